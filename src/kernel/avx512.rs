@@ -1,0 +1,68 @@
+//! The kernel for AVX-512. Flips use its count of leading zeros. Code shared with the AVX2 kernel
+//! is compiled again here, where ternary logic fuses its and/or pairs and there are twice the
+//! registers.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::Kernel;
+use super::avx2::{Avx2, or_up_flips, splat};
+use super::rays::RAYS;
+
+/// Proof that the CPU has the AVX-512 subsets that every model since Skylake has.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Avx512(Avx2);
+
+impl Avx512 {
+    pub(super) fn detect() -> Option<Self> {
+        let supported = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512cd")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512dq");
+        Avx2::detect().filter(|_| supported).map(Self)
+    }
+}
+
+impl Kernel for Avx512 {
+    #[inline(always)]
+    fn accelerate<R>(self, code: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx512f,avx512vl,avx512cd,avx512bw,avx512dq")]
+        #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
+        fn run<R>(code: impl FnOnce() -> R) -> R {
+            code()
+        }
+        // SAFETY: `detect` found each of these features before it made `self`.
+        unsafe { run(code) }
+    }
+
+    #[inline(always)]
+    fn moves(self, mover: u64, opponent: u64) -> u64 {
+        self.0.moves(mover, opponent)
+    }
+
+    #[inline(always)]
+    fn flips(self, mover: u64, opponent: u64, square: usize) -> u64 {
+        // SAFETY: `self` proves AVX-512 F, VL and CD.
+        unsafe { flips(mover, opponent, square) }
+    }
+}
+
+#[inline]
+#[target_feature(enable = "avx512f,avx512vl,avx512cd")]
+fn flips(mover: u64, opponent: u64, square: usize) -> u64 {
+    let (movers, opponents) = (splat(mover), splat(opponent));
+    let rays = &RAYS[square % 64];
+
+    // A ray with no stop shifts the bit out, which leaves no end and so no flips.
+    let ray = cast(rays.down);
+    let stops = _mm256_andnot_si256(opponents, ray);
+    let end =
+        _mm256_and_si256(movers, _mm256_srlv_epi64(splat(1 << 63), _mm256_lzcnt_epi64(stops)));
+    let end_and_above = _mm256_sub_epi64(_mm256_setzero_si256(), end);
+    let down = _mm256_and_si256(end_and_above, _mm256_and_si256(ray, opponents));
+
+    or_up_flips(down, movers, opponents, cast(rays.up))
+}

@@ -1,0 +1,131 @@
+//! The few operations that decide the engine's speed, once for each instruction set.
+//!
+//! A kernel is a zero-sized token, and holding one proves that the CPU can run it. Searches are
+//! generic over the token, so the instruction set is chosen once per search and never per node.
+//! [`Portable`] is safe code and defines the right answer for the others.
+//!
+//! Bit `8 * row + column` of a mask is the square a1 + (column, row).
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod portable;
+mod rays;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::str::FromStr;
+
+pub(crate) use portable::Portable;
+
+/// The operations that each instruction set provides. All give the same results on every kernel.
+pub(crate) trait Kernel: Copy + Send + Sync + 'static {
+    /// Runs `code` in a function of its own that is compiled for this instruction set.
+    ///
+    /// Only what is inlined into that function gains, so mark the closure and the helpers that it
+    /// calls `#[inline(always)]`. A recursive function wraps its own body.
+    fn accelerate<R>(self, code: impl FnOnce() -> R) -> R;
+
+    /// The squares where `mover` may play.
+    fn moves(self, mover: u64, opponent: u64) -> u64;
+
+    /// The discs that `mover` turns by playing on the empty `square`; none if that is illegal.
+    fn flips(self, mover: u64, opponent: u64, square: usize) -> u64;
+}
+
+/// Work that is generic over the kernel, which a closure cannot be.
+pub(crate) trait KernelTask {
+    type Output;
+
+    fn run<K: Kernel>(self, kernel: K) -> Self::Output;
+}
+
+/// A kernel that this CPU can run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum AnyKernel {
+    Portable(Portable),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
+}
+
+impl AnyKernel {
+    /// Every kernel that this CPU can run, slowest first.
+    pub(crate) fn available() -> impl Iterator<Item = Self> {
+        [
+            Some(Self::Portable(Portable)),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            avx512::Avx512::detect().map(Self::Avx512),
+        ]
+        .into_iter()
+        .flatten()
+    }
+
+    pub(crate) fn select(choice: KernelChoice) -> Result<Self, UnsupportedKernel> {
+        Self::available()
+            .filter(|kernel| choice == KernelChoice::Auto || choice == kernel.name())
+            .last()
+            .ok_or(UnsupportedKernel(choice))
+    }
+
+    pub(crate) fn name(self) -> KernelChoice {
+        match self {
+            Self::Portable(_) => KernelChoice::Portable,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => KernelChoice::Avx2,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => KernelChoice::Avx512,
+        }
+    }
+
+    pub(crate) fn run<T: KernelTask>(self, task: T) -> T::Output {
+        match self {
+            Self::Portable(kernel) => task.run(kernel),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(kernel) => task.run(kernel),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(kernel) => task.run(kernel),
+        }
+    }
+}
+
+/// The kernel that the user asks for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum KernelChoice {
+    #[default]
+    Auto,
+    Portable,
+    Avx2,
+    Avx512,
+}
+
+impl fmt::Display for KernelChoice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Auto => "auto",
+            Self::Portable => "portable",
+            Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
+        })
+    }
+}
+
+impl FromStr for KernelChoice {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        [Self::Auto, Self::Portable, Self::Avx2, Self::Avx512]
+            .into_iter()
+            .find(|choice| choice.to_string().eq_ignore_ascii_case(text))
+            .ok_or("expected auto, portable, avx2 or avx512")
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("this CPU cannot run the {0} kernel; use --kernel auto")]
+pub(crate) struct UnsupportedKernel(KernelChoice);

@@ -1,0 +1,80 @@
+//! Each vector kernel against the portable one, and that against a walk over the squares.
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use super::{AnyKernel, Kernel, KernelChoice, KernelTask, Portable};
+
+/// Boards of every density, most of which no game reaches.
+fn random_boards() -> impl Iterator<Item = (u64, u64)> {
+    let mut rng = Pcg64Mcg::seed_from_u64(1);
+    (0..4000).map(move |round| {
+        let mut dense = |draws: u32| (0..draws).fold(0, |mask, _| mask | rng.random::<u64>());
+        let (occupied, opposing) = (dense(1 + round % 4), dense(1 + round % 3));
+        (occupied & !opposing, occupied & opposing)
+    })
+}
+
+fn empty_squares(mover: u64, opponent: u64) -> impl Iterator<Item = usize> {
+    (0..64).filter(move |square| (mover | opponent) >> square & 1 == 0)
+}
+
+fn walked_flips(mover: u64, opponent: u64, square: usize) -> u64 {
+    let mut flips = 0;
+    for (right, below) in [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)] {
+        let ray = (1..8)
+            .map(|steps| (square as i32 % 8 + steps * right, square as i32 / 8 + steps * below))
+            .take_while(|(column, row)| (0..8).contains(column) && (0..8).contains(row))
+            .map(|(column, row)| 1_u64 << (8 * row + column));
+        if ray.clone().find(|bit| opponent & bit == 0).is_some_and(|bit| mover & bit != 0) {
+            flips |= ray.take_while(|bit| opponent & bit != 0).sum::<u64>();
+        }
+    }
+    flips
+}
+
+#[test]
+fn the_portable_kernel_follows_the_rules() {
+    for (mover, opponent) in random_boards() {
+        let mut moves = 0;
+        for square in empty_squares(mover, opponent) {
+            let flips = walked_flips(mover, opponent, square);
+            assert_eq!(Portable.flips(mover, opponent, square), flips);
+            moves |= u64::from(flips != 0) << square;
+        }
+        assert_eq!(Portable.moves(mover, opponent), moves);
+    }
+}
+
+struct CompareWithPortable;
+
+impl KernelTask for CompareWithPortable {
+    type Output = ();
+
+    fn run<K: Kernel>(self, kernel: K) {
+        for (mover, opponent) in random_boards() {
+            assert_eq!(kernel.moves(mover, opponent), Portable.moves(mover, opponent));
+            for square in empty_squares(mover, opponent) {
+                let expected = Portable.flips(mover, opponent, square);
+                assert_eq!(kernel.flips(mover, opponent, square), expected);
+            }
+        }
+    }
+}
+
+#[test]
+fn every_kernel_equals_the_portable_one() {
+    for kernel in AnyKernel::available() {
+        println!("checking the {} kernel", kernel.name());
+        kernel.run(CompareWithPortable);
+    }
+}
+
+#[test]
+fn a_kernel_is_selected_exactly_when_the_cpu_has_it() {
+    for choice in [KernelChoice::Portable, KernelChoice::Avx2, KernelChoice::Avx512] {
+        let available = AnyKernel::available().any(|kernel| kernel.name() == choice);
+        let selected = AnyKernel::select(choice).ok().map(AnyKernel::name);
+        assert_eq!(selected, available.then_some(choice));
+    }
+}

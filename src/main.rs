@@ -1,0 +1,5 @@
+//! The `outflank` program.
+
+fn main() -> std::process::ExitCode {
+    outflank::main()
+}

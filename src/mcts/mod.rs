@@ -1,0 +1,5 @@
+//! Monte Carlo tree search.
+
+mod settings;
+
+pub(crate) use settings::{Leaf, Policy};

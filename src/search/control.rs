@@ -1,0 +1,64 @@
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+/// The handle by which another thread stops one search. Clones share their state.
+///
+/// Make a new one for each search, so that an old stop cannot end a new search.
+#[derive(Clone, Debug)]
+pub struct Control(Arc<State>);
+
+#[derive(Debug, Default)]
+struct State {
+    stopped: AtomicBool,
+    nodes: AtomicU64,
+    clock_start: OnceLock<Instant>,
+}
+
+impl Control {
+    /// A handle whose time limits run from now.
+    pub fn new() -> Self {
+        let control = Self::pondering();
+        control.start_clock();
+        control
+    }
+
+    /// A handle whose time limits wait for [`start_clock`](Self::start_clock).
+    pub(crate) fn pondering() -> Self {
+        Self(Arc::default())
+    }
+
+    pub(crate) fn start_clock(&self) {
+        self.0.clock_start.get_or_init(Instant::now);
+    }
+
+    /// Ends the search, even one that has yet to begin. It still reports a legal move.
+    pub fn stop(&self) {
+        self.0.stopped.store(true, Relaxed);
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.0.stopped.load(Relaxed)
+    }
+
+    /// The time that counts against the limits; none while pondering.
+    pub(crate) fn clock_time(&self) -> Option<Duration> {
+        self.0.clock_start.get().map(Instant::elapsed)
+    }
+
+    /// The nodes that the threads have reported so far.
+    pub(crate) fn nodes(&self) -> u64 {
+        self.0.nodes.load(Relaxed)
+    }
+
+    pub(crate) fn set_nodes(&self, count: u64) {
+        self.0.nodes.store(count, Relaxed);
+    }
+}
+
+impl Default for Control {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,81 @@
+use std::fmt;
+use std::str::FromStr;
+
+use crate::score::{Confidence, Estimate};
+
+/// A bundle of depth, confidence and the point from which the game is solved, from 1 to 60.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Level(u32);
+
+/// Even one ply of this evaluation beats a beginner, so the first levels also give discs away:
+/// up to this many on a move.
+const BEGINNER_LOSSES: [i32; 4] = [24, 12, 6, 2];
+
+/// Up to this level a solve reaches twice as far as the depth; beyond it the gap closes.
+const LAST_DOUBLING_LEVEL: u32 = 8;
+
+/// From this level on, a pruned solve starts [`PRUNED_SOLVE_LEAD`] empties before the exact one.
+const FIRST_PRUNED_SOLVE_LEVEL: u32 = 12;
+const PRUNED_SOLVE_LEAD: u32 = 4;
+
+impl Level {
+    pub(crate) const MAX: Self = Self(60);
+    /// Takes about a second in the middle of the game.
+    pub(crate) const DEFAULT: Self = Self(18);
+
+    pub(crate) fn new(number: u32) -> Option<Self> {
+        (1..=Self::MAX.0).contains(&number).then_some(Self(number))
+    }
+
+    /// The depth to search with `empties` empty squares, which is all of them for a solve.
+    pub(crate) fn depth(self, empties: u32) -> u32 {
+        let lead = if self.0 >= FIRST_PRUNED_SOLVE_LEVEL { PRUNED_SOLVE_LEAD } else { 0 };
+        if empties <= self.exact_empties() + lead { empties } else { self.0 }
+    }
+
+    /// The confidence of a solve with `empties` empty squares, if the level raises it to 100.
+    pub(crate) fn endgame_confidence(self, empties: u32) -> Option<Confidence> {
+        (empties <= self.exact_empties()).then_some(Confidence::CERTAIN)
+    }
+
+    /// How many discs a move may lose on purpose.
+    pub(crate) fn max_loss(self) -> Estimate {
+        Estimate::discs(BEGINNER_LOSSES.get(self.0 as usize - 1).copied().unwrap_or(0))
+    }
+
+    fn exact_empties(self) -> u32 {
+        let doubled = self.0.min(LAST_DOUBLING_LEVEL);
+        (2 * doubled + (self.0 - doubled) * 2 / 3).max(self.0)
+    }
+}
+
+impl FromStr for Level {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.parse().ok().and_then(Self::new).ok_or("expected a whole number from 1 to 60")
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_level_does_less_than_the_one_below() {
+        for (low, high) in (1..60).map(|number| (Level(number), Level(number + 1))) {
+            assert!(high.max_loss() <= low.max_loss());
+            assert!(high.depth(60) >= low.depth(60));
+            for empties in 1..=60 {
+                assert!(high.depth(empties) >= low.depth(empties));
+                assert!(high.endgame_confidence(empties) >= low.endgame_confidence(empties));
+            }
+        }
+    }
+}

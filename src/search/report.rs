@@ -1,0 +1,132 @@
+//! What a search tells its caller. It never prints.
+
+use std::time::Duration;
+
+use crate::board::{Move, Position};
+use crate::score::{Confidence, Score};
+
+/// The last piece of work that a search finished.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Report {
+    pub(crate) position: Position,
+    pub(crate) lines: Vec<Line>,
+    pub(crate) depth: u32,
+    pub(crate) confidence: Confidence,
+    pub(crate) nodes: u64,
+    pub(crate) elapsed: Duration,
+}
+
+impl Report {
+    /// The report on a game that is over.
+    pub(crate) fn finished_game(position: Position) -> Self {
+        let (confidence, elapsed) = (Confidence::CERTAIN, Duration::ZERO);
+        Self { position, lines: Vec::new(), depth: 0, confidence, nodes: 0, elapsed }
+    }
+
+    /// The move to play, which may be a pass; none if the game is over.
+    pub fn best_move(&self) -> Option<Move> {
+        self.lines.first().map(Line::first_move)
+    }
+
+    /// The score of the best move, or of the finished game.
+    pub fn score(&self) -> Score {
+        let final_score = || Score::exact(self.position.board().final_score());
+        self.lines.first().map_or_else(final_score, Line::score)
+    }
+
+    /// As many moves as the `multipv` option asks for, best first.
+    pub fn lines(&self) -> &[Line] {
+        &self.lines
+    }
+
+    /// How many placed discs ahead the search looked.
+    pub fn depth(&self) -> u32 {
+        self.depth
+    }
+
+    /// The confidence at which the result was found.
+    pub fn confidence(&self) -> Confidence {
+        self.confidence
+    }
+
+    /// The positions searched, scored or evaluated; under MCTS, the simulations.
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// The time since the search began.
+    pub fn elapsed(&self) -> Duration {
+        self.elapsed
+    }
+
+    /// Whether alpha-beta looked to the end of the game, at whatever confidence.
+    pub(crate) fn reaches_end(&self) -> bool {
+        self.lines.first().is_none_or(|line| {
+            line.score.is_exact() || line.samples.is_none() && self.depth >= self.position.empties()
+        })
+    }
+
+    /// Whether the score is exact, or is a bound that is proven in the same way.
+    pub(crate) fn is_proven(&self) -> bool {
+        self.reaches_end() && self.confidence == Confidence::CERTAIN
+    }
+}
+
+/// One move with its score and the play that the search expects after it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    pub(crate) moves: Vec<Move>,
+    pub(crate) score: Score,
+    /// Set if the score fell outside the window that the limits asked for. It is then not exact.
+    pub(crate) bound: Option<Bound>,
+    /// Set by MCTS.
+    pub(crate) samples: Option<Samples>,
+}
+
+impl Line {
+    /// The move that this line is about.
+    pub fn first_move(&self) -> Move {
+        self.moves[0]
+    }
+
+    /// The move and the expected play after it, passes included.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The score for the side that plays the first move.
+    pub fn score(&self) -> Score {
+        self.score
+    }
+}
+
+/// On which side of a reported score the real one lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Bound {
+    AtLeast,
+    AtMost,
+}
+
+/// What the simulations through one move came to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Samples {
+    pub visits: u64,
+    /// In percent; a draw counts as half a win.
+    pub win_rate: f64,
+}
+
+/// News from a running search.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// A depth, or a rung of the endgame's confidence ladder, is finished.
+    Finished(&'a Report),
+    /// The search is still at work. This comes at least once a second.
+    #[non_exhaustive]
+    Progress {
+        /// The nodes so far.
+        nodes: u64,
+        /// The time so far.
+        elapsed: Duration,
+    },
+}
