@@ -1,0 +1,162 @@
+//! The syntax that GGF and SGF share: `(;NAME[value]NAME[value];...)`, with nested variations.
+
+use std::mem;
+
+use super::{FormatError, NESTING_LIMIT, SIZE_LIMIT, pgn};
+
+/// The properties along a record's main line. One with several values is listed once for each.
+#[derive(Debug, Default)]
+pub(super) struct Tree(Vec<(String, String)>);
+
+impl Tree {
+    /// Reads the first record of `text`.
+    pub(super) fn parse(text: &str) -> Result<Self, FormatError> {
+        let mut reader = TreeReader::default();
+        reader.feed(start(text).ok_or_else(|| FormatError::unexpected(text, "\"(;\""))?);
+        reader.finish()
+    }
+
+    pub(super) fn properties(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value.trim()))
+    }
+
+    /// The first value of the property `name`.
+    pub(super) fn get(&self, name: &str) -> Option<&str> {
+        self.properties().find_map(|(given, value)| (given == name).then_some(value))
+    }
+}
+
+/// `text` from its opening parenthesis on, if it starts a record. Archives put a count before it.
+pub(super) fn start(text: &str) -> Option<&str> {
+    let text = text
+        .trim_start_matches(|c: char| c.is_ascii_digit() || c.is_whitespace() || c == '\u{feff}');
+    let inside = text.strip_prefix('(')?.trim_start();
+    (inside.is_empty() || inside.starts_with(';')).then_some(text)
+}
+
+/// Reads one record, line by line. After a fault it keeps nothing and only looks for the end.
+#[derive(Default)]
+pub(super) struct TreeReader {
+    tree: Tree,
+    name: String,
+    /// The next letter starts a new name, whereas another value would belong to this one.
+    name_is_whole: bool,
+    /// Set between `[` and `]`.
+    value: Option<String>,
+    after_backslash: bool,
+    /// GGF has no escapes, and its names may be Windows paths that end in a backslash.
+    is_ggf: bool,
+    depth: usize,
+    /// The main line takes the first variation at each fork, so it ends at the first `)`.
+    main_line_ended: bool,
+    size: usize,
+    fault: Option<FormatError>,
+}
+
+impl TreeReader {
+    /// Reads a line. If the record ends in it, this returns the rest.
+    pub(super) fn feed<'a>(&mut self, line: &'a str) -> Option<&'a str> {
+        for (at, character) in line.char_indices().chain([(line.len(), '\n')]) {
+            self.size += character.len_utf8();
+            if self.size > SIZE_LIMIT {
+                self.fail(FormatError::TooLong);
+            }
+            if self.is_in_value() {
+                self.read_in_value(character);
+            } else {
+                self.read_structure(character);
+            }
+            if self.depth == 0 {
+                return line.get(at + character.len_utf8()..);
+            }
+        }
+        None
+    }
+
+    pub(super) fn is_in_value(&self) -> bool {
+        self.value.is_some()
+    }
+
+    /// Whether `line` can be part of this record. If not, the record was cut short, and must not
+    /// swallow those after it.
+    pub(super) fn goes_on_with(&self, line: &str) -> bool {
+        let is_root = start(line).is_some_and(|text| text.contains("GM["));
+        let is_structure =
+            |c: char| c.is_ascii_uppercase() || c.is_whitespace() || "();".contains(c);
+        let fits = line.contains('[') && !pgn::is_tag(line) || line.chars().all(is_structure);
+        !is_root && (fits || self.is_in_value())
+    }
+
+    pub(super) fn fail(&mut self, fault: FormatError) {
+        self.fault.get_or_insert(fault);
+    }
+
+    pub(super) fn finish(self) -> Result<Tree, FormatError> {
+        match self.fault {
+            Some(fault) => Err(fault),
+            None if self.is_in_value() => Err(FormatError::Unclosed("a \"[\"")),
+            None if self.depth > 0 => Err(FormatError::Unclosed("the game's \"(\"")),
+            None => Ok(self.tree),
+        }
+    }
+
+    fn read_structure(&mut self, character: char) {
+        match character {
+            '(' if self.depth == NESTING_LIMIT => {
+                self.depth += 1;
+                self.fail(FormatError::TooDeep);
+            }
+            '(' => self.depth += 1,
+            ')' => {
+                self.depth -= 1;
+                self.main_line_ended = true;
+            }
+            '[' => self.value = Some(String::new()),
+            ';' => {}
+            _ if character.is_whitespace() || self.fault.is_some() => return,
+            'A'..='Z' | '0'..='9' => return self.extend_name(character),
+            _ => self.fail(FormatError::unexpected(&character.to_string(), "a property name")),
+        }
+        self.end_name(character == '[');
+    }
+
+    fn extend_name(&mut self, character: char) {
+        if mem::take(&mut self.name_is_whole) {
+            self.name.clear();
+        }
+        self.name.push(character);
+    }
+
+    /// A name needs a value and a value a name, or a move could get lost unnoticed.
+    fn end_name(&mut self, has_value: bool) {
+        const LONGEST_NAME: usize = 16;
+        if has_value && !(1..=LONGEST_NAME).contains(&self.name.len()) {
+            self.fail(FormatError::unexpected("[", "a property name before it"));
+        } else if !has_value && !self.name_is_whole && !self.name.is_empty() {
+            self.fail(FormatError::unexpected(&self.name, "a value after it"));
+        }
+        self.name_is_whole = true;
+        if !has_value {
+            self.name.clear();
+        }
+    }
+
+    fn read_in_value(&mut self, character: char) {
+        let is_escaped = mem::take(&mut self.after_backslash);
+        match character {
+            '\\' if !is_escaped && !self.is_ggf => self.after_backslash = true,
+            ']' if !is_escaped => self.end_value(),
+            _ if self.fault.is_some() => {}
+            _ => self.value.get_or_insert_default().push(character),
+        }
+    }
+
+    fn end_value(&mut self) {
+        let value = self.value.take().unwrap_or_default();
+        // SGF names its game by a number, and GGF by a word.
+        self.is_ggf |= self.name == "GM" && value.contains(char::is_alphabetic);
+        if self.fault.is_none() && !self.main_line_ended {
+            self.tree.0.push((self.name.clone(), value));
+        }
+    }
+}
