@@ -7,10 +7,9 @@ use std::path::Path;
 use anyhow::{Context, bail};
 use encoding_rs_io::DecodeReaderBytes;
 
-pub(crate) use super::obf::is_board;
 use super::text::{Pace, TextRecords};
 use super::wthor::{self, WthorRecords};
-use super::{Record, RecordError, pgn, tree};
+use super::{Record, RecordError, obf, pgn, tree};
 use crate::board::Position;
 
 pub(super) type Bytes = Box<dyn Read + Send>;
@@ -65,8 +64,14 @@ fn is_typed_record(text: &str) -> bool {
     text.contains('\n')
         || tree::start(text).is_some()
         || pgn::is_tag(text)
-        || is_board(text) && text.len() >= 8
+        || is_typed_board(text)
         || pgn::starts_with_move(text) && !has_extension && !is_path
+}
+
+/// Whether an argument is meant as a board, even a damaged one, and not as a flag or a name.
+pub(crate) fn is_typed_board(text: &str) -> bool {
+    const FEWEST_CELLS: usize = 8;
+    text.len() >= FEWEST_CELLS && obf::is_board(text)
 }
 
 impl Records {

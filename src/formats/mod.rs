@@ -9,12 +9,14 @@ pub(crate) mod lines;
 mod obf;
 mod pgn;
 pub(crate) mod sgf;
+#[cfg(test)]
+mod tests;
 mod text;
 mod title;
 mod tree;
 mod wthor;
 
-pub(crate) use input::{Records, is_board, open, serve};
+pub(crate) use input::{Records, is_typed_board, open, serve};
 
 use crate::board::{
     Color, Game, IllegalMove, Move, ParseMoveError, ParsePositionError, TranscriptError,

@@ -8,7 +8,7 @@ use crate::score::Discs;
 const NO_SCORE: i32 = -127;
 
 /// Whether `line` is meant as a board, even a damaged one: most of it is cells.
-pub(crate) fn is_board(line: &str) -> bool {
+pub(super) fn is_board(line: &str) -> bool {
     let board = line.split(';').next().unwrap_or_default();
     let characters = || board.chars().filter(|character| !character.is_whitespace());
     let cells = characters().filter(|&character| "XxOo-._*BbWw01".contains(character)).count();
