@@ -1,0 +1,196 @@
+//! `outflank solve` and `outflank analyze`: one search for each record of the input.
+
+mod check;
+pub(crate) mod input;
+pub(crate) mod json;
+pub(crate) mod progress;
+mod table;
+
+use self::check::Verdict;
+use self::input::{Input, InputArgs};
+use self::progress::Progress;
+use self::table::ResultTable;
+use super::flags::{EngineFlags, LimitFlags};
+use super::output::{Outcome, print_json, warn};
+use super::shard::Shard;
+use crate::engine::{Engine, Options};
+use crate::formats::{self, Record, RecordError};
+use crate::score::Confidence;
+use crate::search::{Limits, Report};
+
+const SOLVE_EXAMPLES: &str = "\
+Examples:
+  outflank solve endgames.obf                    exact scores, checked against the file's
+  outflank solve endgames.obf --multipv all      the score of every move
+  outflank solve endgames.obf --wld              only who wins, which is faster
+  outflank solve endgames.obf --confidence 95    probable scores, faster still
+  outflank solve endgames.obf --shard 2/8 --json one machine's part of the file
+  outflank solve 'OXXXXXXXOOXXOOX-OOOXXXO-OXOXXXOOOXXXXXOOOXXXXXOOO--XXXXOO--XXX-X O'";
+
+const ANALYZE_EXAMPLES: &str = "\
+Examples:
+  outflank analyze f5d6c3 --multipv all          score every move after these three
+  outflank analyze startpos --movetime 2000      think for two seconds
+  outflank analyze endgames.obf --depth 8        how close depth 8 comes to the known scores
+  outflank analyze - --json --level 12           answer each line of stdin as it comes";
+
+/// Play each position out to the end, and check the scores that an OBF line carries
+#[derive(Debug, clap::Args)]
+#[command(after_help = SOLVE_EXAMPLES)]
+pub(crate) struct SolveArgs {
+    /// Find only whether the mover wins, loses or draws
+    #[arg(long)]
+    wld: bool,
+    #[command(flatten)]
+    batch: BatchArgs,
+}
+
+/// Search each position within the limits given
+#[derive(Debug, clap::Args)]
+#[command(after_help = ANALYZE_EXAMPLES)]
+pub(crate) struct AnalyzeArgs {
+    #[command(flatten)]
+    batch: BatchArgs,
+}
+
+#[derive(Debug, clap::Args)]
+struct BatchArgs {
+    #[command(flatten)]
+    input: InputArgs,
+    /// Print one JSON object for each position
+    #[arg(long)]
+    json: bool,
+    /// Do only part I of N; the parts' JSON, sorted by "line", is that of a whole run
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+/// What is asked about each position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Task {
+    Solve,
+    WinLossDraw,
+    Analyze,
+}
+
+pub(crate) fn solve(SolveArgs { wld, batch }: SolveArgs) -> anyhow::Result<Outcome> {
+    let mut options = batch.engine.over(Options::on_all_cores());
+    if batch.engine.has("confidence") && !batch.engine.has("endgame-confidence") {
+        options.endgame_confidence = Some(options.confidence);
+        if batch.limits.depth.is_none() {
+            // The searches that lead up to the solve only order its moves.
+            options.confidence = Confidence::DEFAULT;
+        }
+    }
+    run(if wld { Task::WinLossDraw } else { Task::Solve }, &batch, options)
+}
+
+pub(crate) fn analyze(AnalyzeArgs { batch }: AnalyzeArgs) -> anyhow::Result<Outcome> {
+    run(Task::Analyze, &batch, batch.engine.over(Options::on_all_cores()))
+}
+
+fn run(task: Task, args: &BatchArgs, options: Options) -> anyhow::Result<Outcome> {
+    let input = Input::new(formats::serve(&args.input.text())?);
+    let mut batch = Batch {
+        task,
+        limits: args.limits.over(task.limits()),
+        source: input.name().to_owned(),
+        table: (!args.json).then(|| ResultTable::new(task, &options)),
+        engine: Engine::new(options)?,
+        progress: Progress::new(),
+        outcome: Outcome::Done,
+    };
+    for record in share(input, args.shard.unwrap_or_default()) {
+        match record {
+            Ok(record) => batch.answer(&record)?,
+            Err(error) => batch.refuse(&error)?,
+        }
+    }
+    batch.finish()
+}
+
+/// The records of `shard`. Those that start on one line stay together, so that sorting the shards'
+/// answers by line restores their order.
+fn share(input: Input, shard: Shard) -> impl Iterator<Item = Result<Record, RecordError>> {
+    let (mut last_line, mut lines_seen) = (0, 0);
+    input.filter(move |record| {
+        let line = record.as_ref().map_or_else(|error| error.line, |record| record.line);
+        lines_seen += u64::from(line != last_line);
+        last_line = line;
+        shard.holds(lines_seen - 1)
+    })
+}
+
+impl Task {
+    fn limits(self) -> Limits {
+        match self {
+            Self::Solve => Limits::solve(),
+            Self::WinLossDraw => Limits::win_loss_draw(),
+            Self::Analyze => Limits::default(),
+        }
+    }
+
+    /// Whether `report` answers to the known scores. An estimate does not, but a solve does even
+    /// when it prunes: the misses are what a lower confidence costs.
+    fn vouches_for(self, report: &Report) -> bool {
+        if self == Self::Analyze { report.is_proven() } else { report.reaches_end() }
+    }
+}
+
+struct Batch {
+    task: Task,
+    limits: Limits,
+    source: String,
+    /// None under `--json`.
+    table: Option<ResultTable>,
+    engine: Engine,
+    progress: Progress,
+    outcome: Outcome,
+}
+
+impl Batch {
+    fn answer(&mut self, record: &Record) -> anyhow::Result<()> {
+        // An answer must not depend on the lines before it, nor therefore on the shard.
+        self.engine.new_game();
+        let label = format_args!("line {}", record.line);
+        let report =
+            self.progress.search(&mut self.engine, record.game.position(), self.limits, label);
+        let verdict = if self.task.vouches_for(&report) {
+            check::verdict(&report, &record.known)
+        } else {
+            Verdict::Unchecked
+        };
+
+        self.progress.make_way_for_output();
+        match &mut self.table {
+            Some(table) => table.print(record, &report, &verdict)?,
+            None => print_json(&json::answer(self.task, record, &report, &verdict))?,
+        }
+        if let Verdict::Missed(misses) = verdict {
+            self.outcome = Outcome::Flawed;
+            self.progress.clear();
+            warn(format_args!("{}: line {}: missed: {misses}", self.source, record.line));
+        }
+        Ok(())
+    }
+
+    fn refuse(&mut self, error: &RecordError) -> anyhow::Result<()> {
+        self.outcome = Outcome::Flawed;
+        self.progress.clear();
+        match self.table {
+            Some(_) => warn(format_args!("{}: {error}", self.source)),
+            None => print_json(&json::refusal(error))?,
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> anyhow::Result<Outcome> {
+        self.progress.clear();
+        self.table.map_or(Ok(()), ResultTable::print_totals)?;
+        Ok(self.outcome)
+    }
+}
