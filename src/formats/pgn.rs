@@ -93,8 +93,9 @@ impl Pgn {
             Some(rest) => Game::new(start).followed_by(rest.trim().trim_start_matches("moves"))?,
             None => Game::new(start).followed_by(&self.transcript)?,
         };
-        if game.plies().is_empty() && !self.is_tagged && !self.transcript.contains(START) {
-            return Err(FormatError::Other("neither a position nor a game".into()));
+        let may_be_empty = fen.is_some() || self.is_tagged && self.has_result;
+        if game.plies().is_empty() && !may_be_empty && !self.transcript.contains(START) {
+            return Err(FormatError::Other("found no moves and no position".into()));
         }
         Ok(Record { names: [black, white].map(Option::unwrap_or_default), ..game.into() })
     }

@@ -116,7 +116,7 @@ fn known_scores_and_names_are_kept() {
     let first = |bytes: &[u8]| records(bytes).unwrap().next().unwrap().unwrap();
     let known = first(format!("{START_BOARD} X; F5:+0; d3 : -2; --:-127;").as_bytes()).known;
     assert_eq!(known, [("f5".parse().unwrap(), Discs(0)), ("d3".parse().unwrap(), Discs(-2))]);
-    assert_eq!(first(b"[Black \"Andr\xe9\"]\n[White \"a\\\"b\"]\n").names, ["André", "a\"b"]);
+    assert_eq!(first(b"[Black \"Andr\xe9\"]\n[White \"a\\\"b\"]\nf5").names, ["André", "a\"b"]);
     assert_eq!(first(b"(;GM[2]PB[a\\]b]PW[c])").names, ["a]b", "c"]);
 }
 
@@ -160,7 +160,7 @@ fn a_title_is_skipped_and_told_of() {
 #[test]
 fn a_bad_record_names_its_cause_and_costs_no_other() {
     let deep = NESTING_LIMIT + 1;
-    let many_lines = "x".repeat(1000) + "\n";
+    let many_lines = "z".repeat(1000) + "\n";
     let cases: [(String, &str); 36] = [
         (FORCED_PASS[1..].into(), "63 cells, expected 64"),
         (format!("O{FORCED_PASS}"), "65 cells, expected 64"),
@@ -179,7 +179,7 @@ fn a_bad_record_names_its_cause_and_costs_no_other() {
         ("3. c4 c3".into(), "the moves start at number 3"),
         ("f5 1-0 d6".into(), "nothing after the result"),
         ("f5 {d6".into(), "\"{\" is never closed"),
-        ("34-30".into(), "neither a position nor a game"),
+        ("34-30".into(), "found no moves and no position"),
         ("[Event \"x]\n1. f5 *".into(), "a tag such as"),
         ("[Event \"x\"]\n1. f5 a1\n2. c3 *".into(), "ply 2: a1 is illegal"),
         ("[FEN \"8/8/9 b\"]\n*".into(), "a FEN of 8 rows"),
@@ -209,11 +209,13 @@ fn a_bad_record_names_its_cause_and_costs_no_other() {
 }
 
 #[test]
-fn a_record_that_is_cut_short_in_a_value_does_not_swallow_the_next() {
+fn a_record_that_is_cut_short_does_not_swallow_the_next() {
     let results = read("(;GM[Othello]PB[A\n(;GM[Othello]B[f5];)");
     assert_eq!(results, ["line 1: a \"[\" is never closed", "2 f5"]);
     let results = read("[Event \"a\"]\nf5 {oh\n[Event \"b\"]\nd3");
     assert_eq!(results, ["line 1: a \"{\" is never closed", "3 d3"]);
+    let results = read("[Event \"a\"]\n[Event \"b\"]\nd3");
+    assert_eq!(results, ["line 1: found no moves and no position", "2 d3"]);
 }
 
 #[test]
