@@ -1,0 +1,1 @@
+//! Properties that every dialect has.

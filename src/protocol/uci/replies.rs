@@ -1,0 +1,59 @@
+//! The text of `option`, `info` and `bestmove` lines.
+
+use std::time::Duration;
+
+use crate::board::Move;
+use crate::engine::{OptionKind, OptionSpec, Options};
+use crate::score::Score;
+use crate::search::{Line, Report};
+
+/// The line that announces an option, if UCI lists it. Its default is the value in force.
+pub(super) fn option(spec: &OptionSpec, options: &Options) -> Option<String> {
+    let value = (spec.get)(options);
+    let kind = match &spec.kind {
+        OptionKind::Number(range) => {
+            format!("spin default {value} min {} max {}", range.start(), range.end())
+        }
+        OptionKind::Choice(names) => format!("combo default {value} var {}", names.join(" var ")),
+        OptionKind::Text => format!("string default {value}"),
+    };
+    Some(format!("option name {} type {kind}", spec.uci?))
+}
+
+/// One `info` line for each scored move, or a single one for a finished game.
+pub(super) fn info(report: &Report) -> String {
+    let head = format!("info depth {} confidence {}", report.depth(), report.confidence());
+    let effort = effort(report.nodes(), report.elapsed());
+    if report.lines().is_empty() {
+        return format!("{head} {} {effort}", score(report.score()));
+    }
+    let describe = |(rank, line): (u32, &Line)| {
+        let (score, samples) = (score(line.score()), samples(line));
+        let moves: Vec<_> = line.moves().iter().map(Move::to_string).collect();
+        format!("{head} multipv {rank} {score}{samples} {effort} pv {}", moves.join(" "))
+    };
+    (1..).zip(report.lines()).map(describe).collect::<Vec<_>>().join("\n")
+}
+
+pub(super) fn effort(nodes: u64, elapsed: Duration) -> String {
+    let nodes_per_second = u128::from(nodes) * 1_000_000 / elapsed.as_micros().max(1);
+    format!("nodes {nodes} nps {nodes_per_second} time {}", elapsed.as_millis())
+}
+
+pub(super) fn best_move(report: &Report, with_reply: bool) -> String {
+    match report.lines().first().map_or(&[][..], Line::moves) {
+        [] => "bestmove none".into(),
+        [best, reply, ..] if with_reply => format!("bestmove {best} ponder {reply}"),
+        [best, ..] => format!("bestmove {best}"),
+    }
+}
+
+fn score(score: Score) -> String {
+    format!("score cp {}{}", score.value.0, if score.is_exact() { " exact" } else { "" })
+}
+
+fn samples(line: &Line) -> String {
+    line.samples.map_or_else(String::new, |samples| {
+        format!(" visits {} winrate {:.1}", samples.visits, samples.win_rate)
+    })
+}
