@@ -1,0 +1,136 @@
+//! An outside engine that speaks UCI or UGI.
+
+use std::time::Duration;
+
+use anyhow::anyhow;
+
+use super::link::Link;
+use super::{Fault, Player, Seat, Turn, read_move};
+use crate::board::{Color, Game, Move, Position};
+
+const SEED_OPTION: &str = "Seed";
+/// An engine may keep a number option in 32 signed bits.
+const SEED_MASK: u64 = i32::MAX as u64;
+
+/// The words in which the two protocols differ.
+pub(super) struct Dialect {
+    name: &'static str,
+    /// What stands before `time` and `inc`, for Black and for White.
+    sides: [&'static str; 2],
+}
+
+pub(super) const UCI: Dialect = Dialect { name: "uci", sides: ["b", "w"] };
+pub(super) const UGI: Dialect = Dialect { name: "ugi", sides: ["p1", "p2"] };
+
+pub(super) struct Uci<'a> {
+    link: Link<'a>,
+    dialect: &'static Dialect,
+    /// The names of the options that the engine lists.
+    listed: Vec<String>,
+}
+
+impl<'a> Uci<'a> {
+    pub(super) fn start(seat: Seat<'a>, dialect: &'static Dialect) -> Result<Self, Fault> {
+        let mut engine = Self { link: Link::open(seat, &[])?, dialect, listed: Vec::new() };
+        engine.greet()?;
+        engine.configure()?;
+        Ok(engine)
+    }
+
+    fn greet(&mut self) -> Result<(), Fault> {
+        let done = format!("{}ok", self.dialect.name);
+        self.link.send(self.dialect.name);
+        self.link.reply(|line| {
+            let option =
+                line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type"));
+            self.listed.extend(option.map(|(name, _)| name.trim().to_owned()));
+            (line == done).then_some(())
+        })
+    }
+
+    fn configure(&mut self) -> Result<(), Fault> {
+        let seat = self.link.seat;
+        let by_flag = seat.entrant.engine_options();
+        let by_flag = by_flag.map(|(spec, value)| (spec.uci.unwrap_or(spec.flag), value));
+        for (name, value) in by_flag.chain(seat.entrant.uci_options()) {
+            if !self.lists(name) {
+                seat.warn(format_args!("it lists no option {name}, and may ignore it"));
+            }
+            self.set_option(name, value);
+        }
+        seat.entrant.init_lines().for_each(|line| self.link.send(line));
+        let refusal = self.synchronize()?;
+        refusal.map_or(Ok(()), |cause| Err(Fault::Unfit(anyhow!("it refused a setting: {cause}"))))
+    }
+
+    fn lists(&self, option: &str) -> bool {
+        self.listed.iter().any(|name| name.eq_ignore_ascii_case(option))
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) {
+        self.link.send(format!("setoption name {name} value {value}"));
+    }
+
+    /// Waits until the engine has caught up, and returns the last error that it reported.
+    fn synchronize(&mut self) -> Result<Option<String>, Fault> {
+        let mut refusal = None;
+        self.link.send("isready");
+        self.link.reply(|line| {
+            if let Some(cause) = line.strip_prefix("info string error:") {
+                refusal = Some(cause.trim().to_owned());
+            }
+            (line == "readyok").then(|| refusal.take())
+        })
+    }
+
+    fn go_command(&self, turn: &Turn<'_>) -> String {
+        let limits = self.link.seat.entrant.limits;
+        let mut words = vec!["go".to_owned()];
+        if let Some(own) = turn.own_clock() {
+            for (color, side) in [Color::Black, Color::White].into_iter().zip(self.dialect.sides) {
+                // Engines expect both clocks, even if the opponent plays without one.
+                let clock = turn.clocks[color].unwrap_or(own);
+                words.push(format!("{side}time {}", clock.remaining.as_millis()));
+                words.push(format!("{side}inc {}", clock.increment.as_millis()));
+            }
+        }
+        words.extend(limits.depth.map(|depth| format!("depth {depth}")));
+        words.extend(limits.nodes.map(|nodes| format!("nodes {nodes}")));
+        words.extend(limits.move_time.map(|time| format!("movetime {}", time.as_millis())));
+        words.join(" ")
+    }
+}
+
+impl Player for Uci<'_> {
+    fn new_game(&mut self, seed: u64) -> Result<(), Fault> {
+        let mut options = self.link.seat.entrant.uci_options();
+        let is_fixed = options.any(|(name, _)| name.eq_ignore_ascii_case(SEED_OPTION));
+        if self.lists(SEED_OPTION) && !is_fixed {
+            self.set_option(SEED_OPTION, &(seed & SEED_MASK).to_string());
+        }
+        self.link.send(format!("{}newgame", self.dialect.name));
+        self.synchronize().map(drop)
+    }
+
+    fn choose(&mut self, turn: &Turn<'_>) -> Result<Move, Fault> {
+        self.link.send(position_command(turn.game));
+        self.link.send(self.go_command(turn));
+        self.link.reply_within(turn.patience, |line| {
+            let mut words = line.split_whitespace();
+            (words.next()? == "bestmove").then(|| read_move(words.next().unwrap_or_default()))
+        })?
+    }
+
+    fn move_time(&self) -> Option<Duration> {
+        self.link.seat.entrant.limits.move_time
+    }
+}
+
+fn position_command(game: &Game) -> String {
+    let start = match game.start() {
+        Position::START => "startpos".to_owned(),
+        position => format!("fen {position}"),
+    };
+    let moves: String = game.plies().iter().map(|(_, choice)| format!(" {choice}")).collect();
+    format!("position {start}{}{moves}", if moves.is_empty() { "" } else { " moves" })
+}
