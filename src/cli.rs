@@ -7,7 +7,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::tools::output::{Outcome, UsageError, print_line, warn};
 use crate::tools::{batch, perft, play, review};
-use crate::{arena, protocol};
+use crate::{arena, protocol, train};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,6 +36,7 @@ enum Command {
     Analyze(batch::AnalyzeArgs),
     Review(review::Args),
     Match(arena::Args),
+    Train(train::Args),
     Perft(perft::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(outflank completions bash)")]
@@ -69,6 +70,7 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
         Some(Command::Analyze(args)) => batch::analyze(args),
         Some(Command::Review(args)) => review::run(args),
         Some(Command::Match(args)) => arena::run(args),
+        Some(Command::Train(args)) => train::run(args),
         Some(Command::Perft(args)) => perft::run(args),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

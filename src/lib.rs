@@ -16,9 +16,13 @@
 
 // Each layer imports only from those above it.
 mod kernel;
+mod memory;
 mod score;
 
 mod board;
+
+mod eval;
+mod table;
 
 mod search;
 
@@ -32,6 +36,7 @@ mod tools;
 
 mod arena;
 mod protocol;
+mod train;
 
 mod cli;
 

@@ -1,16 +1,38 @@
 //! The facade that every tool and protocol searches through.
 
 mod options;
+#[cfg(test)]
+mod tests;
+mod variety;
+
+use std::sync::Arc;
 
 pub(crate) use options::{Algorithm, OPTION_SPECS, OptionKind, OptionSpec};
 pub use options::{OptionError, Options};
+use variety::Variety;
 
 use crate::board::Position;
-use crate::search::{Control, Event, Limits, Report};
+use crate::eval::Weights;
+use crate::kernel::AnyKernel;
+use crate::memory;
+use crate::search::{Control, Event, Level, Limits, Memory, Monitor, Plan, Preferences, Report, Search, TrialLog};
 
 /// One engine, with its own table and options. A process may hold any number of them.
 pub struct Engine {
     options: Options,
+    kernel: AnyKernel,
+    weights: Arc<Weights>,
+    memory: Memory,
+    variety: Variety,
+    pub(crate) instruments: Instruments,
+}
+
+/// The hooks by which the measuring commands look into the search, or take parts out of it.
+#[derive(Default)]
+pub(crate) struct Instruments {
+    pub trials: Option<TrialLog>,
+    pub without_table: bool,
+    pub without_stability: bool,
 }
 
 /// Why an engine cannot be set up as its options ask.
@@ -19,10 +41,22 @@ pub struct Engine {
 pub struct EngineError(String);
 
 impl Engine {
+    /// An engine that has searched nothing yet.
+    ///
     /// # Errors
     /// If the table does not fit in memory, the weights cannot be read or the CPU lacks the kernel.
     pub fn new(options: Options) -> Result<Self, EngineError> {
-        Ok(Self { options })
+        let weights = load_weights(&options)?;
+        Self::with_weights(options, weights)
+    }
+
+    /// An engine with weights that are already loaded, whatever `options` names.
+    pub(crate) fn with_weights(options: Options, weights: Arc<Weights>) -> Result<Self, EngineError> {
+        let (kernel, mut memory) = (select_kernel(&options)?, allocate(&options)?);
+        memory.set_threads(options.threads);
+        log::debug!("{} kernel, {} MB, {} threads", kernel.name(), options.hash_mb, options.threads);
+        let variety = Variety::new(options.seed);
+        Ok(Self { options, kernel, weights, memory, variety, instruments: Instruments::default() })
     }
 
     /// The options in force.
@@ -31,28 +65,50 @@ impl Engine {
     }
 
     /// Changes the options. What was learned is kept unless the table or the weights change.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new). The engine then stays as it was.
     pub fn configure(&mut self, options: Options) -> Result<(), EngineError> {
-        self.options = options;
+        let old = &self.options;
+        let kernel = select_kernel(&options)?;
+        let weights = (options.weights != old.weights).then(|| load_weights(&options)).transpose()?;
+        let memory = (options.hash_mb != old.hash_mb).then(|| allocate(&options)).transpose()?;
+
+        if options.seed != old.seed {
+            self.variety = Variety::new(options.seed);
+        }
+        if let Some(memory) = memory {
+            self.memory = memory;
+        }
+        if let Some(weights) = weights {
+            self.weights = weights;
+            self.new_game();
+        }
+        self.memory.set_threads(options.threads);
+        (self.kernel, self.options) = (kernel, options);
         Ok(())
     }
 
-    /// Forgets all earlier searches, in constant time.
-    pub fn new_game(&mut self) {}
+    /// Forgets all earlier searches. It takes no time, whatever the table's size.
+    pub fn new_game(&mut self) {
+        self.memory.clear();
+    }
 
-    /// Finds the best moves.
+    /// Finds the best moves of `position` within `limits`.
     pub fn search(&mut self, position: Position, limits: Limits) -> Report {
         self.search_with(position, limits, &Control::new(), |_| ())
     }
 
-    /// Like `search`, but stoppable through `control` and reporting to `observer`.
+    /// Like [`search`](Self::search), but another thread can stop it through `control`, and
+    /// `observer` hears of its progress.
     pub fn search_with(
         &mut self,
-        _position: Position,
-        _limits: Limits,
-        _control: &Control,
-        _observer: impl FnMut(Event<'_>) + Send,
+        position: Position,
+        limits: Limits,
+        control: &Control,
+        mut observer: impl FnMut(Event<'_>) + Send,
     ) -> Report {
-        unimplemented!("the search")
+        self.search_lines(position, limits, self.options.multipv, control, &mut observer)
     }
 
     /// Like `search_with`, but for a move that will be played: under `max-loss` or a beginner's
@@ -62,8 +118,75 @@ impl Engine {
         position: Position,
         limits: Limits,
         control: &Control,
-        observer: impl FnMut(Event<'_>) + Send,
+        mut observer: impl FnMut(Event<'_>) + Send,
     ) -> Report {
-        self.search_with(position, limits, control, observer)
+        let level = limits.level_in_force(self.preferences().level);
+        let max_loss = self.options.max_loss.or(level.map(Level::max_loss)).unwrap_or_default();
+        if max_loss.0 == 0 {
+            return self.search_with(position, limits, control, observer);
+        }
+        let mut report = self.search_lines(position, limits, Options::ALL_MOVES, control, &mut observer);
+        self.variety.choose(&mut report.lines, max_loss);
+        report.lines.truncate(self.options.multipv);
+        report
+    }
+
+    pub(crate) fn weights(&self) -> &Arc<Weights> {
+        &self.weights
+    }
+
+    pub(crate) fn kernel(&self) -> AnyKernel {
+        self.kernel
+    }
+
+    fn search_lines(
+        &mut self,
+        position: Position,
+        limits: Limits,
+        lines: usize,
+        control: &Control,
+        observer: &mut (dyn FnMut(Event<'_>) + Send),
+    ) -> Report {
+        if position.is_over() {
+            return Report::finished_game(position);
+        }
+        if self.instruments.without_table {
+            self.memory.blind();
+        }
+        let plan = Plan::new(&limits, self.preferences(), position.empties());
+        self.kernel.run(Search {
+            position,
+            lines,
+            memory: &mut self.memory,
+            weights: &self.weights,
+            monitor: &Monitor::new(plan, control, observer),
+            trials: self.instruments.trials.as_ref(),
+            use_stability: !self.instruments.without_stability,
+        })
+    }
+
+    fn preferences(&self) -> Preferences {
+        let Options { level, confidence, endgame_confidence, move_overhead, .. } = self.options;
+        Preferences { level: level.unwrap_or(Level::DEFAULT), confidence, endgame_confidence, move_overhead }
+    }
+}
+
+fn select_kernel(options: &Options) -> Result<AnyKernel, EngineError> {
+    AnyKernel::select(options.kernel).map_err(|error| EngineError(error.to_string()))
+}
+
+fn load_weights(options: &Options) -> Result<Arc<Weights>, EngineError> {
+    let Some(path) = &options.weights else { return Ok(Weights::embedded()) };
+    Weights::read(path).map(Arc::new).map_err(|error| EngineError(format!("{}: {error}", path.display())))
+}
+
+/// The system would grant a block larger than the memory, and kill the process once it is used.
+fn allocate(options: &Options) -> Result<Memory, EngineError> {
+    let refusal = |cause| EngineError(format!("no room for a table of {} MB: {cause}", options.hash_mb));
+    match memory::installed_bytes().map(|bytes| bytes >> 20) {
+        Some(installed) if options.hash_mb as u64 >= installed => {
+            Err(refusal(format!("there are only {installed} MB of memory")))
+        }
+        _ => Memory::new(options.hash_mb).map_err(|error| refusal(error.to_string())),
     }
 }

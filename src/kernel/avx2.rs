@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::Kernel;
+use super::{DENSE_INPUTS, DENSE_OUTPUTS, DenseWeights, Kernel};
 use super::rays::{RAYS, STEPS, TURNABLE};
 
 /// Proof that the CPU has AVX2 and the bit instructions of the same generation.
@@ -46,6 +46,25 @@ impl Kernel for Avx2 {
         // SAFETY: `self` proves AVX2.
         unsafe { flips(mover, opponent, square) }
     }
+
+    #[inline(always)]
+    fn dense(self, inputs: &[i16; DENSE_INPUTS], weights: &DenseWeights) -> [i32; DENSE_OUTPUTS] {
+        // SAFETY: `self` proves AVX2.
+        unsafe { dense(inputs, weights) }
+    }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn dense(inputs: &[i16; DENSE_INPUTS], weights: &DenseWeights) -> [i32; DENSE_OUTPUTS] {
+    let mut sums = [_mm256_setzero_si256(); DENSE_OUTPUTS / 8];
+    for (&pair, weights) in inputs.as_chunks::<2>().0.iter().zip(weights) {
+        let pair = _mm256_set1_epi32(cast(pair));
+        for (sum, &eight) in sums.iter_mut().zip(weights.as_chunks::<8>().0) {
+            *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(pair, cast(eight)));
+        }
+    }
+    cast(sums)
 }
 
 #[inline]

@@ -7,7 +7,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::Kernel;
+use super::{DENSE_INPUTS, DENSE_OUTPUTS, DenseWeights, Kernel};
 use super::avx2::{Avx2, or_up_flips, splat};
 use super::rays::RAYS;
 
@@ -47,6 +47,11 @@ impl Kernel for Avx512 {
     fn flips(self, mover: u64, opponent: u64, square: usize) -> u64 {
         // SAFETY: `self` proves AVX-512 F, VL and CD.
         unsafe { flips(mover, opponent, square) }
+    }
+
+    #[inline(always)]
+    fn dense(self, inputs: &[i16; DENSE_INPUTS], weights: &DenseWeights) -> [i32; DENSE_OUTPUTS] {
+        self.0.dense(inputs, weights)
     }
 }
 

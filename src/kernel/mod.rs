@@ -33,6 +33,28 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
 
     /// The discs that `mover` turns by playing on the empty `square`; none if that is illegal.
     fn flips(self, mover: u64, opponent: u64, square: usize) -> u64;
+
+    /// One dense layer of the evaluation: for each output, the wrapping sum of inputs times weights.
+    fn dense(self, inputs: &[i16; DENSE_INPUTS], weights: &DenseWeights) -> [i32; DENSE_OUTPUTS];
+}
+
+pub(crate) const DENSE_INPUTS: usize = 32;
+pub(crate) const DENSE_OUTPUTS: usize = 32;
+
+/// By pair of inputs, then by output: the order in which a multiply-add instruction wants them.
+pub(crate) type DenseWeights = [[[i16; 2]; DENSE_OUTPUTS]; DENSE_INPUTS / 2];
+
+/// Starts to load the cache line of `value`. It is only a hint.
+#[inline(always)]
+pub(crate) fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    #[allow(unsafe_code)]
+    // SAFETY: every x86-64 CPU has the instruction, and it changes nothing that a program can see.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+    }
+    let _ = value;
 }
 
 /// Work that is generic over the kernel, which a closure cannot be.

@@ -1,6 +1,6 @@
 //! The kernel in safe, plain Rust, for any CPU.
 
-use super::Kernel;
+use super::{DENSE_INPUTS, DENSE_OUTPUTS, DenseWeights, Kernel};
 use super::rays::{RAYS, STEPS, TURNABLE};
 
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +38,18 @@ impl Kernel for Portable {
             flips |= rays.down[axis] & opponent & end.wrapping_neg();
         }
         flips
+    }
+
+    #[inline]
+    fn dense(self, inputs: &[i16; DENSE_INPUTS], weights: &DenseWeights) -> [i32; DENSE_OUTPUTS] {
+        let mut sums = [0_i32; DENSE_OUTPUTS];
+        for (pair, weights) in inputs.as_chunks::<2>().0.iter().zip(weights) {
+            for (sum, weight) in sums.iter_mut().zip(weights) {
+                let product = |index: usize| i32::from(pair[index]) * i32::from(weight[index]);
+                *sum = sum.wrapping_add(product(0).wrapping_add(product(1)));
+            }
+        }
+        sums
     }
 }
 

@@ -59,6 +59,11 @@ impl KernelTask for CompareWithPortable {
                 assert_eq!(kernel.flips(mover, opponent, square), expected);
             }
         }
+        let mut rng = Pcg64Mcg::seed_from_u64(2);
+        for _ in 0..100 {
+            let (inputs, weights) = rng.random();
+            assert_eq!(kernel.dense(&inputs, &weights), Portable.dense(&inputs, &weights));
+        }
     }
 }
 

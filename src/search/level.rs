@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::score::{Confidence, Estimate};
+use crate::score::Estimate;
 
 /// A bundle of depth, confidence and the point from which the game is solved, from 1 to 60.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,9 +33,8 @@ impl Level {
         if empties <= self.exact_empties() + lead { empties } else { self.0 }
     }
 
-    /// The confidence of a solve with `empties` empty squares, if the level raises it to 100.
-    pub(crate) fn endgame_confidence(self, empties: u32) -> Option<Confidence> {
-        (empties <= self.exact_empties()).then_some(Confidence::CERTAIN)
+    pub(crate) fn solves_exactly(self, empties: u32) -> bool {
+        empties <= self.exact_empties()
     }
 
     /// How many discs a move may lose on purpose.
@@ -74,7 +73,7 @@ mod tests {
             assert!(high.depth(60) >= low.depth(60));
             for empties in 1..=60 {
                 assert!(high.depth(empties) >= low.depth(empties));
-                assert!(high.endgame_confidence(empties) >= low.endgame_confidence(empties));
+                assert!(high.solves_exactly(empties) >= low.solves_exactly(empties));
             }
         }
     }

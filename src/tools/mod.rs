@@ -8,3 +8,4 @@ pub(crate) mod play;
 pub(crate) mod plot;
 pub(crate) mod review;
 pub(crate) mod shard;
+pub(crate) mod trials;

@@ -1,8 +1,11 @@
 //! Standard output, progress and exit statuses, the same for every command.
 
 use std::fmt::Display;
+use std::fs::File;
 use std::io::{self, Write};
+use std::path::Path;
 
+use anyhow::Context;
 use comfy_table::{CellAlignment, Table};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
@@ -34,6 +37,11 @@ pub(crate) fn print_json(object: &impl Serialize) -> io::Result<()> {
 /// Tells the user something on stderr. If that is closed there is nobody left to tell.
 pub(crate) fn warn(message: impl Display) {
     let _ = writeln!(io::stderr(), "outflank: {message}");
+}
+
+/// Creates a file that does not exist yet, so that nothing is overwritten unasked.
+pub(crate) fn create_file(path: &Path) -> anyhow::Result<File> {
+    File::create_new(path).with_context(|| format!("cannot create {}", path.display()))
 }
 
 /// A borderless table whose columns after the first are aligned for numbers.

@@ -4,14 +4,19 @@ use std::str::FromStr;
 /// Part I of N of a numbered piece of work: every Nth item, starting with the Ith.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shard {
-    part: u64,
-    parts: u64,
+    part: u32,
+    parts: u32,
 }
 
 impl Shard {
     /// Whether the item with this `index`, counted from 0, is ours.
     pub(crate) fn holds(self, index: u64) -> bool {
-        index % self.parts + 1 == self.part
+        index % u64::from(self.parts) + 1 == u64::from(self.part)
+    }
+
+    /// I and N.
+    pub(crate) fn numbers(self) -> [u32; 2] {
+        [self.part, self.parts]
     }
 }
 

@@ -1,0 +1,30 @@
+//! Varied, plausible play: a random choice among the moves that lose little.
+
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+use rand_pcg::Pcg64Mcg;
+
+use crate::score::Estimate;
+use crate::search::Line;
+
+/// A move that loses all that is allowed is this much less likely than the best.
+const WORST_MOVE_WEIGHT: f64 = 0.25;
+
+/// Its dice roll on from game to game, so that one process does not repeat a game.
+pub(super) struct Variety(Pcg64Mcg);
+
+impl Variety {
+    pub(super) fn new(seed: u64) -> Self {
+        Self(Pcg64Mcg::seed_from_u64(seed))
+    }
+
+    /// Brings to the front one of the `lines` that is at most `max_loss` behind the first.
+    pub(super) fn choose(&mut self, lines: &mut [Line], max_loss: Estimate) {
+        let loss = |index: usize| (lines[0].score.value - lines[index].score.value).max(Estimate::ZERO);
+        let allowed: Vec<usize> = (0..lines.len()).filter(|&index| loss(index) <= max_loss).collect();
+        let weight = |&index: &usize| 1.0 - (1.0 - WORST_MOVE_WEIGHT) * loss(index).as_discs() / max_loss.as_discs();
+        if let Ok(&chosen) = allowed.choose_weighted(&mut self.0, weight) {
+            lines[..=chosen].rotate_right(1);
+        }
+    }
+}

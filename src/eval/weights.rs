@@ -1,0 +1,151 @@
+//! The weights file: the network together with the margins that were measured for it.
+//!
+//! | Bytes | Content, little-endian |
+//! |---|---|
+//! | 8 | `OUTFLNKW` |
+//! | 4 | format version |
+//! | 4 | CRC-32 of the rest |
+//! | rest | the heads, the margins, then one row of each kind that symmetry leaves |
+
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use bytemuck::{bytes_of, cast_slice, pod_read_unaligned};
+
+use super::features::{DigitTable, Folding, ROWS};
+use super::margins::Margins;
+use super::network::{Evaluator, HEADS, Head, ROW_SPACE, Row};
+use crate::memory::Block;
+
+#[cfg(target_endian = "big")]
+compile_error!("the weights are read in place, which needs a little-endian CPU");
+
+const MAGIC: &[u8; 8] = b"OUTFLNKW";
+const VERSION: u32 = 1;
+/// Far above any real file; it keeps a wrong path from filling the memory.
+const LARGEST_FILE: u64 = 64 << 20;
+
+pub(crate) struct Weights {
+    rows: Block<Row>,
+    heads: Box<[Head; HEADS]>,
+    pub margins: Box<Margins>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum WeightsError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("not an Outflank weights file")]
+    Foreign,
+    #[error("weights of format version {0}, but this program reads version {VERSION}")]
+    Version(u32),
+    #[error("the weights are damaged: {0}")]
+    Damaged(&'static str),
+}
+
+impl Weights {
+    /// The weights inside the program. All engines of a process share one copy.
+    pub(crate) fn embedded() -> Arc<Self> {
+        static EMBEDDED: LazyLock<Arc<Weights>> = LazyLock::new(|| {
+            Arc::new(Weights::decode(include_bytes!("weights.bin")).expect("the embedded weights load"))
+        });
+        Arc::clone(&EMBEDDED)
+    }
+
+    pub(crate) fn read(path: &Path) -> Result<Self, WeightsError> {
+        let mut bytes = Vec::new();
+        std::fs::File::open(path)?.take(LARGEST_FILE).read_to_end(&mut bytes)?;
+        Self::decode(&bytes)
+    }
+
+    /// `folded` has one row of each kind of `folding`.
+    pub(crate) fn new(folding: &Folding, folded: &[Row], heads: Box<[Head; HEADS]>, margins: Box<Margins>) -> io::Result<Self> {
+        let mut rows = Block::zeroed(ROW_SPACE)?;
+        for (row, &kind) in rows.iter_mut().zip(&folding.kinds) {
+            *row = folded[kind as usize];
+        }
+        Ok(Self { rows, heads, margins })
+    }
+
+    /// The same network with other margins.
+    pub(crate) fn with_margins(&self, margins: Box<Margins>) -> io::Result<Self> {
+        let mut rows = Block::zeroed(ROW_SPACE)?;
+        rows[..ROWS].copy_from_slice(&self.rows[..ROWS]);
+        Ok(Self { rows, heads: self.heads.clone(), margins })
+    }
+
+    pub(crate) fn evaluator(&self) -> Evaluator<'_> {
+        let rows = self.rows.first_chunk().expect("the block has room for every row");
+        Evaluator { rows, heads: &self.heads, digits: DigitTable::get() }
+    }
+
+    pub(crate) fn encode(&self) -> Vec<u8> {
+        let body = self.body();
+        [MAGIC, &VERSION.to_le_bytes()[..], &crc32fast::hash(&body).to_le_bytes(), &body].concat()
+    }
+
+    /// The checksum of the file, which names these weights.
+    pub(crate) fn checksum(&self) -> u32 {
+        crc32fast::hash(&self.body())
+    }
+
+    fn body(&self) -> Vec<u8> {
+        let folding = Folding::new();
+        let mut folded: Vec<Row> = bytemuck::zeroed_vec(folding.count);
+        for (row, &kind) in self.rows.iter().zip(&folding.kinds) {
+            folded[kind as usize] = *row;
+        }
+        [bytes_of(&*self.heads), bytes_of(&*self.margins), cast_slice(&folded)].concat()
+    }
+
+    fn decode(bytes: &[u8]) -> Result<Self, WeightsError> {
+        let rest = bytes.strip_prefix(MAGIC).ok_or(WeightsError::Foreign)?;
+        let (header, body) = rest.split_at_checked(8).ok_or(WeightsError::Damaged("cut short"))?;
+        let [version, checksum]: [u32; 2] = pod_read_unaligned(header);
+        if version != VERSION {
+            return Err(WeightsError::Version(version));
+        }
+        let folding = Folding::new();
+        let sizes = [size_of::<[Head; HEADS]>(), size_of::<Margins>(), folding.count * size_of::<Row>()];
+        if body.len() != sizes.iter().sum::<usize>() {
+            return Err(WeightsError::Damaged("the file has the wrong length"));
+        }
+        if crc32fast::hash(body) != checksum {
+            return Err(WeightsError::Damaged("the checksum does not match"));
+        }
+        let (heads, rest) = body.split_at(sizes[0]);
+        let (margins, rows) = rest.split_at(sizes[1]);
+        let (heads, margins) = (pod_read_unaligned(heads), pod_read_unaligned(margins));
+        Ok(Self::new(&folding, cast_slice(rows), Box::new(heads), Box::new(margins))?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FILE: &[u8] = include_bytes!("weights.bin");
+
+    #[test]
+    fn the_embedded_file_is_small_and_is_written_back_unchanged() {
+        assert!(FILE.len() < 8_000_000);
+        assert!(Weights::embedded().encode() == FILE);
+    }
+
+    #[test]
+    fn a_bad_file_is_refused_with_the_cause() {
+        let flipped = |index: usize| [&FILE[..index], &[FILE[index] ^ 2], &FILE[index + 1..]].concat();
+        for (bytes, cause) in [
+            (Vec::new(), "not an Outflank weights file"),
+            (flipped(0), "not an Outflank weights file"),
+            (flipped(8), "format version 3"),
+            (flipped(FILE.len() / 2), "checksum"),
+            (FILE[..10].to_vec(), "cut short"),
+            (FILE[..FILE.len() - 1].to_vec(), "wrong length"),
+        ] {
+            let error = Weights::decode(&bytes).err().unwrap().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+}

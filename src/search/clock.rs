@@ -1,0 +1,74 @@
+//! How much of the clock one move may take.
+
+use std::time::Duration;
+
+use super::Clock;
+
+/// An exact solve takes about `SOLVE_SECONDS_AT_20 * SOLVE_GROWTH^(empties - 20)` on one core.
+const SOLVE_SECONDS_AT_20: f64 = 0.06;
+const SOLVE_GROWTH: f64 = 2.2;
+/// The share of the clock that is set aside for the first exact solve. Later moves are nearly free.
+const SOLVE_SHARE: f64 = 0.1;
+/// Spare moves in the plan, so that some time is left whatever happens.
+const SPARE_MOVES: f64 = 2.0;
+/// A new step starts only within this part of the move's share, since it will about double the time.
+const START_WITHIN: f64 = 0.65;
+/// A step that has begun may run to this multiple of the share, and this part of the clock.
+const OVERRUN: f64 = 3.0;
+const LARGEST_BITE: f64 = 0.5;
+/// The part that the last move before a refill may take; the rest is a margin.
+const LAST_BITE: f64 = 0.9;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Allowance {
+    /// After this no new step starts.
+    pub soft: Duration,
+    /// At this the search is cut off.
+    pub hard: Duration,
+}
+
+impl Clock {
+    /// Spreads the time over the mover's turns until the game can be solved.
+    pub(super) fn allowance(self, empties: u32, overhead: Duration) -> Allowance {
+        const LONGEST: Duration = Duration::from_secs(1 << 30);
+        let available = self.remaining.saturating_sub(overhead).min(LONGEST).as_secs_f64();
+        let solvable = 20.0 + (SOLVE_SHARE * available / SOLVE_SECONDS_AT_20).log(SOLVE_GROWTH);
+        let until_solved = ((f64::from(empties) - solvable.max(0.0)) / 2.0).max(0.0);
+        let until_refill = self.moves_to_go.map_or(f64::INFINITY, |moves| moves.max(1).into());
+        let turns = (until_solved + SPARE_MOVES).min(until_refill);
+
+        let share = available / turns + self.increment.as_secs_f64() * (1.0 - 1.0 / turns);
+        let bite = if until_refill <= 1.0 { LAST_BITE } else { LARGEST_BITE };
+        let hard = (OVERRUN * share).min(bite * available);
+        let soft = (START_WITHIN * share).min(hard);
+        Allowance { soft: Duration::from_secs_f64(soft), hard: Duration::from_secs_f64(hard) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const OVERHEAD: Duration = Duration::from_millis(30);
+
+    #[test]
+    fn no_move_may_reach_into_the_overhead() {
+        let times = [0, 1, 30, 31, 1000, 900_000, u64::MAX].map(Duration::from_millis);
+        for (remaining, increment) in times.iter().flat_map(|&a| times.map(|b| (a, b))) {
+            for (empties, moves_to_go) in (1..=64).zip([None, Some(0), Some(1), Some(9)].into_iter().cycle()) {
+                let allowance = Clock { remaining, increment, moves_to_go }.allowance(empties, OVERHEAD);
+                assert!(allowance.soft <= allowance.hard);
+                assert!(allowance.hard <= remaining.saturating_sub(OVERHEAD));
+            }
+        }
+    }
+
+    #[test]
+    fn time_is_left_for_the_solve() {
+        let mut clock = Clock { remaining: Duration::from_secs(60), ..Clock::default() };
+        for empties in (26..=60).rev().step_by(2) {
+            clock.remaining -= clock.allowance(empties, OVERHEAD).soft.div_f64(START_WITHIN);
+        }
+        assert!((4..20).contains(&clock.remaining.as_secs()), "{clock:?}");
+    }
+}

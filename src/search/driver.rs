@@ -1,0 +1,128 @@
+//! One whole search: starts the threads, runs the plan's steps and reports each.
+
+use std::io;
+use std::thread::{self, Scope};
+
+use super::node::Node;
+use super::root::RootMove;
+use super::split::{Team, is_worth_splitting};
+use super::worker::{Shared, Worker};
+use super::{Monitor, Report, SolverCache, TrialLog};
+use crate::board::Position;
+use crate::eval::Weights;
+use crate::kernel::{Kernel, KernelTask};
+use crate::table::Table;
+
+/// With one legal move and a running clock, this is deep enough for a score and a reply to expect.
+const FORCED_MOVE_DEPTH: u32 = 4;
+
+/// What an engine keeps from one search to the next.
+pub(crate) struct Memory {
+    table: Table,
+    /// One for each thread.
+    caches: Vec<SolverCache>,
+}
+
+impl Memory {
+    pub(crate) fn new(megabytes: usize) -> io::Result<Self> {
+        Ok(Self { table: Table::new(megabytes)?, caches: vec![SolverCache::new()] })
+    }
+
+    pub(crate) fn set_threads(&mut self, threads: usize) {
+        self.caches.resize_with(threads, SolverCache::new);
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.table.clear();
+        self.caches.iter_mut().for_each(SolverCache::clear);
+    }
+
+    /// Makes every lookup miss until the next [`clear`](Self::clear).
+    pub(crate) fn blind(&mut self) {
+        self.table.blind();
+        self.caches.iter_mut().for_each(SolverCache::blind);
+    }
+}
+
+/// A search of a game that is not over.
+pub(crate) struct Search<'a, 'm> {
+    pub position: Position,
+    pub lines: usize,
+    pub memory: &'a mut Memory,
+    pub weights: &'a Weights,
+    pub monitor: &'a Monitor<'m>,
+    pub trials: Option<&'a TrialLog>,
+    pub use_stability: bool,
+}
+
+impl KernelTask for Search<'_, '_> {
+    type Output = Report;
+
+    fn run<K: Kernel>(self, kernel: K) -> Report {
+        let Self { position, lines, memory: Memory { table, caches }, weights, monitor, trials, use_stability } = self;
+        table.begin_search();
+        let (own_cache, mut spare_caches) = caches.split_first_mut().expect("an engine has a thread");
+        let team = (!spare_caches.is_empty()).then(Team::default);
+        let shared = Shared { table, weights, monitor, team: team.as_ref(), trials, use_stability };
+
+        let report = thread::scope(|scope| {
+            let _dismissal = Dismissal(shared);
+            let mut worker = Worker::new(kernel, shared, own_cache);
+            // Starting threads costs more than a small search, so it waits for a step that can split.
+            deepen(&mut worker, position, lines, || {
+                start_helpers(scope, kernel, shared, std::mem::take(&mut spare_caches));
+            })
+        });
+        Report { nodes: monitor.nodes(), elapsed: monitor.elapsed(), ..report }
+    }
+}
+
+fn deepen<K: Kernel>(worker: &mut Worker<K>, position: Position, wanted: usize, mut call_helpers: impl FnMut()) -> Report {
+    let monitor = worker.shared.monitor;
+    let mut moves = RootMove::all(position);
+    let mut finished = None;
+    for effort in monitor.plan.steps(position.empties()) {
+        let root = Node { board: position.board(), effort, window: monitor.plan.window };
+        if is_worth_splitting(effort, root.is_solve()) {
+            call_helpers();
+        }
+        let outcome = worker.search_root(root, &mut moves, wanted);
+        worker.check_in();
+        let Ok(lines) = outcome else { break };
+
+        let (nodes, elapsed) = (monitor.nodes(), monitor.elapsed());
+        let report = Report { position, lines, depth: effort.depth, confidence: effort.confidence, nodes, elapsed };
+        monitor.announce(finished.insert(report));
+        let is_forced = moves.len() == 1 && effort.depth >= FORCED_MOVE_DEPTH;
+        if !monitor.has_time_for_more() || is_forced && monitor.is_on_the_clock() {
+            break;
+        }
+    }
+    finished.expect("the first step has no inner node, so nothing aborts it")
+}
+
+fn start_helpers<'scope, 'a: 'scope, K: Kernel>(
+    scope: &'scope Scope<'scope, '_>,
+    kernel: K,
+    shared: Shared<'a, '_>,
+    caches: &'a mut [SolverCache],
+) {
+    let Some(team) = shared.team else { return };
+    for cache in caches {
+        let help = move || Worker::new(kernel, shared, cache).help(team, None);
+        if let Err(error) = thread::Builder::new().spawn_scoped(scope, help) {
+            log::warn!("searching with fewer threads than asked: {error}");
+            break;
+        }
+    }
+}
+
+/// Ends the helpers however the search ends, a panic in the caller's observer included.
+struct Dismissal<'a, 'm>(Shared<'a, 'm>);
+
+impl Drop for Dismissal<'_, '_> {
+    fn drop(&mut self) {
+        self.0.monitor.halt();
+        self.0.team.inspect(|team| team.dismiss());
+    }
+}

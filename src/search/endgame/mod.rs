@@ -1,0 +1,107 @@
+//! The exact solver for the last empty squares, where nearly all nodes of a solve are.
+//!
+//! It answers only "above this threshold or below?", on one thread, with no evaluation and no
+//! pruning. The fewer squares are left, the less a node may spend on choosing its move:
+//! [`sorted`] plays fastest-first with a cache, [`parity`] only prefers odd regions, and [`last`]
+//! does not even generate moves.
+
+mod cache;
+mod last;
+mod parity;
+mod sorted;
+
+use std::ops::Neg;
+
+pub(crate) use cache::SolverCache;
+pub(super) use sorted::weighted_mobility;
+
+use crate::board::Board;
+use crate::board::stability::Stability;
+use crate::kernel::Kernel;
+use crate::score::Discs;
+
+/// The most empty squares that a search hands to the solver.
+pub(super) const SOLVER_EMPTIES: u32 = 11;
+/// Up to here, sorting the moves costs more than it saves.
+const UNSORTED_EMPTIES: u32 = 6;
+
+/// An odd score, which no game ends with: every result is either above or below it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Threshold(Discs);
+
+impl Threshold {
+    /// The threshold between an even `result` and the next.
+    #[inline(always)]
+    pub(crate) fn above(result: Discs) -> Self {
+        Self(result + Discs(1))
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_beaten_by(self, score: Discs) -> bool {
+        score > self.0
+    }
+}
+
+impl Neg for Threshold {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+/// Below every real score: what a node has before it finds a move.
+const NO_SCORE: Discs = Discs(-66);
+
+pub(crate) struct Solver<'a, K> {
+    kernel: K,
+    cache: &'a mut SolverCache,
+    stability: &'static Stability,
+    /// Stable discs are counted only if the opponent has this many more discs than would have to
+    /// be stable, by the number of empty squares.
+    stability_slack: &'static [i8; 65],
+    pub nodes: u64,
+}
+
+const USUAL_SLACK: [i8; 65] = {
+    let mut slack = [0; 65];
+    let mut empties = 0;
+    while empties <= 64 {
+        slack[empties] = empties as i8 / 2;
+        empties += 1;
+    }
+    slack
+};
+
+impl<'a, K: Kernel> Solver<'a, K> {
+    pub(crate) fn new(kernel: K, cache: &'a mut SolverCache, use_stability: bool) -> Self {
+        let stability_slack = if use_stability { &USUAL_SLACK } else { &[i8::MAX; 65] };
+        Self { kernel, cache, stability: Stability::get(), stability_slack, nodes: 0 }
+    }
+
+    /// A bound on the score of `board` that shows on which side of `threshold` it lies: a lower
+    /// bound if above, an upper bound if below.
+    #[inline(always)]
+    pub(crate) fn test(&mut self, board: Board, threshold: Threshold) -> Discs {
+        match board.empties().len() {
+            0 => board.final_score(),
+            ..=UNSORTED_EMPTIES => self.test_unsorted(board, threshold),
+            _ => self.test_sorted(board, board.moves(self.kernel), threshold),
+        }
+    }
+
+    /// The most that the mover can still get, if the opponent's stable discs hold that below
+    /// `threshold`.
+    #[inline(always)]
+    pub(super) fn stability_cut(&self, board: Board, threshold: Threshold) -> Option<Discs> {
+        let needed = (65 - threshold.0.0) / 2;
+        let slack = self.stability_slack[board.empties().len() as usize];
+        if (board.opponent.len() as i32) < needed + i32::from(slack) {
+            return None;
+        }
+        let stable = self.kernel.accelerate(#[inline(always)] || self.stability.of_opponent(board).len());
+        let ceiling = Discs(64 - 2 * stable as i32);
+        (!threshold.is_beaten_by(ceiling)).then_some(ceiling)
+    }
+}

@@ -1,0 +1,99 @@
+//! Counts the nodes of all threads, enforces the limits and sends the events.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::{Duration, Instant};
+
+use crossbeam::utils::CachePadded;
+use parking_lot::Mutex;
+
+use super::{Control, Event, Plan, Report};
+
+/// Half of the promised second, so that a busy machine still keeps the promise.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
+
+pub(crate) struct Monitor<'a> {
+    pub plan: Plan,
+    control: &'a Control,
+    began: Instant,
+    nodes: CachePadded<AtomicU64>,
+    halted: CachePadded<AtomicBool>,
+    audience: Mutex<Audience<'a>>,
+}
+
+struct Audience<'a> {
+    observer: &'a mut (dyn FnMut(Event<'_>) + Send),
+    last_event: Duration,
+}
+
+impl<'a> Monitor<'a> {
+    pub(crate) fn new(plan: Plan, control: &'a Control, observer: &'a mut (dyn FnMut(Event<'_>) + Send)) -> Self {
+        Self {
+            plan,
+            control,
+            began: Instant::now(),
+            nodes: CachePadded::default(),
+            halted: CachePadded::default(),
+            audience: Mutex::new(Audience { observer, last_event: Duration::ZERO }),
+        }
+    }
+
+    /// Adds a thread's new nodes, and halts the search if that or the time has met a limit.
+    pub(crate) fn check_in(&self, new_nodes: u64) {
+        let nodes = self.nodes.fetch_add(new_nodes, Relaxed) + new_nodes;
+        self.control.set_nodes(nodes);
+        let out_of_nodes = self.plan.nodes.is_some_and(|limit| nodes >= limit);
+        if out_of_nodes || self.control.is_stopped() || self.is_past(self.plan.time.map(|time| time.hard)) {
+            self.halt();
+        }
+        let elapsed = self.elapsed();
+        if let Some(mut audience) = self.audience.try_lock()
+            && elapsed >= audience.last_event + PROGRESS_INTERVAL
+        {
+            audience.last_event = elapsed;
+            (audience.observer)(Event::Progress { nodes, elapsed });
+        }
+    }
+
+    pub(crate) fn halt(&self) {
+        self.halted.store(true, Relaxed);
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_halted(&self) -> bool {
+        self.halted.load(Relaxed)
+    }
+
+    /// Whether it is worth starting another step.
+    pub(crate) fn has_time_for_more(&self) -> bool {
+        !self.is_halted() && !self.is_past(self.plan.time.map(|time| time.soft))
+    }
+
+    /// Whether thinking on would only burn a running clock, if the move is already known.
+    pub(crate) fn is_on_the_clock(&self) -> bool {
+        self.plan.saves_time && self.control.clock_time().is_some()
+    }
+
+    /// How many more nodes the limit allows.
+    pub(crate) fn nodes_left(&self) -> u64 {
+        self.plan.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(self.nodes()))
+    }
+
+    pub(crate) fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    pub(crate) fn elapsed(&self) -> Duration {
+        self.began.elapsed()
+    }
+
+    pub(crate) fn announce(&self, report: &Report) {
+        let mut audience = self.audience.lock();
+        audience.last_event = report.elapsed;
+        (audience.observer)(Event::Finished(report));
+    }
+
+    fn is_past(&self, limit: Option<Duration>) -> bool {
+        limit.is_some_and(|limit| self.control.clock_time().is_some_and(|used| used >= limit))
+    }
+}

@@ -1,0 +1,210 @@
+//! One inner node of the tree, in the midgame and the endgame alike.
+
+use super::Window;
+use super::endgame::{SOLVER_EMPTIES, Threshold};
+use super::ordering::Child;
+use super::worker::{Aborted, Worker};
+use crate::board::{Board, Square, SquareSet};
+use crate::kernel::Kernel;
+use crate::score::{Discs, Estimate};
+use crate::table::{Effort, Entry};
+
+/// From this depth on, looking up every child before searching any saves more than it costs.
+const CHILD_LOOKUP_DEPTH: u32 = 5;
+
+/// A question to the search: what does `board` score, if that lies within `window`?
+///
+/// Answers are fail-soft: one at or below alpha is an upper bound, one at or above beta a lower.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Node {
+    pub board: Board,
+    pub effort: Effort,
+    pub window: Window,
+}
+
+impl Node {
+    /// Whether the search reaches the end of the game. Its scores and bounds are then even discs.
+    #[inline(always)]
+    pub(super) fn is_solve(&self) -> bool {
+        self.effort.depth == self.board.empties().len()
+    }
+
+    /// The smallest difference between two scores of this search.
+    #[inline(always)]
+    pub(super) fn grain(&self) -> Estimate {
+        if self.is_solve() { Estimate::discs(2) } else { Estimate(1) }
+    }
+
+    /// Whether the question is only "above alpha or not?".
+    #[inline(always)]
+    pub(super) fn is_null_window(&self) -> bool {
+        self.window.beta - self.window.alpha <= self.grain()
+    }
+
+    /// The question for the other player after a move. A pass places no disc and costs no depth.
+    #[inline(always)]
+    pub(super) fn child(&self, board: Board) -> Self {
+        let placed = u32::from(board.empties() != self.board.empties());
+        let effort = Effort { depth: self.effort.depth - placed, ..self.effort };
+        Self { board, effort, window: self.window.flipped() }
+    }
+
+    /// The answer that `entry` gives, if it gives one.
+    #[inline(always)]
+    fn answer_from(&self, entry: Entry) -> Option<Estimate> {
+        if !entry.effort.answers(self.effort) {
+            None
+        } else if entry.lower >= self.window.beta || entry.lower == entry.upper {
+            Some(entry.lower)
+        } else {
+            (entry.upper <= self.window.alpha).then_some(entry.upper)
+        }
+    }
+}
+
+/// The best of a node's children so far.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Best {
+    pub score: Estimate,
+    pub square: Option<Square>,
+}
+
+impl Best {
+    const NONE: Self = Self { score: Window::FULL.alpha, square: None };
+
+    #[inline(always)]
+    pub(super) fn consider(&mut self, square: Square, score: Estimate) {
+        if score > self.score {
+            *self = Self { score, square: Some(square) };
+        }
+    }
+}
+
+impl<K: Kernel> Worker<'_, '_, K> {
+    /// Answers `node` with the routine that suits its distance from the leaves.
+    #[inline(always)]
+    pub(super) fn search(&mut self, node: Node) -> Result<Estimate, Aborted> {
+        match node.effort.depth {
+            0 => Ok(self.evaluator.evaluate(self.kernel, node.board)),
+            1 => Ok(self.search_frontier(node.board, node.window)),
+            ..=SOLVER_EMPTIES if node.is_solve() && node.is_null_window() => {
+                let threshold = Threshold::above(node.window.alpha.result_at_most());
+                Ok(self.solver.test(node.board, threshold).into())
+            }
+            _ => self.kernel.accelerate(#[inline(always)] || self.search_inner(&node)),
+        }
+    }
+
+    #[inline(always)]
+    fn search_inner(&mut self, node: &Node) -> Result<Estimate, Aborted> {
+        self.keep_going()?;
+        let moves = node.board.moves(self.kernel);
+        if moves.is_empty() {
+            return self.search_pass(node);
+        }
+        if let Some(score) = self.stability_cut(node) {
+            return Ok(score.into());
+        }
+        let entry = self.shared.table.probe(node.board);
+        if let Some(score) = entry.and_then(|entry| node.answer_from(entry)) {
+            return Ok(score);
+        }
+        if let Some(score) = self.probcut(node)? {
+            return Ok(score);
+        }
+        let best = self.search_moves(node, moves, entry.and_then(|entry| entry.best))?;
+        self.store(node, best);
+        Ok(best.score)
+    }
+
+    #[inline(always)]
+    fn search_pass(&mut self, node: &Node) -> Result<Estimate, Aborted> {
+        let passed = node.board.pass();
+        if passed.moves(self.kernel).is_empty() {
+            return Ok(node.board.final_score().into());
+        }
+        self.count_node();
+        Ok(-self.search(node.child(passed))?)
+    }
+
+    /// Stable discs bound the final score and not an estimate, so only a solve may use them.
+    #[inline(always)]
+    fn stability_cut(&self, node: &Node) -> Option<Discs> {
+        let threshold = Threshold::above(node.window.alpha.result_at_most());
+        if node.is_solve() { self.solver.stability_cut(node.board, threshold) } else { None }
+    }
+
+    /// The table's `hint` goes first: when it refutes the node, the other moves are never made.
+    #[inline(always)]
+    fn search_moves(&mut self, node: &Node, mut moves: SquareSet, hint: Option<Square>) -> Result<Best, Aborted> {
+        let mut best = Best::NONE;
+        if let Some(square) = hint {
+            self.count_node();
+            let child = node.board.play(self.kernel, square);
+            best.consider(square, self.search_child(node, child, best.score)?);
+            moves = moves ^ square.set();
+            if best.score >= node.window.beta || moves.is_empty() {
+                return Ok(best);
+            }
+        }
+
+        let mut children = self.make_children(node.board, moves);
+        if let Some(refutation) = self.find_known_refutation(node, &children) {
+            return Ok(refutation);
+        }
+        self.order(node, &mut children)?;
+
+        for (index, child) in children.iter().enumerate() {
+            if best.square.is_some() && self.should_split(node, &children[index..]) {
+                return self.split(node, best, &children[index..]);
+            }
+            best.consider(child.square, self.search_child(node, child.board, best.score)?);
+            if best.score >= node.window.beta {
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    /// Enhanced transposition cutoff: a child that the table already shows to be good enough.
+    #[inline(always)]
+    fn find_known_refutation(&self, node: &Node, children: &[Child]) -> Option<Best> {
+        if node.effort.depth < CHILD_LOOKUP_DEPTH {
+            return None;
+        }
+        children.iter().find_map(|child| {
+            let entry = self.shared.table.probe(child.board)?;
+            let score = -node.child(child.board).answer_from(entry)?;
+            (score >= node.window.beta).then_some(Best { score, square: Some(child.square) })
+        })
+    }
+
+    /// Principal variation search. A child after the first most likely fails to beat the
+    /// `best` score, and a null window shows that cheaply.
+    #[inline(always)]
+    pub(super) fn search_child(&mut self, node: &Node, child: Board, best: Estimate) -> Result<Estimate, Aborted> {
+        let Window { alpha, beta } = node.window;
+        let alpha = alpha.max(best);
+        let is_first = best == Best::NONE.score;
+        let mut window = Window { alpha, beta: if is_first { beta } else { alpha + node.grain() } };
+        loop {
+            let score = -self.search(Node { window, ..*node }.child(child))?;
+            if score <= alpha || score >= beta || window.beta == beta {
+                return Ok(score);
+            }
+            window.beta = beta;
+        }
+    }
+
+    #[inline(always)]
+    fn store(&mut self, node: &Node, Best { score, square }: Best) {
+        let (raised_alpha, below_beta) = (score > node.window.alpha, score < node.window.beta);
+        let entry = Entry {
+            effort: node.effort,
+            lower: if raised_alpha { score } else { Window::FULL.alpha },
+            upper: if below_beta { score } else { Window::FULL.beta },
+            best: square.filter(|_| raised_alpha),
+        };
+        self.shared.table.store(node.board, entry);
+    }
+}

@@ -1,0 +1,135 @@
+//! From the user's limits and options to the steps of one search.
+
+use std::time::Duration;
+
+use super::clock::Allowance;
+use super::{Goal, Level, Limits, Window};
+use crate::score::Confidence;
+use crate::table::Effort;
+
+/// The confidences that a solve passes on its way up, each with the fewest empty squares at which
+/// its moves and scores save more than it costs.
+const LADDER: [(u16, u32); 3] = [(73, 17), (90, 23), (98, 27)];
+/// A search that may be cut off takes every rung from here on, to have the best answer at hand.
+const FULL_LADDER_EMPTIES: u32 = 18;
+/// A pruned solve costs about as much as a search that stops this far from the end.
+const SOLVE_LEAD: u32 = 10;
+
+/// Everything that shapes one search.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plan {
+    /// At most the number of empty squares.
+    pub depth: u32,
+    /// Of the steps that stop short of the end of the game. No solve is less confident, unless
+    /// `endgame_confidence` is.
+    pub confidence: Confidence,
+    pub endgame_confidence: Confidence,
+    pub window: Window,
+    pub nodes: Option<u64>,
+    pub time: Option<Allowance>,
+    /// Whether anything but the last step may turn out to be the answer.
+    pub open_ended: bool,
+    /// Whether time that this search does not use is kept for later moves.
+    pub saves_time: bool,
+}
+
+/// The engine's options that bear on a plan.
+#[derive(Clone, Copy)]
+pub(crate) struct Preferences {
+    pub level: Level,
+    pub confidence: Confidence,
+    pub endgame_confidence: Option<Confidence>,
+    pub move_overhead: Duration,
+}
+
+impl Plan {
+    pub(crate) fn new(limits: &Limits, preferences: Preferences, empties: u32) -> Self {
+        let level = limits.level_in_force(preferences.level);
+        let depth = limits.depth.or(level.map(|level| level.depth(empties)));
+        let solving = limits.goal == Goal::Solve;
+        let usual_endgame_confidence = match level {
+            _ if solving || depth.is_none() => Confidence::CERTAIN,
+            Some(level) if level.solves_exactly(empties) && limits.depth.is_none() => Confidence::CERTAIN,
+            _ => preferences.confidence,
+        };
+        let depth = depth.map_or(empties, |depth| depth.max(1).min(empties));
+
+        let fixed = limits.move_time.map(|time| Allowance { soft: time, hard: time });
+        let planned = limits.clock.map(|clock| clock.allowance(empties, preferences.move_overhead));
+        let time = fixed.into_iter().chain(planned).reduce(|a, b| Allowance {
+            soft: a.soft.min(b.soft),
+            hard: a.hard.min(b.hard),
+        });
+        Self {
+            depth,
+            // Steps before a requested solve only serve to speed it up.
+            confidence: if solving && depth == empties { Confidence::DEFAULT } else { preferences.confidence },
+            endgame_confidence: preferences.endgame_confidence.unwrap_or(usual_endgame_confidence),
+            window: limits.window.unwrap_or(Window::FULL),
+            nodes: limits.nodes,
+            time,
+            open_ended: time.is_some() || limits.nodes.is_some() || limits.goal == Goal::Infinite,
+            saves_time: limits.clock.is_some(),
+        }
+    }
+
+    /// The steps in order: deeper and deeper, and in a solve then more and more confident.
+    pub(super) fn steps(&self, empties: u32) -> Vec<Effort> {
+        let midgame = |depth| Effort { depth, confidence: self.confidence };
+        if self.depth < empties {
+            return (1..=self.depth).map(midgame).collect();
+        }
+        let near_end = empties.saturating_sub(SOLVE_LEAD);
+        let warm_up = if self.open_ended { near_end } else { near_end * 2 / 3 };
+        let rungs = LADDER
+            .into_iter()
+            .filter(|&(_, from)| empties >= from || self.open_ended && empties >= FULL_LADDER_EMPTIES)
+            .map(|(percent, _)| Confidence::whole(percent))
+            .filter(|rung| (self.confidence..self.endgame_confidence).contains(rung))
+            .chain([self.endgame_confidence]);
+        // The first step cannot be stopped, so it must be a trivial one.
+        let depths = 1..=warm_up.max(1).min(empties - 1);
+        depths.map(midgame).chain(rungs.map(|confidence| Effort { depth: empties, confidence })).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn last_step(limits: Limits, endgame_confidence: Option<u16>, empties: u32) -> (u32, f64) {
+        let preferences = Preferences {
+            level: Level::new(12).unwrap(),
+            confidence: Confidence::whole(80),
+            endgame_confidence: endgame_confidence.map(Confidence::whole),
+            move_overhead: Duration::ZERO,
+        };
+        let steps = Plan::new(&limits, preferences, empties).steps(empties);
+        assert!(steps.is_sorted() && steps[0].depth == 1);
+        let last = steps[steps.len() - 1];
+        (last.depth, last.confidence.percent())
+    }
+
+    #[test]
+    fn a_depth_never_turns_into_a_deeper_solve() {
+        assert_eq!(last_step(Limits::default().depth(9), None, 10), (9, 80.0));
+        assert_eq!(last_step(Limits::default().depth(30), None, 24), (24, 80.0));
+        assert_eq!(last_step(Limits::default().depth(30), Some(100), 24), (24, 100.0));
+    }
+
+    #[test]
+    fn a_requested_solve_is_exact_unless_the_user_says_otherwise() {
+        for empties in [1, 2, 11, 30] {
+            assert_eq!(last_step(Limits::solve(), None, empties), (empties, 100.0));
+            assert_eq!(last_step(Limits::solve(), Some(60), empties), (empties, 60.0));
+        }
+    }
+
+    #[test]
+    fn the_level_decides_only_when_nothing_else_does() {
+        assert_eq!(last_step(Limits::default(), None, 40), (12, 80.0));
+        assert_eq!(last_step(Limits::default(), None, 20), (20, 80.0));
+        assert_eq!(last_step(Limits::default(), None, 16), (16, 100.0));
+        assert_eq!(last_step(Limits::default().nodes(5), None, 40), (40, 100.0));
+    }
+}

@@ -1,0 +1,143 @@
+//! One step of the search at the root: aspiration windows, several lines, and the expected play.
+
+use super::node::Node;
+use super::worker::{Aborted, Worker};
+use super::{Bound, Line, Window};
+use crate::board::{Board, Move, Position};
+use crate::kernel::Kernel;
+use crate::score::{Confidence, Estimate, Score};
+use crate::table::Effort;
+
+/// How far from the last step's score the first window reaches. In a solve it holds one result.
+const ASPIRATION: Estimate = Estimate::discs(2);
+/// Shallower steps are so cheap, and so unsteady, that a window does not pay.
+const ASPIRATION_DEPTH: u32 = 4;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct RootMove {
+    choice: Move,
+    board: Board,
+    /// From the last step in which this move was among the best.
+    score: Estimate,
+}
+
+impl RootMove {
+    pub(super) fn all(position: Position) -> Vec<Self> {
+        let make = |choice| Some(Self { choice, board: position.play(choice).ok()?.board(), score: Estimate::ZERO });
+        position.legal_moves().into_iter().filter_map(make).collect()
+    }
+}
+
+impl<K: Kernel> Worker<'_, '_, K> {
+    /// Brings the best `wanted` of `moves` to the front, in order, and returns their lines.
+    pub(super) fn search_root(&mut self, mut root: Node, moves: &mut [RootMove], wanted: usize) -> Result<Vec<Line>, Aborted> {
+        self.set_confidence(root.effort.confidence);
+        root.window = on_grain(&root, root.window);
+        // The first step scores every move, which orders them for the rest.
+        let scores_all = wanted >= moves.len() || root.effort.depth == 1;
+        let (wanted, count) = (wanted.min(moves.len()), moves.len());
+        let scored = if scores_all { count } else { wanted };
+        for rank in 0..scored {
+            let rivals_end = if scores_all { rank + 1 } else { count };
+            self.aspire(&root, &mut moves[rank..rivals_end])?;
+        }
+        moves[..scored].sort_by_key(|root_move| -root_move.score);
+        Ok(moves[..wanted].iter().map(|root_move| self.line(&root, root_move)).collect())
+    }
+
+    /// Finds the best of `moves` and its score, betting that this is near the last one.
+    fn aspire(&mut self, root: &Node, moves: &mut [RootMove]) -> Result<(), Aborted> {
+        let outer = root.window;
+        let mut guess = moves[0].score;
+        let mut reach = if root.effort.depth < ASPIRATION_DEPTH { outer.beta - outer.alpha } else { ASPIRATION };
+        for failures in 0.. {
+            let centre = on_nearest_grain(root, guess).clamp(outer.alpha, outer.beta);
+            let window = Window { alpha: (centre - reach).max(outer.alpha), beta: (centre + reach).min(outer.beta) };
+            guess = self.search_root_moves(&Node { window, ..*root }, moves)?;
+            let failed_low = guess <= window.alpha && guess > outer.alpha;
+            let failed_high = guess >= window.beta && guess < outer.beta;
+            if !failed_low && !failed_high {
+                break;
+            }
+            // The next result of a solve is the likeliest, so its window stays narrow at first.
+            if !root.is_solve() || failures >= 2 {
+                reach = reach + reach;
+            }
+        }
+        moves[0].score = guess;
+        Ok(())
+    }
+
+    /// Moves each new best move to the front; the earlier best ones stay close behind.
+    fn search_root_moves(&mut self, root: &Node, moves: &mut [RootMove]) -> Result<Estimate, Aborted> {
+        let mut best = Window::FULL.alpha;
+        for index in 0..moves.len() {
+            self.count_node();
+            let score = self.search_child(root, moves[index].board, best)?;
+            if score > best.max(root.window.alpha) {
+                moves[..=index].rotate_right(1);
+            }
+            best = best.max(score);
+            if best >= root.window.beta {
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    fn line(&mut self, root: &Node, root_move: &RootMove) -> Line {
+        let value = root_move.score;
+        let bound = match value {
+            _ if value <= root.window.alpha => Some(Bound::AtMost),
+            _ if value >= root.window.beta => Some(Bound::AtLeast),
+            _ => None,
+        };
+        let proven = root.is_solve() && root.effort.confidence == Confidence::CERTAIN;
+        let score = if proven && bound.is_none() { Score::exact(value.result_at_most()) } else { Score::estimated(value) };
+        let mut moves = vec![root_move.choice];
+        if bound.is_none() {
+            self.follow_best_play(root.child(root_move.board), -value, &mut moves);
+        }
+        Line { moves, score, bound, samples: None }
+    }
+
+    /// Adds the moves that keep `score` from `node` on, for as long as they are known.
+    fn follow_best_play(&mut self, mut node: Node, mut score: Estimate, line: &mut Vec<Move>) {
+        while let Some((choice, board)) = self.best_play(&node, score) {
+            line.push(choice);
+            (node, score) = (node.child(board), -score);
+        }
+    }
+
+    fn best_play(&self, node: &Node, score: Estimate) -> Option<(Move, Board)> {
+        let (kernel, board) = (self.kernel, node.board);
+        let moves = board.moves(kernel);
+        let square = match node.effort {
+            Effort { depth: 0, .. } => None,
+            _ if moves.is_empty() => {
+                return (!board.pass().moves(kernel).is_empty()).then_some((Move::Pass, board.pass()));
+            }
+            // The frontier stores nothing.
+            Effort { depth: 1, .. } => {
+                moves.into_iter().find(|&square| self.evaluator.evaluate(kernel, board.play(kernel, square)) == -score)
+            }
+            effort => {
+                let entry = self.shared.table.probe(board)?;
+                entry.best.filter(|_| entry.effort.answers(effort) && entry.lower >= score)
+            }
+        }?;
+        Some((Move::Place(square), board.play(kernel, square)))
+    }
+}
+
+/// `window` widened to scores that this search can return.
+fn on_grain(root: &Node, window: Window) -> Window {
+    let floor = |score: Estimate| Estimate(score.0 - score.0.rem_euclid(root.grain().0));
+    let alpha = floor(window.alpha).clamp(Window::FULL.alpha, Estimate::MAX);
+    Window { alpha, beta: (-floor(-window.beta)).clamp(alpha + root.grain(), Window::FULL.beta) }
+}
+
+fn on_nearest_grain(root: &Node, score: Estimate) -> Estimate {
+    let grain = root.grain().0;
+    Estimate((score.0 + grain / 2).div_euclid(grain) * grain)
+}

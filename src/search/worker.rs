@@ -1,0 +1,84 @@
+//! The state of one search thread.
+
+use std::sync::Arc;
+
+use super::frontier::History;
+use super::split::{SplitPoint, Team};
+use super::{Monitor, Solver, SolverCache, TrialLog};
+use crate::eval::margins::Forecaster;
+use crate::eval::{Evaluator, Weights};
+use crate::kernel::Kernel;
+use crate::score::Confidence;
+use crate::table::Table;
+
+/// A thread looks at the limits this often: about every tenth of a millisecond.
+const NODES_PER_CHECK_IN: u64 = 2048;
+
+/// The search was halted, or another thread has made this work pointless. Nothing is stored.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Aborted;
+
+/// What all threads of one search share.
+#[derive(Clone, Copy)]
+pub(super) struct Shared<'a, 'm> {
+    pub table: &'a Table,
+    pub weights: &'a Weights,
+    pub monitor: &'a Monitor<'m>,
+    /// None on one thread.
+    pub team: Option<&'a Team>,
+    pub trials: Option<&'a TrialLog>,
+    pub use_stability: bool,
+}
+
+pub(super) struct Worker<'a, 'm, K> {
+    pub kernel: K,
+    pub shared: Shared<'a, 'm>,
+    pub evaluator: Evaluator<'a>,
+    pub forecaster: Forecaster<'a>,
+    /// It also holds this thread's count of the nodes since its last check-in.
+    pub solver: Solver<'a, K>,
+    pub history: History,
+    /// The innermost split point that this thread is working for.
+    pub split: Option<Arc<SplitPoint>>,
+    check_in_at: u64,
+}
+
+impl<'a, 'm, K: Kernel> Worker<'a, 'm, K> {
+    pub(super) fn new(kernel: K, shared: Shared<'a, 'm>, cache: &'a mut SolverCache) -> Self {
+        Self {
+            kernel,
+            shared,
+            evaluator: shared.weights.evaluator(),
+            forecaster: shared.weights.margins.at(Confidence::CERTAIN),
+            solver: Solver::new(kernel, cache, shared.use_stability),
+            history: History::new(),
+            split: None,
+            check_in_at: NODES_PER_CHECK_IN,
+        }
+    }
+
+    pub(super) fn set_confidence(&mut self, confidence: Confidence) {
+        self.forecaster = self.shared.weights.margins.at(confidence);
+    }
+
+    /// Call it for each position that is made and then searched, scored or evaluated.
+    #[inline(always)]
+    pub(super) fn count_node(&mut self) {
+        self.solver.nodes += 1;
+    }
+
+    #[inline(always)]
+    pub(super) fn keep_going(&mut self) -> Result<(), Aborted> {
+        if self.solver.nodes >= self.check_in_at {
+            self.check_in();
+        }
+        let pointless = self.split.as_deref().is_some_and(SplitPoint::is_refuted);
+        if pointless || self.shared.monitor.is_halted() { Err(Aborted) } else { Ok(()) }
+    }
+
+    #[cold]
+    pub(super) fn check_in(&mut self) {
+        self.shared.monitor.check_in(std::mem::take(&mut self.solver.nodes));
+        self.check_in_at = NODES_PER_CHECK_IN.min(self.shared.monitor.nodes_left());
+    }
+}

@@ -1,0 +1,95 @@
+//! Sampling the nodes at which searches try ProbCut, and finding out the truth about them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use crate::board::{Color, Position};
+use crate::engine::{Engine, EngineError, Options};
+use crate::eval::Weights;
+use crate::kernel::Portable;
+use crate::score::{Confidence, Estimate};
+use crate::search::{Limits, Trial, TrialLog};
+
+/// A uniform sample of the trials of each group, however many there are.
+#[derive(Clone)]
+pub(crate) struct TrialSampler(Arc<Mutex<Reservoirs>>);
+
+struct Reservoirs {
+    size: usize,
+    group_of: fn(&Trial) -> u32,
+    /// For each group, how many trials were seen and those that are kept.
+    groups: BTreeMap<u32, (u64, Vec<Trial>)>,
+    rng: Pcg64Mcg,
+}
+
+impl TrialSampler {
+    pub(crate) fn new(size: usize, seed: u64, group_of: fn(&Trial) -> u32) -> Self {
+        let rng = Pcg64Mcg::seed_from_u64(seed);
+        Self(Arc::new(Mutex::new(Reservoirs { size, group_of, groups: BTreeMap::new(), rng })))
+    }
+
+    /// The listener to put among an engine's instruments.
+    pub(crate) fn log(&self) -> TrialLog {
+        let reservoirs = Arc::clone(&self.0);
+        TrialLog::new(move |trial| reservoirs.lock().offer(trial))
+    }
+
+    /// Each group's sample, in random order.
+    pub(crate) fn take(&self) -> Vec<Vec<Trial>> {
+        std::mem::take(&mut self.0.lock().groups).into_values().map(|(_, kept)| kept).collect()
+    }
+}
+
+impl Reservoirs {
+    fn offer(&mut self, trial: Trial) {
+        let (seen, kept) = self.groups.entry((self.group_of)(&trial)).or_default();
+        *seen += 1;
+        let place = self.rng.random_range(0..*seen) as usize;
+        if kept.len() < self.size {
+            kept.push(trial);
+            kept.swap(place, *seen as usize - 1);
+        } else if let Some(slot) = kept.get_mut(place) {
+            *slot = trial;
+        }
+    }
+}
+
+/// An engine that prunes nothing.
+pub(crate) struct Judge(Engine);
+
+/// The two scores whose difference ProbCut bets on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Verdict {
+    pub shallow: Estimate,
+    pub deep: Estimate,
+    /// What it took to find them.
+    pub nodes: u64,
+}
+
+impl Judge {
+    pub(crate) fn new(options: &Options, weights: Arc<Weights>) -> Result<Self, EngineError> {
+        const HASH_MB: usize = 32;
+        let options = Options {
+            hash_mb: HASH_MB,
+            confidence: Confidence::CERTAIN,
+            kernel: options.kernel,
+            ..Options::default()
+        };
+        Engine::with_weights(options, weights).map(Self)
+    }
+
+    pub(crate) fn verdict(&mut self, trial: &Trial) -> Verdict {
+        let position = Position::new(trial.board, Color::Black);
+        self.0.new_game();
+        let shallow = match trial.forecast.shallow_depth {
+            0 => self.0.weights().evaluator().evaluate(Portable, trial.board),
+            depth => self.0.search(position, Limits::default().depth(depth)).score().value,
+        };
+        let report = self.0.search(position, Limits::default().depth(trial.depth));
+        Verdict { shallow, deep: report.score().value, nodes: report.nodes }
+    }
+}

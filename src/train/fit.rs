@@ -1,0 +1,226 @@
+//! Fitting the network: plain gradient steps for the rows, Adam for the heads.
+//!
+//! Most rows are rare, and an optimiser that evens out their steps would let them learn noise. So
+//! no row's step is enlarged, and each is pulled toward zero as if it had been seen a few times
+//! with no effect.
+
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use bytemuck::Zeroable;
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use super::WeightsOut;
+use super::model::{DISCS_PER_UNIT, FloatHead, FloatRow, add_scaled, quantise};
+use super::samples::{Sample, Samples};
+use crate::board::Board;
+use crate::eval::features::{DigitTable, Folding, INPUTS};
+use crate::eval::network::{HEADS, WIDTH, head_index};
+use crate::eval::{Features, Weights};
+use crate::kernel::{AnyKernel, Kernel, KernelChoice, KernelTask, prefetch};
+use crate::memory::Block;
+use crate::tools::output::{print_line, progress_bar, table};
+
+pub(crate) fn knob(name: &str, default: f32) -> f32 { std::env::var(name).map_or(default, |v| v.parse().unwrap()) }
+
+/// Errors beyond this many discs count in proportion and not squared.
+const HUBER_DISCS: f32 = 8.0;
+const BATCH: usize = 4096;
+const ADAM_DECAYS: [f32; 2] = [0.9, 0.99];
+
+/// Fit the network to self-play games; the result has no ProbCut margins yet
+#[derive(Debug, clap::Args)]
+pub(super) struct Args {
+    /// Files from `train selfplay`
+    #[arg(required = true, value_name = "GAMES")]
+    games: Vec<PathBuf>,
+    /// Passes over the positions
+    #[arg(long, value_name = "N", default_value_t = 6, value_parser = clap::value_parser!(u32).range(1..))]
+    epochs: u32,
+    /// The seed of the first weights and of the order of the positions
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    out: WeightsOut,
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<()> {
+    args.out.write(|| {
+        let mut samples = Samples::load(&args.games)?;
+        ensure!(!samples.fitted.is_empty(), "the files hold no position to fit to");
+        print_line(format!("{} games, {} positions to fit to", samples.games, samples.fitted.len()))?;
+        AnyKernel::select(KernelChoice::Auto)?.run(Fit { args, samples: &mut samples })
+    })
+}
+
+struct Fit<'a> {
+    args: &'a Args,
+    samples: &'a mut Samples,
+}
+
+impl KernelTask for Fit<'_> {
+    type Output = anyhow::Result<Weights>;
+
+    fn run<K: Kernel>(self, kernel: K) -> Self::Output {
+        let Samples { fitted, held_out, .. } = self.samples;
+        let mut rng = Pcg64Mcg::seed_from_u64(self.args.seed);
+        let mut trainer = Trainer::new(kernel, fitted, &mut rng)?;
+        let bar = progress_bar(u64::from(self.args.epochs) * fitted.len().div_ceil(BATCH) as u64);
+        for _ in 0..self.args.epochs {
+            fitted.shuffle(&mut rng);
+            for batch in fitted.chunks(BATCH) {
+                let pace = 1.0 - bar.position() as f32 / bar.length().unwrap_or(1) as f32;
+                kernel.accelerate(#[inline(always)] || trainer.learn(batch, pace));
+                bar.inc(1);
+            }
+        }
+        bar.finish_and_clear();
+
+        let (rows, heads) = quantise(&trainer.rows, &trainer.heads);
+        let weights = Weights::new(&trainer.folding, &rows, heads, bytemuck::zeroed_box())?;
+        print_errors(kernel, &weights, &fitted[..held_out.len().min(fitted.len())], held_out)?;
+        Ok(weights)
+    }
+}
+
+struct Trainer<K> {
+    kernel: K,
+    folding: Folding,
+    rows: Block<FloatRow>,
+    row_steps: Vec<RowStep>,
+    heads: Vec<FloatHead>,
+    optimisers: Vec<Adam>,
+    head_rate: f32,
+    head_decay: f32,
+}
+
+#[derive(Clone, Copy)]
+struct RowStep {
+    rate: f32,
+    /// The share of the row that is taken away each time that it is seen.
+    decay: f32,
+}
+
+impl<K: Kernel> Trainer<K> {
+    fn new(kernel: K, samples: &[Sample], rng: &mut Pcg64Mcg) -> std::io::Result<Self> {
+        let folding = Folding::new();
+        let mut trainer = Self {
+            kernel,
+            rows: Block::zeroed(folding.count)?,
+            row_steps: Vec::new(),
+            folding,
+            // The heads start alike, so that a row means much the same at every stage.
+            heads: vec![FloatHead::random(rng); HEADS],
+            optimisers: vec![Adam::zeroed(); HEADS],
+            head_rate: knob("HR", 0.002),
+            head_decay: knob("HD", 0.01),
+        };
+        let mut sightings = vec![0.0_f64; trainer.rows.len()];
+        kernel.accelerate(#[inline(always)] || {
+            for sample in samples {
+                for row in trainer.inputs(sample.board) {
+                    sightings[row as usize] += 1.0;
+                }
+            }
+        });
+        let (row_rate, common, prior, noise) = (knob("RR", 0.02), knob("CM", 3000.0), knob("PR", 10.0), knob("NZ", 0.03));
+        for (row, seen) in trainer.rows.iter_mut().zip(sightings) {
+            let seen = seen as f32;
+            if seen > common {
+                row.0.fill_with(|| rng.random_range(-noise..noise));
+            }
+            let rate = row_rate / (1.0 + seen / common).sqrt();
+            trainer.row_steps.push(RowStep { rate, decay: (rate * prior / seen.max(1.0)).min(0.5) });
+        }
+        Ok(trainer)
+    }
+
+    #[inline(always)]
+    fn inputs(&self, board: Board) -> [u32; INPUTS] {
+        let features = Features::new(DigitTable::get(), board);
+        let mut rows = features.rows(board.moves(self.kernel), board.pass().moves(self.kernel));
+        for row in &mut rows {
+            *row = self.folding.kinds[*row as usize];
+            prefetch(&self.rows[*row as usize].0[0]);
+            prefetch(&self.rows[*row as usize].0[WIDTH / 2]);
+        }
+        rows
+    }
+
+    /// `pace` falls from 1 to 0 over the whole fit, and scales every step.
+    #[inline(always)]
+    fn learn(&mut self, batch: &[Sample], pace: f32) {
+        // Finding each sample's rows one turn early gives them time to arrive from memory.
+        let mut upcoming = self.inputs(batch[0].board);
+        for (index, sample) in batch.iter().enumerate() {
+            let inputs = upcoming;
+            upcoming = self.inputs(batch[(index + 1) % batch.len()].board);
+            self.learn_one(sample, &inputs, pace);
+        }
+        for (head, optimiser) in self.heads.iter_mut().zip(&mut self.optimisers) {
+            optimiser.step(head, pace * self.head_rate, self.head_decay);
+        }
+    }
+
+    #[inline(always)]
+    fn learn_one(&mut self, sample: &Sample, inputs: &[u32; INPUTS], pace: f32) {
+        let mut sums = [0.0; WIDTH];
+        for &row in inputs {
+            add_scaled(&mut sums, 1.0, &self.rows[row as usize].0);
+        }
+        let stage = head_index(sample.board.empties().len());
+        let seen = self.heads[stage].forward(sums);
+        let error = seen.output * DISCS_PER_UNIT - sample.target;
+        let slope = error.clamp(-HUBER_DISCS, HUBER_DISCS) / DISCS_PER_UNIT;
+        let by_sums = self.heads[stage].backward(&seen, slope, &mut self.optimisers[stage].gradient);
+        for &row in inputs {
+            let RowStep { rate, decay } = self.row_steps[row as usize];
+            let (kept, rate) = (1.0 - pace * decay, pace * rate);
+            let values = &mut self.rows[row as usize].0;
+            for lane in 0..WIDTH {
+                values[lane] = kept * values[lane] - rate * by_sums[lane];
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Zeroable)]
+struct Adam {
+    gradient: FloatHead,
+    mean: FloatHead,
+    mean_square: FloatHead,
+}
+
+impl Adam {
+    #[inline(always)]
+    fn step(&mut self, head: &mut FloatHead, rate: f32, decay: f32) {
+        const FLOOR: f32 = 1e-9;
+        let (means, squares) = (self.mean.values_mut(), self.mean_square.values_mut());
+        for (index, value) in head.values_mut().iter_mut().enumerate() {
+            // The floor also keeps the means of unused weights from sinking into slow subnormals.
+            let gradient = self.gradient.values()[index] + FLOOR;
+            means[index] += (1.0 - ADAM_DECAYS[0]) * (gradient - means[index]);
+            squares[index] += (1.0 - ADAM_DECAYS[1]) * (gradient * gradient - squares[index]);
+            *value -= rate * (means[index] / (squares[index] + FLOOR).sqrt() + decay * *value);
+        }
+        self.gradient = FloatHead::zeroed();
+    }
+}
+
+/// The rounded network's root mean square error in discs, by stage of the game.
+fn print_errors(kernel: impl Kernel, weights: &Weights, fitted: &[Sample], held_out: &[Sample]) -> std::io::Result<()> {
+    let evaluator = weights.evaluator();
+    let mut errors = table(&["empties", "error, fitted", "error, held out"]);
+    for empties in [1..=10, 11..=16, 17..=24, 25..=36, 37..=60, 1..=60] {
+        let error = |samples: &[Sample]| {
+            let stage = samples.iter().filter(|sample| empties.contains(&sample.board.empties().len()));
+            let miss = |sample: &Sample| evaluator.evaluate(kernel, sample.board).as_discs() - f64::from(sample.target);
+            let (sum, count) = stage.fold((0.0, 0.0), |(sum, count), sample| (sum + miss(sample).powi(2), count + 1.0));
+            if count > 0.0 { format!("{:.3}", f64::sqrt(sum / count)) } else { "-".into() }
+        };
+        errors.add_row([format!("{}-{}", empties.start(), empties.end()), error(fitted), error(held_out)]);
+    }
+    print_line(errors)
+}

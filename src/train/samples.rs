@@ -1,0 +1,64 @@
+//! From games to the positions and targets that the network is fitted to.
+
+use std::path::PathBuf;
+
+use super::data::{GameRecord, Reader};
+use crate::board::Board;
+
+/// One game in this many is never fitted to. Whole games are held out, because the positions of
+/// one game give each other away.
+const HOLD_OUT_EVERY: u32 = 64;
+
+/// How much of a target comes from the later course of the game and not from the position's own
+/// search. The later course knows more, but carries the luck of the moves between.
+const HINDSIGHT: f32 = 0.7;
+
+/// So near the end the evaluation is rarely asked, and few positions teach it enough.
+const SPARSE_EMPTIES: u32 = 6;
+const SPARSE_EVERY: u32 = 5;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sample {
+    pub board: Board,
+    /// In discs, for the mover.
+    pub target: f32,
+}
+
+#[derive(Default)]
+pub(super) struct Samples {
+    pub fitted: Vec<Sample>,
+    pub held_out: Vec<Sample>,
+    pub games: u64,
+}
+
+impl Samples {
+    pub(super) fn load(paths: &[PathBuf]) -> anyhow::Result<Self> {
+        let mut samples = Self::default();
+        for path in paths {
+            let mut reader = Reader::open(path)?;
+            while let Some(game) = reader.next_game()? {
+                samples.add(&game);
+            }
+        }
+        Ok(samples)
+    }
+
+    fn add(&mut self, game: &GameRecord) {
+        self.games += 1;
+        let set = if game.number.is_multiple_of(HOLD_OUT_EVERY) { &mut self.held_out } else { &mut self.fitted };
+        let mut later: Option<Sample> = None;
+        for turn in game.turns.iter().rev() {
+            let Some(label) = turn.label else { break };
+            let own = label.as_discs() as f32;
+            let hindsight = later.filter(|_| !turn.deviates).map_or(own, |later| {
+                let moves_again = later.board.mover.contains(turn.square);
+                if moves_again { later.target } else { -later.target }
+            });
+            let sample = Sample { board: turn.board, target: own + HINDSIGHT * (hindsight - own) };
+            later = Some(sample);
+            if turn.board.empties().len() > SPARSE_EMPTIES || game.number.is_multiple_of(SPARSE_EVERY) {
+                set.push(sample);
+            }
+        }
+    }
+}
