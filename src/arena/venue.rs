@@ -1,12 +1,14 @@
 //! What all the games of a match share: the order to halt, the log, and the warnings given.
 
 use std::collections::HashSet;
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::Instant;
 
 use indicatif::ProgressBar;
 use parking_lot::Mutex;
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::archive::Output;
 use crate::tools::output::warn;
@@ -32,9 +34,12 @@ impl Venue {
         }
     }
 
-    pub(super) fn halt_on_signals(&self) -> Result<(), ctrlc::Error> {
-        let halted = Arc::clone(&self.halted);
-        ctrlc::set_handler(move || halted.store(true, SeqCst))
+    /// A hangup is left alone, so that `nohup` keeps a match running.
+    pub(super) fn halt_on_signals(&self) -> io::Result<()> {
+        for signal in [SIGINT, SIGTERM] {
+            signal_hook::flag::register(signal, Arc::clone(&self.halted))?;
+        }
+        Ok(())
     }
 
     /// Abandons the games being played.
