@@ -18,7 +18,7 @@ The words of an engine:
   depth=N  nodes=N  movetime=MS  tc=SECONDS+INCREMENT
                      the limits of its search
   timemargin=MS      how late a move may be [default: 0 with tc, 1000 with movetime]
-  timeout=SECONDS    the longest silence [default: 60 for an untimed move, else 10]
+  timeout=SECONDS    the longest silence [default: 60 for an untimed move, else 30]
   confidence=P, level=N, weights=FILE, hash=MB and every other engine option, by its flag's name
 
 Examples:

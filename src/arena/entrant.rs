@@ -11,8 +11,8 @@ use super::time_control::{TimeControl, milliseconds, seconds};
 use crate::engine::{OptionSpec, Options};
 use crate::search::Limits;
 
-/// How long an engine may take over anything but a move.
-const REPLY_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long an engine may take over anything but a move. Some need ten seconds to start.
+const REPLY_TIMEOUT: Duration = Duration::from_secs(30);
 /// How long it may take over a move that no time limits.
 const MOVE_TIMEOUT: Duration = Duration::from_secs(60);
 /// A move time is a target and not a deadline, so engines overrun it a little.

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use super::{Fault, Player, Seat, Turn};
+use super::{Fault, Player, Seat, Turn, reseeding};
 use crate::arena::record::Reason;
 use crate::board::Move;
 use crate::engine::{Engine, EngineError, Options};
@@ -22,7 +22,10 @@ impl<'a> BuiltIn<'a> {
 
 impl Player for BuiltIn<'_> {
     fn new_game(&mut self, seed: u64) -> Result<(), Fault> {
-        self.engine.configure(Options { seed, ..self.engine.options().clone() }).map_err(unfit)?;
+        for seed in reseeding(seed) {
+            let options = Options { seed, ..self.engine.options().clone() };
+            self.engine.configure(options).map_err(unfit)?;
+        }
         self.engine.new_game();
         self.seat.log('>', &format!("new game, seed {seed}"));
         Ok(())

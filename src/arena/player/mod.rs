@@ -115,6 +115,12 @@ impl Fault {
     }
 }
 
+/// The seeds to set, in turn. An engine starts its random choices anew only when its seed changes,
+/// and the second game of a pair has the seed of the first.
+fn reseeding(seed: u64) -> [u64; 2] {
+    [seed ^ 1, seed]
+}
+
 fn read_move(word: &str) -> Result<Move, Fault> {
     if word.eq_ignore_ascii_case("resign") {
         return Err(Fault::new(Reason::Resignation, "it resigned"));

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::anyhow;
 
 use super::link::Link;
-use super::{Fault, Player, Seat, Turn, read_move};
+use super::{Fault, Player, Seat, Turn, read_move, reseeding};
 use crate::board::{Color, Game, Move, Position};
 
 const SEED_OPTION: &str = "Seed";
@@ -106,7 +106,9 @@ impl Player for Uci<'_> {
         let mut options = self.link.seat.entrant.uci_options();
         let is_fixed = options.any(|(name, _)| name.eq_ignore_ascii_case(SEED_OPTION));
         if self.lists(SEED_OPTION) && !is_fixed {
-            self.set_option(SEED_OPTION, &(seed & SEED_MASK).to_string());
+            for seed in reseeding(seed & SEED_MASK) {
+                self.set_option(SEED_OPTION, &seed.to_string());
+            }
         }
         self.link.send(format!("{}newgame", self.dialect.name));
         self.synchronize().map(drop)

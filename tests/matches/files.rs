@@ -1,0 +1,135 @@
+//! `--out`, `--ggf`, `--resume`, `--shard` and `--merge`.
+
+use std::process::Stdio;
+use std::thread;
+use std::time::Duration;
+
+use crate::{Folder, UNEQUAL, column, common, comparable, timeless};
+
+#[test]
+fn a_match_killed_at_any_byte_resumes_to_the_same_files() {
+    let folder = Folder::new();
+    let words = format!("{UNEQUAL} --games 6 --out out --ggf ggf --resume");
+    let summary = timeless(folder.play(&words).summary);
+    let (out, ggf, games) = (folder.read("out"), folder.read("ggf"), folder.stored("out"));
+
+    let line_end = out.find('\n').unwrap();
+    for cut in [0, 3, line_end - 1, line_end, line_end + 1, out.len() / 2 + 9, out.len()] {
+        let finished = out[..cut].matches('\n').count();
+        folder.write("out", &out[..cut]);
+        folder.write("ggf", &ggf[..100 * finished]);
+        let resumed = folder.play(&words);
+        assert_eq!(resumed.games.len(), 6 - finished - usize::from(cut == line_end));
+        assert_eq!(timeless(resumed.summary), summary);
+        assert_eq!((&folder.stored("out"), &folder.read("ggf")), (&games, &ggf));
+    }
+}
+
+#[test]
+fn a_running_match_guards_its_file_and_a_kill_loses_no_game() {
+    let folder = Folder::new();
+    let words = format!("{UNEQUAL} --out out --resume --concurrency 3");
+    // Nobody reads its stdout, so the match stalls when the pipe is full and cannot end early.
+    let mut running = folder.command(&format!("{words} --json --games 4000"));
+    let mut running = running.stdout(Stdio::piped()).spawn().unwrap();
+    while folder.read("out").lines().count() < 10 {
+        assert_eq!(running.try_wait().unwrap(), None);
+        thread::sleep(Duration::from_millis(1));
+    }
+    folder.assert_refused(&words, 1, "out is in use");
+    running.kill().unwrap();
+    running.wait().unwrap();
+
+    let before = folder.read("out");
+    let games = (before.lines().count() + 10).next_multiple_of(2);
+    folder.play(&format!("{words} --games {}", 2 * games));
+    assert!(folder.read("out").starts_with(&before[..before.rfind('\n').unwrap()]));
+    let single = folder.play(&format!("{UNEQUAL} --games {}", 2 * games));
+    assert_eq!(folder.stored("out"), comparable(&single.games));
+}
+
+#[test]
+fn resume_refuses_other_settings_and_foreign_files_and_changes_neither() {
+    let folder = Folder::new();
+    folder.play(&format!("{UNEQUAL} --games 4 --out out"));
+    folder.write("openings", "f5\nf5d6\n");
+    folder.write("notes", "no line break");
+    folder.write("newer", folder.read("out").replace(r#""version":1"#, r#""version":2"#));
+    folder.write("twice", folder.read("out").repeat(2));
+    let contents = || ["out", "notes", "newer", "twice"].map(|name| folder.read(name));
+    let before = contents();
+    for (words, cause) in [
+        ("--out out --seed 2", "other settings: seed 1, not 2"),
+        ("--out out --each confidence=99", "other settings: engines"),
+        ("--out out --openings openings", "other settings: openings"),
+        ("--out out --sprt 0 5", "other settings: sprt"),
+        ("--out out --games 2", "made with --games 4"),
+        ("--out out --shard 1/2", "not in shard 1/2"),
+        ("--out out --ggf notes", "other games"),
+        ("--out notes", "line 1: not a game"),
+        ("--out newer", "format version 2"),
+        ("--out twice", "game 1 twice"),
+    ] {
+        folder.assert_refused(&format!("{UNEQUAL} --resume {words}"), 1, cause);
+        assert_eq!(contents(), before);
+    }
+}
+
+#[test]
+fn a_file_is_replaced_only_when_that_is_asked_for() {
+    let folder = Folder::new();
+    for flag in ["--out", "--ggf", "--log"] {
+        folder.write("file", "precious");
+        let words = format!("{UNEQUAL} --games 2 {flag} file");
+        folder.assert_refused(&words, 1, "file exists");
+        assert_eq!(folder.read("file"), "precious");
+        folder.play(&format!("{words} --overwrite"));
+        assert!(
+            folder.read("file").contains("shallow") && !folder.read("file").contains("precious")
+        );
+    }
+    folder.assert_refused(&format!("{UNEQUAL} --out same --ggf same"), 1, "same is in use");
+}
+
+#[test]
+fn the_ggf_file_holds_the_games_with_their_results() {
+    let folder = Folder::new();
+    let played = folder.play(&format!("{UNEQUAL} --games 4 --ggf ggf"));
+    let ends = common::run(&["solve", "-", "--json"], folder.read("ggf")).json();
+    let transcripts =
+        played.games.iter().map(|game| format!("{}\n", game["moves"].as_str().unwrap()));
+    let expected = common::run(&["solve", "-", "--json"], transcripts.collect::<String>()).json();
+    assert_eq!((ends.len(), column(&ends, "position")), (4, column(&expected, "position")));
+
+    let result =
+        format!("PB[deep]PW[shallow]RE[{:+}.000]", played.games[0]["score"].as_i64().unwrap());
+    assert!(folder.read("ggf").lines().next().unwrap().contains(&result));
+}
+
+#[test]
+fn shards_merge_into_what_a_single_run_gives() {
+    let folder = Folder::new();
+    let words = format!("{UNEQUAL} --engine level=2 --games 8");
+    let single = folder.play(&format!("{words} --out single --ggf single.ggf"));
+    for part in 1..=5 {
+        folder.play(&format!("{words} --shard {part}/5 --out {part}"));
+    }
+    let merged = folder.play("--merge 5 3 1 2 4 3 --out merged --ggf merged.ggf");
+    assert_eq!(timeless(merged.summary), timeless(single.summary));
+    assert_eq!(folder.stored("merged"), folder.stored("single"));
+    assert_eq!(folder.read("merged.ggf"), folder.read("single.ggf"));
+
+    folder.assert_refused("--merge 1 2 3 4 --out partial", 1, "only 20 of the match's 24 games");
+    assert_eq!(folder.play(&format!("{words} --out partial --resume")).games.len(), 4);
+    assert_eq!(folder.stored("partial"), folder.stored("single"));
+}
+
+#[test]
+fn files_of_different_matches_do_not_merge() {
+    let folder = Folder::new();
+    folder.play(&format!("{UNEQUAL} --games 2 --out one"));
+    folder.play(&format!("{UNEQUAL} --games 2 --out other --seed 2"));
+    folder.assert_refused("--merge one other", 1, "other: made with other settings");
+    folder.write("replayed", folder.read("other").replace(r#""seed":2"#, r#""seed":1"#));
+    folder.assert_refused("--merge one replayed", 1, "game 1 was played twice");
+}

@@ -1,0 +1,130 @@
+//! What is played, and what is made of it.
+
+use std::collections::HashSet;
+
+use serde_json::json;
+
+use crate::common::{BEFORE_WIPEOUT, FORCED_PASS};
+use crate::{Folder, Played, UNEQUAL, column, comparable, number};
+
+#[test]
+fn equal_engines_finish_exactly_level_even_if_they_use_chance() {
+    for words in
+        ["depth=3", "nodes=500", "level=1", "level=1 cmd=OUTFLANK", "algorithm=mcts nodes=30"]
+    {
+        let Played { summary, .. } = Folder::new()
+            .play(&format!("--engine --engine --each hash=1 {words} --games 20 --concurrency 3"));
+        assert_eq!(summary["pairs"], json!([0, 0, 10, 0, 0]), "{words}");
+        assert_eq!(summary["wins"], summary["losses"]);
+        assert_eq!([&summary["elo"], &summary["discs"]].map(number), [0.0; 2]);
+        assert_eq!([&summary["duplicates"], &summary["forfeits"]], [10, 0]);
+    }
+}
+
+#[test]
+fn each_opening_is_played_once_with_each_colour_and_the_summary_adds_up() {
+    let Played { games, summary, .. } = Folder::new().play(&format!("{UNEQUAL} --games 60"));
+    let (mut margins, mut seconds) = (Vec::new(), 0.0);
+    for pair in games.chunks(2) {
+        assert_eq!(pair[0]["opening"], pair[1]["opening"]);
+        assert_eq!([&pair[0]["black"], &pair[1]["white"]], ["deep"; 2]);
+        margins.extend([number(&pair[0]["score"]), -number(&pair[1]["score"])]);
+        seconds += number(&pair[0]["seconds"][0]) + number(&pair[1]["seconds"][1]);
+    }
+    assert_eq!(column(&games, "opening").iter().collect::<HashSet<_>>().len(), 30);
+
+    assert_eq!(summary["wins"], margins.iter().filter(|&&margin| margin > 0.0).count());
+    assert_eq!(summary["losses"], margins.iter().filter(|&&margin| margin < 0.0).count());
+    assert!((number(&summary["discs"]) - margins.iter().sum::<f64>() / 60.0).abs() < 0.006);
+    assert!((number(&summary["seconds"][0]) - seconds).abs() < 0.001);
+    let points = number(&summary["wins"]) + number(&summary["draws"]) / 2.0;
+    assert!((number(&summary["elo"]) - 400.0 * (points / (60.0 - points)).log10()).abs() < 0.06);
+    assert!(number(&summary["elo_95"][0]) > 0.0, "the deeper search is stronger: {summary}");
+}
+
+#[test]
+fn a_seed_repeats_a_match_at_any_concurrency() {
+    let play = |words: &str| {
+        let engines = "--engine level=2 --engine algorithm=mcts nodes=40 --engine depth=4";
+        comparable(&Folder::new().play(&format!("{engines} --each hash=1 --games 6 {words}")).games)
+    };
+    assert_eq!(play("--seed 5"), play("--seed 5 --concurrency 4"));
+    assert_ne!(play("--seed 5"), play("--seed 6"));
+}
+
+#[test]
+fn a_round_robin_ranks_every_engine_and_shows_every_pairing() {
+    let words = "--engine level=1 --engine depth=5 --engine depth=2 --each hash=1 --games 10";
+    let Played { games, summary, .. } = Folder::new().play(words);
+    assert_eq!(
+        (games.len(), &summary["name"], &summary["games"]),
+        (30, &json!("level=1"), &json!(20))
+    );
+    let rows = |key: &str| summary[key].as_array().unwrap();
+    assert_eq!(column(rows("standings"), "name"), ["depth=5", "depth=2", "level=1"]);
+    assert_eq!(column(rows("pairings"), "games"), [10; 3]);
+
+    let table = Folder::new().run(words).stdout;
+    assert!(table.contains("depth=5 vs depth=2") && table.contains("30 games"), "{table}");
+}
+
+#[test]
+fn copies_of_a_game_are_counted_and_add_no_certainty() {
+    let folder = Folder::new();
+    folder.write("openings", "f5d6\nE6 F4\nf5f6\n");
+    let once = folder.play(&format!("{UNEQUAL} --openings openings --games 4"));
+    let often = folder.play(&format!("{UNEQUAL} --openings openings --games 40"));
+    assert_eq!([&once.summary["duplicates"], &often.summary["duplicates"]], [0, 36]);
+    assert_eq!(once.summary["elo_95"], often.summary["elo_95"]);
+    assert!(often.stderr.contains("left out 1") && often.stderr.contains("games may repeat"));
+}
+
+#[test]
+fn an_opening_may_be_a_position_even_one_that_starts_with_a_pass() {
+    let folder = Folder::new();
+    folder.write("openings", format!("{FORCED_PASS}\n"));
+    let Played { games, .. } = folder.play(&format!("{UNEQUAL} --openings openings --games 2"));
+    assert_eq!(column(&games, "start"), [FORCED_PASS; 2]);
+    assert_eq!(column(&games, "score"), [-48; 2]);
+}
+
+#[test]
+fn an_sprt_stops_early_at_the_same_game_with_any_number_of_workers() {
+    let test = |words: &str| Folder::new().play(&format!("{UNEQUAL} --sprt {words}"));
+    let (alone, together) = (test("0 50"), test("0 50 --concurrency 5"));
+    assert_eq!(alone.summary["sprt"]["accepted"], "H1");
+    assert_eq!(alone.summary["sprt"]["games"], alone.games.len());
+    assert_eq!(alone.summary["sprt"], together.summary["sprt"]);
+    assert_eq!(together.games.len() % 2, 0);
+    assert_eq!(test("1000 1500").summary["sprt"]["accepted"], "H0");
+    assert_eq!(test("-1 1 --games 4").summary["sprt"]["accepted"], json!(null));
+}
+
+#[test]
+fn wrong_usage_and_bad_input_are_refused_before_any_game() {
+    let folder = Folder::new();
+    folder.write("illegal", "f5d6\nf5f5\n");
+    folder.write("over", format!("{BEFORE_WIPEOUT}f4\n"));
+    folder.write("position", FORCED_PASS);
+    folder.write("empty", "");
+    folder.assert_refused("--engine depth=1", 2, "at least twice");
+    for (words, status, cause) in [
+        ("--games 0", 2, "--games"),
+        ("--each confidence=7", 2, "50 to 100"),
+        ("--sprt 5 0", 2, "ELO0 below ELO1"),
+        ("--sprt 0 5 --alpha 0", 2, "between 0 and 0.5"),
+        ("--sprt 0 5 --engine", 2, "two engines"),
+        ("--sprt 0 5 --shard 1/2", 2, "--shard"),
+        ("--resume", 2, "--out"),
+        ("--engine cmd=x proto=gtp --openings position", 2, "GTP cannot set up"),
+        ("--openings illegal", 1, "illegal: line 2"),
+        ("--openings over", 1, "already over"),
+        ("--openings empty", 1, "no opening"),
+        ("--each weights=absent", 1, "cannot read absent"),
+        ("--each weights=illegal", 1, "illegal"),
+        ("--each cmd=./absent", 1, "cannot start ./absent"),
+        ("--each cmd=OUTFLANK dir=absent", 1, "no such folder"),
+    ] {
+        folder.assert_refused(&format!("{UNEQUAL} {words}"), status, cause);
+    }
+}
