@@ -1,0 +1,257 @@
+#!/usr/bin/env python3
+"""Spread one outflank command over a Dask cluster, and merge the shards' results.
+
+  cluster.py match --engine depth=8 --engine depth=9 --games 4000 --out match.jsonl
+  cluster.py solve endgames.obf --out solved.jsonl --scheduler tcp://HOST:8786
+  cluster.py train selfplay --games 100000 --seed 1 --out games.bin
+
+The command is match, solve, analyze or train selfplay, with its usual flags. Workers need only
+Dask: the program and the files that the command names are sent to them. If this script is stopped,
+the same command line goes on from the shards that were finished.
+"""
+
+import argparse
+import hashlib
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import dask
+from distributed import Client, KilledWorker, LocalCluster, as_completed, get_worker
+
+from program import add_program_flag, positive
+
+COMMANDS = (["match"], ["solve"], ["analyze"], ["train", "selfplay"])
+UNSHARDABLE_FLAGS = {
+    "--shard": "this script deals the shards",
+    "--resume": "running the same command again resumes it",
+    "--sprt": "no shard knows when the others have settled the test",
+    "--ggf": "`outflank match --merge FILE --ggf FILE` writes it afterwards",
+    "--log": "it would stay on the workers",
+    "--merge": "it plays nothing",
+}
+# What the program, the shard's output and the standard input are called in a worker's folder.
+PROGRAM, OUTPUT, STANDARD_INPUT = "cluster-outflank", "cluster-output", "cluster-input"
+LOOPBACK = "127.0.0.1"
+
+
+class ClusterError(Exception):
+    """A failure that the user can be told of in a line."""
+
+
+@dataclass
+class Job:
+    """All that a worker needs to run any shard, in an empty folder."""
+
+    program: str
+    arguments: list[str] = field(default_factory=list)
+    files: dict[str, bytes] = field(default_factory=dict)
+
+    @property
+    def prints_its_result(self) -> bool:
+        return self.arguments[0] in ("solve", "analyze")
+
+    def add_argument(self, argument: str) -> None:
+        """Adds an argument, and with it any file that it names."""
+        key, _, value = argument.partition("=")
+        if argument == "-":
+            self.files[STANDARD_INPUT] = sys.stdin.buffer.read()
+            argument = STANDARD_INPUT
+        elif key == "cmd":
+            # An absolute path or a bare name is a program that the workers have installed.
+            for word in shlex.split(value):
+                if is_below_here(word) and os.path.isfile(word):
+                    self.add_file(word)
+        elif key != "name" and os.path.isfile(value):
+            argument = f"{key}={self.add_file(value)}"
+        elif os.path.isfile(argument):
+            argument = self.add_file(argument)
+        self.arguments.append(argument)
+
+    def add_file(self, path: str) -> str:
+        """Returns the file's path on a worker: the same one, if that stays inside its folder."""
+        there = path if is_below_here(path) else f"file-{len(self.files)}/{Path(path).name}"
+        self.files[there] = Path(path).read_bytes()
+        return there
+
+    def fingerprint(self, shards: int) -> str:
+        digests = {name: hashlib.sha256(data).hexdigest() for name, data in self.files.items()}
+        description = json.dumps([self.program, self.arguments, digests, shards])
+        return hashlib.sha256(description.encode()).hexdigest()[:12]
+
+
+def is_below_here(path: str) -> bool:
+    return not Path(path).is_absolute() and ".." not in Path(path).parts
+
+
+def make_job(command: list[str], program: Path, installed: str | None) -> Job:
+    if not any(command[: len(known)] == known for known in COMMANDS):
+        raise ClusterError("the command must be match, solve, analyze or train selfplay")
+    flags = {argument.partition("=")[0] for argument in command}
+    for flag, reason in UNSHARDABLE_FLAGS.items():
+        if flag in flags:
+            raise ClusterError(f"{flag} cannot be used here: {reason}")
+
+    job = Job(installed) if installed else Job(f"./{PROGRAM}", [], {PROGRAM: program.read_bytes()})
+    for argument in command:
+        job.add_argument(argument)
+    # Dask counts a shard as one core's work.
+    if job.prints_its_result and "--threads" not in flags:
+        job.arguments += ["--threads", "1"]
+    # Output for each game also ends a match whose worker has died, by the closed pipe.
+    if command[0] != "train":
+        job.arguments.append("--json")
+    return job
+
+
+@dataclass
+class ShardResult:
+    output: bytes
+    warnings: list[str]
+    # Whether it met bad input, or missed a known score.
+    is_flawed: bool
+
+
+def run_shard(job: Job, shard: str) -> ShardResult:
+    """Runs on a worker."""
+    with tempfile.TemporaryDirectory(dir=get_worker().local_directory) as folder:
+        for name, data in job.files.items():
+            path = Path(folder, name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+            path.chmod(0o700)
+        command = [job.program, *job.arguments, "--shard", shard]
+        command += [] if job.prints_its_result else ["--out", OUTPUT]
+        run = subprocess.run(command, cwd=folder, capture_output=True)
+
+        is_flawed = job.prints_its_result and run.returncode == 1 and bool(run.stdout)
+        stderr = run.stderr.decode(errors="replace").strip()
+        if run.returncode != 0 and not is_flawed:
+            raise ClusterError(f"shard {shard} ended with status {run.returncode}: {stderr}")
+        output = run.stdout if job.prints_its_result else Path(folder, OUTPUT).read_bytes()
+        return ShardResult(output, stderr.splitlines(), is_flawed)
+
+
+@contextmanager
+def connect(scheduler: str | None, workers: int) -> Iterator[Client]:
+    if scheduler:
+        with Client(scheduler) as client:
+            yield client
+        return
+    # Whoever reaches a scheduler can run code on it, so ours listens to this machine only.
+    cluster = LocalCluster(
+        n_workers=workers,
+        threads_per_worker=1,
+        host=LOOPBACK,
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": f"{LOOPBACK}:0"},
+    )
+    with cluster, Client(cluster) as client:
+        yield client
+
+
+def run_shards(client: Client, job: Job, paths: dict[str, Path], retries: int) -> None:
+    """Saves the output of each shard under its path as it arrives."""
+    # As the result of a task, unlike scattered data, the job survives the loss of its worker.
+    dask.config.set({"distributed.admin.large-graph-warning-threshold": "10GB"})
+    sent = client.submit(lambda: job, pure=False)
+    futures = {
+        client.submit(run_shard, sent, shard, retries=retries, pure=False): path
+        for shard, path in paths.items()
+    }
+    warned: set[str] = set()
+    for done, future in enumerate(as_completed(futures), 1):
+        result = future.result()
+        save(result, futures.pop(future))
+        news = [warning for warning in result.warnings if warning not in warned]
+        warned.update(news)
+        print(*news, f"cluster: {done} of {len(paths)} shards done", sep="\n", file=sys.stderr)
+
+
+def save(result: ShardResult, path: Path) -> None:
+    """The file appears whole or not at all, so that one that exists needs no second run."""
+    if result.is_flawed:
+        path.with_suffix(".flawed").touch()
+    path.with_suffix(".part").write_bytes(result.output)
+    path.with_suffix(".part").replace(path)
+
+
+def merge(job: Job, shards: list[Path], merged: Path, args: argparse.Namespace) -> None:
+    merged.unlink(missing_ok=True)
+    if job.prints_its_result:
+        lines = [line for shard in shards for line in shard.read_bytes().splitlines(keepends=True)]
+        merged.write_bytes(b"".join(sorted(lines, key=lambda line: json.loads(line)["line"])))
+        return
+    if job.arguments[0] == "match":
+        command = ["match", *(["--json"] if args.json else []), "--merge"]
+    else:
+        command = ["train", "merge"]
+    if subprocess.run([args.outflank, *command, *shards, "--out", merged]).returncode != 0:
+        raise ClusterError(f"cannot merge the shards in {merged.parent}")
+
+
+def spread(args: argparse.Namespace, command: list[str]) -> int:
+    """Runs the command, and returns the exit status that a single run would have."""
+    job = make_job(command, args.outflank, args.worker_outflank)
+    if args.out.exists() and not args.overwrite:
+        raise ClusterError(f"{args.out} exists; --overwrite replaces it")
+    folder = Path(f"{args.out}.shards-{job.fingerprint(args.shards)}")
+    folder.mkdir(exist_ok=True)
+    paths = {f"{part}/{args.shards}": folder / str(part) for part in range(1, args.shards + 1)}
+    try:
+        if missing := {shard: path for shard, path in paths.items() if not path.exists()}:
+            with connect(args.scheduler, args.workers) as client:
+                run_shards(client, job, missing, args.retries)
+    finally:
+        if not any(folder.iterdir()):
+            folder.rmdir()
+
+    merge(job, list(paths.values()), folder / "merged", args)
+    (folder / "merged").replace(args.out)
+    is_flawed = any(folder.glob("*.flawed"))
+    shutil.rmtree(folder)
+    if is_flawed:
+        print(f"cluster: bad input or a missed score; see {args.out}", file=sys.stderr)
+    return int(is_flawed)
+
+
+def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
+    parser = argparse.ArgumentParser(
+        usage="%(prog)s COMMAND... --out FILE [options]",
+        description=__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("--out", type=Path, required=True, metavar="FILE", help="where the merged result goes")
+    add("--overwrite", action="store_true", help="replace that file if it exists")
+    add("--json", action="store_true", help="print a match's result as JSON")
+    add("--scheduler", metavar="ADDRESS", help="a running Dask scheduler [default: a local one]")
+    cores = os.cpu_count() or 1
+    add("--workers", type=positive, default=cores, metavar="N", help="local [default: all cores]")
+    add("--shards", type=positive, default=64, metavar="N", help="pieces of work [default: 64]")
+    add("--retries", type=int, default=2, metavar="N", help="of a shard that fails [default: 2]")
+    add_program_flag(parser)
+    add("--worker-outflank", metavar="PROGRAM", help="run this on the workers, and send none")
+    return parser.parse_known_args()
+
+
+def main() -> int:
+    try:
+        return spread(*parse_arguments())
+    except (ClusterError, KilledWorker, OSError, ValueError) as error:
+        sys.exit(f"cluster: {error}")
+    except KeyboardInterrupt:
+        sys.exit("cluster: interrupted; the same command goes on from the finished shards")
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,114 @@
+#!/usr/bin/env python3
+"""Print balanced openings, one transcript a line. With its defaults it makes the built-in list:
+
+  make_openings.py > src/arena/openings.txt
+
+Every position after --plies moves is taken once, up to symmetry. Those that a shallow search finds
+nearly level are searched deeply, in a fixed random order, until enough have proved level.
+"""
+
+import argparse
+import hashlib
+import json
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from program import add_program_flag, positive
+
+# The four first moves are mirror images.
+FIRST_MOVE = "f5"
+SCREENING_DEPTH = 5
+
+
+class Analyst:
+    """A running `outflank analyze`. On one thread its answers are the same on every machine."""
+
+    def __init__(self, program: Path, depth: int, moves: str) -> None:
+        flags = ["--json", "--threads", "1", "--depth", str(depth), "--multipv", moves]
+        self.process = subprocess.Popen(
+            [program, "analyze", "-", *flags],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+
+    def analyze(self, transcript: str) -> dict[str, Any]:
+        assert self.process.stdin and self.process.stdout
+        print(transcript, file=self.process.stdin, flush=True)
+        answer: dict[str, Any] = json.loads(self.process.stdout.readline())
+        return answer
+
+    def close(self) -> None:
+        self.process.communicate()
+
+
+def canonical(position: str) -> str:
+    """The one text that stands for all eight images of a position."""
+    cells, mover = position.split()
+    rows = [cells[start : start + 8] for start in range(0, 64, 8)]
+    images = []
+    for _ in range(4):
+        rows = ["".join(column) for column in zip(*reversed(rows), strict=True)]
+        images += ["".join(rows), "".join(reversed(rows))]
+    return min(images) + mover
+
+
+def distinct(analyst: Analyst, transcripts: Iterable[str]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each transcript that reaches a new position with a disc to place, and its analysis."""
+    seen = set()
+    for transcript in transcripts:
+        analysis = analyst.analyze(transcript)
+        position = canonical(analysis["position"])
+        if position not in seen and analysis["move"] not in (None, "pass"):
+            seen.add(position)
+            yield transcript, analysis
+
+
+def continuations(program: Path, transcripts: Iterable[str], depth: int) -> dict[str, float]:
+    """The transcripts that are one move longer, with their scores."""
+    with closing(Analyst(program, depth, "all")) as analyst:
+        return {
+            transcript + line["move"]: line["score"]
+            for transcript, analysis in distinct(analyst, sorted(transcripts))
+            for line in analysis["moves"]
+        }
+
+
+def balanced_openings(args: argparse.Namespace) -> list[str]:
+    scores = {FIRST_MOVE: 0.0}
+    for ply in range(2, args.plies + 1):
+        scores = continuations(args.outflank, scores, SCREENING_DEPTH if ply == args.plies else 1)
+    candidates = [transcript for transcript, score in scores.items() if abs(score) <= args.margin]
+    candidates.sort(key=lambda transcript: hashlib.sha256(transcript.encode()).digest())
+
+    with closing(Analyst(args.outflank, args.depth, "1")) as analyst:
+        searched = distinct(analyst, candidates)
+        level = (moves for moves, analysis in searched if abs(analysis["score"]) <= args.margin)
+        return sorted(islice(level, args.count))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    add("--count", type=positive, default=5000, metavar="N", help="openings [default: 5000]")
+    add("--plies", type=positive, default=8, metavar="N", help="moves in each [default: 8]")
+    add("--depth", type=positive, default=12, metavar="N", help="of the deep search [default: 12]")
+    add("--margin", type=float, default=2, metavar="DISCS", help="the largest lead [default: 2]")
+    add_program_flag(parser)
+    args = parser.parse_args()
+
+    openings = balanced_openings(args)
+    if len(openings) < args.count:
+        sys.exit(f"make_openings: found only {len(openings)}; raise --plies or --margin")
+    print("\n".join(openings))
+
+
+if __name__ == "__main__":
+    main()

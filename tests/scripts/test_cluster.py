@@ -1,0 +1,156 @@
+import json
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+from conftest import PROGRAM, outflank, script, script_command
+from distributed import LocalCluster
+
+ENDGAME = "OXXXXXXXOOXXOOX-OOOXXXO-OXOXXXOOOXXXXXOOOXXXXXOOO--XXXXOO--XXX-X O"
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    """Two worker processes on loopback, whose working folder is not the test's."""
+    with LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+    ) as cluster:
+        yield cluster
+
+
+def spread(cluster, words, **options):
+    return script("cluster.py", f"{words} --scheduler {cluster.scheduler_address}", **options)
+
+
+def without_times(text):
+    return [{**json.loads(line), "seconds": None} for line in text.splitlines()]
+
+
+def stored(name):
+    return without_times(Path(name).read_text())
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return result
+
+
+def write_program(name, script_text):
+    Path(name).write_text(f"#!/bin/sh\n{script_text}\n")
+    Path(name).chmod(0o700)
+    return Path(name).absolute()
+
+
+def test_a_match_that_loses_a_worker_midway_gives_the_games_of_a_single_run(cluster, tmp_path):
+    match = "match --engine depth=2 --engine level=3 --each hash=1 --games 40 --seed 7"
+    # The first try at shard 3 stalls after its games, so that the kill is sure to hit it.
+    stalled = tmp_path / "stalled"
+    stalling = write_program(
+        "stalling",
+        f'"{PROGRAM}" "$@" || exit\n'
+        f'case "$*" in *3/6*) [ -e {stalled} ] || {{ echo $PPID $$ >{stalled}; exec sleep 300; }};;'
+        " esac",
+    )
+    words = f"{match} --shards 6 --out spread.jsonl --worker-outflank {stalling}"
+    command = script_command("cluster.py", f"{words} --scheduler {cluster.scheduler_address}")
+    with subprocess.Popen(command) as client:
+        worker, shard = map(int, wait_for(lambda: stalled.exists() and stalled.read_text().split()))
+        wait_for(lambda: list(tmp_path.glob("spread.jsonl.shards-*/?")))
+        assert worker in [nanny.pid for nanny in cluster.workers.values()]
+        os.kill(worker, signal.SIGKILL)
+        os.kill(shard, signal.SIGKILL)
+        assert client.wait(timeout=120) == 0
+
+    outflank(f"{match} --out single.jsonl")
+    assert stored("spread.jsonl") == stored("single.jsonl")
+    assert len(stored("spread.jsonl")) == 40
+
+
+def test_the_program_and_the_files_travel_to_the_workers(cluster):
+    Path("lists").mkdir()
+    Path("lists/openings.txt").write_text("f5d6\nf5f6\nf5f4\n")
+    write_program("engine", f'exec "{PROGRAM}"')
+    match = "match --engine depth=1 --engine cmd=./engine depth=2 --games 6 --json"
+    match += " --openings lists/openings.txt"
+    summary = spread(cluster, f"{match} --shards 4 --out spread.jsonl").stdout.splitlines()[-1]
+    outflank(f"{match} --out single.jsonl")
+    assert stored("spread.jsonl") == stored("single.jsonl")
+    assert json.loads(summary).items() >= {"games": 6, "forfeits": 0, "complete": True}.items()
+
+
+def test_a_batch_keeps_its_order_its_bad_lines_and_its_status(cluster, tmp_path):
+    Path("in.obf").write_text(f"{ENDGAME}\n" * 9 + f"\n{ENDGAME[1:]}\n{ENDGAME}\n")
+    spread(cluster, f"solve {tmp_path}/in.obf --hash 1 --shards 3 --out out.jsonl", status=1)
+    single = outflank("solve in.obf --hash 1 --threads 1 --json", status=1)
+    assert stored("out.jsonl") == without_times(single.stdout)
+    assert [line["line"] for line in stored("out.jsonl") if "error" in line] == [11]
+
+
+def test_self_play_gives_the_bytes_of_a_single_run(cluster):
+    selfplay = "train selfplay --games 10 --seed 3 --depth 1 --exact 4"
+    spread(cluster, f"{selfplay} --shards 3 --out spread.bin")
+    outflank(f"{selfplay} --out single.bin")
+    assert Path("spread.bin").read_bytes() == Path("single.bin").read_bytes()
+
+
+def test_a_second_run_does_only_the_shards_that_the_first_left(cluster, tmp_path):
+    failing = write_program(
+        "failing",
+        f'case "$*" in *2/2*) [ -e {tmp_path}/mended ] || {{\n'
+        f"  until [ -e {tmp_path}/out.jsonl.shards-*/1 ]; do sleep 0.05; done\n"
+        "  echo disk full >&2; exit 1; };;\n"
+        f'*) echo run >>{tmp_path}/runs;; esac\nexec "{PROGRAM}" "$@"',
+    )
+    words = f"analyze - --depth 1 --shards 2 --out out.jsonl --worker-outflank {failing}"
+    assert "disk full" in spread(cluster, words, input="f5\nf5d6\n", status=1).stderr
+    Path("mended").touch()
+    spread(cluster, words, input="f5\nf5d6\n")
+    assert [line["line"] for line in stored("out.jsonl")] == [1, 2]
+    assert Path("runs").read_text() == "run\n"
+    assert not list(tmp_path.glob("*.shards-*"))
+
+
+def test_the_default_cluster_is_local_and_listens_on_loopback_only(tmp_path):
+    waiting = write_program(
+        "waiting",
+        f"touch {tmp_path}/running; until [ -e {tmp_path}/go ]; do sleep 0.05; done\n"
+        f'exec "{PROGRAM}" "$@"',
+    )
+    words = f"analyze f5 --depth 1 --workers 1 --shards 1 --out out --worker-outflank {waiting}"
+    with psutil.Popen(script_command("cluster.py", words)) as client:
+        try:
+            wait_for(Path("running").exists)
+            family = [client, *(p for p in client.children(True) if "python" in p.name())]
+            sockets = [socket for process in family for socket in process.net_connections()]
+        finally:
+            Path("go").touch()
+        assert client.wait(timeout=120) == 0
+    assert {socket.laddr.ip for socket in sockets if socket.status == "LISTEN"} == {"127.0.0.1"}
+    assert len(stored("out")) == 1
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("perft 3 --out new", "must be match"),
+        ("match --engine --engine --sprt 0 5 --out new", "--sprt cannot be used"),
+        ("match --engine --engine --out precious", "precious exists"),
+        ("match --engine --engine deep=3 --shards 1 --out new", "deep=3: unknown key"),
+    ],
+)
+def test_a_refusal_names_its_cause_and_leaves_no_trace(cluster, words, cause):
+    Path("precious").write_text("kept")
+    complaint = spread(cluster, words, status=1).stderr
+    assert cause in complaint and "Traceback" not in complaint
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {"precious": "kept"}
