@@ -145,7 +145,7 @@ fn a_pass_may_be_sent_left_out_or_generated_and_undo_follows_suit() {
     for passes in ["", "play b PASS\n", "genmove b\n", "genmove b\nplay b pass\n"] {
         gtp.ask(&format!("{passes}play w b2"));
         assert_eq!(gtp.position(), after);
-        gtp.ask(&"undo\n".repeat(1 + passes.lines().count()).trim());
+        gtp.ask("undo\n".repeat(1 + passes.lines().count()).trim());
         assert_eq!(gtp.position(), before);
     }
     let choice = gtp.ask("outflank-option level 1\ngenmove w");

@@ -83,6 +83,21 @@ fn the_level_is_only_the_fallback_and_limit_flags_are_caps() {
 }
 
 #[test]
+fn a_varied_move_heads_the_last_info_line_and_follows_the_seed() {
+    let moves = |seed: u32| {
+        let lines = pipe(&format!("--max-loss 64 --seed {seed}"), "go depth 2\n".repeat(12));
+        assert_eq!(matching("... multipv 2 ...", &lines), [""; 0]);
+        let ends = lines.windows(2).filter(|pair| pair[1].starts_with("bestmove"));
+        ends.map(|pair| {
+            assert_eq!(word_after("pv", &pair[0]), word_after("bestmove", &pair[1]));
+            pair[1].clone()
+        })
+        .collect::<Vec<_>>()
+    };
+    assert!(moves(1) == moves(1) && moves(1) != moves(2));
+}
+
+#[test]
 fn a_ponder_search_answers_only_after_the_hit_or_a_stop() {
     let mut client = Client::start("");
     client.send(format!("position fen {SMALL_ENDGAME}"));

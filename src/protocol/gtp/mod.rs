@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 
 use self::record::Record;
 use self::time::Clocks;
+use super::clock::time_taken;
 use super::dialect::{Dialect, Timing};
 use super::session::Session;
 use super::task::Conclusion;
@@ -83,7 +84,7 @@ impl Dialect for Gtp {
         let choice = choice.unwrap_or(Move::Pass);
         if self.plays_result {
             self.record.play(&mut session.game, mover, choice).expect("the engine's move is legal");
-            self.clocks.charge(mover, report.elapsed() + session.options().move_overhead);
+            self.clocks.charge(mover, time_taken(&report, session.options().move_overhead));
         }
         session.say(reply('=', &self.waiting_id, &choice.to_string()));
     }

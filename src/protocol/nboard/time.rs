@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use crate::board::{Color, Position};
 use crate::formats::ggf::GgfGame;
-use crate::protocol::clock::{ByColor, Period, PlayerClock, TimeControl};
+use crate::protocol::clock::{ByColor, Period, PlayerClock, TimeControl, time_taken};
 use crate::protocol::words::{LONGEST_TIME, Words};
 use crate::search::{Clock, Report};
 
@@ -48,7 +48,7 @@ impl Clocks {
     }
 
     pub(super) fn note_thought(&mut self, report: &Report, overhead: Duration) {
-        self.thought = Some((report.position, report.elapsed() + overhead));
+        self.thought = Some((report.position, time_taken(report, overhead)));
     }
 
     /// Charges the move made in `position`, which took `time` if the client says so.
@@ -96,7 +96,7 @@ mod tests {
         let mut clocks = Clocks::default();
         clocks.set_time(Words("Black main 5000 inc 100 byoyomi 0")).unwrap();
         clocks.set_game(&ggf::parse("(;GM[Othello]BT[00:01:00]WT[00:01:00];)").unwrap());
-        clocks.note_thought(&Report::finished_game(Position::START), Duration::from_secs(1));
+        clocks.note_thought(&Report::finished_game(Position::START), Duration::from_secs(10));
         clocks.charge(Position::START, None);
         assert_eq!(milliseconds_left(&clocks), [Some(4100), Some(60_000)]);
     }

@@ -86,7 +86,7 @@ impl Dialect for Uci {
     }
 
     fn on_depth(&mut self, report: &Report, session: &mut Session) {
-        session.say(replies::info(report));
+        session.say(replies::info(report, session.options()));
         self.shown = Some(report.clone());
     }
 
@@ -100,7 +100,7 @@ impl Dialect for Uci {
             .take()
             .is_some_and(|shown| Report { elapsed: report.elapsed, ..shown } == report);
         if !is_shown {
-            session.say(replies::info(&report));
+            session.say(replies::info(&report, session.options()));
         }
         session.say(replies::best_move(&report, self.ponder && !self.speaks_ugi));
     }

@@ -20,19 +20,20 @@ pub(super) fn option(spec: &OptionSpec, options: &Options) -> Option<String> {
     Some(format!("option name {} type {kind}", spec.uci?))
 }
 
-/// One `info` line for each scored move, or a single one for a finished game.
-pub(super) fn info(report: &Report) -> String {
+/// One `info` line for each of the best moves, or a single one for a finished game. A search for
+/// a varied move scores more of them than `MultiPV` asks to see.
+pub(super) fn info(report: &Report, options: &Options) -> String {
     let head = format!("info depth {} confidence {}", report.depth(), report.confidence());
     let effort = effort(report.nodes(), report.elapsed());
     if report.lines().is_empty() {
         return format!("{head} {} {effort}", score(report.score()));
     }
-    let describe = |(rank, line): (u32, &Line)| {
+    let describe = |(rank, line): (usize, &Line)| {
         let (score, samples) = (score(line.score()), samples(line));
         let moves: Vec<_> = line.moves().iter().map(Move::to_string).collect();
         format!("{head} multipv {rank} {score}{samples} {effort} pv {}", moves.join(" "))
     };
-    (1..).zip(report.lines()).map(describe).collect::<Vec<_>>().join("\n")
+    (1..=options.multipv).zip(report.lines()).map(describe).collect::<Vec<_>>().join("\n")
 }
 
 pub(super) fn effort(nodes: u64, elapsed: Duration) -> String {
