@@ -6,7 +6,7 @@
 # Needs: apt-get install quarry xvfb xdotool openbox imagemagick
 set -euo pipefail
 
-readonly PATIENCE_SECONDS=120
+readonly PATIENCE_SECONDS=60
 export PATH="$PATH:/usr/games"
 
 fail() {
