@@ -6,7 +6,7 @@
 # Needs: apt-get install quarry xvfb xdotool openbox imagemagick
 set -euo pipefail
 
-readonly PATIENCE_SECONDS=60
+readonly PATIENCE_SECONDS=120
 export PATH="$PATH:/usr/games"
 
 fail() {
@@ -31,12 +31,15 @@ clean_up() {
     rm -rf "$scratch"
 }
 
-# Each player is the engine at some level, with its replies logged.
+# Each player is the engine at some level, with its replies logged before Quarry sees them.
 add_player() {
     local name=$1 level=$2
     cat >"$scratch/$name" <<END
 #!/bin/sh
-"\$HOME/outflank" --level $level --hash 16 | tee -a "\$HOME/replies"
+"\$HOME/outflank" --level $level --hash 16 | while IFS= read -r line; do
+    echo "\$line" >>"\$HOME/replies"
+    echo "\$line"
+done
 END
     chmod +x "$scratch/$name"
     cat >>"$scratch/.quarry" <<END
@@ -52,15 +55,15 @@ END
 
 configure_quarry() {
     ln -s "$engine" "$scratch/outflank"
-    add_player black 6
-    add_player white 5
+    add_player black 8
+    add_player white 6
     cat >>"$scratch/.quarry" <<END
 [New Game Parameters]
 Game = "Reversi"
 Black is computer = true
-Engine playing black = "Outflank level 6"
+Engine playing black = "Outflank level 8"
 White is computer = true
-Engine playing white = "Outflank level 5"
+Engine playing white = "Outflank level 6"
 
 [New Reversi Game Parameters]
 Board size = 8

@@ -37,7 +37,7 @@ const ENGINE_VERSION: &str = env!("CARGO_PKG_VERSION");
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// The dialect to speak [default: the first line decides]
-    #[arg(long, value_name = "NAME", ignore_case = true)]
+    #[arg(long, value_name = "NAME", ignore_case = true, help_heading = "Protocol")]
     protocol: Option<Protocol>,
     #[command(flatten)]
     engine: EngineFlags,

@@ -149,13 +149,15 @@ fn symmetric_positions_have_one_score() {
 fn a_long_search_shows_progress_every_second_and_stops_with_a_legal_move() {
     let mut client = Client::start("");
     client.send("go solve");
-    // The engine's own clock is the measure, and a busy machine may hold any one report up.
-    let mut progress = Vec::new();
-    while progress.last().is_none_or(|&milliseconds| milliseconds < 2000) {
-        let line = client.read_through("info nodes ...").pop().unwrap();
-        progress.push(word_after("time", &line).parse::<u32>().unwrap());
+    // A busy machine may hold any one report up, so the promptest of three is the measure.
+    let (mut last, mut silences) = (0, Vec::new());
+    while silences.len() < 3 {
+        let line = client.read();
+        let now: u32 = word_after("time", &line).parse().unwrap();
+        silences.extend(line.starts_with("info nodes").then_some(now - last));
+        last = now;
     }
-    assert!(progress.len() >= 2, "{progress:?}");
+    assert!(silences.iter().any(|&milliseconds| milliseconds < 1000), "{silences:?}");
     let best = client.ask("stop", "bestmove ...");
     Position::START.play(word_after("bestmove", &best).parse().unwrap()).unwrap();
 }

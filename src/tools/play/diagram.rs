@@ -11,11 +11,11 @@ const LAST_MOVE_FELT: Ansi256Color = Ansi256Color(136);
 const BLACK: Ansi256Color = Ansi256Color(16);
 const WHITE: Ansi256Color = Ansi256Color(231);
 const LEGAL_MARK: Ansi256Color = Ansi256Color(226);
-const EMPTY_MARK: Ansi256Color = Ansi256Color(22);
+const EMPTY_MARK: Ansi256Color = Ansi256Color(71);
 
 /// The board in ASCII with `*` on the legal moves, and under it the discs and the turn.
 pub(crate) fn plain(position: Position) -> String {
-    draw(position, |square| match position.disc(square) {
+    draw(position, ["Black (X)", "White (O)"], |square| match position.disc(square) {
         Some(color) => format!(" {} ", color.letter()),
         None if position.playable().contains(square) => " * ".into(),
         None => " . ".into(),
@@ -24,7 +24,7 @@ pub(crate) fn plain(position: Position) -> String {
 
 /// Like [`plain`], but with discs on green felt, and `last_move` standing out.
 pub(super) fn colored(position: Position, last_move: Option<Square>) -> String {
-    draw(position, |square| {
+    draw(position, ["Black", "White"], |square| {
         let (mark, ink) = match position.disc(square) {
             Some(Color::Black) => ('●', BLACK),
             Some(Color::White) => ('●', WHITE),
@@ -47,16 +47,16 @@ pub(crate) fn result(position: Position) -> String {
     }
 }
 
-fn draw(position: Position, cell: impl Fn(Square) -> String) -> String {
+fn draw(position: Position, names: [&str; 2], cell: impl Fn(Square) -> String) -> String {
     let cells: Vec<String> = Square::all().map(cell).collect();
     let rows = (1..).zip(cells.chunks(8)).map(|(number, row)| format!("{number} {}", row.concat()));
     let mut lines = vec!["   a  b  c  d  e  f  g  h".to_owned()];
     lines.extend(rows.map(|row| row.trim_end().to_owned()));
-    lines.push(status(position));
+    lines.push(status(position, names));
     lines.join("\n")
 }
 
-fn status(position: Position) -> String {
+fn status(position: Position, [blacks_name, whites_name]: [&str; 2]) -> String {
     let [black, white] = [Color::Black, Color::White].map(|color| position.discs(color).len());
     let mover = if position.side_to_move() == Color::Black { "Black" } else { "White" };
     let turn = if position.is_over() {
@@ -66,5 +66,5 @@ fn status(position: Position) -> String {
     } else {
         format!("{mover} to move.")
     };
-    format!("Black (X) {black}, White (O) {white}. {turn}")
+    format!("{blacks_name} {black}, {whites_name} {white}. {turn}")
 }
