@@ -4,14 +4,14 @@ use std::ops::{Index, IndexMut};
 use std::time::Duration;
 
 use crate::board::Color;
-use crate::search::{Clock, Report};
+use crate::search::Clock;
 
 /// `Move Overhead` covers the worst delay of one move. The usual one is this many times shorter.
-const OVERHEAD_PER_USUAL_DELAY: u32 = 10;
+const OVERHEAD_PER_USUAL_DELAY: u32 = 5;
 
 /// What the client's clock is likely to have lost to a search, with the delays around it.
-pub(super) fn time_taken(report: &Report, move_overhead: Duration) -> Duration {
-    report.elapsed() + move_overhead / OVERHEAD_PER_USUAL_DELAY
+pub(super) fn time_taken(search: Duration, move_overhead: Duration) -> Duration {
+    search + move_overhead / OVERHEAD_PER_USUAL_DELAY
 }
 
 /// The time that a player starts a game with.

@@ -40,6 +40,8 @@ pub(super) struct Conclusion {
     pub report: Report,
     /// Whether the search was told to stop, and so may fall short of its limits.
     pub stopped: bool,
+    /// From the request to now, which is a little more than the report's time.
+    pub elapsed: Duration,
 }
 
 pub(super) struct Task {
@@ -106,7 +108,8 @@ impl Task {
     /// The result, if the search has ended and its answer is due.
     pub(super) fn conclude(&mut self) -> Option<Conclusion> {
         let due = !self.is_unbounded();
-        self.report.take_if(|_| due).map(|report| Conclusion { report, stopped: self.stopped })
+        let report = self.report.take_if(|_| due)?;
+        Some(Conclusion { report, stopped: self.stopped, elapsed: self.elapsed() })
     }
 }
 

@@ -79,12 +79,13 @@ impl Dialect for Gtp {
         reply('?', Command::read(line).id, cause)
     }
 
-    fn on_conclusion(&mut self, Conclusion { report, .. }: Conclusion, session: &mut Session) {
+    fn on_conclusion(&mut self, conclusion: Conclusion, session: &mut Session) {
+        let Conclusion { report, elapsed, .. } = conclusion;
         let (mover, choice) = (report.position.side_to_move(), report.best_move());
         let choice = choice.unwrap_or(Move::Pass);
         if self.plays_result {
             self.record.play(&mut session.game, mover, choice).expect("the engine's move is legal");
-            self.clocks.charge(mover, time_taken(&report, session.options().move_overhead));
+            self.clocks.charge(mover, time_taken(elapsed, session.options().move_overhead));
         }
         session.say(reply('=', &self.waiting_id, &choice.to_string()));
     }

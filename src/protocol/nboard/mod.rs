@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use self::time::Clocks;
 use super::ENGINE_NAME;
+use super::clock::time_taken;
 use super::dialect::{Dialect, Timing};
 use super::session::Session;
 use super::task::{Conclusion, Purpose, Request};
@@ -92,10 +93,11 @@ impl Dialect for Nboard {
     }
 
     fn on_conclusion(&mut self, conclusion: Conclusion, session: &mut Session) {
-        let Conclusion { report, stopped } = conclusion;
+        let Conclusion { report, stopped, elapsed } = conclusion;
         match self.job {
             Job::Move => {
-                self.clocks.note_thought(&report, session.options().move_overhead);
+                let time = time_taken(elapsed, session.options().move_overhead);
+                self.clocks.note_thought(report.position, time);
                 self.on_progress(report.nodes(), report.elapsed(), session);
                 session.say(format_args!("{IDLE}\n{}", replies::chosen_move(&report)));
             }

@@ -6,9 +6,9 @@ use anyhow::{Result, bail};
 
 use crate::board::{Color, Position};
 use crate::formats::ggf::GgfGame;
-use crate::protocol::clock::{ByColor, Period, PlayerClock, TimeControl, time_taken};
+use crate::protocol::clock::{ByColor, Period, PlayerClock, TimeControl};
 use crate::protocol::words::{LONGEST_TIME, Words};
-use crate::search::{Clock, Report};
+use crate::search::Clock;
 
 #[derive(Debug, Default)]
 pub(super) struct Clocks {
@@ -47,8 +47,8 @@ impl Clocks {
         }
     }
 
-    pub(super) fn note_thought(&mut self, report: &Report, overhead: Duration) {
-        self.thought = Some((report.position, time_taken(report, overhead)));
+    pub(super) fn note_thought(&mut self, position: Position, time: Duration) {
+        self.thought = Some((position, time));
     }
 
     /// Charges the move made in `position`, which took `time` if the client says so.
@@ -96,7 +96,7 @@ mod tests {
         let mut clocks = Clocks::default();
         clocks.set_time(Words("Black main 5000 inc 100 byoyomi 0")).unwrap();
         clocks.set_game(&ggf::parse("(;GM[Othello]BT[00:01:00]WT[00:01:00];)").unwrap());
-        clocks.note_thought(&Report::finished_game(Position::START), Duration::from_secs(10));
+        clocks.note_thought(Position::START, Duration::from_secs(1));
         clocks.charge(Position::START, None);
         assert_eq!(milliseconds_left(&clocks), [Some(4100), Some(60_000)]);
     }
