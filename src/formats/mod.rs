@@ -1,7 +1,7 @@
 //! Reads positions and games in the forms that people save them in. `docs/files.md` lists them.
 //!
 //! Nothing here looks at a file's name. The first bytes tell WTHOR from text, and in text each
-//! record is recognised by its own first line, so formats may be mixed and nothing is read ahead.
+//! record is recognised by its own first line, so formats may be mixed.
 
 pub(crate) mod ggf;
 mod input;
@@ -18,9 +18,7 @@ mod wthor;
 
 pub(crate) use input::{Records, is_typed_board, open, serve};
 
-use crate::board::{
-    Color, Game, IllegalMove, Move, ParseMoveError, ParsePositionError, TranscriptError,
-};
+use crate::board::{Color, Game, Move, ParseMoveError, ParsePositionError, TranscriptError};
 use crate::score::Discs;
 
 /// The most bytes in one line, and in one record of several lines.
@@ -28,6 +26,9 @@ const SIZE_LIMIT: usize = 1 << 20;
 
 /// How deep the variations of a game may nest.
 const NESTING_LIMIT: usize = 1000;
+
+/// Each starts a comment that runs to the end of its line.
+const COMMENT_MARKS: [&str; 3] = ["%", "#", "//"];
 
 /// One position or game. A position is a game without moves.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -106,5 +107,5 @@ fn play_as(
     if side != mover && !position.is_over() {
         return Err(FormatError::OutOfTurn { ply, choice, side });
     }
-    game.play(choice).map_err(|cause: IllegalMove| TranscriptError::Illegal { ply, cause }.into())
+    game.play(choice).map_err(|cause| TranscriptError::Illegal { ply, cause }.into())
 }

@@ -7,17 +7,21 @@ use crate::score::Discs;
 /// The score with which some files mark the end of a list.
 const NO_SCORE: i32 = -127;
 
-/// Whether `line` is meant as a board, even a damaged one: most of it is cells.
+/// What stands between the fields: OBF's semicolon, or what a spreadsheet made of it.
+const SEPARATORS: [char; 3] = [';', ',', '\t'];
+
+/// Whether `line` is meant as a board, even a damaged one: most of its start is cells.
 pub(super) fn is_board(line: &str) -> bool {
-    let board = line.split(';').next().unwrap_or_default();
-    let characters = || board.chars().filter(|character| !character.is_whitespace());
+    let (board, _) = split_board(line);
+    let characters = || board.chars().filter(|character| !character.is_whitespace()).take(64);
     let cells = characters().filter(|&character| "XxOo-._*BbWw01".contains(character)).count();
-    4 * cells > 3 * characters().count() && board.trim().parse::<Move>().is_err()
+    4 * cells > 3 * characters().count() && board.parse::<Move>().is_err()
 }
 
 pub(super) fn parse(line: &str) -> Result<Record, FormatError> {
-    let mut fields = line.split(';').map(str::trim);
-    let position = parse_board(fields.next().unwrap_or_default())?;
+    let (board, scores) = split_board(line);
+    let position = parse_board(board)?;
+    let fields = scores.split(SEPARATORS).map(bare);
     let mut known: Vec<(Move, Discs)> = Vec::new();
     for field in fields.filter(|field| !field.is_empty()) {
         let Some((choice, score)) = parse_score(field, position)? else { continue };
@@ -27,6 +31,19 @@ pub(super) fn parse(line: &str) -> Result<Record, FormatError> {
         known.push((choice, score));
     }
     Ok(Record { known, ..Game::new(position).into() })
+}
+
+/// The board and the list of scores. A tab parts them only where a score follows it, as it may also
+/// stand before the mover.
+fn split_board(line: &str) -> (&str, &str) {
+    let before_score = || line[..line.find(':')?].rfind(SEPARATORS);
+    let (board, scores) = line.split_at(line.find(';').or_else(before_score).unwrap_or(line.len()));
+    (bare(board), scores)
+}
+
+/// `field` without the spaces, separators and a spreadsheet's quotes around it.
+pub(super) fn bare(field: &str) -> &str {
+    field.trim_matches(|c: char| c.is_whitespace() || c == '"' || SEPARATORS.contains(&c))
 }
 
 /// Takes what [`Position`] does, and also a mover in words and a board in digits.

@@ -1,8 +1,6 @@
 //! PGN, and transcripts, which are PGN without tags and usually on one line.
 
-use std::mem;
-
-use super::{FormatError, NESTING_LIMIT, Record, SIZE_LIMIT, obf, tree};
+use super::{COMMENT_MARKS, FormatError, NESTING_LIMIT, Record, SIZE_LIMIT, obf, tree};
 use crate::board::{Game, Position, Square};
 
 /// The word for a transcript with no moves yet.
@@ -116,10 +114,11 @@ impl Pgn {
     /// `text` without its comments, variations and marks of praise.
     fn strip_remarks(&mut self, text: &str) -> String {
         let mut kept = String::new();
-        for character in text.trim_end_matches(';').chars() {
+        for (at, character) in text.trim_end_matches(';').char_indices() {
             match character {
                 _ if self.in_comment => self.in_comment = character != '}',
                 '{' => self.in_comment = true,
+                _ if COMMENT_MARKS.iter().any(|mark| text[at..].starts_with(mark)) => break,
                 // Without tags, what follows a semicolon may well be more moves.
                 ';' if self.is_tagged => break,
                 '(' => self.variation_depth += 1,
@@ -137,7 +136,7 @@ impl Pgn {
 
     fn read_moves(&mut self, text: &str) {
         let numbers = move_numbers(text);
-        if !mem::replace(&mut self.has_moves, true) && !self.is_tagged {
+        if !self.has_moves && !self.is_tagged {
             self.check_first_number(numbers.first().copied());
         }
         self.last_number = numbers.last().copied().or(self.last_number);

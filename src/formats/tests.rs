@@ -21,7 +21,7 @@ const SPELLINGS: [&str; 19] = [
     "startpos moves f5 d6 c3 d3",
     "17. f5d6c3d3 34-30",
     "1. F5 d6 2. C3 d3",
-    "1. f5 d6\n\n2. c3 d3\n*",
+    "1. f5 d6 % first\n\n2. c3 d3 # second\n*",
     "1.f5 2.d6 3.c3\n4.d3 {50% of games}",
     "[Event \"a \\\"b\\\"\"]\n[Result \"1-0\"]\n\n1. f5! d6 {two\n\nlines} 2. c3 (2. c5 (f4)) $1\nd3 1-0\n{Black wins}",
     "[Black \"A \"B\" C\"] [Result \"34-30\"]\n1. F5 D6 ; so far\n3. C3 D3\n",
@@ -112,6 +112,18 @@ fn boards_are_read_in_the_usual_characters() {
 }
 
 #[test]
+fn what_a_spreadsheet_or_a_forum_adds_changes_nothing() {
+    let clean = format!("{START_BOARD} X; F5:+0; D3:-2;");
+    let quoted = format!("\"{}\"", clean.replace(';', "\";\""));
+    let all = |text: &str| -> Vec<_> {
+        records(text.as_bytes()).unwrap().map(|record| record.unwrap().known).collect()
+    };
+    for line in [clean.replace(';', ","), clean.replace(';', "\t"), quoted] {
+        assert_eq!(all(&format!("```text\n\"\"\n{line}\n,,,\n```")), all(&clean));
+    }
+}
+
+#[test]
 fn known_scores_and_names_are_kept() {
     let first = |bytes: &[u8]| records(bytes).unwrap().next().unwrap().unwrap();
     let known = first(format!("{START_BOARD} X; F5:+0; d3 : -2; --:-127;").as_bytes()).known;
@@ -161,7 +173,7 @@ fn a_title_is_skipped_and_told_of() {
 fn a_bad_record_names_its_cause_and_costs_no_other() {
     let deep = NESTING_LIMIT + 1;
     let many_lines = "z".repeat(1000) + "\n";
-    let cases: [(String, &str); 36] = [
+    let cases: [(String, &str); _] = [
         (FORCED_PASS[1..].into(), "63 cells, expected 64"),
         (format!("O{FORCED_PASS}"), "65 cells, expected 64"),
         (FORCED_PASS[..64].into(), "no side to move"),
@@ -171,6 +183,7 @@ fn a_bad_record_names_its_cause_and_costs_no_other() {
         (format!("{START_BOARD} X; F5:+66;"), "a score from -64 to +64"),
         (format!("{START_BOARD} X; F5 +2;"), "a move and its score"),
         (format!("{START_BOARD} X; F5:0; f5:2"), "f5 is listed twice"),
+        (format!("{START_BOARD} X{}", " F5:+0".repeat(9)), "'F' is not a cell"),
         ("garbage".into(), "\"garbage\" is not a move"),
         ("Z9 F5 D6 and so on".into(), "\"Z9\" is not a move"),
         ("F5 and so on".into(), "ply 2: \"and\" is not a move"),

@@ -7,9 +7,7 @@ use super::input::Bytes;
 use super::lines::{LineError, Lines};
 use super::pgn::{self, Pgn};
 use super::tree::{self, TreeReader};
-use super::{FormatError, Record, RecordError, ggf, obf, sgf, title};
-
-const COMMENT_MARKS: [&str; 3] = ["%", "#", "//"];
+use super::{COMMENT_MARKS, FormatError, Record, RecordError, ggf, obf, sgf, title};
 
 /// A heading may have this many lines. More prose than that is not a file of games.
 const MOST_TITLES: usize = 3;
@@ -94,7 +92,7 @@ impl TextRecords {
         if pgn::is_tag(&first.text) {
             return self.read_pgn(&first.text);
         }
-        let text = unquoted(without_comment(&first.text).trim());
+        let text = obf::bare(without_comment(&first.text));
         if !first.is_utf8 && !text.is_ascii() {
             return Err(LineError::NotUtf8.into());
         }
@@ -173,7 +171,14 @@ impl Line {
         const DOS_END_OF_FILE: &str = "\x1a";
         let text = self.text.trim();
         let is_pgn_comment = text.starts_with(';') || text.starts_with('{') && text.ends_with('}');
-        text.is_empty() || text == DOS_END_OF_FILE || is_comment(text) || is_pgn_comment
+        let is_markdown_fence = text
+            .strip_prefix("```")
+            .is_some_and(|language| language.chars().all(char::is_alphabetic));
+        obf::bare(text).is_empty()
+            || text == DOS_END_OF_FILE
+            || is_comment(text)
+            || is_pgn_comment
+            || is_markdown_fence
     }
 }
 
@@ -186,9 +191,4 @@ fn without_comment(line: &str) -> &str {
     let is_outside_braces = |&at: &usize| line[..at].rfind('{') <= line[..at].rfind('}');
     let starts = COMMENT_MARKS.iter().filter_map(|mark| line.find(mark));
     &line[..starts.filter(is_outside_braces).min().unwrap_or(line.len())]
-}
-
-/// Spreadsheets put quotes around a cell.
-fn unquoted(text: &str) -> &str {
-    text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or(text)
 }

@@ -1,12 +1,14 @@
 //! Charts as SVG: one panel, or several side by side.
 
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use plotters::coord::Shift;
 use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
 use plotters::prelude::*;
+
+use super::output::rounded;
 
 const FONT: &str = "sans-serif";
 const HEIGHT: u32 = 440;
@@ -66,7 +68,7 @@ pub(crate) struct Point {
 
 /// Reads the value of a `--plot` flag. Insisting on the extension also keeps a slip of the hand
 /// from overwriting the input.
-pub(crate) fn svg_path(text: &str) -> Result<std::path::PathBuf, &'static str> {
+pub(crate) fn svg_path(text: &str) -> Result<PathBuf, &'static str> {
     let is_svg = Path::new(text).extension().is_some_and(|end| end.eq_ignore_ascii_case("svg"));
     if is_svg { Ok(text.into()) } else { Err("the picture is SVG, so its name must end in .svg") }
 }
@@ -252,7 +254,7 @@ fn tick_label(value: &f64) -> String {
     let (unit, suffix) =
         units.into_iter().find(|(unit, _)| value.abs() >= *unit).unwrap_or((1.0, ""));
     // Adding zero turns -0 into 0.
-    format!("{}{suffix}", super::output::rounded(value / unit, 6) + 0.0)
+    format!("{}{suffix}", rounded(value / unit, 6) + 0.0)
 }
 
 #[cfg(test)]

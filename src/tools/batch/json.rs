@@ -32,7 +32,7 @@ pub(super) fn answer(task: Task, record: &Record, report: &Report, verdict: &Ver
     object
 }
 
-pub(crate) fn refusal(error: &RecordError) -> Value {
+pub(super) fn refusal(error: &RecordError) -> Value {
     json!({"line": error.line, "error": error.cause.to_string()})
 }
 

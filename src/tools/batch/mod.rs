@@ -15,7 +15,6 @@ use super::output::{Outcome, print_json, warn};
 use super::shard::Shard;
 use crate::engine::{Engine, Options};
 use crate::formats::{self, Record, RecordError};
-use crate::score::Confidence;
 use crate::search::{Limits, Report};
 
 const SOLVE_EXAMPLES: &str = "\
@@ -81,10 +80,6 @@ pub(crate) fn solve(SolveArgs { wld, batch }: SolveArgs) -> anyhow::Result<Outco
     let mut options = batch.engine.over(Options::on_all_cores());
     if batch.engine.has("confidence") && !batch.engine.has("endgame-confidence") {
         options.endgame_confidence = Some(options.confidence);
-        if batch.limits.depth.is_none() {
-            // The searches that lead up to the solve only order its moves.
-            options.confidence = Confidence::DEFAULT;
-        }
     }
     run(if wld { Task::WinLossDraw } else { Task::Solve }, &batch, options)
 }

@@ -18,17 +18,17 @@ use crate::engine::Options;
 use crate::formats::{self, Record};
 use crate::search::{Level, Limits};
 
-/// Reviews a game in a second or two, and is exact from 17 empty squares on.
+/// Quick enough for a file of games, and exact from 17 empty squares on.
 const DEFAULT_LEVEL: u32 = 10;
 
 const EXAMPLES: &str = "\
 Without a limit, review searches at level 10.
 
 Examples:
-  outflank review f5d6c3d3c4f4c5b3c2e6         a game typed as its moves
-  outflank review game.sgf --plot game.svg     draw the score as the game went
+  outflank review f5d6c3d3c4f4c5b3c2e6            a game typed as its moves
+  outflank review game.sgf --plot game.svg        draw the score as the game went
   outflank review games.pgn --game 3 --level 18   a closer look at the third game
-  outflank review games.wtb --depth 6 --json   one JSON object for each move";
+  outflank review games.wtb --depth 6 --json      one JSON object for each move";
 
 /// Show the best move and the discs lost for each move of each game
 #[derive(Debug, clap::Args)]
