@@ -66,8 +66,9 @@ impl Pgn {
             return true;
         }
         if self.needs_more() {
-            let is_other_format = tree::start(line).is_some_and(|text| text.contains('['));
-            return !is_other_format && !(obf::is_board(line) && line.len() >= 64);
+            let is_tree = tree::start(line).is_some_and(|text| text.contains('['));
+            let is_whole_board = obf::is_board(line) && line.len() >= 64;
+            return !is_tree && !is_whole_board;
         }
         // Numbers count either plies or pairs of them.
         let follows = |(last, next): (usize, usize)| matches!(next.checked_sub(last), Some(1 | 2));

@@ -90,7 +90,7 @@ impl ResultTable {
                 line: "total".into(),
                 nodes: HumanCount(nodes).to_string(),
                 seconds: seconds(time),
-                variation: format!("{positions} positions, {} nodes/s", HumanCount(speed)),
+                variation: format!("{} nodes/s", HumanCount(speed)),
                 ..Row::default()
             }
             .print()?;
