@@ -1,0 +1,97 @@
+use std::collections::HashSet;
+
+use serde_json::json;
+
+use super::*;
+use crate::common::{BEFORE_PASS, BEFORE_WIPEOUT, SMALL_ENDGAME};
+
+#[test]
+fn an_estimate_is_not_exact_and_has_at_most_two_decimals() {
+    let answer = answer("analyze --depth 5 --confidence 96.5 --multipv 3", "f5d6c3");
+    assert_eq!((&answer["exact"], &answer["depth"]), (&json!(false), &json!(5)));
+    assert_eq!((&answer["confidence"], moves(&answer).len()), (&json!(96.5), 3));
+    let scores: Vec<_> = moves(&answer).iter().map(|entry| &entry["score"]).collect();
+    assert!(scores.is_sorted_by(|better, worse| better.as_f64() >= worse.as_f64()));
+    assert!(
+        scores.iter().all(|score| score.to_string().split('.').skip(1).all(|end| end.len() < 3))
+    );
+}
+
+#[test]
+fn every_spelling_of_a_pass_gives_one_board() {
+    let games = ["b2", "pa b2", "PS b2", "pass b2"].map(|end| format!("{BEFORE_PASS} {end}"));
+    let answers = answers("analyze --depth 1", games.join("\n"));
+    assert!(
+        answers.len() == 4 && answers.iter().all(|one| one["position"] == answers[0]["position"])
+    );
+    assert_eq!(answer("analyze --depth 2", BEFORE_PASS)["move"], "pass");
+    assert_eq!(
+        moves(&answer("analyze --depth 1 --multipv all", &format!("{BEFORE_PASS}pa"))).len(),
+        13
+    );
+}
+
+#[test]
+fn a_wipeout_leaves_the_move_list_whole() {
+    let answer = answer("analyze --depth 4 --multipv 5", BEFORE_WIPEOUT);
+    let different: HashSet<_> = moves(&answer).iter().map(|entry| &entry["move"]).collect();
+    assert_eq!((different.len(), &answer["move"], &answer["score"]), (5, &json!("f4"), &json!(64)));
+}
+
+#[test]
+fn the_smallest_limits_give_a_legal_move() {
+    for limit in ["--depth 1", "--nodes 1", "--movetime 1", "--movetime 0", "--level 1"] {
+        for algorithm in ["alphabeta", "mcts"] {
+            let answer = answer(&format!("analyze {limit} --algorithm {algorithm}"), "f5");
+            assert!(["d6", "f4", "f6"].contains(&answer["move"].as_str().unwrap()));
+        }
+    }
+}
+
+#[test]
+fn symmetric_positions_score_alike() {
+    let cells: Vec<char> = SMALL_ENDGAME.chars().collect();
+    let image = |symmetry: usize| {
+        let cell = |square: usize| {
+            let square = square ^ [0, 7, 56, 63][symmetry % 4];
+            cells[if symmetry < 4 { square } else { square % 8 * 8 + square / 8 }]
+        };
+        (0..64).map(cell).chain(" O\n".chars()).collect::<String>()
+    };
+    for command in ["analyze --depth 1", "solve"] {
+        let answers = answers(command, (0..8).map(image).collect::<String>());
+        assert_eq!(column(&answers, "score"), json!(vec![&answers[0]["score"]; 8]));
+    }
+}
+
+#[test]
+fn an_answer_does_not_depend_on_the_lines_before_it() {
+    let (game, earlier) = (game_of(20, 2), game_of(19, 2));
+    for limit in ["--nodes 20000", "--depth 5", "--algorithm mcts --nodes 300"] {
+        let answers = answers(&format!("analyze {limit}"), format!("{game}\n{earlier}\n{game}"));
+        let answers = without(&["line", "seconds"], answers);
+        assert_eq!(answers[0], answers[2]);
+    }
+}
+
+#[test]
+fn estimates_are_measured_against_known_scores_and_only_proofs_can_miss() {
+    let input = format!("{SMALL_ENDGAME}; B7:+0; H2:-2;\n{SMALL_ENDGAME}; H2:+6; B7:+0;");
+    assert_eq!(run("analyze --depth 2", &input).status, Some(0));
+    let proven = run("analyze --depth 7 --confidence 100", &input);
+    assert!(proven.stdout.contains("mean error 3.00 discs, a best move in 1 of 2 (50.0%)"));
+    assert_eq!(proven.status, Some(1));
+}
+
+#[test]
+fn shards_merge_by_line_into_a_single_run() {
+    let input = "f5\n\nf5d6\n\nbad\n(;GM[2];B[dc])(;GM[2];B[cd])\n% note\nf5f6\nf5f4\n";
+    let output = |flags: &str| {
+        without(&["seconds"], run(&format!("analyze --json --depth 5{flags}"), input).json())
+    };
+    let shards = [1, 2, 3].map(|part| output(&format!(" --shard {part}/3")));
+    assert_eq!(shards.each_ref().map(Vec::len), [3, 2, 2]);
+    let mut merged = shards.concat();
+    merged.sort_by_key(|answer| answer["line"].as_u64());
+    assert_eq!(merged, output(""));
+}

@@ -1,0 +1,148 @@
+//! How INPUT is found, and what bad input and wrong usage do.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::*;
+use crate::common::{FORCED_PASS, PROGRAM};
+
+const START: &str = "---------------------------OX------XO--------------------------- X";
+
+fn analyze(words: &[&str]) -> common::Run {
+    common::run(&[&["analyze", "--depth", "1"], words, &["--json"]].concat(), "")
+}
+
+fn start_service() -> Child {
+    let mut command = Command::new(PROGRAM);
+    command.args(["analyze", "-", "--json", "--depth", "1"]);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+#[test]
+fn a_position_or_a_game_may_be_the_argument() {
+    let in_rows = START.as_bytes().chunks(8).collect::<Vec<_>>().join(&b'\n');
+    let in_rows = String::from_utf8(in_rows).unwrap();
+    for words in [&[START][..], &[&START[..64], "X"], &[&in_rows], &["startpos"], &["(;GM[2])"]] {
+        assert_eq!(column(&analyze(words).json(), "position"), json!([START]), "{words:?}");
+    }
+    let one_hyphen = format!("-X{}", &START[2..]);
+    assert_eq!(analyze(&[&one_hyphen]).json()[0]["position"], one_hyphen);
+    let position = |text| analyze(&[text]).json()[0]["position"].clone();
+    assert_eq!(position("1. F5 f4 2. F3 g4"), position("f5f4f3g4"));
+    assert_eq!(
+        analyze(&[&START[1..]]).json(),
+        [json!({"line": 1, "error": "63 cells, expected 64"})]
+    );
+}
+
+#[test]
+fn wrong_usage_has_status_2() {
+    for words in [
+        &[][..],
+        &["--bogus"],
+        &["--bogus", "f5"],
+        &["f5", "--bogus"],
+        &["-x"],
+        &["--wld", "f5"],
+        &["one.obf", "two.obf"],
+        &["f5", "--shard", "3/2"],
+        &["f5", "--confidence", "0.73"],
+    ] {
+        let run = analyze(words);
+        assert_eq!((run.status, run.stdout.as_str()), (Some(2), ""), "{words:?}");
+    }
+}
+
+#[test]
+fn a_missing_file_is_not_taken_for_a_transcript() {
+    for path in ["missing.obf", "f5d6.txt", "a1/games", "games", "a1 games.pgn"] {
+        let run = analyze(&[path]);
+        assert!(run.stderr.contains(&format!("cannot open {path}")), "{run:?}");
+        assert_eq!((run.status, run.stdout.as_str()), (Some(1), ""));
+    }
+}
+
+#[test]
+fn a_table_larger_than_memory_is_refused() {
+    let run = analyze(&["f5", "--hash", "16000000"]);
+    assert!(run.status == Some(1) && run.stderr.contains("memory"), "{run:?}");
+}
+
+#[test]
+fn a_bad_line_gets_its_number_and_cause_and_the_batch_goes_on() {
+    let (short, long) = (&FORCED_PASS[1..], "x".repeat((1 << 20) + 1));
+    let text = format!("{short}\nO{FORCED_PASS}\n{}\nf5 pa\n{long}\n", &FORCED_PASS[..64]);
+    let run = run("solve --json", [text.as_bytes(), b"\xff\n", FORCED_PASS.as_bytes()].concat());
+    let errors = json!([
+        "63 cells, expected 64",
+        "65 cells, expected 64",
+        "no side to move; expected X or O after the 64 cells",
+        "ply 2: pass is illegal for white: there is a legal move",
+        "the line is longer than 1 MiB",
+        "the line is not UTF-8",
+        null
+    ]);
+    assert_eq!(column(&run.json(), "error"), errors);
+    assert_eq!(column(&run.json(), "line"), json!([1, 2, 3, 4, 5, 6, 7]));
+    assert_eq!(run.status, Some(1));
+}
+
+#[test]
+fn people_are_told_the_file_the_line_and_the_title() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, format!("My endgames\r\nf5f5\r\n{FORCED_PASS}\r\n")).unwrap();
+    let path = file.path().to_str().unwrap();
+    let run = common::run(&["solve", path], "");
+    assert!(run.stderr.contains(&format!("{path}: line 1: skipped as a title")));
+    assert!(run.stderr.contains(&format!("{path}: line 2: ply 2: f5 is illegal")));
+    assert!(run.stdout.contains("-48") && run.status == Some(1));
+}
+
+#[test]
+fn an_empty_input_is_remarked_on() {
+    let run = run("solve", "% nothing\n");
+    assert!(run.stderr.contains("holds no position or game") && run.status == Some(0));
+}
+
+#[test]
+fn each_line_of_stdin_is_answered_before_the_next_is_sent() {
+    /// Only a hang takes this long.
+    const DEADLINE: Duration = Duration::from_secs(60);
+    let requests = ["x", "Not a position", "f5", "1. f5 d6", START, "(;GM[2];B[fe])", "f5 {"];
+    for (first, ending) in (0..requests.len()).zip(["\n", "\r\n"].iter().cycle()) {
+        let mut child = start_service();
+        let (mut stdin, stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+        let (sender, replies) = mpsc::channel();
+        std::thread::spawn(move || {
+            BufReader::new(stdout).lines().try_for_each(|line| sender.send(line))
+        });
+        for (line, request) in (1..).zip(&requests[first..]) {
+            stdin.write_all(format!("{request}{ending}").as_bytes()).unwrap();
+            let reply = replies.recv_timeout(DEADLINE).expect(request).unwrap();
+            assert_eq!(serde_json::from_str::<Value>(&reply).unwrap()["line"], line);
+        }
+        drop(stdin);
+        assert_eq!(child.wait().unwrap().code(), Some(1));
+    }
+}
+
+#[test]
+fn a_closed_output_pipe_ends_the_run_quietly() {
+    let mut child = start_service();
+    drop(child.stdout.take());
+    child.stdin.take().unwrap().write_all(b"f5\nd3\n").unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
+
+#[test]
+fn help_has_examples() {
+    for command in ["solve", "analyze", "review"] {
+        let run = common::run(&[command, "--help"], "");
+        assert!(run.stdout.contains(&format!("Examples:\n  outflank {command} ")));
+    }
+}
