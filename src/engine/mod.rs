@@ -15,7 +15,9 @@ use crate::board::Position;
 use crate::eval::Weights;
 use crate::kernel::AnyKernel;
 use crate::memory;
-use crate::search::{Control, Event, Level, Limits, Memory, Monitor, Plan, Preferences, Report, Search, TrialLog};
+use crate::search::{
+    Control, Event, Level, Limits, Memory, Monitor, Plan, Preferences, Report, Search, TrialLog,
+};
 
 /// One engine, with its own table and options. A process may hold any number of them.
 pub struct Engine {
@@ -51,10 +53,18 @@ impl Engine {
     }
 
     /// An engine with weights that are already loaded, whatever `options` names.
-    pub(crate) fn with_weights(options: Options, weights: Arc<Weights>) -> Result<Self, EngineError> {
+    pub(crate) fn with_weights(
+        options: Options,
+        weights: Arc<Weights>,
+    ) -> Result<Self, EngineError> {
         let (kernel, mut memory) = (select_kernel(&options)?, allocate(&options)?);
         memory.set_threads(options.threads);
-        log::debug!("{} kernel, {} MB, {} threads", kernel.name(), options.hash_mb, options.threads);
+        log::debug!(
+            "{} kernel, {} MB, {} threads",
+            kernel.name(),
+            options.hash_mb,
+            options.threads
+        );
         let variety = Variety::new(options.seed);
         Ok(Self { options, kernel, weights, memory, variety, instruments: Instruments::default() })
     }
@@ -71,7 +81,8 @@ impl Engine {
     pub fn configure(&mut self, options: Options) -> Result<(), EngineError> {
         let old = &self.options;
         let kernel = select_kernel(&options)?;
-        let weights = (options.weights != old.weights).then(|| load_weights(&options)).transpose()?;
+        let weights =
+            (options.weights != old.weights).then(|| load_weights(&options)).transpose()?;
         let memory = (options.hash_mb != old.hash_mb).then(|| allocate(&options)).transpose()?;
 
         if options.seed != old.seed {
@@ -82,7 +93,7 @@ impl Engine {
         }
         if let Some(weights) = weights {
             self.weights = weights;
-            self.new_game();
+            self.memory.clear_for_new_weights();
         }
         self.memory.set_threads(options.threads);
         (self.kernel, self.options) = (kernel, options);
@@ -125,7 +136,8 @@ impl Engine {
         if max_loss.0 == 0 {
             return self.search_with(position, limits, control, observer);
         }
-        let mut report = self.search_lines(position, limits, Options::ALL_MOVES, control, &mut observer);
+        let mut report =
+            self.search_lines(position, limits, Options::ALL_MOVES, control, &mut observer);
         self.variety.choose(&mut report.lines, max_loss);
         report.lines.truncate(self.options.multipv);
         report
@@ -167,7 +179,12 @@ impl Engine {
 
     fn preferences(&self) -> Preferences {
         let Options { level, confidence, endgame_confidence, move_overhead, .. } = self.options;
-        Preferences { level: level.unwrap_or(Level::DEFAULT), confidence, endgame_confidence, move_overhead }
+        Preferences {
+            level: level.unwrap_or(Level::DEFAULT),
+            confidence,
+            endgame_confidence,
+            move_overhead,
+        }
     }
 }
 
@@ -177,12 +194,15 @@ fn select_kernel(options: &Options) -> Result<AnyKernel, EngineError> {
 
 fn load_weights(options: &Options) -> Result<Arc<Weights>, EngineError> {
     let Some(path) = &options.weights else { return Ok(Weights::embedded()) };
-    Weights::read(path).map(Arc::new).map_err(|error| EngineError(format!("{}: {error}", path.display())))
+    Weights::read(path)
+        .map(Arc::new)
+        .map_err(|error| EngineError(format!("{}: {error}", path.display())))
 }
 
 /// The system would grant a block larger than the memory, and kill the process once it is used.
 fn allocate(options: &Options) -> Result<Memory, EngineError> {
-    let refusal = |cause| EngineError(format!("no room for a table of {} MB: {cause}", options.hash_mb));
+    let refusal =
+        |cause| EngineError(format!("no room for a table of {} MB: {cause}", options.hash_mb));
     match memory::installed_bytes().map(|bytes| bytes >> 20) {
         Some(installed) if options.hash_mb as u64 >= installed => {
             Err(refusal(format!("there are only {installed} MB of memory")))

@@ -20,9 +20,13 @@ impl Variety {
 
     /// Brings to the front one of the `lines` that is at most `max_loss` behind the first.
     pub(super) fn choose(&mut self, lines: &mut [Line], max_loss: Estimate) {
-        let loss = |index: usize| (lines[0].score.value - lines[index].score.value).max(Estimate::ZERO);
-        let allowed: Vec<usize> = (0..lines.len()).filter(|&index| loss(index) <= max_loss).collect();
-        let weight = |&index: &usize| 1.0 - (1.0 - WORST_MOVE_WEIGHT) * loss(index).as_discs() / max_loss.as_discs();
+        let loss =
+            |index: usize| (lines[0].score.value - lines[index].score.value).max(Estimate::ZERO);
+        let allowed: Vec<usize> =
+            (0..lines.len()).filter(|&index| loss(index) <= max_loss).collect();
+        let weight = |&index: &usize| {
+            1.0 - (1.0 - WORST_MOVE_WEIGHT) * loss(index).as_discs() / max_loss.as_discs()
+        };
         if let Ok(&chosen) = allowed.choose_weighted(&mut self.0, weight) {
             lines[..=chosen].rotate_right(1);
         }

@@ -58,8 +58,9 @@ impl DigitTable {
     #[inline(always)]
     fn digits(&self, squares: SquareSet) -> Digits {
         let mut sum = Digits::zeroed();
-        for (row, byte) in self.0.iter().zip(squares.0.to_le_bytes()) {
-            sum = sum.combined(&row[usize::from(byte)], u16::wrapping_add);
+        for (index, row) in self.0.iter().enumerate() {
+            sum = sum
+                .combined(&row[usize::from((squares.0 >> (8 * index)) as u8)], u16::wrapping_add);
         }
         sum
     }
@@ -88,7 +89,10 @@ impl Features {
         Self {
             board: self.board.after(square, flips),
             mover: self.opponent.combined(&turned, u16::wrapping_sub),
-            opponent: self.mover.combined(&turned, u16::wrapping_add).combined(placed, u16::wrapping_add),
+            opponent: self
+                .mover
+                .combined(&turned, u16::wrapping_add)
+                .combined(placed, u16::wrapping_add),
         }
     }
 
@@ -140,7 +144,9 @@ mod tests {
     #[test]
     fn updated_features_equal_fresh_ones() {
         let table = DigitTable::get();
-        for position in (1..60).flat_map(|empties| random_positions(empties.into(), empties).take(5)) {
+        for position in
+            (1..60).flat_map(|empties| random_positions(empties.into(), empties).take(5))
+        {
             let board = position.board();
             let features = Features::new(table, board);
             assert_eq!(features.pass(), Features::new(table, board.pass()));

@@ -8,8 +8,9 @@ use crate::score::{Confidence, Estimate};
 pub(crate) const COUNTS: usize = 65;
 
 /// The confidences, in hundredths of a percent, at which the size of the errors is recorded.
-pub(crate) const KNOTS: [u16; 16] =
-    [5000, 5500, 6000, 6500, 7000, 7500, 8000, 8500, 9000, 9300, 9600, 9800, 9900, 9950, 9990, 10000];
+pub(crate) const KNOTS: [u16; 16] = [
+    5000, 5500, 6000, 6500, 7000, 7500, 8000, 8500, 9000, 9300, 9600, 9800, 9900, 9950, 9990, 10000,
+];
 
 /// A multiple of 1 is stored as this.
 pub(crate) const MULTIPLE_UNIT: i32 = 1024;
@@ -69,7 +70,8 @@ impl Forecaster<'_> {
     pub(crate) fn forecast(&self, empties: u32, depth: u32) -> Option<Forecast> {
         let probe = self.margins.probes[empties as usize][depth as usize];
         let multiple = self.multiples[usize::from(depth == empties)];
-        let margin = (i64::from(probe.spread) * i64::from(multiple) / i64::from(MULTIPLE_UNIT)) as i32;
+        let margin =
+            (i64::from(probe.spread) * i64::from(multiple) / i64::from(MULTIPLE_UNIT)) as i32;
         (probe.spread > 0 && u32::from(probe.depth) < depth).then(|| Forecast {
             shallow_depth: probe.depth.into(),
             low: Estimate(i32::from(probe.bias) - margin),

@@ -1,27 +1,20 @@
 //! The network, in integers.
 //!
 //! Each input picks a row of 32 bytes. The rows are added up, and the head for the stage of the
-//! game turns the sums into a score: a linear term, plus one hidden layer on their positive parts.
-//! All arithmetic wraps, so every kernel agrees and no weights file can cause a panic.
-
-use bytemuck::{Pod, Zeroable};
+//! game turns the sums into a score.
 
 use super::features::{DigitTable, Features, ROWS};
 use crate::board::{Board, Square, SquareSet};
-use crate::kernel::{DENSE_INPUTS, DENSE_OUTPUTS, DenseWeights, Kernel};
+use crate::kernel::Kernel;
+use crate::kernel::layers::{Head, WIDTH};
 use crate::score::Estimate;
-
-pub(crate) const WIDTH: usize = DENSE_INPUTS;
-pub(crate) const HIDDEN: usize = DENSE_OUTPUTS;
 
 /// A power of two, so that a mask can stand in for a bounds check. The spare rows are never
 /// touched, and so take no memory.
 pub(super) const ROW_SPACE: usize = ROWS.next_power_of_two();
 
-/// Hidden sums lose this many bits before they meet the output weights.
-pub(crate) const HIDDEN_SHIFT: u32 = 10;
 /// The output is an [`Estimate`] with this many more bits.
-pub(crate) const OUTPUT_SHIFT: u32 = 8;
+pub(crate) const OUTPUT_SHIFT: i32 = 8;
 
 /// Who gets the last move matters, so each span of the game has a head for odd and for even.
 const EMPTIES_PER_SPAN: u32 = 6;
@@ -34,17 +27,6 @@ pub(crate) fn head_index(empties: u32) -> usize {
 }
 
 pub(crate) type Row = [i8; WIDTH];
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(32))]
-pub(crate) struct Head {
-    pub hidden_weights: DenseWeights,
-    pub hidden_biases: [i32; HIDDEN],
-    pub output_weights: [i32; HIDDEN],
-    pub linear_weights: [i16; WIDTH],
-    pub output_bias: i32,
-    pub padding: [i32; 7],
-}
 
 /// A view of the weights that is cheap to copy and to call.
 #[derive(Clone, Copy)]
@@ -64,13 +46,25 @@ impl Evaluator<'_> {
     /// played first.
     #[inline(always)]
     pub(crate) fn evaluate(&self, kernel: impl Kernel, board: Board) -> Estimate {
-        kernel.accelerate(#[inline(always)] || self.score(kernel, &self.features(board)))
+        kernel.accelerate(
+            #[inline(always)]
+            || self.score(kernel, &self.features(board)),
+        )
     }
 
     /// The same as evaluating the board after a move, but cheaper.
     #[inline(always)]
-    pub(crate) fn evaluate_child(&self, kernel: impl Kernel, parent: &Features, square: Square, flips: SquareSet) -> Estimate {
-        kernel.accelerate(#[inline(always)] || self.score(kernel, &parent.after(self.digits, square, flips)))
+    pub(crate) fn evaluate_child(
+        &self,
+        kernel: impl Kernel,
+        parent: &Features,
+        square: Square,
+        flips: SquareSet,
+    ) -> Estimate {
+        kernel.accelerate(
+            #[inline(always)]
+            || self.score(kernel, &parent.after(self.digits, square, flips)),
+        )
     }
 
     #[inline(always)]
@@ -84,17 +78,31 @@ impl Evaluator<'_> {
     }
 
     #[cold]
-    fn score_without_moves(&self, kernel: impl Kernel, features: &Features, threats: SquareSet) -> Estimate {
+    fn score_without_moves(
+        &self,
+        kernel: impl Kernel,
+        features: &Features,
+        threats: SquareSet,
+    ) -> Estimate {
         if threats.is_empty() {
             return features.board.final_score().into();
         }
-        kernel.accelerate(#[inline(always)] || -self.infer(kernel, &features.pass(), threats, SquareSet::EMPTY))
+        kernel.accelerate(
+            #[inline(always)]
+            || -self.infer(kernel, &features.pass(), threats, SquareSet::EMPTY),
+        )
     }
 
     #[inline(always)]
-    fn infer(&self, kernel: impl Kernel, features: &Features, moves: SquareSet, threats: SquareSet) -> Estimate {
+    fn infer(
+        &self,
+        kernel: impl Kernel,
+        features: &Features,
+        moves: SquareSet,
+        threats: SquareSet,
+    ) -> Estimate {
         let mut sums = [0_i16; WIDTH];
-        for row in features.rows(moves, threats) {
+        for &row in &features.rows(moves, threats) {
             let row = &self.rows[row as usize % ROW_SPACE];
             for lane in 0..WIDTH {
                 sums[lane] = sums[lane].wrapping_add(row[lane].into());
@@ -102,17 +110,7 @@ impl Evaluator<'_> {
         }
 
         let head = &self.heads[head_index(features.board.empties().len())];
-        let mut output = head.output_bias;
-        let mut active = [0; WIDTH];
-        for lane in 0..WIDTH {
-            output = output.wrapping_add(i32::from(sums[lane]) * i32::from(head.linear_weights[lane]));
-            active[lane] = sums[lane].max(0);
-        }
-        let hidden = kernel.dense(&active, &head.hidden_weights);
-        for (unit, sum) in hidden.into_iter().enumerate() {
-            let active = sum.wrapping_add(head.hidden_biases[unit]).max(0) >> HIDDEN_SHIFT;
-            output = output.wrapping_add(active.wrapping_mul(head.output_weights[unit]));
-        }
+        let output = kernel.apply(head, &sums);
 
         // A real wipe-out must outrank any guess.
         let limit = Estimate::MAX.0 - 1;
@@ -141,10 +139,14 @@ mod tests {
     #[test]
     fn all_eight_symmetries_have_one_evaluation_on_every_kernel() {
         let mut distinct = std::collections::BTreeSet::new();
-        for position in (1..60).flat_map(|empties| random_positions(empties.into(), empties).take(5)) {
+        for position in
+            (1..60).flat_map(|empties| random_positions(empties.into(), empties).take(5))
+        {
             let expected = Evaluate(position.board()).run(Portable);
             for image in Symmetry::all().map(|symmetry| symmetry.board(position.board())) {
-                assert!(AnyKernel::available().all(|kernel| kernel.run(Evaluate(image)) == expected));
+                assert!(
+                    AnyKernel::available().all(|kernel| kernel.run(Evaluate(image)) == expected)
+                );
             }
             distinct.insert(expected);
         }

@@ -91,7 +91,8 @@ pub(super) fn twin_rows() -> Vec<u32> {
 
 fn images(pattern: &str) -> Vec<Vec<Square>> {
     let squares = pattern.split(' ').filter_map(|name| Square::from_name(name.as_bytes()));
-    let image = |symmetry: Symmetry| squares.clone().map(|square| symmetry.square(square)).collect();
+    let image =
+        |symmetry: Symmetry| squares.clone().map(|square| symmetry.square(square)).collect();
     Symmetry::all().map(image).collect()
 }
 

@@ -15,7 +15,8 @@ use bytemuck::{bytes_of, cast_slice, pod_read_unaligned};
 
 use super::features::{DigitTable, Folding, ROWS};
 use super::margins::Margins;
-use super::network::{Evaluator, HEADS, Head, ROW_SPACE, Row};
+use super::network::{Evaluator, HEADS, ROW_SPACE, Row};
+use crate::kernel::layers::Head;
 use crate::memory::Block;
 
 #[cfg(target_endian = "big")]
@@ -48,7 +49,9 @@ impl Weights {
     /// The weights inside the program. All engines of a process share one copy.
     pub(crate) fn embedded() -> Arc<Self> {
         static EMBEDDED: LazyLock<Arc<Weights>> = LazyLock::new(|| {
-            Arc::new(Weights::decode(include_bytes!("weights.bin")).expect("the embedded weights load"))
+            Arc::new(
+                Weights::decode(include_bytes!("weights.bin")).expect("the embedded weights load"),
+            )
         });
         Arc::clone(&EMBEDDED)
     }
@@ -60,7 +63,12 @@ impl Weights {
     }
 
     /// `folded` has one row of each kind of `folding`.
-    pub(crate) fn new(folding: &Folding, folded: &[Row], heads: Box<[Head; HEADS]>, margins: Box<Margins>) -> io::Result<Self> {
+    pub(crate) fn new(
+        folding: &Folding,
+        folded: &[Row],
+        heads: Box<[Head; HEADS]>,
+        margins: Box<Margins>,
+    ) -> io::Result<Self> {
         let mut rows = Block::zeroed(ROW_SPACE)?;
         for (row, &kind) in rows.iter_mut().zip(&folding.kinds) {
             *row = folded[kind as usize];
@@ -107,7 +115,8 @@ impl Weights {
             return Err(WeightsError::Version(version));
         }
         let folding = Folding::new();
-        let sizes = [size_of::<[Head; HEADS]>(), size_of::<Margins>(), folding.count * size_of::<Row>()];
+        let sizes =
+            [size_of::<[Head; HEADS]>(), size_of::<Margins>(), folding.count * size_of::<Row>()];
         if body.len() != sizes.iter().sum::<usize>() {
             return Err(WeightsError::Damaged("the file has the wrong length"));
         }
@@ -135,7 +144,8 @@ mod tests {
 
     #[test]
     fn a_bad_file_is_refused_with_the_cause() {
-        let flipped = |index: usize| [&FILE[..index], &[FILE[index] ^ 2], &FILE[index + 1..]].concat();
+        let flipped =
+            |index: usize| [&FILE[..index], &[FILE[index] ^ 2], &FILE[index + 1..]].concat();
         for (bytes, cause) in [
             (Vec::new(), "not an Outflank weights file"),
             (flipped(0), "not an Outflank weights file"),

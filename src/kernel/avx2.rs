@@ -1,11 +1,15 @@
 //! The kernel for AVX2: the four axes of a board ride in the four lanes of one register.
+//!
+//! Loops here are plain ranges. An iterator adapter is compiled without AVX2, and one that fails to
+//! be inlined turns each instruction inside it into a call.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{DENSE_INPUTS, DENSE_OUTPUTS, DenseWeights, Kernel};
+use super::Kernel;
+use super::layers::{HIDDEN, HIDDEN_SHIFT, Head, WIDTH};
 use super::rays::{RAYS, STEPS, TURNABLE};
 
 /// Proof that the CPU has AVX2 and the bit instructions of the same generation.
@@ -48,23 +52,41 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn dense(self, inputs: &[i16; DENSE_INPUTS], weights: &DenseWeights) -> [i32; DENSE_OUTPUTS] {
+    fn apply(self, head: &Head, inputs: &[i16; WIDTH]) -> i32 {
         // SAFETY: `self` proves AVX2.
-        unsafe { dense(inputs, weights) }
+        unsafe { apply(head, inputs) }
     }
 }
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn dense(inputs: &[i16; DENSE_INPUTS], weights: &DenseWeights) -> [i32; DENSE_OUTPUTS] {
-    let mut sums = [_mm256_setzero_si256(); DENSE_OUTPUTS / 8];
-    for (&pair, weights) in inputs.as_chunks::<2>().0.iter().zip(weights) {
-        let pair = _mm256_set1_epi32(cast(pair));
-        for (sum, &eight) in sums.iter_mut().zip(weights.as_chunks::<8>().0) {
-            *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(pair, cast(eight)));
+fn apply(head: &Head, inputs: &[i16; WIDTH]) -> i32 {
+    let zero = _mm256_setzero_si256();
+    let inputs: [__m256i; WIDTH / 16] = cast(*inputs);
+    let linear_weights: [__m256i; WIDTH / 16] = cast(head.linear_weights);
+    let output_weights: [__m256i; HIDDEN / 8] = cast(head.output_weights);
+    let mut hidden: [__m256i; HIDDEN / 8] = cast(head.hidden_biases);
+    let mut output = zero;
+
+    for block in 0..WIDTH / 16 {
+        output = _mm256_add_epi32(output, _mm256_madd_epi16(inputs[block], linear_weights[block]));
+        let active = _mm256_max_epi16(inputs[block], zero);
+        for index in 0..8 {
+            let pair = _mm256_permutevar8x32_epi32(active, _mm256_set1_epi32(index as i32));
+            let weights: [__m256i; HIDDEN / 8] = cast(head.hidden_weights[8 * block + index]);
+            for units in 0..HIDDEN / 8 {
+                hidden[units] =
+                    _mm256_add_epi32(hidden[units], _mm256_madd_epi16(pair, weights[units]));
+            }
         }
     }
-    cast(sums)
+    for block in 0..HIDDEN / 8 {
+        let active = _mm256_srai_epi32::<HIDDEN_SHIFT>(_mm256_max_epi32(hidden[block], zero));
+        output = _mm256_add_epi32(output, _mm256_mullo_epi32(active, output_weights[block]));
+    }
+    let four = _mm_add_epi32(_mm256_castsi256_si128(output), _mm256_extracti128_si256::<1>(output));
+    let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
+    _mm_cvtsi128_si32(two).wrapping_add(_mm_extract_epi32::<1>(two)).wrapping_add(head.output_bias)
 }
 
 #[inline]
@@ -97,8 +119,8 @@ fn flips(mover: u64, opponent: u64, square: usize) -> u64 {
     // the smear leaves is the run, and one step further must lie a disc of ours.
     let ray = cast(rays.down);
     let mut past_run = _mm256_andnot_si256(opponents, ray);
-    for count in [1, 2, 4] {
-        past_run = or(past_run, _mm256_srlv_epi64(past_run, steps(count)));
+    for doubling in 0..3 {
+        past_run = or(past_run, _mm256_srlv_epi64(past_run, steps(1 << doubling)));
     }
     let run = _mm256_andnot_si256(past_run, ray);
     let end = and(_mm256_srlv_epi64(run, steps(1)), and(movers, ray));
@@ -121,7 +143,8 @@ pub(super) fn or_up_flips(down: __m256i, movers: __m256i, opponents: __m256i, ra
 #[inline]
 #[target_feature(enable = "avx2")]
 fn steps(count: u32) -> __m256i {
-    cast(STEPS.map(|step| u64::from(count * step)))
+    let [a, b, c, d] = STEPS;
+    cast([(count * a) as u64, (count * b) as u64, (count * c) as u64, (count * d) as u64])
 }
 
 #[inline]

@@ -7,8 +7,9 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{DENSE_INPUTS, DENSE_OUTPUTS, DenseWeights, Kernel};
+use super::Kernel;
 use super::avx2::{Avx2, or_up_flips, splat};
+use super::layers::{Head, WIDTH};
 use super::rays::RAYS;
 
 /// Proof that the CPU has the AVX-512 subsets that every model since Skylake has.
@@ -50,8 +51,8 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn dense(self, inputs: &[i16; DENSE_INPUTS], weights: &DenseWeights) -> [i32; DENSE_OUTPUTS] {
-        self.0.dense(inputs, weights)
+    fn apply(self, head: &Head, inputs: &[i16; WIDTH]) -> i32 {
+        self.0.apply(head, inputs)
     }
 }
 

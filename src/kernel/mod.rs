@@ -10,6 +10,7 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+pub(crate) mod layers;
 mod portable;
 mod rays;
 #[cfg(test)]
@@ -18,6 +19,7 @@ mod tests;
 use std::fmt;
 use std::str::FromStr;
 
+use layers::{Head, WIDTH};
 pub(crate) use portable::Portable;
 
 /// The operations that each instruction set provides. All give the same results on every kernel.
@@ -34,15 +36,9 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
     /// The discs that `mover` turns by playing on the empty `square`; none if that is illegal.
     fn flips(self, mover: u64, opponent: u64, square: usize) -> u64;
 
-    /// One dense layer of the evaluation: for each output, the wrapping sum of inputs times weights.
-    fn dense(self, inputs: &[i16; DENSE_INPUTS], weights: &DenseWeights) -> [i32; DENSE_OUTPUTS];
+    /// The output of `head`. All arithmetic wraps, so no weights can make kernels disagree or panic.
+    fn apply(self, head: &Head, inputs: &[i16; WIDTH]) -> i32;
 }
-
-pub(crate) const DENSE_INPUTS: usize = 32;
-pub(crate) const DENSE_OUTPUTS: usize = 32;
-
-/// By pair of inputs, then by output: the order in which a multiply-add instruction wants them.
-pub(crate) type DenseWeights = [[[i16; 2]; DENSE_OUTPUTS]; DENSE_INPUTS / 2];
 
 /// Starts to load the cache line of `value`. It is only a hint.
 #[inline(always)]

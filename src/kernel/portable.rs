@@ -1,6 +1,7 @@
 //! The kernel in safe, plain Rust, for any CPU.
 
-use super::{DENSE_INPUTS, DENSE_OUTPUTS, DenseWeights, Kernel};
+use super::Kernel;
+use super::layers::{HIDDEN_SHIFT, Head, WIDTH};
 use super::rays::{RAYS, STEPS, TURNABLE};
 
 #[derive(Clone, Copy, Debug)]
@@ -41,15 +42,19 @@ impl Kernel for Portable {
     }
 
     #[inline]
-    fn dense(self, inputs: &[i16; DENSE_INPUTS], weights: &DenseWeights) -> [i32; DENSE_OUTPUTS] {
-        let mut sums = [0_i32; DENSE_OUTPUTS];
-        for (pair, weights) in inputs.as_chunks::<2>().0.iter().zip(weights) {
-            for (sum, weight) in sums.iter_mut().zip(weights) {
-                let product = |index: usize| i32::from(pair[index]) * i32::from(weight[index]);
-                *sum = sum.wrapping_add(product(0).wrapping_add(product(1)));
+    fn apply(self, head: &Head, inputs: &[i16; WIDTH]) -> i32 {
+        let mut output = head.output_bias;
+        let mut hidden = head.hidden_biases;
+        for (lane, &input) in inputs.iter().enumerate() {
+            output = output.wrapping_add(i32::from(input) * i32::from(head.linear_weights[lane]));
+            for (sum, pair) in hidden.iter_mut().zip(&head.hidden_weights[lane / 2]) {
+                *sum = sum.wrapping_add(i32::from(input.max(0)) * i32::from(pair[lane % 2]));
             }
         }
-        sums
+        for (sum, weight) in hidden.into_iter().zip(head.output_weights) {
+            output = output.wrapping_add((sum.max(0) >> HIDDEN_SHIFT).wrapping_mul(weight));
+        }
+        output
     }
 }
 

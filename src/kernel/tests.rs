@@ -61,8 +61,9 @@ impl KernelTask for CompareWithPortable {
         }
         let mut rng = Pcg64Mcg::seed_from_u64(2);
         for _ in 0..100 {
-            let (inputs, weights) = rng.random();
-            assert_eq!(kernel.dense(&inputs, &weights), Portable.dense(&inputs, &weights));
+            let (mut head, inputs) = (bytemuck::Zeroable::zeroed(), rng.random());
+            rng.fill(bytemuck::bytes_of_mut(&mut head));
+            assert_eq!(kernel.apply(&head, &inputs), Portable.apply(&head, &inputs));
         }
     }
 }

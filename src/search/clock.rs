@@ -55,8 +55,11 @@ mod tests {
     fn no_move_may_reach_into_the_overhead() {
         let times = [0, 1, 30, 31, 1000, 900_000, u64::MAX].map(Duration::from_millis);
         for (remaining, increment) in times.iter().flat_map(|&a| times.map(|b| (a, b))) {
-            for (empties, moves_to_go) in (1..=64).zip([None, Some(0), Some(1), Some(9)].into_iter().cycle()) {
-                let allowance = Clock { remaining, increment, moves_to_go }.allowance(empties, OVERHEAD);
+            for (empties, moves_to_go) in
+                (1..=64).zip([None, Some(0), Some(1), Some(9)].into_iter().cycle())
+            {
+                let allowance =
+                    Clock { remaining, increment, moves_to_go }.allowance(empties, OVERHEAD);
                 assert!(allowance.soft <= allowance.hard);
                 assert!(allowance.hard <= remaining.saturating_sub(OVERHEAD));
             }

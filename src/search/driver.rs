@@ -6,8 +6,8 @@ use std::thread::{self, Scope};
 use super::node::Node;
 use super::root::RootMove;
 use super::split::{Team, is_worth_splitting};
-use super::worker::{Shared, Worker};
-use super::{Monitor, Report, SolverCache, TrialLog};
+use super::worker::{Shared, ThreadCaches, Worker};
+use super::{Monitor, Report, TrialLog};
 use crate::board::Position;
 use crate::eval::Weights;
 use crate::kernel::{Kernel, KernelTask};
@@ -20,27 +20,33 @@ const FORCED_MOVE_DEPTH: u32 = 4;
 pub(crate) struct Memory {
     table: Table,
     /// One for each thread.
-    caches: Vec<SolverCache>,
+    caches: Vec<ThreadCaches>,
 }
 
 impl Memory {
     pub(crate) fn new(megabytes: usize) -> io::Result<Self> {
-        Ok(Self { table: Table::new(megabytes)?, caches: vec![SolverCache::new()] })
+        Ok(Self { table: Table::new(megabytes)?, caches: vec![ThreadCaches::new()] })
     }
 
     pub(crate) fn set_threads(&mut self, threads: usize) {
-        self.caches.resize_with(threads, SolverCache::new);
+        self.caches.resize_with(threads, ThreadCaches::new);
     }
 
     pub(crate) fn clear(&mut self) {
         self.table.clear();
-        self.caches.iter_mut().for_each(SolverCache::clear);
+        self.caches.iter_mut().for_each(|caches| caches.solver.clear());
+    }
+
+    /// Like [`clear`](Self::clear), and forgets evaluations too, which only new weights outdate.
+    pub(crate) fn clear_for_new_weights(&mut self) {
+        self.table.clear();
+        self.caches.fill_with(ThreadCaches::new);
     }
 
     /// Makes every lookup miss until the next [`clear`](Self::clear).
     pub(crate) fn blind(&mut self) {
         self.table.blind();
-        self.caches.iter_mut().for_each(SolverCache::blind);
+        self.caches.iter_mut().for_each(|caches| caches.solver.blind());
     }
 }
 
@@ -59,9 +65,18 @@ impl KernelTask for Search<'_, '_> {
     type Output = Report;
 
     fn run<K: Kernel>(self, kernel: K) -> Report {
-        let Self { position, lines, memory: Memory { table, caches }, weights, monitor, trials, use_stability } = self;
+        let Self {
+            position,
+            lines,
+            memory: Memory { table, caches },
+            weights,
+            monitor,
+            trials,
+            use_stability,
+        } = self;
         table.begin_search();
-        let (own_cache, mut spare_caches) = caches.split_first_mut().expect("an engine has a thread");
+        let (own_cache, mut spare_caches) =
+            caches.split_first_mut().expect("an engine has a thread");
         let team = (!spare_caches.is_empty()).then(Team::default);
         let shared = Shared { table, weights, monitor, team: team.as_ref(), trials, use_stability };
 
@@ -77,7 +92,12 @@ impl KernelTask for Search<'_, '_> {
     }
 }
 
-fn deepen<K: Kernel>(worker: &mut Worker<K>, position: Position, wanted: usize, mut call_helpers: impl FnMut()) -> Report {
+fn deepen<K: Kernel>(
+    worker: &mut Worker<K>,
+    position: Position,
+    wanted: usize,
+    mut call_helpers: impl FnMut(),
+) -> Report {
     let monitor = worker.shared.monitor;
     let mut moves = RootMove::all(position);
     let mut finished = None;
@@ -91,7 +111,14 @@ fn deepen<K: Kernel>(worker: &mut Worker<K>, position: Position, wanted: usize, 
         let Ok(lines) = outcome else { break };
 
         let (nodes, elapsed) = (monitor.nodes(), monitor.elapsed());
-        let report = Report { position, lines, depth: effort.depth, confidence: effort.confidence, nodes, elapsed };
+        let report = Report {
+            position,
+            lines,
+            depth: effort.depth,
+            confidence: effort.confidence,
+            nodes,
+            elapsed,
+        };
         monitor.announce(finished.insert(report));
         let is_forced = moves.len() == 1 && effort.depth >= FORCED_MOVE_DEPTH;
         if !monitor.has_time_for_more() || is_forced && monitor.is_on_the_clock() {
@@ -105,7 +132,7 @@ fn start_helpers<'scope, 'a: 'scope, K: Kernel>(
     scope: &'scope Scope<'scope, '_>,
     kernel: K,
     shared: Shared<'a, '_>,
-    caches: &'a mut [SolverCache],
+    caches: &'a mut [ThreadCaches],
 ) {
     let Some(team) = shared.team else { return };
     for cache in caches {

@@ -31,6 +31,11 @@ impl History {
         Square::from_index(best as usize % 64)
     }
 
+    #[inline(always)]
+    pub(super) fn merit(&mut self, board: Board, square: Square) -> i32 {
+        self.side(board)[square.index()]
+    }
+
     /// Moves the square's merit a quarter of the way to `surplus`.
     #[inline(always)]
     fn record(&mut self, board: Board, square: Square, surplus: Estimate) {
@@ -43,26 +48,33 @@ impl<K: Kernel> Worker<'_, '_, K> {
     /// A search of depth 1.
     pub(super) fn search_frontier(&mut self, board: Board, window: Window) -> Estimate {
         let kernel = self.kernel;
-        kernel.accelerate(#[inline(always)] || {
-            let mut moves = board.moves(kernel);
-            if moves.is_empty() {
-                if board.pass().moves(kernel).is_empty() {
-                    return board.final_score().into();
+        kernel.accelerate(
+            #[inline(always)]
+            || {
+                let mut moves = board.moves(kernel);
+                if moves.is_empty() {
+                    if board.pass().moves(kernel).is_empty() {
+                        return board.final_score().into();
+                    }
+                    self.count_node();
+                    return -self.search_frontier(board.pass(), window.flipped());
                 }
-                self.count_node();
-                return -self.search_frontier(board.pass(), window.flipped());
-            }
-            let features = self.evaluator.features(board);
-            let mut best = Window::FULL.alpha;
-            while best < window.beta && !moves.is_empty() {
-                let square = self.history.favourite(board, moves);
-                moves = moves ^ square.set();
-                self.count_node();
-                let score = -self.evaluator.evaluate_child(kernel, &features, square, board.flips(kernel, square));
-                self.history.record(board, square, score - window.beta);
-                best = best.max(score);
-            }
-            best
-        })
+                let features = self.evaluator.features(board);
+                let mut best = Window::FULL.alpha;
+                while best < window.beta && !moves.is_empty() {
+                    let square = self.history.favourite(board, moves);
+                    moves = moves ^ square.set();
+                    self.count_node();
+                    let score = -self.evaluator.evaluate_child(
+                        &features,
+                        square,
+                        board.flips(kernel, square),
+                    );
+                    self.history.record(board, square, score - window.beta);
+                    best = best.max(score);
+                }
+                best
+            },
+        )
     }
 }

@@ -27,7 +27,11 @@ struct Audience<'a> {
 }
 
 impl<'a> Monitor<'a> {
-    pub(crate) fn new(plan: Plan, control: &'a Control, observer: &'a mut (dyn FnMut(Event<'_>) + Send)) -> Self {
+    pub(crate) fn new(
+        plan: Plan,
+        control: &'a Control,
+        observer: &'a mut (dyn FnMut(Event<'_>) + Send),
+    ) -> Self {
         Self {
             plan,
             control,
@@ -43,7 +47,10 @@ impl<'a> Monitor<'a> {
         let nodes = self.nodes.fetch_add(new_nodes, Relaxed) + new_nodes;
         self.control.set_nodes(nodes);
         let out_of_nodes = self.plan.nodes.is_some_and(|limit| nodes >= limit);
-        if out_of_nodes || self.control.is_stopped() || self.is_past(self.plan.time.map(|time| time.hard)) {
+        if out_of_nodes
+            || self.control.is_stopped()
+            || self.is_past(self.plan.time.map(|time| time.hard))
+        {
             self.halt();
         }
         let elapsed = self.elapsed();

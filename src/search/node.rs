@@ -6,6 +6,7 @@ use super::ordering::Child;
 use super::worker::{Aborted, Worker};
 use crate::board::{Board, Square, SquareSet};
 use crate::kernel::Kernel;
+use crate::knob::k;
 use crate::score::{Discs, Estimate};
 use crate::table::{Effort, Entry};
 
@@ -85,13 +86,16 @@ impl<K: Kernel> Worker<'_, '_, K> {
     #[inline(always)]
     pub(super) fn search(&mut self, node: Node) -> Result<Estimate, Aborted> {
         match node.effort.depth {
-            0 => Ok(self.evaluator.evaluate(self.kernel, node.board)),
+            0 => Ok(self.evaluator.evaluate(node.board)),
             1 => Ok(self.search_frontier(node.board, node.window)),
-            ..=SOLVER_EMPTIES if node.is_solve() && node.is_null_window() => {
+            d if d as i32 <= k(0, 11) && node.is_solve() && node.is_null_window() => {
                 let threshold = Threshold::above(node.window.alpha.result_at_most());
                 Ok(self.solver.test(node.board, threshold).into())
             }
-            _ => self.kernel.accelerate(#[inline(always)] || self.search_inner(&node)),
+            _ => self.kernel.accelerate(
+                #[inline(always)]
+                || self.search_inner(&node),
+            ),
         }
     }
 
@@ -136,7 +140,12 @@ impl<K: Kernel> Worker<'_, '_, K> {
 
     /// The table's `hint` goes first: when it refutes the node, the other moves are never made.
     #[inline(always)]
-    fn search_moves(&mut self, node: &Node, mut moves: SquareSet, hint: Option<Square>) -> Result<Best, Aborted> {
+    fn search_moves(
+        &mut self,
+        node: &Node,
+        mut moves: SquareSet,
+        hint: Option<Square>,
+    ) -> Result<Best, Aborted> {
         let mut best = Best::NONE;
         if let Some(square) = hint {
             self.count_node();
@@ -169,20 +178,29 @@ impl<K: Kernel> Worker<'_, '_, K> {
     /// Enhanced transposition cutoff: a child that the table already shows to be good enough.
     #[inline(always)]
     fn find_known_refutation(&self, node: &Node, children: &[Child]) -> Option<Best> {
-        if node.effort.depth < CHILD_LOOKUP_DEPTH {
+        if (node.effort.depth as i32) < k(1, 5) {
             return None;
         }
-        children.iter().find_map(|child| {
-            let entry = self.shared.table.probe(child.board)?;
-            let score = -node.child(child.board).answer_from(entry)?;
-            (score >= node.window.beta).then_some(Best { score, square: Some(child.square) })
-        })
+        for child in children {
+            if let Some(entry) = self.shared.table.probe(child.board)
+                && let Some(reply) = node.child(child.board).answer_from(entry)
+                && -reply >= node.window.beta
+            {
+                return Some(Best { score: -reply, square: Some(child.square) });
+            }
+        }
+        None
     }
 
     /// Principal variation search. A child after the first most likely fails to beat the
     /// `best` score, and a null window shows that cheaply.
     #[inline(always)]
-    pub(super) fn search_child(&mut self, node: &Node, child: Board, best: Estimate) -> Result<Estimate, Aborted> {
+    pub(super) fn search_child(
+        &mut self,
+        node: &Node,
+        child: Board,
+        best: Estimate,
+    ) -> Result<Estimate, Aborted> {
         let Window { alpha, beta } = node.window;
         let alpha = alpha.max(best);
         let is_first = best == Best::NONE.score;

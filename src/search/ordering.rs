@@ -11,6 +11,7 @@ use super::node::Node;
 use super::worker::{Aborted, Worker};
 use crate::board::{Board, Square, SquareSet};
 use crate::kernel::Kernel;
+use crate::knob::k;
 use crate::score::{Confidence, Estimate};
 use crate::table::Effort;
 
@@ -49,17 +50,38 @@ impl<K: Kernel> Worker<'_, '_, K> {
         if children.len() < 2 {
             return Ok(());
         }
-        let reply_cost = if node.is_solve() { SOLVE_REPLY_COST } else { MIDGAME_REPLY_COST };
+        if (node.effort.depth as i32) < k(2, 2) {
+            for child in children.iter_mut() {
+                child.cost = k(3, 100) * weighted_mobility(child.board.moves(self.kernel))
+                    - self.history.merit(node.board, child.square);
+            }
+            children.sort_unstable_by_key(|child| (child.cost, child.square));
+            return Ok(());
+        }
         let features = self.evaluator.features(node.board);
         for child in children.iter_mut() {
             let outlook = match lookahead(node) {
                 0 => {
                     let flips = node.board.opponent ^ child.board.mover;
-                    self.evaluator.evaluate_child(self.kernel, &features, child.square, flips)
+                    self.evaluator.evaluate_child(&features, child.square, flips)
                 }
                 depth => self.search(shallow_question(node, child.board, depth))?,
             };
-            child.cost = outlook.0 + reply_cost * weighted_mobility(child.board.moves(self.kernel));
+            let replies = weighted_mobility(child.board.moves(self.kernel));
+            let log = LOG[replies as usize];
+            let shortfall = outlook.0 + node.window.beta.0;
+            child.cost = if node.is_solve() {
+                let d = node.effort.depth as i32 - 14;
+                let deep = if lookahead(node) > 0 { k(15, 0) } else { 0 };
+                outlook.0
+                    + (k(4, 16) * (shortfall + k(5, 400)).max(0)
+                        + (k(14, 0) + deep) * (shortfall + k(16, 1200)).max(0))
+                        / 16
+                    + k(6, 0) * replies
+                    + (k(7, 2400) + d * k(8, 0)) * log / 256
+            } else {
+                outlook.0 + k(9, 16) * (shortfall + k(10, 200)).max(0) / 16 + k(11, 500) * log / 256
+            };
         }
         children.sort_unstable_by_key(|child| (child.cost, child.square));
         Ok(())
@@ -69,12 +91,18 @@ impl<K: Kernel> Worker<'_, '_, K> {
 /// How deep to search each child for the sake of ordering.
 #[inline(always)]
 fn lookahead(node: &Node) -> u32 {
-    match (node.is_solve(), node.effort.depth) {
-        (true, ..18) | (false, ..9) => 0,
-        (true, empties) => (empties - 15) / 3,
-        (false, depth) => (depth - 5) / 4,
-    }
+    let depth = node.effort.depth as i32;
+    let (from, per) = if node.is_solve() { (k(12, 18), k(13, 3)) } else { (k(17, 9), k(18, 4)) };
+    if depth < from { 0 } else { (1 + (depth - from) / per) as u32 }
 }
+
+const LOG: [i32; 72] = [
+    0, 177, 281, 355, 412, 459, 498, 532, 562, 589, 614, 636, 657, 676, 693, 710, 725, 740, 754,
+    767, 779, 791, 803, 814, 824, 834, 844, 853, 862, 871, 879, 887, 895, 903, 910, 917, 924, 931,
+    938, 944, 951, 957, 963, 969, 975, 980, 986, 991, 996, 1001, 1007, 1012, 1016, 1021, 1026,
+    1030, 1035, 1039, 1044, 1048, 1052, 1057, 1061, 1065, 1069, 1073, 1076, 1080, 1084, 1088, 1091,
+    1095,
+];
 
 #[inline(always)]
 fn shallow_question(node: &Node, board: Board, depth: u32) -> Node {

@@ -49,21 +49,27 @@ impl Plan {
         let solving = limits.goal == Goal::Solve;
         let usual_endgame_confidence = match level {
             _ if solving || depth.is_none() => Confidence::CERTAIN,
-            Some(level) if level.solves_exactly(empties) && limits.depth.is_none() => Confidence::CERTAIN,
+            Some(level) if level.solves_exactly(empties) && limits.depth.is_none() => {
+                Confidence::CERTAIN
+            }
             _ => preferences.confidence,
         };
         let depth = depth.map_or(empties, |depth| depth.max(1).min(empties));
 
         let fixed = limits.move_time.map(|time| Allowance { soft: time, hard: time });
         let planned = limits.clock.map(|clock| clock.allowance(empties, preferences.move_overhead));
-        let time = fixed.into_iter().chain(planned).reduce(|a, b| Allowance {
-            soft: a.soft.min(b.soft),
-            hard: a.hard.min(b.hard),
-        });
+        let time = fixed
+            .into_iter()
+            .chain(planned)
+            .reduce(|a, b| Allowance { soft: a.soft.min(b.soft), hard: a.hard.min(b.hard) });
         Self {
             depth,
             // Steps before a requested solve only serve to speed it up.
-            confidence: if solving && depth == empties { Confidence::DEFAULT } else { preferences.confidence },
+            confidence: if solving && depth == empties {
+                Confidence::DEFAULT
+            } else {
+                preferences.confidence
+            },
             endgame_confidence: preferences.endgame_confidence.unwrap_or(usual_endgame_confidence),
             window: limits.window.unwrap_or(Window::FULL),
             nodes: limits.nodes,
@@ -83,13 +89,18 @@ impl Plan {
         let warm_up = if self.open_ended { near_end } else { near_end * 2 / 3 };
         let rungs = LADDER
             .into_iter()
-            .filter(|&(_, from)| empties >= from || self.open_ended && empties >= FULL_LADDER_EMPTIES)
+            .filter(|&(_, from)| {
+                empties >= from || self.open_ended && empties >= FULL_LADDER_EMPTIES
+            })
             .map(|(percent, _)| Confidence::whole(percent))
             .filter(|rung| (self.confidence..self.endgame_confidence).contains(rung))
             .chain([self.endgame_confidence]);
         // The first step cannot be stopped, so it must be a trivial one.
         let depths = 1..=warm_up.max(1).min(empties - 1);
-        depths.map(midgame).chain(rungs.map(|confidence| Effort { depth: empties, confidence })).collect()
+        depths
+            .map(midgame)
+            .chain(rungs.map(|confidence| Effort { depth: empties, confidence }))
+            .collect()
     }
 }
 

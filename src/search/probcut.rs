@@ -24,7 +24,9 @@ impl<K: Kernel> Worker<'_, '_, K> {
         if node.effort.confidence == Confidence::CERTAIN || !node.is_null_window() {
             return Ok(None);
         }
-        let Some(forecast) = self.forecaster.forecast(node.board.empties().len(), node.effort.depth) else {
+        let Some(forecast) =
+            self.forecaster.forecast(node.board.empties().len(), node.effort.depth)
+        else {
             return Ok(None);
         };
         // In a solve the line between failing low and high lies midway between two results.
@@ -32,11 +34,11 @@ impl<K: Kernel> Worker<'_, '_, K> {
         let line = Estimate((alpha.0 + beta.0) >> 1);
         let (cuts_above, cuts_at_most) = (line - forecast.low, line - forecast.high);
 
-        let glance = self.evaluator.evaluate(self.kernel, node.board);
+        let glance = self.evaluator.evaluate(node.board);
         let hopes_high = glance + glance > cuts_above + cuts_at_most;
         let bar = if hopes_high { cuts_above } else { cuts_at_most };
         let shortfall = if hopes_high { bar - glance } else { glance - bar };
-        if shortfall > HOPELESS_BY || bar.0.abs() >= Estimate::MAX.0 {
+        if shortfall.0 > crate::knob::k(19, 300) || bar.0.abs() >= Estimate::MAX.0 {
             return Ok(None);
         }
 
@@ -50,7 +52,13 @@ impl<K: Kernel> Worker<'_, '_, K> {
         };
         let cut = ((shallow > bar) == hopes_high).then_some(if hopes_high { beta } else { alpha });
         if let Some(log) = self.shared.trials {
-            log.record(Trial { board: node.board, depth: node.effort.depth, window: node.window, forecast, cut });
+            log.record(Trial {
+                board: node.board,
+                depth: node.effort.depth,
+                window: node.window,
+                forecast,
+                cut,
+            });
         }
         Ok(cut)
     }

@@ -23,14 +23,21 @@ pub(super) struct RootMove {
 
 impl RootMove {
     pub(super) fn all(position: Position) -> Vec<Self> {
-        let make = |choice| Some(Self { choice, board: position.play(choice).ok()?.board(), score: Estimate::ZERO });
+        let make = |choice| {
+            Some(Self { choice, board: position.play(choice).ok()?.board(), score: Estimate::ZERO })
+        };
         position.legal_moves().into_iter().filter_map(make).collect()
     }
 }
 
 impl<K: Kernel> Worker<'_, '_, K> {
     /// Brings the best `wanted` of `moves` to the front, in order, and returns their lines.
-    pub(super) fn search_root(&mut self, mut root: Node, moves: &mut [RootMove], wanted: usize) -> Result<Vec<Line>, Aborted> {
+    pub(super) fn search_root(
+        &mut self,
+        mut root: Node,
+        moves: &mut [RootMove],
+        wanted: usize,
+    ) -> Result<Vec<Line>, Aborted> {
         self.set_confidence(root.effort.confidence);
         root.window = on_grain(&root, root.window);
         // The first step scores every move, which orders them for the rest.
@@ -49,10 +56,17 @@ impl<K: Kernel> Worker<'_, '_, K> {
     fn aspire(&mut self, root: &Node, moves: &mut [RootMove]) -> Result<(), Aborted> {
         let outer = root.window;
         let mut guess = moves[0].score;
-        let mut reach = if root.effort.depth < ASPIRATION_DEPTH { outer.beta - outer.alpha } else { ASPIRATION };
+        let mut reach = if root.effort.depth < ASPIRATION_DEPTH {
+            outer.beta - outer.alpha
+        } else {
+            ASPIRATION
+        };
         for failures in 0.. {
             let centre = on_nearest_grain(root, guess).clamp(outer.alpha, outer.beta);
-            let window = Window { alpha: (centre - reach).max(outer.alpha), beta: (centre + reach).min(outer.beta) };
+            let window = Window {
+                alpha: (centre - reach).max(outer.alpha),
+                beta: (centre + reach).min(outer.beta),
+            };
             guess = self.search_root_moves(&Node { window, ..*root }, moves)?;
             let failed_low = guess <= window.alpha && guess > outer.alpha;
             let failed_high = guess >= window.beta && guess < outer.beta;
@@ -69,7 +83,11 @@ impl<K: Kernel> Worker<'_, '_, K> {
     }
 
     /// Moves each new best move to the front; the earlier best ones stay close behind.
-    fn search_root_moves(&mut self, root: &Node, moves: &mut [RootMove]) -> Result<Estimate, Aborted> {
+    fn search_root_moves(
+        &mut self,
+        root: &Node,
+        moves: &mut [RootMove],
+    ) -> Result<Estimate, Aborted> {
         let mut best = Window::FULL.alpha;
         for index in 0..moves.len() {
             self.count_node();
@@ -93,7 +111,11 @@ impl<K: Kernel> Worker<'_, '_, K> {
             _ => None,
         };
         let proven = root.is_solve() && root.effort.confidence == Confidence::CERTAIN;
-        let score = if proven && bound.is_none() { Score::exact(value.result_at_most()) } else { Score::estimated(value) };
+        let score = if proven && bound.is_none() {
+            Score::exact(value.result_at_most())
+        } else {
+            Score::estimated(value)
+        };
         let mut moves = vec![root_move.choice];
         if bound.is_none() {
             self.follow_best_play(root.child(root_move.board), -value, &mut moves);
@@ -109,18 +131,19 @@ impl<K: Kernel> Worker<'_, '_, K> {
         }
     }
 
-    fn best_play(&self, node: &Node, score: Estimate) -> Option<(Move, Board)> {
+    fn best_play(&mut self, node: &Node, score: Estimate) -> Option<(Move, Board)> {
         let (kernel, board) = (self.kernel, node.board);
         let moves = board.moves(kernel);
         let square = match node.effort {
             Effort { depth: 0, .. } => None,
             _ if moves.is_empty() => {
-                return (!board.pass().moves(kernel).is_empty()).then_some((Move::Pass, board.pass()));
+                return (!board.pass().moves(kernel).is_empty())
+                    .then_some((Move::Pass, board.pass()));
             }
             // The frontier stores nothing.
-            Effort { depth: 1, .. } => {
-                moves.into_iter().find(|&square| self.evaluator.evaluate(kernel, board.play(kernel, square)) == -score)
-            }
+            Effort { depth: 1, .. } => moves
+                .into_iter()
+                .find(|&square| self.evaluator.evaluate(board.play(kernel, square)) == -score),
             effort => {
                 let entry = self.shared.table.probe(board)?;
                 entry.best.filter(|_| entry.effort.answers(effort) && entry.lower >= score)

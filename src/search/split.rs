@@ -60,7 +60,8 @@ impl SplitPoint {
         self.next_child.load(Relaxed) < self.children.len()
             && self.helpers.load(Relaxed) < MOST_HELPERS
             && !self.is_refuted()
-            && awaited.is_none_or(|awaited| self.lineage().any(|point| std::ptr::eq(point, awaited)))
+            && awaited
+                .is_none_or(|awaited| self.lineage().any(|point| std::ptr::eq(point, awaited)))
     }
 }
 
@@ -89,8 +90,11 @@ impl Team {
         let mut market = self.market.lock();
         market.offers.push(Arc::clone(point));
         self.offers_made.fetch_add(1, Relaxed);
-        let eligible = market.sleepers.extract_if(.., |(_, awaited)| point.is_open_to(awaited.as_deref()));
-        eligible.take(MOST_HELPERS.min(point.children.len() - 1)).for_each(|(thread, _)| thread.unpark());
+        let eligible =
+            market.sleepers.extract_if(.., |(_, awaited)| point.is_open_to(awaited.as_deref()));
+        eligible
+            .take(MOST_HELPERS.min(point.children.len() - 1))
+            .for_each(|(thread, _)| thread.unpark());
     }
 
     /// After this no helper joins `point`.
@@ -112,7 +116,8 @@ impl Team {
             if is_over() {
                 return None;
             }
-            let open = market.offers.iter().filter(|offer| offer.is_open_to(awaited.map(Arc::as_ref)));
+            let open =
+                market.offers.iter().filter(|offer| offer.is_open_to(awaited.map(Arc::as_ref)));
             if let Some(point) = open.max_by_key(|offer| offer.node.effort.depth) {
                 point.helpers.fetch_add(1, Relaxed);
                 return Some(Arc::clone(point));
@@ -125,7 +130,8 @@ impl Team {
             }
             let seen = self.offers_made.load(Relaxed);
             drop(market);
-            while self.offers_made.load(Relaxed) == seen && !is_over() && Instant::now() < sleep_at {
+            while self.offers_made.load(Relaxed) == seen && !is_over() && Instant::now() < sleep_at
+            {
                 thread::yield_now();
             }
         }
@@ -135,11 +141,18 @@ impl Team {
 impl<K: Kernel> Worker<'_, '_, K> {
     #[inline(always)]
     pub(super) fn should_split(&self, node: &Node, children: &[Child]) -> bool {
-        self.shared.team.is_some() && children.len() >= 2 && is_worth_splitting(node.effort, node.is_solve())
+        self.shared.team.is_some()
+            && children.len() >= 2
+            && is_worth_splitting(node.effort, node.is_solve())
     }
 
     /// Searches the remaining `children` of `node` with whoever joins.
-    pub(super) fn split(&mut self, node: &Node, best: Best, children: &[Child]) -> Result<Best, Aborted> {
+    pub(super) fn split(
+        &mut self,
+        node: &Node,
+        best: Best,
+        children: &[Child],
+    ) -> Result<Best, Aborted> {
         let team = self.shared.team.expect("only a team splits");
         let point = Arc::new(SplitPoint {
             node: *node,

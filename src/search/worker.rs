@@ -6,7 +6,7 @@ use super::frontier::History;
 use super::split::{SplitPoint, Team};
 use super::{Monitor, Solver, SolverCache, TrialLog};
 use crate::eval::margins::Forecaster;
-use crate::eval::{Evaluator, Weights};
+use crate::eval::{CachedEvaluator, EvalCache, Weights};
 use crate::kernel::Kernel;
 use crate::score::Confidence;
 use crate::table::Table;
@@ -30,10 +30,22 @@ pub(super) struct Shared<'a, 'm> {
     pub use_stability: bool,
 }
 
+/// What one thread keeps from search to search.
+pub(super) struct ThreadCaches {
+    pub solver: SolverCache,
+    evaluations: EvalCache,
+}
+
+impl ThreadCaches {
+    pub(super) fn new() -> Self {
+        Self { solver: SolverCache::new(), evaluations: EvalCache::new() }
+    }
+}
+
 pub(super) struct Worker<'a, 'm, K> {
     pub kernel: K,
     pub shared: Shared<'a, 'm>,
-    pub evaluator: Evaluator<'a>,
+    pub evaluator: CachedEvaluator<'a, K>,
     pub forecaster: Forecaster<'a>,
     /// It also holds this thread's count of the nodes since its last check-in.
     pub solver: Solver<'a, K>,
@@ -44,13 +56,17 @@ pub(super) struct Worker<'a, 'm, K> {
 }
 
 impl<'a, 'm, K: Kernel> Worker<'a, 'm, K> {
-    pub(super) fn new(kernel: K, shared: Shared<'a, 'm>, cache: &'a mut SolverCache) -> Self {
+    pub(super) fn new(kernel: K, shared: Shared<'a, 'm>, caches: &'a mut ThreadCaches) -> Self {
         Self {
             kernel,
             shared,
-            evaluator: shared.weights.evaluator(),
+            evaluator: CachedEvaluator {
+                kernel,
+                evaluator: shared.weights.evaluator(),
+                cache: &mut caches.evaluations,
+            },
             forecaster: shared.weights.margins.at(Confidence::CERTAIN),
-            solver: Solver::new(kernel, cache, shared.use_stability),
+            solver: Solver::new(kernel, &mut caches.solver, shared.use_stability),
             history: History::new(),
             split: None,
             check_in_at: NODES_PER_CHECK_IN,

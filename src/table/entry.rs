@@ -37,12 +37,18 @@ impl Entry {
     #[inline(always)]
     pub(super) fn merged_with(self, older: Self) -> Self {
         // Pruned searches can contradict each other; the newer one then stands alone.
-        let compatible = older.effort == self.effort && older.lower <= self.upper && self.lower <= older.upper;
+        let compatible =
+            older.effort == self.effort && older.lower <= self.upper && self.lower <= older.upper;
         if !compatible {
             return Self { best: self.best.or(older.best), ..self };
         }
         let best = if self.lower > older.lower { self.best } else { older.best };
-        Self { lower: self.lower.max(older.lower), upper: self.upper.min(older.upper), best, ..self }
+        Self {
+            lower: self.lower.max(older.lower),
+            upper: self.upper.min(older.upper),
+            best,
+            ..self
+        }
     }
 
     #[inline(always)]
@@ -61,7 +67,10 @@ impl Entry {
         Self {
             lower: Estimate((bits as i16).into()),
             upper: Estimate(((bits >> 16) as i16).into()),
-            effort: Effort { confidence: Confidence((bits >> 32) as u16), depth: ((bits >> 48) as u8).into() },
+            effort: Effort {
+                confidence: Confidence((bits >> 32) as u16),
+                depth: ((bits >> 48) as u8).into(),
+            },
             best: (best < NO_MOVE).then(|| Square::from_index(best as usize)),
         }
     }

@@ -112,7 +112,9 @@ impl Table {
     #[inline(always)]
     fn read(&self, slot: &Slot, board: Board) -> Option<Entry> {
         let before = slot.sequence.load(Acquire);
-        if slot.mover.load(Relaxed) != board.mover.0 || slot.opponent.load(Relaxed) != board.opponent.0 {
+        if slot.mover.load(Relaxed) != board.mover.0
+            || slot.opponent.load(Relaxed) != board.opponent.0
+        {
             return None;
         }
         let (entry, generation) = (slot.entry.load(Relaxed), slot.generation());

@@ -7,7 +7,12 @@ fn effort(depth: u32, percent: u16) -> Effort {
 }
 
 fn entry(effort: Effort, lower: i32, upper: i32, best: Option<usize>) -> Entry {
-    Entry { effort, lower: Estimate(lower), upper: Estimate(upper), best: best.map(Square::from_index) }
+    Entry {
+        effort,
+        lower: Estimate(lower),
+        upper: Estimate(upper),
+        best: best.map(Square::from_index),
+    }
 }
 
 #[test]

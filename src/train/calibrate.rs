@@ -10,8 +10,8 @@ use anyhow::ensure;
 use bytemuck::Zeroable;
 
 use super::data::Reader;
-use super::{WeightsOut, name};
 use super::fit::knob;
+use super::{WeightsOut, name};
 use crate::board::{Color, Position};
 use crate::engine::{Engine, Options};
 use crate::eval::Weights;
@@ -43,9 +43,11 @@ const GUESSED_SPREAD: u16 = 250;
 /// The depth of the probe for a search of `depth`; none where probing costs more than it saves.
 fn probe_depth(empties: usize, depth: usize) -> Option<usize> {
     if depth == empties {
-        (empties >= 12).then(|| ((empties as f32 - knob("EO", 10.0)) / knob("ED", 3.0)).max(0.0) as usize)
+        (empties >= 12)
+            .then(|| ((empties as f32 - knob("EO", 10.0)) / knob("ED", 3.0)).max(0.0) as usize)
     } else {
-        (depth >= knob("MM", 2.0) as usize && depth < empties).then(|| ((depth as f32 - knob("MO", 1.0)) / knob("MD", 2.5)).max(0.0) as usize)
+        (depth >= knob("MM", 2.0) as usize && depth < empties)
+            .then(|| ((depth as f32 - knob("MO", 1.0)) / knob("MD", 2.5)).max(0.0) as usize)
     }
 }
 
@@ -79,7 +81,11 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         let mut margins = guessed_margins();
         for round in [&positions[..positions.len().div_ceil(8)], &positions] {
             let misses = measure(Arc::new(engine.weights().with_margins(margins)?), round)?;
-            print_line(format!("{} positions searched, {} nodes judged", round.len(), misses.len()))?;
+            print_line(format!(
+                "{} positions searched, {} nodes judged",
+                round.len(),
+                misses.len()
+            ))?;
             margins = fitted_margins(&misses);
         }
         Ok(engine.weights().with_margins(margins)?)
@@ -97,12 +103,19 @@ fn pick_positions(args: &Args) -> anyhow::Result<Vec<Position>> {
         let turn = game.turns.iter().find(|turn| Some(turn.board.empties().len()) == empties);
         positions.extend(turn.map(|turn| Position::new(turn.board, Color::Black)));
     }
-    ensure!(positions.len() == args.positions as usize, "{}: too few games for {} positions", name(&args.games), args.positions);
+    ensure!(
+        positions.len() == args.positions as usize,
+        "{}: too few games for {} positions",
+        name(&args.games),
+        args.positions
+    );
     Ok(positions)
 }
 
 fn measure(weights: Arc<Weights>, positions: &[Position]) -> anyhow::Result<Vec<Miss>> {
-    let by_kind_and_depth = |trial: &crate::search::Trial| 2 * trial.depth + u32::from(trial.depth == trial.board.empties().len());
+    let by_kind_and_depth = |trial: &crate::search::Trial| {
+        2 * trial.depth + u32::from(trial.depth == trial.board.empties().len())
+    };
     let sampler = TrialSampler::new(TRIALS_PER_POSITION * positions.len(), 1, by_kind_and_depth);
     let mut engine = Engine::with_weights(Options::default(), Arc::clone(&weights))?;
     engine.instruments.trials = Some(sampler.log());
@@ -112,7 +125,11 @@ fn measure(weights: Arc<Weights>, positions: &[Position]) -> anyhow::Result<Vec<
         engine.configure(Options { confidence, ..Options::default() })?;
         engine.new_game();
         let solves = position.empties() <= SOLVE_EMPTIES && index.is_multiple_of(2);
-        let depth = if solves { position.empties() } else { SEARCH_DEPTHS[index / 2 % SEARCH_DEPTHS.len()] };
+        let depth = if solves {
+            position.empties()
+        } else {
+            SEARCH_DEPTHS[index / 2 % SEARCH_DEPTHS.len()]
+        };
         engine.search(position, Limits::default().depth(depth));
     }
 
@@ -134,7 +151,9 @@ fn measure(weights: Arc<Weights>, positions: &[Position]) -> anyhow::Result<Vec<
 /// Margins with `probe` wherever ProbCut is tried; it is given the empty squares and the depth.
 fn margins_from(probe: impl Fn(usize, usize) -> (i16, u16)) -> Box<Margins> {
     let mut margins = Box::new(Margins::zeroed());
-    for (empties, depth) in (0..COUNTS).flat_map(|empties| (0..=empties).map(move |depth| (empties, depth))) {
+    for (empties, depth) in
+        (0..COUNTS).flat_map(|empties| (0..=empties).map(move |depth| (empties, depth)))
+    {
         if let Some(shallow) = probe_depth(empties, depth) {
             let (bias, spread) = probe(empties, depth);
             margins.probes[empties][depth] = Probe { depth: shallow as u16, bias, spread };
@@ -158,10 +177,12 @@ fn fitted_margins(misses: &[Miss]) -> Box<Margins> {
     });
     for (solves, multiples) in [false, true].into_iter().zip(&mut margins.multiples) {
         let of_kind = misses.iter().filter(|miss| (miss.depth == miss.empties) == solves);
-        let mut sizes: Vec<f64> = of_kind.map(|miss| deviation(miss) / spreads.at(miss.empties, miss.depth)).collect();
+        let mut sizes: Vec<f64> =
+            of_kind.map(|miss| deviation(miss) / spreads.at(miss.empties, miss.depth)).collect();
         sizes.sort_by(f64::total_cmp);
         *multiples = KNOTS.map(|share| {
-            let rank = sizes.len().saturating_sub(1) * usize::from(share) / usize::from(Confidence::CERTAIN.0);
+            let rank = sizes.len().saturating_sub(1) * usize::from(share)
+                / usize::from(Confidence::CERTAIN.0);
             sizes.get(rank).map_or(0, |size| (size * f64::from(MULTIPLE_UNIT)).round() as u16)
         });
     }
@@ -182,8 +203,10 @@ impl Smoothed {
             let (mut total, mut weight) = (0.0, f64::MIN_POSITIVE);
             for (&(their_empties, their_depth), (sum, count)) in &cells {
                 if (their_depth == their_empties) == (depth == empties) {
-                    let depth_steps = if depth == empties { 0 } else { depth.abs_diff(their_depth) };
-                    let nearness = EMPTIES_FALLOFF.powi(empties.abs_diff(their_empties) as i32) * DEPTH_FALLOFF.powi(depth_steps as i32);
+                    let depth_steps =
+                        if depth == empties { 0 } else { depth.abs_diff(their_depth) };
+                    let nearness = EMPTIES_FALLOFF.powi(empties.abs_diff(their_empties) as i32)
+                        * DEPTH_FALLOFF.powi(depth_steps as i32);
                     (total, weight) = (total + nearness * sum, weight + nearness * count);
                 }
             }

@@ -82,7 +82,12 @@ impl GameRecord {
             board.moves(Portable).contains(square).then_some(())?;
             next = next_board(board, square);
             let label = Some(i16::from_le_bytes([low, high])).filter(|&label| label != UNLABELLED);
-            Some(Turn { board, label: label.map(|label| Estimate(label.into())), square, deviates: code >= DEVIATES })
+            Some(Turn {
+                board,
+                label: label.map(|label| Estimate(label.into())),
+                square,
+                deviates: code >= DEVIATES,
+            })
         };
         let turns = rest[1..].as_chunks().0.iter().map(read_turn).collect::<Option<_>>()?;
         Some(Self { number: u32::from_le_bytes(*number), turns })
@@ -108,7 +113,11 @@ impl Reader {
         };
         let recipe: Recipe = bytemuck::pod_read_unaligned(recipe);
         let version = recipe.version;
-        ensure!(version == VERSION, "{}: games of format version {version}, but this program reads version {VERSION}", name(path));
+        ensure!(
+            version == VERSION,
+            "{}: games of format version {version}, but this program reads version {VERSION}",
+            name(path)
+        );
         Ok(Self { recipe, path: path.into(), input, sound_bytes: HEADER_BYTES as u64 })
     }
 
@@ -117,8 +126,9 @@ impl Reader {
             Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(None),
             other => other.with_context(|| name(&self.path))?,
         };
-        let game = GameRecord::decode(&bytes)
-            .with_context(|| format!("{}: the game at byte {} is damaged", name(&self.path), self.sound_bytes))?;
+        let game = GameRecord::decode(&bytes).with_context(|| {
+            format!("{}: the game at byte {} is damaged", name(&self.path), self.sound_bytes)
+        })?;
         self.sound_bytes += bytes.len() as u64;
         Ok(Some(game))
     }
@@ -152,12 +162,18 @@ impl Writer<File> {
 
     /// Goes on after the last whole game of `path`, and returns the number after that game's.
     pub(super) fn resume(path: &Path, recipe: Recipe) -> anyhow::Result<(Self, u32)> {
-        let file = OpenOptions::new().create(true).append(true).open(path).with_context(|| name(path))?;
+        let file =
+            OpenOptions::new().create(true).append(true).open(path).with_context(|| name(path))?;
         if file.metadata()?.len() == 0 {
             return Ok((Self::start(file, recipe)?, 0));
         }
         let mut reader = Reader::open(path)?;
-        ensure!(reader.recipe == recipe, "{} was made with other settings: {:?}", name(path), reader.recipe);
+        ensure!(
+            reader.recipe == recipe,
+            "{} was made with other settings: {:?}",
+            name(path),
+            reader.recipe
+        );
         let mut next = 0;
         while let Some(game) = reader.next_game()? {
             next = game.number.saturating_add(1);
@@ -179,12 +195,18 @@ pub(super) struct MergeArgs {
 }
 
 pub(super) fn merge(args: &MergeArgs) -> anyhow::Result<()> {
-    let mut readers = args.shards.iter().map(|path| Reader::open(path)).collect::<Result<Vec<_>, _>>()?;
+    let mut readers =
+        args.shards.iter().map(|path| Reader::open(path)).collect::<Result<Vec<_>, _>>()?;
     readers.sort_by_key(|reader| reader.recipe.shard);
     let (whole, parts) = (Recipe { shard: [1, 1], ..readers[0].recipe }, readers.len() as u32);
     for (part, reader) in (1..).zip(&readers) {
         let expected = Recipe { shard: [part, parts], ..whole };
-        ensure!(reader.recipe == expected, "{}: not shard {part}/{parts} of the same run: {:?}", name(&reader.path), reader.recipe);
+        ensure!(
+            reader.recipe == expected,
+            "{}: not shard {part}/{parts} of the same run: {:?}",
+            name(&reader.path),
+            reader.recipe
+        );
     }
 
     let mut writer = Writer::start(BufWriter::new(create_file(&args.out)?), whole)?;
@@ -195,7 +217,10 @@ pub(super) fn merge(args: &MergeArgs) -> anyhow::Result<()> {
     }
     for reader in &mut readers {
         if reader.next_game()?.is_some() {
-            warn(format!("{} has games past {merged}, where another shard ends; they are left out", name(&reader.path)));
+            warn(format!(
+                "{} has games past {merged}, where another shard ends; they are left out",
+                name(&reader.path)
+            ));
         }
     }
     Ok(writer.0.flush()?)

@@ -17,13 +17,16 @@ use super::model::{DISCS_PER_UNIT, FloatHead, FloatRow, add_scaled, quantise};
 use super::samples::{Sample, Samples};
 use crate::board::Board;
 use crate::eval::features::{DigitTable, Folding, INPUTS};
-use crate::eval::network::{HEADS, WIDTH, head_index};
+use crate::eval::network::{HEADS, head_index};
 use crate::eval::{Features, Weights};
+use crate::kernel::layers::WIDTH;
 use crate::kernel::{AnyKernel, Kernel, KernelChoice, KernelTask, prefetch};
 use crate::memory::Block;
 use crate::tools::output::{print_line, progress_bar, table};
 
-pub(crate) fn knob(name: &str, default: f32) -> f32 { std::env::var(name).map_or(default, |v| v.parse().unwrap()) }
+pub(crate) fn knob(name: &str, default: f32) -> f32 {
+    std::env::var(name).map_or(default, |v| v.parse().unwrap())
+}
 
 /// Errors beyond this many discs count in proportion and not squared.
 const HUBER_DISCS: f32 = 8.0;
@@ -50,7 +53,11 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     args.out.write(|| {
         let mut samples = Samples::load(&args.games)?;
         ensure!(!samples.fitted.is_empty(), "the files hold no position to fit to");
-        print_line(format!("{} games, {} positions to fit to", samples.games, samples.fitted.len()))?;
+        print_line(format!(
+            "{} games, {} positions to fit to",
+            samples.games,
+            samples.fitted.len()
+        ))?;
         AnyKernel::select(KernelChoice::Auto)?.run(Fit { args, samples: &mut samples })
     })
 }
@@ -72,7 +79,10 @@ impl KernelTask for Fit<'_> {
             fitted.shuffle(&mut rng);
             for batch in fitted.chunks(BATCH) {
                 let pace = 1.0 - bar.position() as f32 / bar.length().unwrap_or(1) as f32;
-                kernel.accelerate(#[inline(always)] || trainer.learn(batch, pace));
+                kernel.accelerate(
+                    #[inline(always)]
+                    || trainer.learn(batch, pace),
+                );
                 bar.inc(1);
             }
         }
@@ -118,21 +128,27 @@ impl<K: Kernel> Trainer<K> {
             head_decay: knob("HD", 0.01),
         };
         let mut sightings = vec![0.0_f64; trainer.rows.len()];
-        kernel.accelerate(#[inline(always)] || {
-            for sample in samples {
-                for row in trainer.inputs(sample.board) {
-                    sightings[row as usize] += 1.0;
+        kernel.accelerate(
+            #[inline(always)]
+            || {
+                for sample in samples {
+                    for row in trainer.inputs(sample.board) {
+                        sightings[row as usize] += 1.0;
+                    }
                 }
-            }
-        });
-        let (row_rate, common, prior, noise) = (knob("RR", 0.02), knob("CM", 3000.0), knob("PR", 10.0), knob("NZ", 0.03));
+            },
+        );
+        let (row_rate, common, prior, noise) =
+            (knob("RR", 0.02), knob("CM", 3000.0), knob("PR", 10.0), knob("NZ", 0.03));
         for (row, seen) in trainer.rows.iter_mut().zip(sightings) {
             let seen = seen as f32;
             if seen > common {
                 row.0.fill_with(|| rng.random_range(-noise..noise));
             }
             let rate = row_rate / (1.0 + seen / common).sqrt();
-            trainer.row_steps.push(RowStep { rate, decay: (rate * prior / seen.max(1.0)).min(0.5) });
+            trainer
+                .row_steps
+                .push(RowStep { rate, decay: (rate * prior / seen.max(1.0)).min(0.5) });
         }
         Ok(trainer)
     }
@@ -174,7 +190,8 @@ impl<K: Kernel> Trainer<K> {
         let seen = self.heads[stage].forward(sums);
         let error = seen.output * DISCS_PER_UNIT - sample.target;
         let slope = error.clamp(-HUBER_DISCS, HUBER_DISCS) / DISCS_PER_UNIT;
-        let by_sums = self.heads[stage].backward(&seen, slope, &mut self.optimisers[stage].gradient);
+        let by_sums =
+            self.heads[stage].backward(&seen, slope, &mut self.optimisers[stage].gradient);
         for &row in inputs {
             let RowStep { rate, decay } = self.row_steps[row as usize];
             let (kept, rate) = (1.0 - pace * decay, pace * rate);
@@ -210,17 +227,30 @@ impl Adam {
 }
 
 /// The rounded network's root mean square error in discs, by stage of the game.
-fn print_errors(kernel: impl Kernel, weights: &Weights, fitted: &[Sample], held_out: &[Sample]) -> std::io::Result<()> {
+fn print_errors(
+    kernel: impl Kernel,
+    weights: &Weights,
+    fitted: &[Sample],
+    held_out: &[Sample],
+) -> std::io::Result<()> {
     let evaluator = weights.evaluator();
     let mut errors = table(&["empties", "error, fitted", "error, held out"]);
     for empties in [1..=10, 11..=16, 17..=24, 25..=36, 37..=60, 1..=60] {
         let error = |samples: &[Sample]| {
-            let stage = samples.iter().filter(|sample| empties.contains(&sample.board.empties().len()));
-            let miss = |sample: &Sample| evaluator.evaluate(kernel, sample.board).as_discs() - f64::from(sample.target);
-            let (sum, count) = stage.fold((0.0, 0.0), |(sum, count), sample| (sum + miss(sample).powi(2), count + 1.0));
+            let stage =
+                samples.iter().filter(|sample| empties.contains(&sample.board.empties().len()));
+            let miss = |sample: &Sample| {
+                evaluator.evaluate(kernel, sample.board).as_discs() - f64::from(sample.target)
+            };
+            let (sum, count) = stage
+                .fold((0.0, 0.0), |(sum, count), sample| (sum + miss(sample).powi(2), count + 1.0));
             if count > 0.0 { format!("{:.3}", f64::sqrt(sum / count)) } else { "-".into() }
         };
-        errors.add_row([format!("{}-{}", empties.start(), empties.end()), error(fitted), error(held_out)]);
+        errors.add_row([
+            format!("{}-{}", empties.start(), empties.end()),
+            error(fitted),
+            error(held_out),
+        ]);
     }
     print_line(errors)
 }

@@ -50,7 +50,8 @@ impl WeightsOut {
         drop(create_file(&self.out)?);
         std::fs::remove_file(&self.out)?;
         let bytes = make()?.encode();
-        std::io::Write::write_all(&mut create_file(&self.out)?, &bytes).with_context(|| name(&self.out))
+        std::io::Write::write_all(&mut create_file(&self.out)?, &bytes)
+            .with_context(|| name(&self.out))
     }
 }
 

@@ -3,7 +3,8 @@
 use bytemuck::{Pod, Zeroable, cast_mut, cast_ref};
 use rand::{Rng, RngExt};
 
-use crate::eval::network::{HEADS, HIDDEN, HIDDEN_SHIFT, Head, OUTPUT_SHIFT, Row, WIDTH};
+use crate::eval::network::{HEADS, OUTPUT_SHIFT, Row};
+use crate::kernel::layers::{HIDDEN, HIDDEN_SHIFT, Head, WIDTH};
 use crate::score::Estimate;
 
 /// An output of 1 is this many discs, which keeps all values of the network near 1.
@@ -62,17 +63,25 @@ impl FloatHead {
         for unit in &mut hidden {
             *unit = unit.max(0.0);
         }
-        let output = self.output_bias + dot(&sums, &self.linear_weights) + dot(&hidden, &self.output_weights);
+        let output = self.output_bias
+            + dot(&sums, &self.linear_weights)
+            + dot(&hidden, &self.output_weights);
         Activations { sums, hidden, output }
     }
 
     /// Adds this head's part of the loss's gradient to `gradient`, and returns the part of the
     /// sums. `slope` is the loss's derivative by the output.
     #[inline(always)]
-    pub(super) fn backward(&self, seen: &Activations, slope: f32, gradient: &mut Self) -> [f32; WIDTH] {
+    pub(super) fn backward(
+        &self,
+        seen: &Activations,
+        slope: f32,
+        gradient: &mut Self,
+    ) -> [f32; WIDTH] {
         let mut by_hidden = [0.0; HIDDEN];
         for (unit, by_unit) in by_hidden.iter_mut().enumerate() {
-            *by_unit = if seen.hidden[unit] > 0.0 { slope * self.output_weights[unit] } else { 0.0 };
+            *by_unit =
+                if seen.hidden[unit] > 0.0 { slope * self.output_weights[unit] } else { 0.0 };
         }
         gradient.output_bias += slope;
         add_scaled(&mut gradient.linear_weights, slope, &seen.sums);
@@ -80,7 +89,8 @@ impl FloatHead {
         add_scaled(&mut gradient.hidden_biases, 1.0, &by_hidden);
 
         let mut by_sums = [0.0; WIDTH];
-        let mut active = (0..WIDTH).fold(0_u64, |mask, lane| mask | u64::from(seen.sums[lane] > 0.0) << lane);
+        let mut active =
+            (0..WIDTH).fold(0_u64, |mask, lane| mask | u64::from(seen.sums[lane] > 0.0) << lane);
         while active != 0 {
             let lane = active.trailing_zeros() as usize % WIDTH;
             active &= active - 1;
@@ -94,7 +104,8 @@ impl FloatHead {
     /// This head in integers, for rows whose lanes were multiplied by `scales`.
     fn rounded(&self, scales: &[f32; WIDTH]) -> Head {
         let hundredths = DISCS_PER_UNIT * Estimate::PER_DISC as f32;
-        let (hidden_unit, output_unit) = ((1 << (HIDDEN_SHIFT + OUTPUT_SHIFT)) as f32, hundredths * (1 << OUTPUT_SHIFT) as f32);
+        let (hidden_unit, output_unit) =
+            ((1 << (HIDDEN_SHIFT + OUTPUT_SHIFT)) as f32, hundredths * (1 << OUTPUT_SHIFT) as f32);
         let mut head = Head {
             hidden_biases: self.hidden_biases.map(|bias| (bias * hidden_unit).round() as i32),
             output_weights: self.output_weights.map(|weight| (weight * hundredths).round() as i32),
@@ -102,9 +113,11 @@ impl FloatHead {
             ..Head::zeroed()
         };
         for (lane, scale) in scales.iter().enumerate() {
-            head.linear_weights[lane] = (self.linear_weights[lane] * output_unit / scale).round() as i16;
+            head.linear_weights[lane] =
+                (self.linear_weights[lane] * output_unit / scale).round() as i16;
             for (unit, weight) in self.hidden_weights[lane].iter().enumerate() {
-                head.hidden_weights[lane / 2][unit][lane % 2] = (weight * hidden_unit / scale).round() as i16;
+                head.hidden_weights[lane / 2][unit][lane % 2] =
+                    (weight * hidden_unit / scale).round() as i16;
             }
         }
         head
@@ -118,8 +131,12 @@ pub(super) fn quantise(rows: &[FloatRow], heads: &[FloatHead]) -> (Vec<Row>, Box
         let rank = (sizes.len() as f64 * (1.0 - CLIPPED_SHARE)) as usize;
         f32::from(i8::MAX) / sizes.select_nth_unstable_by(rank, f32::total_cmp).1.max(1e-3)
     });
-    let round_row = |row: &FloatRow| std::array::from_fn(|lane| (row.0[lane] * scales[lane]).round() as i8);
-    (rows.iter().map(round_row).collect(), Box::new(std::array::from_fn(|index| heads[index].rounded(&scales))))
+    let round_row =
+        |row: &FloatRow| std::array::from_fn(|lane| (row.0[lane] * scales[lane]).round() as i8);
+    (
+        rows.iter().map(round_row).collect(),
+        Box::new(std::array::from_fn(|index| heads[index].rounded(&scales))),
+    )
 }
 
 #[inline(always)]

@@ -45,7 +45,11 @@ impl Samples {
 
     fn add(&mut self, game: &GameRecord) {
         self.games += 1;
-        let set = if game.number.is_multiple_of(HOLD_OUT_EVERY) { &mut self.held_out } else { &mut self.fitted };
+        let set = if game.number.is_multiple_of(HOLD_OUT_EVERY) {
+            &mut self.held_out
+        } else {
+            &mut self.fitted
+        };
         let mut later: Option<Sample> = None;
         for turn in game.turns.iter().rev() {
             let Some(label) = turn.label else { break };
@@ -56,7 +60,9 @@ impl Samples {
             });
             let sample = Sample { board: turn.board, target: own + HINDSIGHT * (hindsight - own) };
             later = Some(sample);
-            if turn.board.empties().len() > SPARSE_EMPTIES || game.number.is_multiple_of(SPARSE_EVERY) {
+            if turn.board.empties().len() > SPARSE_EMPTIES
+                || game.number.is_multiple_of(SPARSE_EVERY)
+            {
                 set.push(sample);
             }
         }

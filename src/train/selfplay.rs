@@ -66,7 +66,11 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
-    let mut engine = Engine::new(Options { hash_mb: HASH_MB, weights: args.weights.clone(), ..Options::default() })?;
+    let mut engine = Engine::new(Options {
+        hash_mb: HASH_MB,
+        weights: args.weights.clone(),
+        ..Options::default()
+    })?;
     let recipe = Recipe {
         version: VERSION,
         seed: args.seed,
@@ -76,8 +80,11 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         label_from: args.label_from,
         shard: args.shard.numbers(),
     };
-    let (mut writer, first) =
-        if args.resume { Writer::resume(&args.out, recipe)? } else { (Writer::create(&args.out, recipe)?, 0) };
+    let (mut writer, first) = if args.resume {
+        Writer::resume(&args.out, recipe)?
+    } else {
+        (Writer::create(&args.out, recipe)?, 0)
+    };
     let bar = progress_bar(args.games.into());
     for number in (first..args.games).filter(|&number| args.shard.holds(number.into())) {
         writer.append(&play_game(&mut engine, &recipe, number)).with_context(|| name(&args.out))?;
@@ -92,7 +99,8 @@ fn play_game(engine: &mut Engine, recipe: &Recipe, number: u32) -> GameRecord {
     let mut rng = Pcg64Mcg::seed_from_u64(u64::from(recipe.seed) << 32 | u64::from(number));
     let random_moves = rng.random_range(1..=LONGEST_RANDOM_OPENING);
     let chance = rng.random_range(DEVIATION_CHANCE);
-    let trailing_chance = if rng.random_bool(CLOSE_GAME_SHARE) { TRAILING_DEVIATION_FACTOR * chance } else { chance };
+    let trailing_chance =
+        if rng.random_bool(CLOSE_GAME_SHARE) { TRAILING_DEVIATION_FACTOR * chance } else { chance };
 
     let (mut board, mut turns) = (Board::START, Vec::new());
     while let Some(random) = random_square(board.moves(Portable), &mut rng) {
@@ -100,7 +108,8 @@ fn play_game(engine: &mut Engine, recipe: &Recipe, number: u32) -> GameRecord {
             Turn { board, label: None, square: random, deviates: true }
         } else {
             let (best, score) = consult(engine, recipe, board);
-            let strays = rng.random_bool(if score > Estimate::ZERO { chance } else { trailing_chance });
+            let strays =
+                rng.random_bool(if score > Estimate::ZERO { chance } else { trailing_chance });
             let square = if strays { random } else { best };
             let label = (board.empties().len() <= recipe.label_from).then_some(score);
             Turn { board, label, square, deviates: square != best }

@@ -59,7 +59,10 @@ impl SolverCache {
     #[inline(always)]
     pub(super) fn recall(&self, board: Board, threshold: Threshold) -> Recall {
         let slot = &self.slots[index(board)];
-        if slot.mover != board.mover.0 || slot.opponent != board.opponent.0 || slot.epoch != self.visible_epoch {
+        if slot.mover != board.mover.0
+            || slot.opponent != board.opponent.0
+            || slot.epoch != self.visible_epoch
+        {
             return Recall::Nothing;
         }
         let (lower, upper) = (Discs(slot.lower.into()), Discs(slot.upper.into()));

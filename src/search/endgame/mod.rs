@@ -85,8 +85,8 @@ impl<'a, K: Kernel> Solver<'a, K> {
     #[inline(always)]
     pub(crate) fn test(&mut self, board: Board, threshold: Threshold) -> Discs {
         match board.empties().len() {
-            0 => board.final_score(),
-            ..=UNSORTED_EMPTIES => self.test_unsorted(board, threshold),
+            ..4 => self.test_few(board, threshold),
+            e if e as i32 <= crate::knob::k(20, 6) => self.test_unsorted(board, threshold),
             _ => self.test_sorted(board, board.moves(self.kernel), threshold),
         }
     }
@@ -96,11 +96,15 @@ impl<'a, K: Kernel> Solver<'a, K> {
     #[inline(always)]
     pub(super) fn stability_cut(&self, board: Board, threshold: Threshold) -> Option<Discs> {
         let needed = (65 - threshold.0.0) / 2;
-        let slack = self.stability_slack[board.empties().len() as usize];
+        let slack =
+            (board.empties().len() as i32 * crate::knob::k(21, 8) + crate::knob::k(22, 0)) / 16;
         if (board.opponent.len() as i32) < needed + i32::from(slack) {
             return None;
         }
-        let stable = self.kernel.accelerate(#[inline(always)] || self.stability.of_opponent(board).len());
+        let stable = self.kernel.accelerate(
+            #[inline(always)]
+            || self.stability.of_opponent(board).len(),
+        );
         let ceiling = Discs(64 - 2 * stable as i32);
         (!threshold.is_beaten_by(ceiling)).then_some(ceiling)
     }

@@ -21,32 +21,42 @@ pub(super) fn odd_quadrants(empties: SquareSet) -> SquareSet {
 impl<K: Kernel> Solver<'_, K> {
     pub(super) fn test_unsorted(&mut self, board: Board, threshold: Threshold) -> Discs {
         let kernel = self.kernel;
-        kernel.accelerate(#[inline(always)] || {
-            let empties = board.empties();
-            if empties.len() <= 4 {
-                return self.test_last(board, threshold);
-            }
-            if let Some(score) = self.stability_cut(board, threshold) {
-                return score;
-            }
-            let moves = board.moves(kernel);
-            if moves.is_empty() {
-                if board.pass().moves(kernel).is_empty() {
-                    return board.final_score();
+        kernel.accelerate(
+            #[inline(always)]
+            || {
+                let empties = board.empties();
+                if empties.len() <= 4 {
+                    return self.test_4(board, threshold);
                 }
-                self.nodes += 1;
-                return -self.test_unsorted(board.pass(), -threshold);
-            }
-            let odd = odd_quadrants(empties);
-            let mut best = NO_SCORE;
-            for square in (moves & odd).into_iter().chain(moves & !odd) {
-                self.nodes += 1;
-                best = best.max(-self.test_unsorted(board.play(kernel, square), -threshold));
-                if threshold.is_beaten_by(best) {
-                    break;
+                if let Some(score) = self.stability_cut(board, threshold) {
+                    return score;
                 }
-            }
-            best
-        })
+                let moves = board.moves(kernel);
+                if moves.is_empty() {
+                    if board.pass().moves(kernel).is_empty() {
+                        return board.final_score();
+                    }
+                    self.nodes += 1;
+                    return -self.test_unsorted(board.pass(), -threshold);
+                }
+                let odd = odd_quadrants(empties);
+                let mut best = NO_SCORE;
+                let mut left = moves;
+                while !left.is_empty() {
+                    let pool = if (left & odd).is_empty() { left } else { left & odd };
+                    let corners = pool & SquareSet::CORNERS;
+                    let pool = if corners.is_empty() { pool } else { corners };
+                    let square =
+                        crate::board::Square::from_index(pool.0.trailing_zeros() as usize % 64);
+                    left = left ^ square.set();
+                    self.nodes += 1;
+                    best = best.max(-self.test_unsorted(board.play(kernel, square), -threshold));
+                    if threshold.is_beaten_by(best) {
+                        break;
+                    }
+                }
+                best
+            },
+        )
     }
 }
