@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::tools::measure::{bench, compare, tune};
 use crate::tools::output::{Outcome, UsageError, print_line, warn};
 use crate::tools::{batch, perft, play, review};
 use crate::{arena, protocol, train};
@@ -25,7 +26,7 @@ Set OUTFLANK_LOG=debug for a log on stderr.";
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
-    #[command(flatten, next_help_heading = "Options")]
+    #[command(flatten)]
     protocol: protocol::Args,
 }
 
@@ -36,7 +37,10 @@ enum Command {
     Analyze(batch::AnalyzeArgs),
     Review(review::Args),
     Match(arena::Args),
+    Tune(tune::Args),
+    Compare(compare::Args),
     Train(train::Args),
+    Bench(bench::Args),
     Perft(perft::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(outflank completions bash)")]
@@ -71,6 +75,9 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
         Some(Command::Analyze(args)) => batch::analyze(args),
         Some(Command::Review(args)) => review::run(args),
         Some(Command::Match(args)) => arena::run(args),
+        Some(Command::Tune(args)) => tune::run(args),
+        Some(Command::Compare(args)) => compare::run(args),
+        Some(Command::Bench(args)) => bench::run(args),
         Some(Command::Train(args)) => train::run(args),
         Some(Command::Perft(args)) => perft::run(args),
         Some(Command::Completions { shell }) => {

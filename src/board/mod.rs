@@ -1,6 +1,7 @@
 //! The rules of the game, and the notation for squares, moves, positions and transcripts.
 
 mod bitboard;
+mod by_color;
 mod game;
 mod moves;
 mod position;
@@ -12,6 +13,7 @@ pub(crate) mod stability;
 mod symmetry;
 
 pub(crate) use bitboard::Board;
+pub(crate) use by_color::ByColor;
 pub(crate) use game::{Game, TranscriptError};
 pub use moves::{Move, ParseMoveError};
 pub use position::{Color, IllegalMove, ParsePositionError, Position};

@@ -16,6 +16,11 @@ pub enum Move {
 }
 
 impl Move {
+    /// What the move costs in depth.
+    pub(crate) fn discs_placed(self) -> u32 {
+        u32::from(self != Self::Pass)
+    }
+
     /// Reads the move at the start of `text`, and returns it with the rest.
     pub(super) fn split_off(text: &str) -> Option<(Self, &str)> {
         if let Some(square) = text.as_bytes().get(..2).and_then(Square::from_name) {

@@ -11,12 +11,14 @@ pub(crate) use options::{Algorithm, OPTION_SPECS, OptionKind, OptionSpec};
 pub use options::{OptionError, Options};
 use variety::Variety;
 
-use crate::board::Position;
+use crate::board::{Board, Position};
 use crate::eval::Weights;
-use crate::kernel::AnyKernel;
+use crate::kernel::{AnyKernel, Portable};
+use crate::mcts::{self, MctsSearch, Tree};
+use crate::score::Estimate;
 use crate::memory;
 use crate::search::{
-    Control, Event, Level, Limits, Memory, Monitor, Plan, Preferences, Report, Search, TrialLog,
+    Control, Event, Goal, Level, Limits, Memory, Monitor, Plan, Preferences, Report, Search, TrialLog,
 };
 
 /// One engine, with its own table and options. A process may hold any number of them.
@@ -25,6 +27,8 @@ pub struct Engine {
     kernel: AnyKernel,
     weights: Arc<Weights>,
     memory: Memory,
+    /// Only under MCTS. The table then takes no memory, unless a solve is asked for.
+    tree: Option<Tree>,
     variety: Variety,
     pub(crate) instruments: Instruments,
 }
@@ -57,7 +61,7 @@ impl Engine {
         options: Options,
         weights: Arc<Weights>,
     ) -> Result<Self, EngineError> {
-        let (kernel, mut memory) = (select_kernel(&options)?, allocate(&options)?);
+        let (kernel, (mut memory, tree)) = (select_kernel(&options)?, allocate(&options)?);
         memory.set_threads(options.threads);
         log::debug!(
             "{} kernel, {} MB, {} threads",
@@ -66,7 +70,7 @@ impl Engine {
             options.threads
         );
         let variety = Variety::new(options.seed);
-        Ok(Self { options, kernel, weights, memory, variety, instruments: Instruments::default() })
+        Ok(Self { options, kernel, weights, memory, tree, variety, instruments: Instruments::default() })
     }
 
     /// The options in force.
@@ -83,13 +87,16 @@ impl Engine {
         let kernel = select_kernel(&options)?;
         let weights =
             (options.weights != old.weights).then(|| load_weights(&options)).transpose()?;
-        let memory = (options.hash_mb != old.hash_mb).then(|| allocate(&options)).transpose()?;
+        let memory = ((options.hash_mb, options.algorithm) != (old.hash_mb, old.algorithm)).then(|| allocate(&options)).transpose()?;
 
         if options.seed != old.seed {
             self.variety = Variety::new(options.seed);
         }
+        if weights.is_some() || mcts_settings(&options) != mcts_settings(old) {
+            self.tree.iter_mut().for_each(Tree::clear);
+        }
         if let Some(memory) = memory {
-            self.memory = memory;
+            (self.memory, self.tree) = memory;
         }
         if let Some(weights) = weights {
             self.weights = weights;
@@ -103,6 +110,7 @@ impl Engine {
     /// Forgets all earlier searches. It takes no time, whatever the table's size.
     pub fn new_game(&mut self) {
         self.memory.clear();
+        self.tree.iter_mut().for_each(Tree::clear);
     }
 
     /// Finds the best moves of `position` within `limits`.
@@ -143,6 +151,11 @@ impl Engine {
         report
     }
 
+    /// The static evaluation, for the mover.
+    pub(crate) fn evaluate(&self, board: Board) -> Estimate {
+        self.weights.evaluator().evaluate(Portable, board)
+    }
+
     pub(crate) fn weights(&self) -> &Arc<Weights> {
         &self.weights
     }
@@ -162,16 +175,30 @@ impl Engine {
         if position.is_over() {
             return Report::finished_game(position);
         }
+        let preferences = self.preferences();
+        let monitor = &Monitor::new(Plan::new(&limits, preferences, position.empties()), control, observer);
+        // Sampling cannot give the exact score that a solve asks for.
+        if let Some(tree) = self.tree.as_mut().filter(|_| limits.goal != Goal::Solve) {
+            return self.kernel.run(MctsSearch {
+                position,
+                limits: Limits { level: limits.level_in_force(preferences.level), ..limits },
+                lines,
+                threads: self.options.threads,
+                settings: mcts_settings(&self.options),
+                tree,
+                weights: &self.weights,
+                monitor,
+            });
+        }
         if self.instruments.without_table {
             self.memory.blind();
         }
-        let plan = Plan::new(&limits, self.preferences(), position.empties());
         self.kernel.run(Search {
             position,
             lines,
             memory: &mut self.memory,
             weights: &self.weights,
-            monitor: &Monitor::new(plan, control, observer),
+            monitor,
             trials: self.instruments.trials.as_ref(),
             use_stability: !self.instruments.without_stability,
         })
@@ -188,6 +215,11 @@ impl Engine {
     }
 }
 
+fn mcts_settings(options: &Options) -> mcts::Settings {
+    let Options { mcts_policy: policy, mcts_leaf: leaf, exploration, seed, .. } = *options;
+    mcts::Settings { policy, leaf, exploration: exploration as f32, seed }
+}
+
 fn select_kernel(options: &Options) -> Result<AnyKernel, EngineError> {
     AnyKernel::select(options.kernel).map_err(|error| EngineError(error.to_string()))
 }
@@ -200,13 +232,14 @@ fn load_weights(options: &Options) -> Result<Arc<Weights>, EngineError> {
 }
 
 /// The system would grant a block larger than the memory, and kill the process once it is used.
-fn allocate(options: &Options) -> Result<Memory, EngineError> {
+fn allocate(options: &Options) -> Result<(Memory, Option<Tree>), EngineError> {
     let refusal =
         |cause| EngineError(format!("no room for a table of {} MB: {cause}", options.hash_mb));
-    match memory::installed_bytes().map(|bytes| bytes >> 20) {
-        Some(installed) if options.hash_mb as u64 >= installed => {
-            Err(refusal(format!("there are only {installed} MB of memory")))
-        }
-        _ => Memory::new(options.hash_mb).map_err(|error| refusal(error.to_string())),
+    let installed = memory::installed_bytes().map_or(u64::MAX, |bytes| bytes >> 20);
+    if options.hash_mb as u64 >= installed {
+        return Err(refusal(format!("there are only {installed} MB of memory")));
     }
+    let tree = (options.algorithm == Algorithm::Mcts).then(|| Tree::new(options.hash_mb)).transpose();
+    let both = tree.and_then(|tree| Ok((Memory::new(options.hash_mb)?, tree)));
+    both.map_err(|error| refusal(error.to_string()))
 }

@@ -1,5 +1,17 @@
-//! Monte Carlo tree search.
+//! Monte Carlo tree search, as a fair rival to alpha-beta.
+//!
+//! [`driver`] runs simulations on every thread and reports; [`simulation`] is one of them:
+//! selection by a [`policy`], expansion of the [`tree`], a [`leaf`] value, and backpropagation.
 
-mod settings;
+mod driver;
+mod leaf;
+mod node;
+mod policy;
+mod simulation;
+mod summary;
+mod tree;
 
-pub(crate) use settings::{Leaf, Policy};
+pub(crate) use driver::{MctsSearch, Settings};
+pub(crate) use leaf::Leaf;
+pub(crate) use policy::Policy;
+pub(crate) use tree::Tree;

@@ -81,7 +81,7 @@ impl KernelTask for Search<'_, '_> {
         let shared = Shared { table, weights, monitor, team: team.as_ref(), trials, use_stability };
 
         let report = thread::scope(|scope| {
-            let _dismissal = Dismissal(shared);
+            let _cleanup = (monitor.halt_when_dropped(), shared.team.map(Dismissal));
             let mut worker = Worker::new(kernel, shared, own_cache);
             // Starting threads costs more than a small search, so it waits for a step that can split.
             deepen(&mut worker, position, lines, || {
@@ -144,12 +144,11 @@ fn start_helpers<'scope, 'a: 'scope, K: Kernel>(
     }
 }
 
-/// Ends the helpers however the search ends, a panic in the caller's observer included.
-struct Dismissal<'a, 'm>(Shared<'a, 'm>);
+/// Sends the helpers home when dropped.
+struct Dismissal<'a>(&'a Team);
 
-impl Drop for Dismissal<'_, '_> {
+impl Drop for Dismissal<'_> {
     fn drop(&mut self) {
-        self.0.monitor.halt();
-        self.0.team.inspect(|team| team.dismiss());
+        self.0.dismiss();
     }
 }

@@ -27,6 +27,10 @@ impl Level {
         (1..=Self::MAX.0).contains(&number).then_some(Self(number))
     }
 
+    pub(crate) fn number(self) -> u32 {
+        self.0
+    }
+
     /// The depth to search with `empties` empty squares, which is all of them for a solve.
     pub(crate) fn depth(self, empties: u32) -> u32 {
         let lead = if self.0 >= FIRST_PRUNED_SOLVE_LEVEL { PRUNED_SOLVE_LEAD } else { 0 };

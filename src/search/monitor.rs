@@ -62,8 +62,19 @@ impl<'a> Monitor<'a> {
         }
     }
 
-    pub(crate) fn halt(&self) {
+    fn halt(&self) {
         self.halted.store(true, Relaxed);
+    }
+
+    /// Ends the other threads however the caller's part ends, a panic in the observer included.
+    pub(crate) fn halt_when_dropped(&self) -> impl Drop {
+        struct Guard<'a, 'm>(&'a Monitor<'m>);
+        impl Drop for Guard<'_, '_> {
+            fn drop(&mut self) {
+                self.0.halt();
+            }
+        }
+        Guard(self)
     }
 
     #[inline(always)]

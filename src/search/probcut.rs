@@ -54,7 +54,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         if let Some(log) = self.shared.trials {
             log.record(Trial {
                 board: node.board,
-                depth: node.effort.depth,
+                effort: node.effort,
                 window: node.window,
                 forecast,
                 cut,
@@ -68,7 +68,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Trial {
     pub board: Board,
-    pub depth: u32,
+    pub effort: Effort,
     pub window: Window,
     pub forecast: Forecast,
     /// The end of the window at which the node was cut, if it was.

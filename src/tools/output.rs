@@ -39,9 +39,14 @@ pub(crate) fn warn(message: impl Display) {
     let _ = writeln!(io::stderr(), "outflank: {message}");
 }
 
-/// Creates a file that does not exist yet, so that nothing is overwritten unasked.
-pub(crate) fn create_file(path: &Path) -> anyhow::Result<File> {
-    File::create_new(path).with_context(|| format!("cannot create {}", path.display()))
+/// Creates a file. One that exists is replaced only if the user has asked to `overwrite` it.
+pub(crate) fn create_file(path: &Path, overwrite: bool) -> anyhow::Result<File> {
+    match if overwrite { File::create(path) } else { File::create_new(path) } {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+            anyhow::bail!("{} exists; add --overwrite to replace it", path.display())
+        }
+        file => file.with_context(|| format!("cannot create {}", path.display())),
+    }
 }
 
 /// A borderless table whose columns after the first are aligned for numbers.

@@ -11,7 +11,7 @@ use bytemuck::Zeroable;
 
 use super::data::Reader;
 use super::fit::knob;
-use super::{WeightsOut, name};
+use super::{Out, name};
 use crate::board::{Color, Position};
 use crate::engine::{Engine, Options};
 use crate::eval::Weights;
@@ -19,7 +19,7 @@ use crate::eval::margins::{COUNTS, KNOTS, MULTIPLE_UNIT, Margins, Probe};
 use crate::score::Confidence;
 use crate::search::Limits;
 use crate::tools::output::{print_line, progress_bar};
-use crate::tools::trials::{Judge, TrialSampler};
+use crate::tools::measure::trials::{Judge, TrialSampler};
 
 /// The searches whose trials are sampled take these confidences and depths in turn.
 const CONFIDENCES: [u16; 5] = [60, 73, 73, 90, 99];
@@ -64,7 +64,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 800, value_parser = clap::value_parser!(u32).range(8..))]
     positions: u32,
     #[command(flatten)]
-    out: WeightsOut,
+    out: Out,
 }
 
 /// One measured error: the deep score minus the shallow one, in hundredths of a disc.
@@ -75,7 +75,7 @@ struct Miss {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
-    args.out.write(|| {
+    args.out.write_weights(|| {
         let positions = pick_positions(args)?;
         let engine = Engine::new(Options { weights: args.weights.clone(), ..Options::default() })?;
         let mut margins = guessed_margins();
@@ -114,11 +114,11 @@ fn pick_positions(args: &Args) -> anyhow::Result<Vec<Position>> {
 
 fn measure(weights: Arc<Weights>, positions: &[Position]) -> anyhow::Result<Vec<Miss>> {
     let by_kind_and_depth = |trial: &crate::search::Trial| {
-        2 * trial.depth + u32::from(trial.depth == trial.board.empties().len())
+        2 * trial.effort.depth + u32::from(trial.effort.depth == trial.board.empties().len())
     };
     let sampler = TrialSampler::new(TRIALS_PER_POSITION * positions.len(), 1, by_kind_and_depth);
-    let mut engine = Engine::with_weights(Options::default(), Arc::clone(&weights))?;
-    engine.instruments.trials = Some(sampler.log());
+    let mut engine = Engine::with_weights(Options::default(), weights)?;
+    engine.instruments.trials = Some(sampler.log(|_| true));
     let bar = progress_bar(positions.len() as u64);
     for (index, &position) in bar.wrap_iter(positions.iter().enumerate()) {
         let confidence = Confidence::whole(CONFIDENCES[index % CONFIDENCES.len()]);
@@ -133,12 +133,12 @@ fn measure(weights: Arc<Weights>, positions: &[Position]) -> anyhow::Result<Vec<
         engine.search(position, Limits::default().depth(depth));
     }
 
-    let (mut judge, mut misses) = (Judge::new(engine.options(), weights)?, Vec::new());
+    let (mut judge, mut misses) = (Judge::new(&engine)?, Vec::new());
     for group in sampler.take() {
         let mut nodes_left = NODES_PER_POSITION * positions.len() as u64;
         for trial in group {
             let verdict = judge.verdict(&trial);
-            let (empties, depth) = (trial.board.empties().len() as usize, trial.depth as usize);
+            let (empties, depth) = (trial.board.empties().len() as usize, trial.effort.depth as usize);
             misses.push(Miss { empties, depth, error: (verdict.deep - verdict.shallow).0.into() });
             let Some(left) = nodes_left.checked_sub(verdict.nodes) else { break };
             nodes_left = left;

@@ -12,11 +12,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use bytemuck::{Pod, Zeroable};
 
-use super::name;
+use super::{Out, name};
 use crate::board::{Board, Square};
 use crate::kernel::Portable;
 use crate::score::Estimate;
-use crate::tools::output::{create_file, warn};
+use crate::tools::output::warn;
 
 const MAGIC: &[u8; 8] = b"OUTFLNKG";
 pub(super) const VERSION: u32 = 1;
@@ -145,7 +145,7 @@ impl Reader {
 pub(super) struct Writer<W>(W);
 
 impl<W: Write> Writer<W> {
-    fn start(mut output: W, recipe: Recipe) -> io::Result<Self> {
+    pub(super) fn start(mut output: W, recipe: Recipe) -> io::Result<Self> {
         output.write_all(&[MAGIC, bytemuck::bytes_of(&recipe)].concat())?;
         Ok(Self(output))
     }
@@ -156,10 +156,6 @@ impl<W: Write> Writer<W> {
 }
 
 impl Writer<File> {
-    pub(super) fn create(path: &Path, recipe: Recipe) -> anyhow::Result<Self> {
-        Self::start(create_file(path)?, recipe).with_context(|| name(path))
-    }
-
     /// Goes on after the last whole game of `path`, and returns the number after that game's.
     pub(super) fn resume(path: &Path, recipe: Recipe) -> anyhow::Result<(Self, u32)> {
         let file =
@@ -189,9 +185,8 @@ pub(super) struct MergeArgs {
     /// Every shard of the run, in any order
     #[arg(required = true, value_name = "SHARD")]
     shards: Vec<PathBuf>,
-    /// The file to write; it must not exist
-    #[arg(long, value_name = "FILE")]
-    out: PathBuf,
+    #[command(flatten)]
+    out: Out,
 }
 
 pub(super) fn merge(args: &MergeArgs) -> anyhow::Result<()> {
@@ -209,13 +204,16 @@ pub(super) fn merge(args: &MergeArgs) -> anyhow::Result<()> {
         );
     }
 
-    let mut writer = Writer::start(BufWriter::new(create_file(&args.out)?), whole)?;
+    args.out.replace(|file| interleave(&mut readers, Writer::start(BufWriter::new(file), whole)?))
+}
+
+fn interleave(readers: &mut [Reader], mut writer: Writer<BufWriter<File>>) -> anyhow::Result<()> {
     let mut merged = 0;
-    while let Some(game) = readers[merged % parts as usize].next_game()? {
+    while let Some(game) = readers[merged % readers.len()].next_game()? {
         writer.append(&game)?;
         merged += 1;
     }
-    for reader in &mut readers {
+    for reader in readers {
         if reader.next_game()?.is_some() {
             warn(format!(
                 "{} has games past {merged}, where another shard ends; they are left out",

@@ -12,7 +12,7 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::WeightsOut;
+use super::Out;
 use super::model::{DISCS_PER_UNIT, FloatHead, FloatRow, add_scaled, quantise};
 use super::samples::{Sample, Samples};
 use crate::board::Board;
@@ -46,11 +46,11 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
-    out: WeightsOut,
+    out: Out,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
-    args.out.write(|| {
+    args.out.write_weights(|| {
         let mut samples = Samples::load(&args.games)?;
         ensure!(!samples.fitted.is_empty(), "the files hold no position to fit to");
         print_line(format!(

@@ -7,6 +7,8 @@ mod model;
 mod samples;
 mod selfplay;
 
+use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -29,7 +31,7 @@ pub(crate) struct Args {
 #[derive(Debug, clap::Subcommand)]
 enum Step {
     /// Write weights that know nothing, for the first generation to play with
-    Init(WeightsOut),
+    Init(Out),
     Selfplay(selfplay::Args),
     Merge(data::MergeArgs),
     Fit(fit::Args),
@@ -38,26 +40,40 @@ enum Step {
 
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None)]
-struct WeightsOut {
-    /// The weights file to write; it must not exist
-    #[arg(long, value_name = "FILE")]
-    out: PathBuf,
+struct Out {
+    /// The file to write
+    #[arg(long = "out", value_name = "FILE")]
+    path: PathBuf,
+    /// Replace that file if it exists
+    #[arg(long)]
+    overwrite: bool,
 }
 
-impl WeightsOut {
-    /// Runs `make` only if its result can be kept, and leaves no file behind if it fails.
-    fn write(&self, make: impl FnOnce() -> anyhow::Result<Weights>) -> anyhow::Result<()> {
-        drop(create_file(&self.out)?);
-        std::fs::remove_file(&self.out)?;
-        let bytes = make()?.encode();
-        std::io::Write::write_all(&mut create_file(&self.out)?, &bytes)
-            .with_context(|| name(&self.out))
+impl Out {
+    fn create(&self) -> anyhow::Result<File> {
+        create_file(&self.path, self.overwrite)
+    }
+
+    /// Runs `write` on a file beside the real one, and renames that when it is whole. So a failure
+    /// leaves what was there, and the output may be one of the inputs.
+    fn replace(&self, write: impl FnOnce(File) -> anyhow::Result<()>) -> anyhow::Result<()> {
+        if !self.overwrite {
+            self.create()?;
+            fs::remove_file(&self.path)?;
+        }
+        let draft = self.path.with_added_extension(format!("{}.part", std::process::id()));
+        let written = write(create_file(&draft, true)?).and_then(|()| fs::rename(&draft, &self.path).with_context(|| name(&self.path)));
+        written.inspect_err(|_| drop(fs::remove_file(&draft)))
+    }
+
+    fn write_weights(&self, make: impl FnOnce() -> anyhow::Result<Weights>) -> anyhow::Result<()> {
+        self.replace(|mut file| file.write_all(&make()?.encode()).with_context(|| name(&self.path)))
     }
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
     match args.step {
-        Step::Init(out) => out.write(blank_weights),
+        Step::Init(out) => out.write_weights(blank_weights),
         Step::Selfplay(args) => selfplay::run(&args),
         Step::Merge(args) => data::merge(&args),
         Step::Fit(args) => fit::run(&args),

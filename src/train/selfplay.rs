@@ -11,7 +11,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::data::{GameRecord, Recipe, Turn, VERSION, Writer, next_board};
-use super::name;
+use super::{Out, name};
 use crate::board::{Board, Color, Move, Position, Square, SquareSet};
 use crate::engine::{Engine, Options};
 use crate::kernel::Portable;
@@ -57,11 +57,10 @@ pub(super) struct Args {
     /// Play only part I of N of the games; `train merge` joins the parts
     #[arg(long, value_name = "I/N", default_value_t)]
     shard: Shard,
-    /// The file that each game is added to as it ends
-    #[arg(long, value_name = "FILE")]
-    out: PathBuf,
-    /// Go on with the file if it exists
-    #[arg(long)]
+    #[command(flatten)]
+    out: Out,
+    /// Go on with the file if it exists; each game is added to it as it ends
+    #[arg(long, conflicts_with = "overwrite")]
     resume: bool,
 }
 
@@ -81,13 +80,13 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         shard: args.shard.numbers(),
     };
     let (mut writer, first) = if args.resume {
-        Writer::resume(&args.out, recipe)?
+        Writer::resume(&args.out.path, recipe)?
     } else {
-        (Writer::create(&args.out, recipe)?, 0)
+        (Writer::start(args.out.create()?, recipe)?, 0)
     };
     let bar = progress_bar(args.games.into());
     for number in (first..args.games).filter(|&number| args.shard.holds(number.into())) {
-        writer.append(&play_game(&mut engine, &recipe, number)).with_context(|| name(&args.out))?;
+        writer.append(&play_game(&mut engine, &recipe, number)).with_context(|| name(&args.out.path))?;
         bar.set_position(number.into());
     }
     bar.finish_and_clear();

@@ -80,6 +80,17 @@ impl<'a, K: Kernel> Solver<'a, K> {
         Self { kernel, cache, stability: Stability::get(), stability_slack, nodes: 0 }
     }
 
+    /// The exact score of `board`, by tests that walk there from an even `guess`.
+    pub(crate) fn solve(&mut self, board: Board, guess: Discs) -> Discs {
+        let (mut lower, mut upper, mut latest) = (Discs(-64), Discs(64), guess);
+        while lower < upper {
+            let threshold = Threshold::above(latest.clamp(lower, upper - Discs(2)));
+            latest = self.test(board, threshold);
+            *(if threshold.is_beaten_by(latest) { &mut lower } else { &mut upper }) = latest;
+        }
+        lower
+    }
+
     /// A bound on the score of `board` that shows on which side of `threshold` it lies: a lower
     /// bound if above, an upper bound if below.
     #[inline(always)]

@@ -9,8 +9,6 @@ use rand_pcg::Pcg64Mcg;
 
 use crate::board::{Color, Position};
 use crate::engine::{Engine, EngineError, Options};
-use crate::eval::Weights;
-use crate::kernel::Portable;
 use crate::score::{Confidence, Estimate};
 use crate::search::{Limits, Trial, TrialLog};
 
@@ -32,10 +30,10 @@ impl TrialSampler {
         Self(Arc::new(Mutex::new(Reservoirs { size, group_of, groups: BTreeMap::new(), rng })))
     }
 
-    /// The listener to put among an engine's instruments.
-    pub(crate) fn log(&self) -> TrialLog {
+    /// The listener to put among an engine's instruments. It hears only of `wanted` trials.
+    pub(crate) fn log(&self, wanted: impl Fn(&Trial) -> bool + Send + 'static) -> TrialLog {
         let reservoirs = Arc::clone(&self.0);
-        TrialLog::new(move |trial| reservoirs.lock().offer(trial))
+        TrialLog::new(move |trial| if wanted(&trial) { reservoirs.lock().offer(trial) })
     }
 
     /// Each group's sample, in random order.
@@ -71,25 +69,26 @@ pub(crate) struct Verdict {
 }
 
 impl Judge {
-    pub(crate) fn new(options: &Options, weights: Arc<Weights>) -> Result<Self, EngineError> {
+    /// A judge with the weights and the kernel of `engine`.
+    pub(crate) fn new(engine: &Engine) -> Result<Self, EngineError> {
         const HASH_MB: usize = 32;
         let options = Options {
             hash_mb: HASH_MB,
             confidence: Confidence::CERTAIN,
-            kernel: options.kernel,
+            kernel: engine.options().kernel,
             ..Options::default()
         };
-        Engine::with_weights(options, weights).map(Self)
+        Engine::with_weights(options, Arc::clone(engine.weights())).map(Self)
     }
 
     pub(crate) fn verdict(&mut self, trial: &Trial) -> Verdict {
         let position = Position::new(trial.board, Color::Black);
         self.0.new_game();
         let shallow = match trial.forecast.shallow_depth {
-            0 => self.0.weights().evaluator().evaluate(Portable, trial.board),
+            0 => self.0.evaluate(trial.board),
             depth => self.0.search(position, Limits::default().depth(depth)).score().value,
         };
-        let report = self.0.search(position, Limits::default().depth(trial.depth));
+        let report = self.0.search(position, Limits::default().depth(trial.effort.depth));
         Verdict { shallow, deep: report.score().value, nodes: report.nodes }
     }
 }

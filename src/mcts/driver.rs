@@ -1,0 +1,160 @@
+//! One whole search: simulations on every thread until a limit is met.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
+use std::time::Duration;
+
+use rand::SeedableRng;
+use rand_pcg::Pcg64Mcg;
+
+use super::leaf::Appraiser;
+use super::simulation::Simulator;
+use super::{Leaf, Policy, Tree, summary};
+use crate::board::Position;
+use crate::eval::Weights;
+use crate::kernel::{Kernel, KernelTask};
+use crate::score::Confidence;
+use crate::search::{Limits, Monitor, Report, Solver, SolverCache};
+
+/// A thread takes this many simulations at a time, and looks at the limits between.
+const BATCH: u64 = 32;
+/// Level N runs this many simulations times the fourth power of N.
+const LEVEL_SIMULATIONS: u64 = 4;
+/// The most visited line may never get to a given depth, so a depth also limits the simulations:
+/// to this many for each disc.
+const SIMULATIONS_PER_DEPTH: u64 = 100_000;
+/// Reports come each time that the simulations have grown fourfold, and at least this often.
+const REPORT_INTERVAL: Duration = Duration::from_secs(1);
+const FIRST_REPORT: u64 = 1024;
+/// Fewer simulations are over before another thread has started.
+const FEWEST_TO_SHARE: u64 = 256;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Settings {
+    pub policy: Policy,
+    pub leaf: Leaf,
+    pub exploration: f32,
+    pub seed: u64,
+}
+
+/// A search of a game that is not over.
+pub(crate) struct MctsSearch<'a, 'm> {
+    pub position: Position,
+    /// With the level that is in force, if any.
+    pub limits: Limits,
+    pub lines: usize,
+    pub threads: usize,
+    pub settings: Settings,
+    pub tree: &'a mut Tree,
+    pub weights: &'a Weights,
+    pub monitor: &'a Monitor<'m>,
+}
+
+impl KernelTask for MctsSearch<'_, '_> {
+    type Output = Report;
+
+    fn run<K: Kernel>(self, kernel: K) -> Report {
+        if self.settings.policy == Policy::Flat {
+            self.tree.clear();
+        }
+        self.tree.move_root(self.position.board(), || {
+            self.monitor.check_in(0);
+            self.monitor.is_halted()
+        });
+        let (search, taken) = (&self, &AtomicU64::new(0));
+        let mut cache = SolverCache::new();
+        let mut simulator = search.simulator(kernel, &mut cache, 0);
+        simulator.expand(search.tree.root(), search.position.board());
+
+        thread::scope(|scope| {
+            let _halt = search.monitor.halt_when_dropped();
+            let threads = if search.budget() < FEWEST_TO_SHARE { 1 } else { search.threads };
+            for number in 1..threads {
+                let help = move || {
+                    let mut cache = SolverCache::new();
+                    let mut simulator = search.simulator(kernel, &mut cache, number as u64);
+                    while search.run_batch(&mut simulator, taken) {}
+                };
+                if let Err(error) = thread::Builder::new().spawn_scoped(scope, help) {
+                    log::warn!("searching with fewer threads than asked: {error}");
+                    break;
+                }
+            }
+            search.lead(&mut simulator, taken);
+        });
+        let report = self.report();
+        self.monitor.announce(&report);
+        report
+    }
+}
+
+impl MctsSearch<'_, '_> {
+    /// The first thread also reports, and decides when enough is known.
+    fn lead<K: Kernel>(&self, simulator: &mut Simulator<K>, taken: &AtomicU64) {
+        let monitor = self.monitor;
+        let (mut due_at_nodes, mut due_at_time) = (FIRST_REPORT, REPORT_INTERVAL);
+        while self.run_batch(simulator, taken) && !self.knows_enough() {
+            if monitor.nodes() >= due_at_nodes || monitor.elapsed() >= due_at_time {
+                monitor.announce(&self.report());
+                (due_at_nodes, due_at_time) = (4 * monitor.nodes(), monitor.elapsed() + REPORT_INTERVAL);
+            }
+        }
+    }
+
+    /// Runs some simulations, and says whether to go on.
+    fn run_batch<K: Kernel>(&self, simulator: &mut Simulator<K>, taken: &AtomicU64) -> bool {
+        let left = self.budget().saturating_sub(taken.fetch_add(BATCH, Relaxed));
+        simulator.appraiser.kernel.accelerate(#[inline(always)] || {
+            for _ in 0..left.min(BATCH) {
+                simulator.simulate();
+            }
+        });
+        self.monitor.check_in(left.min(BATCH));
+        left > BATCH && self.monitor.has_time_for_more()
+    }
+
+    fn budget(&self) -> u64 {
+        let by_level = self.limits.level.map(|level| LEVEL_SIMULATIONS * u64::from(level.number()).pow(4));
+        let by_depth = self.limits.depth.map(|_| SIMULATIONS_PER_DEPTH * u64::from(self.monitor.plan.depth));
+        [self.limits.nodes, by_level, by_depth].into_iter().flatten().min().unwrap_or(u64::MAX).max(1)
+    }
+
+    fn knows_enough(&self) -> bool {
+        let (root, plan) = (self.tree.root(), self.monitor.plan);
+        let moves = self.tree.children(root);
+        let is_decided = root.proof().is_some() && moves.iter().all(|child| child.visits() > 0);
+        // A count of simulations or a move time is kept to, so that runs can be compared.
+        let may_end_early = self.limits.nodes.is_none() && self.limits.move_time.is_none();
+        is_decided && may_end_early
+            || moves.len() == 1 && self.monitor.is_on_the_clock()
+            || self.limits.depth.is_some() && self.report().depth >= plan.depth
+    }
+
+    fn simulator<'a, K: Kernel>(&'a self, kernel: K, cache: &'a mut SolverCache, thread: u64) -> Simulator<'a, K> {
+        let root_board = self.position.board();
+        let seed = (self.settings.seed ^ root_board.hash()).wrapping_add(self.tree.root().visits() ^ thread << 48);
+        let appraiser = Appraiser {
+            kernel,
+            leaf: self.settings.leaf,
+            evaluator: self.weights.evaluator(),
+            solver: Solver::new(kernel, cache, true),
+            rng: Pcg64Mcg::seed_from_u64(seed),
+        };
+        Simulator { tree: self.tree, root_board, settings: self.settings, appraiser }
+    }
+
+    fn report(&self) -> Report {
+        let deepest = self.limits.depth.unwrap_or(u32::MAX).max(1);
+        let lines = summary::lines(self.tree, self.settings.policy, self.lines, deepest);
+        Report {
+            position: self.position,
+            depth: lines[0].moves.iter().map(|choice| choice.discs_placed()).sum(),
+            lines,
+            // Nothing is pruned by ProbCut; the samples keep this from being taken for a proof.
+            confidence: Confidence::CERTAIN,
+            nodes: self.monitor.nodes(),
+            elapsed: self.monitor.elapsed(),
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! What a position at the edge of the tree is worth.
+
+use clap::ValueEnum;
+use rand::Rng;
+use rand_pcg::Pcg64Mcg;
+
+use super::node::Value;
+use crate::board::Board;
+use crate::eval::Evaluator;
+use crate::kernel::Kernel;
+use crate::score::{Discs, Estimate};
+use crate::search::Solver;
+
+/// From here a solve costs about as much as the simulations that it makes needless.
+const SOLVED_EMPTIES: u32 = 10;
+/// An estimate of this many discs gives odds of e to 1.
+const DISCS_PER_LOGIT: f32 = 4.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Leaf {
+    /// Random moves to the end of the game.
+    Playout,
+    /// The learned evaluation, and the exact solver near the end.
+    Eval,
+}
+
+/// For the mover.
+pub(super) enum Appraisal {
+    Proven(Discs),
+    Sampled(Value),
+}
+
+pub(super) struct Appraiser<'a, K> {
+    pub kernel: K,
+    pub leaf: Leaf,
+    pub evaluator: Evaluator<'a>,
+    pub solver: Solver<'a, K>,
+    pub rng: Pcg64Mcg,
+}
+
+impl<K: Kernel> Appraiser<'_, K> {
+    #[inline(always)]
+    pub(super) fn appraise(&mut self, board: Board) -> Appraisal {
+        if board.moves(self.kernel).is_empty() && board.pass().moves(self.kernel).is_empty() {
+            return Appraisal::Proven(board.final_score());
+        }
+        match self.leaf {
+            Leaf::Playout => Appraisal::Sampled(Value::of_result(self.playout(board))),
+            Leaf::Eval => {
+                let estimate = self.evaluator.evaluate(self.kernel, board);
+                if board.empties().len() <= SOLVED_EMPTIES {
+                    Appraisal::Proven(self.solver.solve(board, estimate.result_at_most()))
+                } else {
+                    Appraisal::Sampled(Value::of_estimate(estimate, win_chance(estimate)))
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn playout(&mut self, mut board: Board) -> Discs {
+        let (mut sign, mut passed) = (1, false);
+        loop {
+            let moves = board.moves(self.kernel);
+            if moves.is_empty() && passed {
+                return Discs(sign * board.final_score().0);
+            }
+            passed = moves.is_empty();
+            let pick = (u64::from(self.rng.next_u32()) * u64::from(moves.len())) >> 32;
+            board = match moves.nth(pick as u32) {
+                Some(square) => board.play(self.kernel, square),
+                None => board.pass(),
+            };
+            sign = -sign;
+        }
+    }
+}
+
+#[inline(always)]
+fn win_chance(estimate: Estimate) -> f32 {
+    1.0 / (1.0 + (-estimate.as_discs() as f32 / DISCS_PER_LOGIT).exp())
+}

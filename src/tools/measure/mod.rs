@@ -1,0 +1,9 @@
+//! The commands that measure the search itself.
+
+pub(crate) mod bench;
+pub(crate) mod compare;
+mod positions;
+mod textbook;
+pub(crate) mod trials;
+pub(crate) mod tune;
+mod yardstick;
