@@ -27,7 +27,7 @@ from pathlib import Path
 import dask
 from distributed import Client, KilledWorker, LocalCluster, as_completed, get_worker
 
-from program import add_program_flag, positive
+from program import add_program_flag, make_parser, positive
 
 COMMANDS = (["match"], ["solve"], ["analyze"], ["train", "selfplay"])
 UNSHARDABLE_FLAGS = {
@@ -224,12 +224,7 @@ def spread(args: argparse.Namespace, command: list[str]) -> int:
 
 
 def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
-    parser = argparse.ArgumentParser(
-        usage="%(prog)s COMMAND... --out FILE [options]",
-        description=__doc__,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
-    )
+    parser = make_parser(__doc__, usage="%(prog)s COMMAND... --out FILE [options]")
     add = parser.add_argument
     add("--out", type=Path, required=True, metavar="FILE", help="where the merged result goes")
     add("--overwrite", action="store_true", help="replace that file if it exists")

@@ -18,7 +18,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from program import add_program_flag, positive
+from program import add_program_flag, make_parser, positive
 
 # The four first moves are mirror images.
 FIRST_MOVE = "f5"
@@ -93,9 +93,7 @@ def balanced_openings(args: argparse.Namespace) -> list[str]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = make_parser(__doc__)
     add = parser.add_argument
     add("--count", type=positive, default=5000, metavar="N", help="openings [default: 5000]")
     add("--plies", type=positive, default=8, metavar="N", help="moves in each [default: 8]")

@@ -1,4 +1,4 @@
-"""Finds the outflank program for the other scripts."""
+"""What the scripts share: their command lines, and finding the outflank program."""
 
 import argparse
 import os
@@ -6,6 +6,16 @@ import shutil
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+
+
+def make_parser(description: str | None, usage: str | None = None) -> argparse.ArgumentParser:
+    """Flags may not be shortened, so that one meant for outflank is never taken for ours."""
+    return argparse.ArgumentParser(
+        usage=usage,
+        description=description,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
 
 
 def add_program_flag(parser: argparse.ArgumentParser) -> None:

@@ -19,7 +19,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from program import ROOT
+from program import ROOT, make_parser
 
 EXIT_STATUS = {"H1": 0, "H0": 1, None: 3}
 EXIT_ERROR = 2
@@ -87,11 +87,7 @@ def run_test(args: argparse.Namespace, match_flags: list[str]) -> int:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
-    )
+    parser = make_parser(__doc__)
     add = parser.add_argument
     add("revision", help="the branch, tag or commit to beat")
     add("--sprt", nargs=2, default=["0", "10"], metavar=("ELO0", "ELO1"), help="[default: 0 10]")

@@ -13,7 +13,7 @@ import subprocess
 import sys
 from typing import Any
 
-from program import add_program_flag
+from program import add_program_flag, make_parser
 
 
 def play(confidence: str, args: argparse.Namespace, match_flags: list[str]) -> dict[str, Any]:
@@ -44,11 +44,7 @@ def table_row(confidence: str, result: dict[str, Any]) -> str:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
-    )
+    parser = make_parser(__doc__)
     add = parser.add_argument
     add("--confidences", default="60,73,87,95,99", metavar="P,P", help="[default: %(default)s]")
     add("--baseline", default="100", metavar="P", help="[default: 100, which prunes nothing]")

@@ -99,8 +99,8 @@ fn announce(
         bar.suspend(|| warn(format_args!("game {}: {forfeit}", game.game)));
     }
     if !bar.is_hidden() {
-        bar.set_message(Summary::new(standings, false).headline());
         bar.inc(1);
+        bar.set_message(Summary::new(standings, false).headline());
     }
     if json { bar.suspend(|| print_json(game)) } else { Ok(()) }
 }

@@ -44,6 +44,8 @@ fn drop_repeats(openings: &mut Vec<Game>) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::{Engine, Options};
+    use crate::search::Limits;
 
     #[test]
     fn at_least_two_thousand_distinct_openings_are_built_in() {
@@ -51,6 +53,17 @@ mod tests {
         assert_eq!(drop_repeats(&mut openings), 0);
         assert!(openings.len() >= 2000);
         assert!(openings.iter().all(|opening| !opening.position().is_over()));
+    }
+
+    #[test]
+    fn the_built_in_openings_are_balanced() {
+        let mut engine = Engine::new(Options { hash_mb: 1, ..Options::default() }).unwrap();
+        let mut lead = |opening: &Game| {
+            engine.search(opening.position(), Limits::default().depth(6)).score().discs().abs()
+        };
+        let leads: Vec<f64> = built_in().iter().step_by(50).map(&mut lead).collect();
+        // The list was made with a deeper search, so a shallow one is given some room.
+        assert!(leads.iter().sum::<f64>() / (leads.len() as f64) < 3.0, "{leads:?}");
     }
 
     #[test]

@@ -75,6 +75,16 @@ fn an_answer_does_not_depend_on_the_lines_before_it() {
 }
 
 #[test]
+fn mcts_reports_visits_and_win_rates() {
+    let answer = answer("analyze --algorithm mcts --nodes 500 --multipv all", "f5");
+    assert_eq!(moves(&answer).len(), 3);
+    for entry in moves(&answer) {
+        assert!((1..=500).contains(&entry["visits"].as_u64().unwrap()));
+        assert!((0.0..=100.0).contains(&entry["win_rate"].as_f64().unwrap()));
+    }
+}
+
+#[test]
 fn estimates_are_measured_against_known_scores_and_only_proofs_can_miss() {
     let input = format!("{SMALL_ENDGAME}; B7:+0; H2:-2;\n{SMALL_ENDGAME}; H2:+6; B7:+0;");
     assert_eq!(run("analyze --depth 2", &input).status, Some(0));

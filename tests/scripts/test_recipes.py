@@ -4,7 +4,7 @@ from pathlib import Path
 
 from conftest import PROGRAM, ROOT, outflank, run, script
 
-# Stands in for the engine, so that a build takes a moment: it is the real one at a fixed level.
+# Stands in for the engine, so that a build takes a moment: it is the real one at a fixed depth.
 WRAPPER = """
 fn main() {{
     let mut arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -30,11 +30,11 @@ def test_sprt_builds_both_versions_and_tells_the_verdict_by_its_status(monkeypat
     Path("src").mkdir()
     Path("Cargo.toml").write_text('[package]\nname = "outflank"\nedition = "2024"\n')
     run(["git", "init"])
-    for depth in (1, 7):
+    for depth in (1, 5):
         write_engine(depth)
         run(["git", "add", "src", "Cargo.toml"])
         run(["git", "-c", "user.name=test", "-c", "user.email=", "commit", "-m", "Set the depth"])
-    write_engine(4)
+    write_engine(3)
 
     assert "H1 accepted" in test("HEAD~1", "", status=0).stdout
     assert "H0 accepted" in test("HEAD", "", status=1).stdout
