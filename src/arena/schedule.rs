@@ -40,7 +40,8 @@ impl Schedule {
         let (pair, pairings) = (index / 2, self.pairings.len() as u64);
         let pairing = (pair % pairings) as usize;
         let [first, second] = self.pairings[pairing];
-        let (black, white) = if index.is_multiple_of(2) { (first, second) } else { (second, first) };
+        let (black, white) =
+            if index.is_multiple_of(2) { (first, second) } else { (second, first) };
         Fixture { index, round: pair / pairings, pairing, black, white }
     }
 }

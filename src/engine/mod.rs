@@ -15,10 +15,11 @@ use crate::board::{Board, Position};
 use crate::eval::Weights;
 use crate::kernel::{AnyKernel, Portable};
 use crate::mcts::{self, MctsSearch, Tree};
-use crate::score::Estimate;
 use crate::memory;
+use crate::score::Estimate;
 use crate::search::{
-    Control, Event, Goal, Level, Limits, Memory, Monitor, Plan, Preferences, Report, Search, TrialLog,
+    Control, Event, Goal, Level, Limits, Memory, Monitor, Plan, Preferences, Report, Search,
+    TrialLog,
 };
 
 /// One engine, with its own table and options. A process may hold any number of them.
@@ -70,7 +71,15 @@ impl Engine {
             options.threads
         );
         let variety = Variety::new(options.seed);
-        Ok(Self { options, kernel, weights, memory, tree, variety, instruments: Instruments::default() })
+        Ok(Self {
+            options,
+            kernel,
+            weights,
+            memory,
+            tree,
+            variety,
+            instruments: Instruments::default(),
+        })
     }
 
     /// The options in force.
@@ -87,7 +96,9 @@ impl Engine {
         let kernel = select_kernel(&options)?;
         let weights =
             (options.weights != old.weights).then(|| load_weights(&options)).transpose()?;
-        let memory = ((options.hash_mb, options.algorithm) != (old.hash_mb, old.algorithm)).then(|| allocate(&options)).transpose()?;
+        let memory = ((options.hash_mb, options.algorithm) != (old.hash_mb, old.algorithm))
+            .then(|| allocate(&options))
+            .transpose()?;
 
         if options.seed != old.seed {
             self.variety = Variety::new(options.seed);
@@ -176,7 +187,8 @@ impl Engine {
             return Report::finished_game(position);
         }
         let preferences = self.preferences();
-        let monitor = &Monitor::new(Plan::new(&limits, preferences, position.empties()), control, observer);
+        let monitor =
+            &Monitor::new(Plan::new(&limits, preferences, position.empties()), control, observer);
         // Sampling cannot give the exact score that a solve asks for.
         if let Some(tree) = self.tree.as_mut().filter(|_| limits.goal != Goal::Solve) {
             return self.kernel.run(MctsSearch {
@@ -239,7 +251,8 @@ fn allocate(options: &Options) -> Result<(Memory, Option<Tree>), EngineError> {
     if options.hash_mb as u64 >= installed {
         return Err(refusal(format!("there are only {installed} MB of memory")));
     }
-    let tree = (options.algorithm == Algorithm::Mcts).then(|| Tree::new(options.hash_mb)).transpose();
+    let tree =
+        (options.algorithm == Algorithm::Mcts).then(|| Tree::new(options.hash_mb)).transpose();
     let both = tree.and_then(|tree| Ok((Memory::new(options.hash_mb)?, tree)));
     both.map_err(|error| refusal(error.to_string()))
 }

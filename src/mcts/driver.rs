@@ -97,7 +97,8 @@ impl MctsSearch<'_, '_> {
         while self.run_batch(simulator, taken) && !self.knows_enough() {
             if monitor.nodes() >= due_at_nodes || monitor.elapsed() >= due_at_time {
                 monitor.announce(&self.report());
-                (due_at_nodes, due_at_time) = (4 * monitor.nodes(), monitor.elapsed() + REPORT_INTERVAL);
+                (due_at_nodes, due_at_time) =
+                    (4 * monitor.nodes(), monitor.elapsed() + REPORT_INTERVAL);
             }
         }
     }
@@ -105,19 +106,29 @@ impl MctsSearch<'_, '_> {
     /// Runs some simulations, and says whether to go on.
     fn run_batch<K: Kernel>(&self, simulator: &mut Simulator<K>, taken: &AtomicU64) -> bool {
         let left = self.budget().saturating_sub(taken.fetch_add(BATCH, Relaxed));
-        simulator.appraiser.kernel.accelerate(#[inline(always)] || {
-            for _ in 0..left.min(BATCH) {
-                simulator.simulate();
-            }
-        });
+        simulator.appraiser.kernel.accelerate(
+            #[inline(always)]
+            || {
+                for _ in 0..left.min(BATCH) {
+                    simulator.simulate();
+                }
+            },
+        );
         self.monitor.check_in(left.min(BATCH));
         left > BATCH && self.monitor.has_time_for_more()
     }
 
     fn budget(&self) -> u64 {
-        let by_level = self.limits.level.map(|level| LEVEL_SIMULATIONS * u64::from(level.number()).pow(4));
-        let by_depth = self.limits.depth.map(|_| SIMULATIONS_PER_DEPTH * u64::from(self.monitor.plan.depth));
-        [self.limits.nodes, by_level, by_depth].into_iter().flatten().min().unwrap_or(u64::MAX).max(1)
+        let by_level =
+            self.limits.level.map(|level| LEVEL_SIMULATIONS * u64::from(level.number()).pow(4));
+        let by_depth =
+            self.limits.depth.map(|_| SIMULATIONS_PER_DEPTH * u64::from(self.monitor.plan.depth));
+        [self.limits.nodes, by_level, by_depth]
+            .into_iter()
+            .flatten()
+            .min()
+            .unwrap_or(u64::MAX)
+            .max(1)
     }
 
     fn knows_enough(&self) -> bool {
@@ -131,9 +142,15 @@ impl MctsSearch<'_, '_> {
             || self.limits.depth.is_some() && self.report().depth >= plan.depth
     }
 
-    fn simulator<'a, K: Kernel>(&'a self, kernel: K, cache: &'a mut SolverCache, thread: u64) -> Simulator<'a, K> {
+    fn simulator<'a, K: Kernel>(
+        &'a self,
+        kernel: K,
+        cache: &'a mut SolverCache,
+        thread: u64,
+    ) -> Simulator<'a, K> {
         let root_board = self.position.board();
-        let seed = (self.settings.seed ^ root_board.hash()).wrapping_add(self.tree.root().visits() ^ thread << 48);
+        let seed = (self.settings.seed ^ root_board.hash())
+            .wrapping_add(self.tree.root().visits() ^ thread << 48);
         let appraiser = Appraiser {
             kernel,
             leaf: self.settings.leaf,

@@ -147,7 +147,11 @@ impl Node {
         // A signed integer becomes a float in one instruction, an unsigned one in several.
         let real = |sum: &AtomicU64| sum.load(Relaxed).cast_signed() as f32;
         let wins = |sum| real(sum) / REWARD_STEPS as f32;
-        Tally { visits: real(&self.visits), rewards: wins(&self.rewards), squared_rewards: wins(&self.squared_rewards) }
+        Tally {
+            visits: real(&self.visits),
+            rewards: wins(&self.rewards),
+            squared_rewards: wins(&self.squared_rewards),
+        }
     }
 
     pub(super) fn mean_score(&self) -> Estimate {

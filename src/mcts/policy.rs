@@ -75,7 +75,9 @@ mod tests {
         let (mut tallies, mut order) = ([Tally::default(); 3], [0, 1, 2]);
         order.shuffle(&mut rng);
         for total in 0..simulations {
-            let urgency = |arm: usize| policy.urgency(tallies[arm], (total as f32).ln(), std::f32::consts::SQRT_2);
+            let urgency = |arm: usize| {
+                policy.urgency(tallies[arm], (total as f32).ln(), std::f32::consts::SQRT_2)
+            };
             let arm = order.into_iter().max_by(|&a, &b| urgency(a).total_cmp(&urgency(b))).unwrap();
             let reward = f32::from(u8::from(rng.random_bool(WIN_RATES[arm])));
             tallies[arm].visits += 1.0;
@@ -83,14 +85,18 @@ mod tests {
             tallies[arm].squared_rewards += reward;
         }
         let merit = |arm: usize| policy.merit(tallies[arm]);
-        (tallies, order.into_iter().max_by(|&a, &b| merit(a).partial_cmp(&merit(b)).unwrap()).unwrap())
+        (
+            tallies,
+            order.into_iter().max_by(|&a, &b| merit(a).partial_cmp(&merit(b)).unwrap()).unwrap(),
+        )
     }
 
     #[test]
     fn the_ucb_policies_visit_moves_in_the_order_of_their_worth() {
         for policy in [Policy::Ucb1, Policy::Ucb1Tuned] {
             let runs: Vec<_> = (0..200).map(|seed| bandit(policy, 1000, seed).0).collect();
-            let [far, near, best] = [0, 1, 2].map(|arm| runs.iter().map(|run| run[arm].visits).sum::<f32>() / 200.0);
+            let [far, near, best] =
+                [0, 1, 2].map(|arm| runs.iter().map(|run| run[arm].visits).sum::<f32>() / 200.0);
             println!("{policy:?}: {far} {near} {best}");
             assert!(far < near && near < best);
         }
@@ -103,7 +109,9 @@ mod tests {
 
     #[test]
     fn ucb1_finds_the_best_move_more_often_than_flat() {
-        let share = |policy| (0..20_000).filter(|&seed| bandit(policy, 90, seed).1 == 2).count() as f64 / 200.0;
+        let share = |policy| {
+            (0..20_000).filter(|&seed| bandit(policy, 90, seed).1 == 2).count() as f64 / 200.0
+        };
         let (ucb1, flat) = (share(Policy::Ucb1), share(Policy::Flat));
         println!("ucb1 {ucb1}%, flat {flat}%");
         assert!(ucb1 > flat && (ucb1 - 89.0).abs() < 1.0 && (flat - 87.5).abs() < 1.0);

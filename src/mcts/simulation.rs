@@ -52,7 +52,8 @@ impl<'a, K: Kernel> Simulator<'a, K> {
     #[inline(always)]
     pub(super) fn expand(&mut self, node: &Node, board: Board) {
         let kernel = self.appraiser.kernel;
-        let mut choices: ArrayVec<Move, 64> = board.moves(kernel).into_iter().map(Move::Place).collect();
+        let mut choices: ArrayVec<Move, 64> =
+            board.moves(kernel).into_iter().map(Move::Place).collect();
         if choices.is_empty() && !board.pass().moves(kernel).is_empty() {
             choices.push(Move::Pass);
         }

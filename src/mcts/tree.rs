@@ -29,7 +29,12 @@ pub(crate) struct Tree {
 impl Tree {
     pub(crate) fn new(megabytes: usize) -> io::Result<Self> {
         let half = (megabytes.saturating_mul(1 << 19) / size_of::<Node>()).min(u32::MAX as usize);
-        Ok(Self { nodes: Block::zeroed(half)?, spare: Block::zeroed(half)?, used: AtomicUsize::new(0), root_board: None })
+        Ok(Self {
+            nodes: Block::zeroed(half)?,
+            spare: Block::zeroed(half)?,
+            used: AtomicUsize::new(0),
+            root_board: None,
+        })
     }
 
     pub(crate) fn clear(&mut self) {
@@ -87,8 +92,13 @@ impl Tree {
         if plies == 0 || !(wanted.empties() & !board.empties()).is_empty() {
             return None;
         }
-        let below = |child: usize| self.find(child, self.nodes[child].played_on(Portable, board), wanted, plies - 1);
-        self.nodes[place].children().filter_map(below).max_by_key(|&found| self.nodes[found].visits())
+        let below = |child: usize| {
+            self.find(child, self.nodes[child].played_on(Portable, board), wanted, plies - 1)
+        };
+        self.nodes[place]
+            .children()
+            .filter_map(below)
+            .max_by_key(|&found| self.nodes[found].visits())
     }
 
     /// Copies level by level, so that running out of time loses only the deepest nodes.

@@ -18,8 +18,8 @@ use crate::eval::Weights;
 use crate::eval::margins::{COUNTS, KNOTS, MULTIPLE_UNIT, Margins, Probe};
 use crate::score::Confidence;
 use crate::search::Limits;
-use crate::tools::output::{print_line, progress_bar};
 use crate::tools::measure::trials::{Judge, TrialSampler};
+use crate::tools::output::{print_line, progress_bar};
 
 /// The searches whose trials are sampled take these confidences and depths in turn.
 const CONFIDENCES: [u16; 5] = [60, 73, 73, 90, 99];
@@ -138,7 +138,8 @@ fn measure(weights: Arc<Weights>, positions: &[Position]) -> anyhow::Result<Vec<
         let mut nodes_left = NODES_PER_POSITION * positions.len() as u64;
         for trial in group {
             let verdict = judge.verdict(&trial);
-            let (empties, depth) = (trial.board.empties().len() as usize, trial.effort.depth as usize);
+            let (empties, depth) =
+                (trial.board.empties().len() as usize, trial.effort.depth as usize);
             misses.push(Miss { empties, depth, error: (verdict.deep - verdict.shallow).0.into() });
             let Some(left) = nodes_left.checked_sub(verdict.nodes) else { break };
             nodes_left = left;

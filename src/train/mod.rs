@@ -62,7 +62,8 @@ impl Out {
             fs::remove_file(&self.path)?;
         }
         let draft = self.path.with_added_extension(format!("{}.part", std::process::id()));
-        let written = write(create_file(&draft, true)?).and_then(|()| fs::rename(&draft, &self.path).with_context(|| name(&self.path)));
+        let written = write(create_file(&draft, true)?)
+            .and_then(|()| fs::rename(&draft, &self.path).with_context(|| name(&self.path)));
         written.inspect_err(|_| drop(fs::remove_file(&draft)))
     }
 

@@ -86,7 +86,9 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     };
     let bar = progress_bar(args.games.into());
     for number in (first..args.games).filter(|&number| args.shard.holds(number.into())) {
-        writer.append(&play_game(&mut engine, &recipe, number)).with_context(|| name(&args.out.path))?;
+        writer
+            .append(&play_game(&mut engine, &recipe, number))
+            .with_context(|| name(&args.out.path))?;
         bar.set_position(number.into());
     }
     bar.finish_and_clear();

@@ -38,7 +38,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
     let (mut nodes, mut seconds) = (0, 0.0);
     for (name, positions, limits, confidence) in [
         ("pruned midgames", &midgames, Limits::default().depth(PRUNED_DEPTH), Confidence::DEFAULT),
-        ("unpruned midgames", &midgames, Limits::default().depth(UNPRUNED_DEPTH), Confidence::CERTAIN),
+        (
+            "unpruned midgames",
+            &midgames,
+            Limits::default().depth(UNPRUNED_DEPTH),
+            Confidence::CERTAIN,
+        ),
         ("exact endgames", &endgames, Limits::solve(), Confidence::CERTAIN),
     ] {
         engine.configure(at_confidence(&options, confidence))?;
@@ -46,14 +51,18 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
         let part_nodes: u64 = found.iter().map(|answer| answer.nodes).sum();
         let part_seconds: f64 = found.iter().map(|answer| answer.seconds).sum();
         if !args.json {
-            print_line(format!("{name:<18} {part_nodes:>10} in {part_seconds:.3} s, {kernel} kernel"))?;
+            print_line(format!(
+                "{name:<18} {part_nodes:>10} in {part_seconds:.3} s, {kernel} kernel"
+            ))?;
         }
         (nodes, seconds) = (nodes + part_nodes, seconds + part_seconds);
     }
 
     let nps = (nodes as f64 / seconds) as u64;
     if args.json {
-        print_json(&json!({"kernel": kernel.to_string(), "nodes": nodes, "seconds": rounded(seconds, 6), "nps": nps}))?;
+        print_json(
+            &json!({"kernel": kernel.to_string(), "nodes": nodes, "seconds": rounded(seconds, 6), "nps": nps}),
+        )?;
     } else {
         print_line(format!("{nodes} nodes {nps} nps"))?;
     }

@@ -36,7 +36,12 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
     depth: u32,
     /// The confidences of the ProbCut rows
-    #[arg(long = "confidence", value_name = "P,P,..", value_delimiter = ',', default_value = "99,73")]
+    #[arg(
+        long = "confidence",
+        value_name = "P,P,..",
+        value_delimiter = ',',
+        default_value = "99,73"
+    )]
     confidences: Vec<Confidence>,
     /// The simulations of MCTS for each position
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..))]
@@ -58,7 +63,10 @@ pub(crate) struct Args {
 enum Technique {
     Textbook(Method),
     /// The real search without pruning, and without the parts that are not named.
-    Parts { table: bool, stability: bool },
+    Parts {
+        table: bool,
+        stability: bool,
+    },
     ProbCut(Confidence),
     Mcts(Policy, u64),
 }
@@ -76,7 +84,9 @@ impl Technique {
         let sampled = [("mcts-flat", Policy::Flat), ("mcts-ucb1", Policy::Ucb1)];
         let mut all = exact.map(|(name, technique)| (name.to_owned(), technique)).to_vec();
         all.extend(args.confidences.iter().map(|&p| (format!("probcut-{p}"), Self::ProbCut(p))));
-        all.extend(sampled.map(|(name, policy)| (name.to_owned(), Self::Mcts(policy, args.simulations))));
+        all.extend(
+            sampled.map(|(name, policy)| (name.to_owned(), Self::Mcts(policy, args.simulations))),
+        );
         all
     }
 }
@@ -85,13 +95,17 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
     let (positions, outcome) = args.positions.load(BUILT_IN_SOLVE_EMPTIES)?;
     // The textbook searches have one thread, so by default the others do too.
     let options = args.engine.over(Options::default());
-    let yardstick = Yardstick::new(positions, (!args.positions.solve).then_some(args.depth), &options)?;
+    let yardstick =
+        Yardstick::new(positions, (!args.positions.solve).then_some(args.depth), &options)?;
     let mut comparison = Comparison { options, yardstick, node_limit: args.node_limit };
 
     let mut rows = Vec::new();
     for (name, technique) in Technique::all(&args) {
         let Some(grade) = comparison.grade(&name, technique)? else {
-            warn(format_args!("{name} is left out: it needs more than {} nodes on a position", args.node_limit));
+            warn(format_args!(
+                "{name} is left out: it needs more than {} nodes on a position",
+                args.node_limit
+            ));
             continue;
         };
         if args.json {
@@ -128,12 +142,18 @@ impl Comparison {
         let (positions, limits) = (&self.yardstick.positions, self.yardstick.limits());
         let found = match technique {
             Technique::Textbook(method) => self.textbook_answers(&Engine::new(unpruned)?, method),
-            Technique::Parts { table, stability } => self.partial_answers(Engine::new(unpruned)?, table, stability),
-            Technique::ProbCut(confidence) => {
-                Some(answers(&mut Engine::new(at_confidence(&self.options, confidence))?, positions, limits, name))
+            Technique::Parts { table, stability } => {
+                self.partial_answers(Engine::new(unpruned)?, table, stability)
             }
+            Technique::ProbCut(confidence) => Some(answers(
+                &mut Engine::new(at_confidence(&self.options, confidence))?,
+                positions,
+                limits,
+                name,
+            )),
             Technique::Mcts(mcts_policy, simulations) => {
-                let mut engine = Engine::new(Options { algorithm: Algorithm::Mcts, mcts_policy, ..unpruned })?;
+                let mut engine =
+                    Engine::new(Options { algorithm: Algorithm::Mcts, mcts_policy, ..unpruned })?;
                 Some(answers(&mut engine, positions, Limits::default().nodes(simulations), name))
             }
         };
@@ -141,16 +161,28 @@ impl Comparison {
     }
 
     fn textbook_answers(&self, engine: &Engine, method: Method) -> Option<Vec<Answer>> {
-        let (evaluator, depth) = (&engine.weights().evaluator(), self.yardstick.depth.unwrap_or(u32::MAX));
+        let (evaluator, depth) =
+            (&engine.weights().evaluator(), self.yardstick.depth.unwrap_or(u32::MAX));
         let search = |&position: &Position| {
-            engine.kernel().run(TextbookSearch { textbook: Textbook::new(method, self.node_limit), evaluator, position, depth })
+            engine.kernel().run(TextbookSearch {
+                textbook: Textbook::new(method, self.node_limit),
+                evaluator,
+                position,
+                depth,
+            })
         };
         self.yardstick.positions.iter().map(search).collect()
     }
 
     /// A solve is asked for as a depth, since a requested solve would warm up with pruned searches.
-    fn partial_answers(&self, mut engine: Engine, table: bool, stability: bool) -> Option<Vec<Answer>> {
-        engine.instruments = Instruments { trials: None, without_table: !table, without_stability: !stability };
+    fn partial_answers(
+        &self,
+        mut engine: Engine,
+        table: bool,
+        stability: bool,
+    ) -> Option<Vec<Answer>> {
+        engine.instruments =
+            Instruments { trials: None, without_table: !table, without_stability: !stability };
         let node_limit = if stability { u64::MAX } else { self.node_limit };
         let search = |&position: &Position| {
             let depth = self.yardstick.depth.unwrap_or(u32::MAX).min(position.empties());
@@ -163,7 +195,9 @@ impl Comparison {
 
     fn budget_panel(&mut self, simulations: u64) -> anyhow::Result<Panel> {
         let mut series = Vec::new();
-        for (name, policy) in [("flat", Policy::Flat), ("ucb1", Policy::Ucb1), ("ucb1-tuned", Policy::Ucb1Tuned)] {
+        for (name, policy) in
+            [("flat", Policy::Flat), ("ucb1", Policy::Ucb1), ("ucb1-tuned", Policy::Ucb1Tuned)]
+        {
             let mut points = Vec::new();
             for budget in PLOTTED_FRACTIONS.map(|fraction| simulations.div_ceil(fraction)) {
                 let grade = self.grade(name, Technique::Mcts(policy, budget))?;
@@ -193,7 +227,8 @@ impl KernelTask for TextbookSearch<'_> {
     fn run<K: Kernel>(mut self, kernel: K) -> Option<Answer> {
         let began = Instant::now();
         let Self { evaluator, position, depth, .. } = self;
-        let root = Reversi { kernel, evaluator, board: position.board(), depth, choice: Move::Pass };
+        let root =
+            Reversi { kernel, evaluator, board: position.board(), depth, choice: Move::Pass };
         let (score, best) = self.textbook.search(&root)?;
         let (nodes, seconds) = (self.textbook.nodes, began.elapsed().as_secs_f64());
         Some(Answer { choice: best?.choice, score: Estimate(score), nodes, seconds })
@@ -203,7 +238,8 @@ impl KernelTask for TextbookSearch<'_> {
 type Row = (String, Technique, Grade);
 
 fn print_table(rows: &[Row]) -> std::io::Result<()> {
-    let mut table = table(&["technique", "nodes", "seconds", "same score", "same move", "discs lost"]);
+    let mut table =
+        table(&["technique", "nodes", "seconds", "same score", "same move", "discs lost"]);
     for (name, _, grade) in rows {
         table.add_row([
             name.clone(),
@@ -218,8 +254,11 @@ fn print_table(rows: &[Row]) -> std::io::Result<()> {
 }
 
 fn nodes_panel(rows: &[Row]) -> Panel {
-    let searches = rows.iter().filter(|(_, technique, _)| !matches!(technique, Technique::Mcts(..)));
-    let points = (1..).zip(searches).map(|(step, (name, _, grade))| Point::at(grade.nodes as f64, step.into()).labelled(name));
+    let searches =
+        rows.iter().filter(|(_, technique, _)| !matches!(technique, Technique::Mcts(..)));
+    let points = (1..)
+        .zip(searches)
+        .map(|(step, (name, _, grade))| Point::at(grade.nodes as f64, step.into()).labelled(name));
     Panel {
         title: "Each technique added in turn".into(),
         x: Axis { is_log: true, ..Axis::linear("nodes") },

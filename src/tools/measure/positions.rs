@@ -29,7 +29,10 @@ pub(super) fn endgames(empties: u32) -> impl Iterator<Item = Position> {
 fn from_games(stages: impl Iterator<Item = u32>) -> impl Iterator<Item = Position> {
     GAMES.lines().zip(stages).filter_map(|(transcript, empties)| {
         let game: Game = transcript.parse().expect("the built-in games are legal");
-        game.plies().iter().map(|&(position, _)| position).rfind(|position| position.empties() == empties)
+        game.plies()
+            .iter()
+            .map(|&(position, _)| position)
+            .rfind(|position| position.empties() == empties)
     })
 }
 
@@ -49,21 +52,32 @@ pub(super) struct PositionArgs {
 
 impl PositionArgs {
     /// The positions that have a move to find. Bad records are named on stderr and left out.
-    pub(super) fn load(&self, built_in_solve_empties: u32) -> anyhow::Result<(Vec<Position>, Outcome)> {
+    pub(super) fn load(
+        &self,
+        built_in_solve_empties: u32,
+    ) -> anyhow::Result<(Vec<Position>, Outcome)> {
         const USUAL_BUILT_IN: u32 = 62;
         let Some(text) = &self.input else {
             let count = self.positions.unwrap_or(USUAL_BUILT_IN) as usize;
-            let positions = if self.solve { endgames(built_in_solve_empties).take(count).collect() } else { midgames().take(count).collect() };
+            let positions = if self.solve {
+                endgames(built_in_solve_empties).take(count).collect()
+            } else {
+                midgames().take(count).collect()
+            };
             return Ok((positions, Outcome::Done));
         };
         let mut input = Input::new(formats::open(text)?);
-        let (name, mut positions, mut outcome) = (input.name().to_owned(), Vec::new(), Outcome::Done);
+        let (name, mut positions, mut outcome) =
+            (input.name().to_owned(), Vec::new(), Outcome::Done);
         while self.positions.is_none_or(|count| positions.len() < count as usize)
             && let Some(record) = input.next()
         {
             match record {
                 Ok(record) if record.game.position().is_over() => {
-                    warn(format_args!("{name}: line {}: left out, since the game is over", record.line));
+                    warn(format_args!(
+                        "{name}: line {}: left out, since the game is over",
+                        record.line
+                    ));
                 }
                 Ok(record) => positions.push(record.game.position()),
                 Err(error) => {

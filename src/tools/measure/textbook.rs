@@ -40,7 +40,12 @@ impl Textbook {
         self.negamax(root, -INFINITY, INFINITY)
     }
 
-    fn negamax<T: GameTree>(&mut self, node: &T, alpha: i32, beta: i32) -> Option<(i32, Option<T>)> {
+    fn negamax<T: GameTree>(
+        &mut self,
+        node: &T,
+        alpha: i32,
+        beta: i32,
+    ) -> Option<(i32, Option<T>)> {
         let (mut best, mut best_child) = (-INFINITY, None);
         for child in node.children() {
             self.nodes += 1;
@@ -102,7 +107,8 @@ impl<K: Kernel> GameTree for Reversi<'_, K> {
 mod tests {
     use super::*;
 
-    const PI: &str = "314159265358979323846264338327950288419716939937510582097494459230781640628620899";
+    const PI: &str =
+        "314159265358979323846264338327950288419716939937510582097494459230781640628620899";
 
     /// The subtree over some digits: a third of them under each of three moves.
     struct Digits(&'static [u8]);
@@ -120,7 +126,9 @@ mod tests {
 
     #[test]
     fn knuth_and_moores_tree_has_their_value_and_leaf_counts() {
-        for (method, leaves) in [(Method::Minimax, 81), (Method::BranchAndBound, 36), (Method::AlphaBeta, 31)] {
+        for (method, leaves) in
+            [(Method::Minimax, 81), (Method::BranchAndBound, 36), (Method::AlphaBeta, 31)]
+        {
             let mut textbook = Textbook::new(method, u64::MAX);
             let (value, _) = textbook.search(&Digits(PI.as_bytes())).unwrap();
             assert_eq!((value, textbook.leaves), (2, leaves));

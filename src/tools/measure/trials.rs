@@ -33,7 +33,11 @@ impl TrialSampler {
     /// The listener to put among an engine's instruments. It hears only of `wanted` trials.
     pub(crate) fn log(&self, wanted: impl Fn(&Trial) -> bool + Send + 'static) -> TrialLog {
         let reservoirs = Arc::clone(&self.0);
-        TrialLog::new(move |trial| if wanted(&trial) { reservoirs.lock().offer(trial) })
+        TrialLog::new(move |trial| {
+            if wanted(&trial) {
+                reservoirs.lock().offer(trial)
+            }
+        })
     }
 
     /// Each group's sample, in random order.

@@ -16,7 +16,9 @@ use crate::score::Confidence;
 use crate::search::Trial;
 use crate::tools::batch::json::number;
 use crate::tools::flags::EngineFlags;
-use crate::tools::output::{Outcome, create_file, print_json, print_line, progress_bar, rounded, table};
+use crate::tools::output::{
+    Outcome, create_file, print_json, print_line, progress_bar, rounded, table,
+};
 use crate::tools::plot::{self, Axis, Panel, Point, Series};
 
 const BUILT_IN_SOLVE_EMPTIES: u32 = 20;
@@ -34,7 +36,12 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
     depth: u32,
     /// The confidences to measure
-    #[arg(long = "confidence", value_name = "P,P,..", value_delimiter = ',', default_value = "60,73,90,99")]
+    #[arg(
+        long = "confidence",
+        value_name = "P,P,..",
+        value_delimiter = ',',
+        default_value = "60,73,90,99"
+    )]
     confidences: Vec<Confidence>,
     /// Name the fastest confidence whose moves lose at most this much on average
     #[arg(long = "max-loss", value_name = "DISCS", value_parser = discs)]
@@ -59,7 +66,10 @@ pub(crate) struct Args {
 }
 
 fn discs(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|discs| (0.0..=128.0).contains(discs)).ok_or("expected a number from 0 to 128")
+    text.parse()
+        .ok()
+        .filter(|discs| (0.0..=128.0).contains(discs))
+        .ok_or("expected a number from 0 to 128")
 }
 
 #[derive(Clone, Copy)]
@@ -75,16 +85,26 @@ struct Row {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
     let (positions, outcome) = args.positions.load(BUILT_IN_SOLVE_EMPTIES)?;
-    let samples = args.samples.as_ref().map(|path| create_file(path, args.overwrite)).transpose()?;
+    let samples =
+        args.samples.as_ref().map(|path| create_file(path, args.overwrite)).transpose()?;
     let options = args.engine.over(Options::on_all_cores());
-    let mut yardstick = Yardstick::new(positions, (!args.positions.solve).then_some(args.depth), &options)?;
+    let mut yardstick =
+        Yardstick::new(positions, (!args.positions.solve).then_some(args.depth), &options)?;
     let grade = yardstick.grade(&yardstick.truths.clone());
-    let unpruned = Row { confidence: Confidence::CERTAIN, grade, speedup: 1.0, within_margin: Some(100.0), wrong_cuts: Some(0.0) };
-    let mut tuner = Tuner { args: &args, options, yardstick, unpruned, samples: samples.map(BufWriter::new) };
+    let unpruned = Row {
+        confidence: Confidence::CERTAIN,
+        grade,
+        speedup: 1.0,
+        within_margin: Some(100.0),
+        wrong_cuts: Some(0.0),
+    };
+    let mut tuner =
+        Tuner { args: &args, options, yardstick, unpruned, samples: samples.map(BufWriter::new) };
 
     let mut rows = vec![unpruned];
     for &confidence in &args.confidences {
-        let row = if confidence == Confidence::CERTAIN { unpruned } else { tuner.measure(confidence)? };
+        let row =
+            if confidence == Confidence::CERTAIN { unpruned } else { tuner.measure(confidence)? };
         if args.json {
             print_json(&row.json())?;
         }
@@ -118,20 +138,38 @@ impl Tuner<'_> {
         let mut engine = Engine::new(at_confidence(&self.options, confidence))?;
         let sampler = TrialSampler::new(self.args.sample_size, self.options.seed, |_| 0);
         // A solve's earlier steps have other confidences.
-        engine.instruments.trials = Some(sampler.log(move |trial| trial.effort.confidence == confidence));
-        let found = answers(&mut engine, &self.yardstick.positions, self.yardstick.limits(), &format!("{confidence}%"));
+        engine.instruments.trials =
+            Some(sampler.log(move |trial| trial.effort.confidence == confidence));
+        let found = answers(
+            &mut engine,
+            &self.yardstick.positions,
+            self.yardstick.limits(),
+            &format!("{confidence}%"),
+        );
         let grade = self.yardstick.grade(&found);
-        let (within_margin, wrong_cuts) = self.check(&sampler.take().concat(), &mut Judge::new(&engine)?)?;
-        Ok(Row { confidence, grade, speedup: self.unpruned.grade.seconds / grade.seconds, within_margin, wrong_cuts })
+        let (within_margin, wrong_cuts) =
+            self.check(&sampler.take().concat(), &mut Judge::new(&engine)?)?;
+        Ok(Row {
+            confidence,
+            grade,
+            speedup: self.unpruned.grade.seconds / grade.seconds,
+            within_margin,
+            wrong_cuts,
+        })
     }
 
     /// Searches each of `trials` in full: the share within the margin, and the share of wrong cuts.
-    fn check(&mut self, trials: &[Trial], judge: &mut Judge) -> anyhow::Result<(Option<f64>, Option<f64>)> {
+    fn check(
+        &mut self,
+        trials: &[Trial],
+        judge: &mut Judge,
+    ) -> anyhow::Result<(Option<f64>, Option<f64>)> {
         let (mut within, mut cuts, mut wrong) = (0, 0, 0);
         let bar = progress_bar(trials.len() as u64).with_message("checking the margins");
         for trial in bar.wrap_iter(trials.iter()) {
             let verdict = judge.verdict(trial);
-            let (low, high) = (verdict.shallow + trial.forecast.low, verdict.shallow + trial.forecast.high);
+            let (low, high) =
+                (verdict.shallow + trial.forecast.low, verdict.shallow + trial.forecast.high);
             within += usize::from((low..=high).contains(&verdict.deep));
             cuts += usize::from(trial.cut.is_some());
             wrong += usize::from(trial.was_wrong(verdict.deep));
@@ -149,7 +187,8 @@ impl Tuner<'_> {
         }
         bar.finish_and_clear();
         self.samples.as_mut().map(Write::flush).transpose().context("cannot write the samples")?;
-        let percent = |part: usize, whole: usize| (whole > 0).then(|| 100.0 * part as f64 / whole as f64);
+        let percent =
+            |part: usize, whole: usize| (whole > 0).then(|| 100.0 * part as f64 / whole as f64);
         Ok((percent(within, trials.len()), percent(wrong, cuts)))
     }
 }
@@ -171,9 +210,20 @@ impl Row {
 }
 
 fn print_table(rows: &[Row]) -> std::io::Result<()> {
-    let header = ["confidence", "within margin", "wrong cuts", "nodes", "seconds", "speed-up", "same move", "discs lost", "score error"];
+    let header = [
+        "confidence",
+        "within margin",
+        "wrong cuts",
+        "nodes",
+        "seconds",
+        "speed-up",
+        "same move",
+        "discs lost",
+        "score error",
+    ];
     let mut table = table(&header);
-    let share = |share: Option<f64>| share.map_or_else(|| "-".into(), |share| format!("{share:.1}%"));
+    let share =
+        |share: Option<f64>| share.map_or_else(|| "-".into(), |share| format!("{share:.1}%"));
     for Row { confidence, grade, speedup, within_margin, wrong_cuts } in rows {
         table.add_row([
             format!("{confidence}%"),
@@ -192,19 +242,26 @@ fn print_table(rows: &[Row]) -> std::io::Result<()> {
 
 fn recommend(rows: &[Row], allowed: f64, as_json: bool) -> std::io::Result<()> {
     let within = rows.iter().filter(|row| row.grade.mean_loss <= allowed);
-    let fastest = within.max_by(|a, b| a.speedup.total_cmp(&b.speedup)).map_or(Confidence::CERTAIN, |row| row.confidence);
+    let fastest = within
+        .max_by(|a, b| a.speedup.total_cmp(&b.speedup))
+        .map_or(Confidence::CERTAIN, |row| row.confidence);
     if as_json {
         print_json(&json!({"max_loss": allowed, "recommended": number(fastest.percent())}))
     } else {
-        print_line(format!("The fastest confidence that loses at most {allowed} discs a move is {fastest}%."))
+        print_line(format!(
+            "The fastest confidence that loses at most {allowed} discs a move is {fastest}%."
+        ))
     }
 }
 
 fn panels(rows: &[Row]) -> [Panel; 2] {
     let by_speed = |height: fn(&Grade) -> f64| {
-        rows.iter().map(move |row| Point::at(row.speedup, height(&row.grade)).labelled(format!("{}%", row.confidence)))
+        rows.iter().map(move |row| {
+            Point::at(row.speedup, height(&row.grade)).labelled(format!("{}%", row.confidence))
+        })
     };
-    let measured = rows.iter().filter_map(|row| Some(Point::at(row.confidence.percent(), row.within_margin?)));
+    let measured =
+        rows.iter().filter_map(|row| Some(Point::at(row.confidence.percent(), row.within_margin?)));
     [
         Panel {
             title: "Speed against error".into(),
@@ -212,7 +269,10 @@ fn panels(rows: &[Row]) -> [Panel; 2] {
             y: Axis::linear("discs"),
             series: vec![
                 Series::line("score error", by_speed(|grade| grade.mean_error)),
-                Series::line("lost by the move", by_speed(|grade| grade.mean_loss).map(|point| point.labelled(""))),
+                Series::line(
+                    "lost by the move",
+                    by_speed(|grade| grade.mean_loss).map(|point| point.labelled("")),
+                ),
             ],
         },
         Panel {

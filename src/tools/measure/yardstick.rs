@@ -19,7 +19,12 @@ pub(super) struct Answer {
 impl From<Report> for Answer {
     fn from(report: Report) -> Self {
         let choice = report.best_move().expect("finished games are not measured");
-        Self { choice, score: report.score().value, nodes: report.nodes, seconds: report.elapsed.as_secs_f64() }
+        Self {
+            choice,
+            score: report.score().value,
+            nodes: report.nodes,
+            seconds: report.elapsed.as_secs_f64(),
+        }
     }
 }
 
@@ -47,7 +52,11 @@ pub(super) struct Yardstick {
 
 impl Yardstick {
     /// `options` are those of the searches to be measured. Here they are made to prune nothing.
-    pub(super) fn new(positions: Vec<Position>, depth: Option<u32>, options: &Options) -> anyhow::Result<Self> {
+    pub(super) fn new(
+        positions: Vec<Position>,
+        depth: Option<u32>,
+        options: &Options,
+    ) -> anyhow::Result<Self> {
         let mut engine = Engine::new(at_confidence(options, Confidence::CERTAIN))?;
         let truths = answers(&mut engine, &positions, limits(depth), "unpruned");
         Ok(Self { positions, depth, truths, engine, losses: HashMap::new() })
@@ -61,7 +70,8 @@ impl Yardstick {
         let share = 1.0 / answers.len() as f64;
         let mut grade = Grade::default();
         for (index, answer) in answers.iter().enumerate() {
-            let (loss, error) = (self.loss(index, answer.choice), answer.score - self.truths[index].score);
+            let (loss, error) =
+                (self.loss(index, answer.choice), answer.score - self.truths[index].score);
             grade.nodes += answer.nodes;
             grade.seconds += answer.seconds;
             grade.same_score += 100.0 * share * f64::from(error == Estimate::ZERO);
@@ -95,11 +105,27 @@ impl Yardstick {
 pub(super) fn at_confidence(options: &Options, confidence: Confidence) -> Options {
     let Options { threads, hash_mb, seed, kernel, exploration, mcts_leaf, .. } = *options;
     let (weights, endgame_confidence) = (options.weights.clone(), Some(confidence));
-    Options { threads, hash_mb, seed, kernel, exploration, mcts_leaf, weights, confidence, endgame_confidence, ..Options::default() }
+    Options {
+        threads,
+        hash_mb,
+        seed,
+        kernel,
+        exploration,
+        mcts_leaf,
+        weights,
+        confidence,
+        endgame_confidence,
+        ..Options::default()
+    }
 }
 
 /// Searches each position afresh.
-pub(super) fn answers(engine: &mut Engine, positions: &[Position], limits: Limits, label: &str) -> Vec<Answer> {
+pub(super) fn answers(
+    engine: &mut Engine,
+    positions: &[Position],
+    limits: Limits,
+    label: &str,
+) -> Vec<Answer> {
     let bar = progress_bar(positions.len() as u64).with_message(label.to_owned());
     let search = |&position: &Position| {
         engine.new_game();
