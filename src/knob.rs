@@ -10,3 +10,10 @@ pub(crate) fn init() {
         K[i.parse::<usize>().unwrap()].store(v.parse().unwrap(), Relaxed);
     }
 }
+pub(crate) fn set(s: &str) {
+    K.iter().for_each(|k| k.store(0, Relaxed));
+    for pair in s.split(',').filter(|p| !p.is_empty()) {
+        let (i, v) = pair.split_once('=').unwrap();
+        K[i.parse::<usize>().unwrap()].store(v.parse().unwrap(), Relaxed);
+    }
+}

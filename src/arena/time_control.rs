@@ -1,12 +1,12 @@
 //! Game clocks.
 
-use std::ops::{Index, IndexMut};
+
 use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
 
-use crate::board::Color;
+use crate::board::ByColor;
 
 /// Far beyond any game, and small enough that no sum of times overflows.
 const LONGEST_TIME: Duration = Duration::from_secs(100_000_000);
@@ -49,26 +49,8 @@ pub(super) fn milliseconds(text: &str) -> anyhow::Result<Duration> {
     time.filter(|&time| time <= LONGEST_TIME).context("expected a whole number of milliseconds")
 }
 
-/// One value for Black, then one for White.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct ByColor<T>(pub [T; 2]);
-
 /// The clock of each side that has one.
 pub(super) type Clocks = ByColor<Option<TimeControl>>;
-
-impl<T> Index<Color> for ByColor<T> {
-    type Output = T;
-
-    fn index(&self, color: Color) -> &T {
-        &self.0[color as usize]
-    }
-}
-
-impl<T> IndexMut<Color> for ByColor<T> {
-    fn index_mut(&mut self, color: Color) -> &mut T {
-        &mut self.0[color as usize]
-    }
-}
 
 #[cfg(test)]
 mod tests {

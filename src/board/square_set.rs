@@ -25,10 +25,25 @@ impl SquareSet {
         self.0 & square.set().0 != 0
     }
 
+    /// The first square in reading order of a set that is not empty.
+    #[inline(always)]
+    pub(crate) const fn first(self) -> Square {
+        Square::from_index(self.0.trailing_zeros() as usize % 64)
+    }
+
     /// The `n`th square in reading order, counting from 0.
     #[inline(always)]
     pub(crate) fn nth(self, n: u32) -> Option<Square> {
         self.into_iter().nth(n as usize)
+    }
+
+    /// The squares of the set that touch no other.
+    #[inline(always)]
+    pub(crate) const fn lonely(self) -> Self {
+        const NOT_A: u64 = 0xfefe_fefe_fefe_fefe;
+        let beside = (self.0 << 1) & NOT_A | (self.0 & NOT_A) >> 1;
+        let wide = self.0 | beside;
+        Self(self.0 & !(beside | wide << 8 | wide >> 8))
     }
 
     /// The squares of the set and all that touch them.

@@ -11,8 +11,8 @@ pub(crate) use options::{Algorithm, OPTION_SPECS, OptionKind, OptionSpec};
 pub use options::{OptionError, Options};
 use variety::Variety;
 
-use crate::board::{Board, Position};
-use crate::eval::Weights;
+use crate::board::{Board, Position, Square};
+use crate::eval::{Glance, Weights};
 use crate::kernel::{AnyKernel, Portable};
 use crate::mcts::{self, MctsSearch, Tree};
 use crate::memory;
@@ -165,6 +165,11 @@ impl Engine {
     /// The static evaluation, for the mover.
     pub(crate) fn evaluate(&self, board: Board) -> Estimate {
         self.weights.evaluator().evaluate(Portable, board)
+    }
+
+    /// The best move and its score at depth 1, without the set-up of a search. The mover has a move.
+    pub(crate) fn glance(&self, board: Board) -> (Square, Estimate) {
+        self.kernel.run(Glance(self.weights.evaluator(), board))
     }
 
     pub(crate) fn weights(&self) -> &Arc<Weights> {

@@ -5,12 +5,16 @@
 //! 10^14 may give another board's estimate. It is never asked about a full board, whose score is
 //! exact.
 
-use super::{Evaluator, Features};
-use crate::board::{Board, Square, SquareSet};
-use crate::kernel::Kernel;
+use arrayvec::ArrayVec;
+
+use super::{Evaluator, Parent};
+use crate::board::Board;
+use crate::kernel::{Kernel, prefetch};
 use crate::score::Estimate;
 
-const SLOTS: usize = 1 << 16;
+const SLOTS: usize = 1 << 15;
+/// Few boards have more moves than this.
+const BATCH: usize = 16;
 
 /// The low bits of a hash choose the slot, which holds the estimate in their place.
 pub(crate) struct EvalCache(Box<[u64; SLOTS]>);
@@ -18,6 +22,33 @@ pub(crate) struct EvalCache(Box<[u64; SLOTS]>);
 impl EvalCache {
     pub(crate) fn new() -> Self {
         Self(bytemuck::zeroed_box())
+    }
+
+    #[inline(always)]
+    fn get(&self, key: Key) -> Option<Estimate> {
+        let slot = self.0[key.slot()];
+        ((slot ^ key.0) >> u16::BITS == 0).then_some(Estimate((slot as i16).into()))
+    }
+
+    #[inline(always)]
+    fn put(&mut self, key: Key, estimate: Estimate) -> Estimate {
+        self.0[key.slot()] = key.0 & !u64::from(u16::MAX) | u64::from(estimate.0 as u16);
+        estimate
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Key(u64);
+
+impl Key {
+    #[inline(always)]
+    fn of(board: Board) -> Self {
+        Self(board.hash().rotate_left(u16::BITS))
+    }
+
+    #[inline(always)]
+    fn slot(self) -> usize {
+        self.0 as usize % SLOTS
     }
 }
 
@@ -30,46 +61,59 @@ pub(crate) struct CachedEvaluator<'a, K> {
 
 impl<K: Kernel> CachedEvaluator<'_, K> {
     #[inline(always)]
-    pub(crate) fn features(&self, board: Board) -> Features {
-        self.evaluator.features(board)
+    pub(crate) fn parent(&self, board: Board) -> Parent {
+        self.evaluator.reader.parent(board)
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, board: Board) {
+        prefetch(&self.cache.0[Key::of(board).slot()]);
     }
 
     #[inline(always)]
     pub(crate) fn evaluate(&mut self, board: Board) -> Estimate {
-        let Self { kernel, evaluator, .. } = *self;
-        self.recall(
-            board,
-            #[inline(always)]
-            || evaluator.evaluate(kernel, board),
-        )
+        if board.empties().is_empty() { return board.final_score().into(); }
+        let key = Key::of(board);
+        match self.cache.get(key) {
+            Some(known) => known,
+            None => self.cache.put(key, self.evaluator.evaluate(self.kernel, board)),
+        }
     }
 
     #[inline(always)]
-    pub(crate) fn evaluate_child(
+    pub(crate) fn evaluate_child(&mut self, parent: &Parent, board: Board) -> Estimate {
+        if board.empties().is_empty() { return board.final_score().into(); }
+        let key = Key::of(board);
+        match self.cache.get(key) {
+            Some(known) => known,
+            None => self.cache.put(key, self.evaluator.evaluate_child(self.kernel, parent, board)),
+        }
+    }
+
+    /// Fills in the estimate of each of `children`. The network runs on all of them back to back,
+    /// so that their waits for memory overlap.
+    #[inline(always)]
+    pub(crate) fn evaluate_children<'c>(
         &mut self,
-        parent: &Features,
-        square: Square,
-        flips: SquareSet,
-    ) -> Estimate {
+        parent: Board,
+        children: impl Iterator<Item = (Board, &'c mut Estimate)>,
+    ) {
         let Self { kernel, evaluator, .. } = *self;
-        let board = parent.board.after(square, flips);
-        self.recall(
-            board,
-            #[inline(always)]
-            || evaluator.evaluate_child(kernel, parent, square, flips),
-        )
-    }
-
-    #[inline(always)]
-    fn recall(&mut self, board: Board, evaluate: impl FnOnce() -> Estimate) -> Estimate {
-        if board.empties().is_empty() {
-            return board.final_score().into();
+        let (parent, mut pending) = (self.parent(parent), ArrayVec::<_, BATCH>::new());
+        for (board, estimate) in children {
+            let key = Key::of(board);
+            if let Some(known) = self.cache.get(key) {
+                *estimate = known;
+            } else if pending.is_full() {
+                *estimate = evaluator.evaluate(kernel, board);
+            } else if let Some(inputs) = evaluator.child_inputs(kernel, &parent, board) {
+                pending.push((inputs, key, estimate));
+            } else {
+                *estimate = evaluator.evaluate_without_moves(kernel, board);
+            }
         }
-        let hash = board.hash().rotate_left(SLOTS.ilog2());
-        let slot = &mut self.cache.0[hash as usize % SLOTS];
-        if (*slot ^ hash) >> 16 != 0 || crate::knob::k(60, 0) != 0 {
-            *slot = hash & !0xffff | u64::from(evaluate().0 as u16);
+        for (inputs, key, estimate) in &mut pending {
+            **estimate = self.cache.put(*key, evaluator.infer(kernel, inputs));
         }
-        Estimate((*slot as i16).into())
     }
 }

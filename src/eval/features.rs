@@ -2,117 +2,113 @@
 
 use std::sync::LazyLock;
 
-use bytemuck::Zeroable;
+use super::digits::{DigitTable, Digits};
+use super::patterns::{ACCESS, DISCS};
+use crate::board::{Board, SquareSet};
 
-use super::patterns::{self, FIRST_ROWS, PLACEMENTS, STATES};
-use crate::board::{Board, Square, SquareSet};
-
-/// Placements, rounded up to whole vectors.
-const LANES: usize = PLACEMENTS.next_multiple_of(16);
+const DISC_INPUTS: usize = DISCS.placement_count();
+const ACCESS_INPUTS: usize = ACCESS.placement_count();
+/// The disc patterns' placements, rounded up to whole vectors.
+const DISC_LANES: usize = DISC_INPUTS.next_multiple_of(16);
 
 /// After the pattern states come the rows of three counts: empty squares, and each side's moves.
 const COUNTS: usize = 3;
 const ROWS_PER_COUNT: usize = 65;
+const STATES: usize = DISCS.state_count() + ACCESS.state_count();
 
-pub(crate) const INPUTS: usize = PLACEMENTS + COUNTS;
+pub(crate) const INPUTS: usize = DISC_INPUTS + ACCESS_INPUTS + COUNTS;
 pub(crate) const ROWS: usize = STATES + COUNTS * ROWS_PER_COUNT;
 
-/// For each placement, the base-3 number that has a 1 for each square of some set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
-#[repr(C, align(32))]
-struct Digits([u16; LANES]);
-
-impl Digits {
-    #[inline(always)]
-    fn combined(mut self, other: &Self, operation: impl Fn(u16, u16) -> u16) -> Self {
-        for lane in 0..LANES {
-            self.0[lane] = operation(self.0[lane], other.0[lane]);
-        }
-        self
-    }
-}
-
-/// The digits of every set of squares within one row of the board. Any set takes eight lookups,
-/// with no branch to mispredict.
-pub(crate) struct DigitTable([[Digits; 256]; 8]);
-
-impl DigitTable {
-    pub(crate) fn get() -> &'static Self {
-        static TABLE: LazyLock<Box<DigitTable>> = LazyLock::new(DigitTable::build);
-        &TABLE
-    }
-
-    fn build() -> Box<Self> {
-        let mut table = Box::new(Self(Zeroable::zeroed()));
-        for (lane, squares) in patterns::placements().iter().enumerate() {
-            for (digit, square) in (0..).zip(squares) {
-                let row = &mut table.0[usize::from(square.row())];
-                for byte in (0..256).filter(|byte| byte >> square.column() & 1 != 0) {
-                    row[byte].0[lane] += 3_u16.pow(digit);
-                }
-            }
-        }
-        table
-    }
-
-    #[inline(always)]
-    fn digits(&self, squares: SquareSet) -> Digits {
-        let mut sum = Digits::zeroed();
-        for (index, row) in self.0.iter().enumerate() {
-            sum = sum
-                .combined(&row[usize::from((squares.0 >> (8 * index)) as u8)], u16::wrapping_add);
-        }
-        sum
-    }
-}
-
-/// A board with the state of every pattern, kept for each side apart so that a change of turn is
-/// a swap.
+/// A board with the state of every disc pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Features {
-    pub board: Board,
-    mover: Digits,
-    opponent: Digits,
+    board: Board,
+    states: Digits<DISC_LANES>,
 }
 
-impl Features {
-    #[inline(always)]
-    pub(crate) fn new(table: &DigitTable, board: Board) -> Self {
-        Self { board, mover: table.digits(board.mover), opponent: table.digits(board.opponent) }
+/// What the features of a board's children have in common: the states as the opponent sees them.
+#[derive(Clone, Copy)]
+pub(crate) struct Parent(Features);
+
+/// Finds the features of boards.
+pub(crate) struct Reader {
+    discs: Box<DigitTable<DISC_LANES>>,
+    access: Box<DigitTable<ACCESS_INPUTS>>,
+}
+
+impl Reader {
+    pub(crate) fn get() -> &'static Self {
+        static READER: LazyLock<Reader> = LazyLock::new(|| Reader {
+            discs: DigitTable::new(&DISCS),
+            access: DigitTable::new(&ACCESS),
+        });
+        &READER
     }
 
-    /// The features after a move, from the changed discs alone.
     #[inline(always)]
-    pub(crate) fn after(&self, table: &DigitTable, square: Square, flips: SquareSet) -> Self {
-        let turned = table.digits(flips);
-        let placed = &table.0[square.index() / 8][1 << square.column()];
-        Self {
-            board: self.board.after(square, flips),
-            mover: self.opponent.combined(&turned, u16::wrapping_sub),
-            opponent: self
-                .mover
-                .combined(&turned, u16::wrapping_add)
-                .combined(placed, u16::wrapping_add),
-        }
+    pub(crate) fn features(&self, board: Board) -> Features {
+        let opposing = self.discs.of(board.opponent);
+        Features { board, states: self.discs.of(board.mover) + opposing + opposing }
     }
 
     #[inline(always)]
-    pub(crate) fn pass(&self) -> Self {
-        Self { board: self.board.pass(), mover: self.opponent, opponent: self.mover }
+    pub(super) fn parent(&self, board: Board) -> Parent {
+        Parent(self.features(board.pass()))
     }
 
-    /// The rows to add up, given where the mover and the opponent could play.
+    /// The features one move after `parent`, from the changed discs alone: the digit of a turned
+    /// disc goes from 1 to 2, and that of the new one from 0 to 2.
     #[inline(always)]
-    pub(crate) fn rows(&self, moves: SquareSet, threats: SquareSet) -> [u32; INPUTS] {
-        let states = self.mover.combined(&self.opponent, |own, other| own.wrapping_add(other << 1));
-        let mut rows = [0; INPUTS];
-        for lane in 0..PLACEMENTS {
-            rows[lane] = FIRST_ROWS[lane] + u32::from(states.0[lane]);
+    pub(super) fn child(&self, Parent(before): &Parent, board: Board) -> Features {
+        let turned = self.discs.of(before.board.mover ^ board.mover);
+        let placed = self.discs.of_square((before.board.empties() ^ board.empties()).first());
+        Features { board, states: before.states + turned + placed + placed }
+    }
+
+    /// All that the network reads, given where the mover and the opponent could play.
+    #[inline(always)]
+    pub(crate) fn inputs(&self, features: &Features, moves: SquareSet, threats: SquareSet) -> Inputs {
+        let (empties, threatened) = (features.board.empties(), self.access.of(threats));
+        Inputs {
+            discs: features.states,
+            access: self.access.of(empties) + self.access.of(moves) + threatened + threatened,
+            counts: [empties.len() as u16, moves.len() as u16, threats.len() as u16],
         }
-        for (index, counted) in [self.board.empties(), moves, threats].into_iter().enumerate() {
-            rows[PLACEMENTS + index] = (STATES + index * ROWS_PER_COUNT) as u32 + counted.len();
+    }
+}
+
+/// The state of every input of the network.
+pub(crate) struct Inputs {
+    discs: Digits<DISC_LANES>,
+    access: Digits<ACCESS_INPUTS>,
+    counts: [u16; COUNTS],
+}
+
+impl Inputs {
+    #[inline(always)]
+    pub(super) fn empties(&self) -> u32 {
+        self.counts[0].into()
+    }
+
+    /// Calls `visit` with the row that each input picks.
+    #[inline(always)]
+    pub(crate) fn for_each_row(&self, mut visit: impl FnMut(usize)) {
+        const DISC_ROWS: [usize; DISC_INPUTS] = DISCS.first_rows(0);
+        const ACCESS_ROWS: [usize; ACCESS_INPUTS] = ACCESS.first_rows(DISCS.state_count());
+        const HALF: usize = DISC_INPUTS / 2;
+        // Loops this short are unrolled, which turns the first rows into constants.
+        for lane in 0..HALF {
+            visit(DISC_ROWS[lane] + usize::from(self.discs.0[lane]));
         }
-        rows
+        for lane in HALF..DISC_INPUTS {
+            visit(DISC_ROWS[lane] + usize::from(self.discs.0[lane]));
+        }
+        for lane in 0..ACCESS_INPUTS {
+            visit(ACCESS_ROWS[lane] + usize::from(self.access.0[lane]));
+        }
+        for lane in 0..COUNTS {
+            visit(STATES + lane * ROWS_PER_COUNT + usize::from(self.counts[lane]));
+        }
     }
 }
 
@@ -125,8 +121,13 @@ pub(crate) struct Folding {
 
 impl Folding {
     pub(crate) fn new() -> Self {
+        let mut twins = Vec::with_capacity(ROWS);
+        DISCS.add_twin_rows(&mut twins);
+        ACCESS.add_twin_rows(&mut twins);
+        twins.extend(STATES as u32..ROWS as u32);
+
         let mut folding = Self { kinds: Vec::with_capacity(ROWS), count: 0 };
-        for twin in patterns::twin_rows().into_iter().chain(STATES as u32..ROWS as u32) {
+        for twin in twins {
             let known = folding.kinds.get(twin as usize).copied();
             folding.kinds.push(known.unwrap_or(folding.count as u32));
             folding.count += usize::from(known.is_none());
@@ -143,16 +144,13 @@ mod tests {
 
     #[test]
     fn updated_features_equal_fresh_ones() {
-        let table = DigitTable::get();
+        let reader = Reader::get();
         for position in
             (1..60).flat_map(|empties| random_positions(empties.into(), empties).take(5))
         {
-            let board = position.board();
-            let features = Features::new(table, board);
-            assert_eq!(features.pass(), Features::new(table, board.pass()));
-            for square in board.moves(Portable) {
-                let updated = features.after(table, square, board.flips(Portable, square));
-                assert_eq!(updated, Features::new(table, board.play(Portable, square)));
+            let (board, parent) = (position.board(), reader.parent(position.board()));
+            for child in board.moves(Portable).into_iter().map(|square| board.play(Portable, square)) {
+                assert_eq!(reader.child(&parent, child), reader.features(child));
             }
         }
     }

@@ -3,15 +3,15 @@
 //! Each input picks a row of 32 bytes. The rows are added up, and the head for the stage of the
 //! game turns the sums into a score.
 
-use super::features::{DigitTable, Features, ROWS};
-use crate::board::{Board, Square, SquareSet};
-use crate::kernel::Kernel;
-use crate::kernel::layers::{Head, WIDTH};
+use super::features::{Features, Inputs, Parent, ROWS, Reader};
+use crate::board::{Board, Square};
+use crate::kernel::{Kernel, KernelTask};
+use crate::kernel::layers::{Head, Row, WIDTH};
 use crate::score::Estimate;
 
-/// A power of two, so that a mask can stand in for a bounds check. The spare rows are never
-/// touched, and so take no memory.
-pub(super) const ROW_SPACE: usize = ROWS.next_power_of_two();
+/// With room for any 16-bit state after the last row, no lookup needs a bounds check. The spare
+/// rows are never touched, and so take no memory.
+pub(super) const ROW_SPACE: usize = ROWS + (1 << u16::BITS);
 
 /// The output is an [`Estimate`] with this many more bits.
 pub(crate) const OUTPUT_SHIFT: i32 = 8;
@@ -26,95 +26,93 @@ pub(crate) fn head_index(empties: u32) -> usize {
     (2 * (empties.saturating_sub(1) / EMPTIES_PER_SPAN).min(SPANS - 1) + empties % 2) as usize
 }
 
-pub(crate) type Row = [i8; WIDTH];
-
 /// A view of the weights that is cheap to copy and to call.
 #[derive(Clone, Copy)]
 pub(crate) struct Evaluator<'a> {
     pub(super) rows: &'a [Row; ROW_SPACE],
     pub(super) heads: &'a [Head; HEADS],
-    pub(super) digits: &'static DigitTable,
+    pub(super) reader: &'static Reader,
 }
 
 impl Evaluator<'_> {
-    #[inline(always)]
-    pub(crate) fn features(&self, board: Board) -> Features {
-        Features::new(self.digits, board)
-    }
-
     /// The score of `board` for its mover. It is exact if the game is over, and a forced pass is
     /// played first.
     #[inline(always)]
     pub(crate) fn evaluate(&self, kernel: impl Kernel, board: Board) -> Estimate {
         kernel.accelerate(
             #[inline(always)]
-            || self.score(kernel, &self.features(board)),
+            || match self.inputs(kernel, &self.reader.features(board), board) {
+                Some(inputs) => self.infer(kernel, &inputs),
+                None => self.evaluate_without_moves(kernel, board),
+            },
         )
     }
 
-    /// The same as evaluating the board after a move, but cheaper.
+    /// The same for a `board` one move after `parent`, but cheaper.
     #[inline(always)]
-    pub(crate) fn evaluate_child(
-        &self,
-        kernel: impl Kernel,
-        parent: &Features,
-        square: Square,
-        flips: SquareSet,
-    ) -> Estimate {
-        kernel.accelerate(
-            #[inline(always)]
-            || self.score(kernel, &parent.after(self.digits, square, flips)),
-        )
+    pub(super) fn evaluate_child(&self, kernel: impl Kernel, parent: &Parent, board: Board) -> Estimate {
+        match self.child_inputs(kernel, parent, board) {
+            Some(inputs) => self.infer(kernel, &inputs),
+            None => self.evaluate_without_moves(kernel, board),
+        }
+    }
+
+    /// None if the mover has no move.
+    #[inline(always)]
+    pub(super) fn child_inputs(&self, kernel: impl Kernel, parent: &Parent, board: Board) -> Option<Inputs> {
+        self.inputs(kernel, &self.reader.child(parent, board), board)
     }
 
     #[inline(always)]
-    fn score(&self, kernel: impl Kernel, features: &Features) -> Estimate {
-        let board = features.board;
+    fn inputs(&self, kernel: impl Kernel, features: &Features, board: Board) -> Option<Inputs> {
         let (moves, threats) = (board.moves(kernel), board.pass().moves(kernel));
         if moves.is_empty() {
-            return self.score_without_moves(kernel, features, threats);
+            return None;
         }
-        self.infer(kernel, features, moves, threats)
-    }
+        Some(self.reader.inputs(features, moves, threats))
+}
 
     #[cold]
-    fn score_without_moves(
-        &self,
-        kernel: impl Kernel,
-        features: &Features,
-        threats: SquareSet,
-    ) -> Estimate {
-        if threats.is_empty() {
-            return features.board.final_score().into();
+    #[inline(never)]
+    pub(super) fn evaluate_without_moves(&self, kernel: impl Kernel, board: Board) -> Estimate {
+        if board.pass().moves(kernel).is_empty() {
+            board.final_score().into()
+        } else {
+            -self.evaluate(kernel, board.pass())
         }
-        kernel.accelerate(
-            #[inline(always)]
-            || -self.infer(kernel, &features.pass(), threats, SquareSet::EMPTY),
-        )
     }
 
     #[inline(always)]
-    fn infer(
-        &self,
-        kernel: impl Kernel,
-        features: &Features,
-        moves: SquareSet,
-        threats: SquareSet,
-    ) -> Estimate {
-        let mut sums = [0_i16; WIDTH];
-        for &row in &features.rows(moves, threats) {
-            let row = &self.rows[row as usize % ROW_SPACE];
-            for lane in 0..WIDTH {
-                sums[lane] = sums[lane].wrapping_add(row[lane].into());
-            }
-        }
+    pub(super) fn infer(&self, kernel: impl Kernel, inputs: &Inputs) -> Estimate {
+        // Reading the states back from memory is faster than picking them out of registers.
+        let inputs = std::hint::black_box(inputs);
+        let mut sums = [0; WIDTH];
+        inputs.for_each_row(#[inline(always)] |row| sums = kernel.add_row(sums, &self.rows[row]));
+        let output = kernel.apply(&self.heads[head_index(inputs.empties())], &sums);
 
-        let head = &self.heads[head_index(features.board.empties().len())];
-        let output = kernel.apply(head, &sums);
-
-        // A real wipe-out must outrank any guess.
+// A real wipe-out must outrank any guess.
         let limit = Estimate::MAX.0 - 1;
         Estimate((output >> OUTPUT_SHIFT).clamp(-limit, limit))
+    }
+}
+
+/// Finds the move after which a board evaluates best, and that score.
+pub(crate) struct Glance<'a>(pub Evaluator<'a>, pub Board);
+
+impl KernelTask for Glance<'_> {
+    type Output = (Square, Estimate);
+
+    fn run<K: Kernel>(self, kernel: K) -> Self::Output {
+        let Self(evaluator, board) = self;
+        kernel.accelerate(#[inline(always)] || {
+            let (parent, moves) = (evaluator.reader.parent(board), board.moves(kernel));
+            let mut best = (-Estimate::INFINITY, moves.first());
+            for square in moves {
+                let score = -evaluator.evaluate_child(kernel, &parent, board.play(kernel, square));
+                best = best.max((score, square));
+            }
+            (best.1, best.0)
+        })
     }
 }
 

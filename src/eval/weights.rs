@@ -13,10 +13,10 @@ use std::sync::{Arc, LazyLock};
 
 use bytemuck::{bytes_of, cast_slice, pod_read_unaligned};
 
-use super::features::{DigitTable, Folding, ROWS};
+use super::features::{Folding, ROWS, Reader};
 use super::margins::Margins;
-use super::network::{Evaluator, HEADS, ROW_SPACE, Row};
-use crate::kernel::layers::Head;
+use super::network::{Evaluator, HEADS, ROW_SPACE};
+use crate::kernel::layers::{Head, Row};
 use crate::memory::Block;
 
 #[cfg(target_endian = "big")]
@@ -76,16 +76,16 @@ impl Weights {
         Ok(Self { rows, heads, margins })
     }
 
-    /// The same network with other margins.
-    pub(crate) fn with_margins(&self, margins: Box<Margins>) -> io::Result<Self> {
+    /// The same rows with other heads and margins.
+    pub(crate) fn with(&self, heads: Box<[Head; HEADS]>, margins: Box<Margins>) -> io::Result<Self> {
         let mut rows = Block::zeroed(ROW_SPACE)?;
         rows[..ROWS].copy_from_slice(&self.rows[..ROWS]);
-        Ok(Self { rows, heads: self.heads.clone(), margins })
+        Ok(Self { rows, heads, margins })
     }
 
     pub(crate) fn evaluator(&self) -> Evaluator<'_> {
         let rows = self.rows.first_chunk().expect("the block has room for every row");
-        Evaluator { rows, heads: &self.heads, digits: DigitTable::get() }
+        Evaluator { rows, heads: &self.heads, reader: Reader::get() }
     }
 
     pub(crate) fn encode(&self) -> Vec<u8> {
@@ -98,13 +98,22 @@ impl Weights {
         crc32fast::hash(&self.body())
     }
 
-    fn body(&self) -> Vec<u8> {
-        let folding = Folding::new();
+    pub(crate) fn heads(&self) -> &[Head; HEADS] {
+        &self.heads
+    }
+
+    /// One row of each kind of `folding`.
+    pub(crate) fn folded_rows(&self, folding: &Folding) -> Vec<Row> {
         let mut folded: Vec<Row> = bytemuck::zeroed_vec(folding.count);
         for (row, &kind) in self.rows.iter().zip(&folding.kinds) {
             folded[kind as usize] = *row;
         }
-        [bytes_of(&*self.heads), bytes_of(&*self.margins), cast_slice(&folded)].concat()
+        folded
+    }
+
+    fn body(&self) -> Vec<u8> {
+        let rows = self.folded_rows(&Folding::new());
+        [bytes_of(&*self.heads), bytes_of(&*self.margins), cast_slice(&rows)].concat()
     }
 
     fn decode(bytes: &[u8]) -> Result<Self, WeightsError> {

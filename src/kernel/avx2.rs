@@ -9,7 +9,7 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::Kernel;
-use super::layers::{HIDDEN, HIDDEN_SHIFT, Head, WIDTH};
+use super::layers::{Floats, HIDDEN,  HIDDEN_SHIFT, Head, LARGEST_INPUT, Row, SQUARE_SHIFT, WIDTH};
 use super::rays::{RAYS, STEPS, TURNABLE};
 
 /// Proof that the CPU has AVX2 and the bit instructions of the same generation.
@@ -52,10 +52,46 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
+    fn add_row(self, sums: [i16; WIDTH], row: &Row) -> [i16; WIDTH] {
+        // SAFETY: `self` proves AVX2.
+unsafe { add_row(sums, row) }
+    }
+
+    #[inline(always)]
     fn apply(self, head: &Head, inputs: &[i16; WIDTH]) -> i32 {
         // SAFETY: `self` proves AVX2.
         unsafe { apply(head, inputs) }
     }
+
+    #[inline(always)]
+    fn multiply_add(self, a: Floats, b: Floats, c: Floats) -> Floats {
+        let [[a0, a1], [b0, b1], [c0, c1]]: [[__m256; 2]; 3] = [cast(a), cast(b), cast(c)];
+        // SAFETY: `self` proves AVX2.
+        cast(unsafe { [_mm256_add_ps(_mm256_mul_ps(a0, b0), c0), _mm256_add_ps(_mm256_mul_ps(a1, b1), c1)] })
+    }
+
+    #[inline(always)]
+    fn where_positive(self, test: Floats, values: Floats) -> Floats {
+        let (test, mut values): ([__m256; 2], [__m256; 2]) = (cast(test), cast(values));
+        for half in 0..2 {
+            // SAFETY: `self` proves AVX2.
+            values[half] = unsafe { _mm256_and_ps(values[half], _mm256_cmp_ps::<_CMP_GT_OQ>(test[half], _mm256_setzero_ps())) };
+        }
+        cast(values)
+    }
+}
+
+/// A multiplication that keeps the high half loses 16 bits, so each factor is raised by this many.
+const BEFORE_SQUARING: i32 = (16 - SQUARE_SHIFT) / 2;
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn add_row(sums: [i16; WIDTH], row: &Row) -> [i16; WIDTH] {
+    let (mut sums, row): ([__m256i; WIDTH / 16], [__m128i; WIDTH / 16]) = (cast(sums), cast(*row));
+    for block in 0..WIDTH / 16 {
+        sums[block] = _mm256_add_epi16(sums[block], _mm256_cvtepi8_epi16(row[block]));
+    }
+    cast(sums)
 }
 
 #[inline]
@@ -64,13 +100,17 @@ fn apply(head: &Head, inputs: &[i16; WIDTH]) -> i32 {
     let zero = _mm256_setzero_si256();
     let inputs: [__m256i; WIDTH / 16] = cast(*inputs);
     let linear_weights: [__m256i; WIDTH / 16] = cast(head.linear_weights);
-    let output_weights: [__m256i; HIDDEN / 8] = cast(head.output_weights);
+    let square_weights: [__m256i; WIDTH / 16] = cast(head.square_weights);
+let output_weights: [__m256i; HIDDEN / 8] = cast(head.output_weights);
     let mut hidden: [__m256i; HIDDEN / 8] = cast(head.hidden_biases);
     let mut output = zero;
 
     for block in 0..WIDTH / 16 {
         output = _mm256_add_epi32(output, _mm256_madd_epi16(inputs[block], linear_weights[block]));
-        let active = _mm256_max_epi16(inputs[block], zero);
+        let held = _mm256_min_epi16(_mm256_max_epi16(inputs[block], zero), _mm256_set1_epi16(LARGEST_INPUT));
+let raised = _mm256_slli_epi16::<BEFORE_SQUARING>(held);
+let active = _mm256_mulhi_epi16(raised, raised);
+output = _mm256_add_epi32(output, _mm256_madd_epi16(active, square_weights[block]));
         for index in 0..8 {
             let pair = _mm256_permutevar8x32_epi32(active, _mm256_set1_epi32(index as i32));
             let weights: [__m256i; HIDDEN / 8] = cast(head.hidden_weights[8 * block + index]);

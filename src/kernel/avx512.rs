@@ -9,7 +9,7 @@ use bytemuck::cast;
 
 use super::Kernel;
 use super::avx2::{Avx2, or_up_flips, splat};
-use super::layers::{Head, WIDTH};
+use super::layers::{Floats, Head, Row, WIDTH};
 use super::rays::RAYS;
 
 /// Proof that the CPU has the AVX-512 subsets that every model since Skylake has.
@@ -51,8 +51,26 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
+    fn add_row(self, sums: [i16; WIDTH], row: &Row) -> [i16; WIDTH] {
+        // SAFETY: `self` proves AVX-512 BW.
+unsafe { cast(_mm512_add_epi16(cast(sums), _mm512_cvtepi8_epi16(cast(*row)))) }
+    }
+
+    #[inline(always)]
     fn apply(self, head: &Head, inputs: &[i16; WIDTH]) -> i32 {
         self.0.apply(head, inputs)
+    }
+
+    #[inline(always)]
+    fn multiply_add(self, a: Floats, b: Floats, c: Floats) -> Floats {
+        // SAFETY: `self` proves AVX-512 F.
+        cast(unsafe { _mm512_add_ps(_mm512_mul_ps(cast(a), cast(b)), cast(c)) })
+    }
+
+    #[inline(always)]
+    fn where_positive(self, test: Floats, values: Floats) -> Floats {
+        // SAFETY: `self` proves AVX-512 F.
+        cast(unsafe { _mm512_maskz_mov_ps(_mm512_cmp_ps_mask::<_CMP_GT_OQ>(cast(test), _mm512_setzero_ps()), cast(values)) })
     }
 }
 

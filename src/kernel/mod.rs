@@ -19,7 +19,7 @@ mod tests;
 use std::fmt;
 use std::str::FromStr;
 
-use layers::{Head, WIDTH};
+use layers::{Floats, Head, Row, WIDTH};
 pub(crate) use portable::Portable;
 
 /// The operations that each instruction set provides. All give the same results on every kernel.
@@ -36,8 +36,17 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
     /// The discs that `mover` turns by playing on the empty `square`; none if that is illegal.
     fn flips(self, mover: u64, opponent: u64, square: usize) -> u64;
 
+    /// `sums` with `row` added.
+    fn add_row(self, sums: [i16; WIDTH], row: &Row) -> [i16; WIDTH];
+
     /// The output of `head`. All arithmetic wraps, so no weights can make kernels disagree or panic.
     fn apply(self, head: &Head, inputs: &[i16; WIDTH]) -> i32;
+
+    /// `a * b + c` in each lane, rounded twice so that it needs no fused instruction.
+    fn multiply_add(self, a: Floats, b: Floats, c: Floats) -> Floats;
+
+    /// `values` in the lanes where `test` is above zero, and zero in the others.
+    fn where_positive(self, test: Floats, values: Floats) -> Floats;
 }
 
 /// Starts to load the cache line of `value`. It is only a hint.

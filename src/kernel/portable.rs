@@ -1,7 +1,7 @@
 //! The kernel in safe, plain Rust, for any CPU.
 
 use super::Kernel;
-use super::layers::{HIDDEN_SHIFT, Head, WIDTH};
+use super::layers::{Floats, HIDDEN_SHIFT, Head, LARGEST_INPUT, Row, SQUARE_SHIFT, WIDTH};
 use super::rays::{RAYS, STEPS, TURNABLE};
 
 #[derive(Clone, Copy, Debug)]
@@ -42,19 +42,36 @@ impl Kernel for Portable {
     }
 
     #[inline]
+    fn add_row(self, sums: [i16; WIDTH], row: &Row) -> [i16; WIDTH] {
+        std::array::from_fn(|lane| sums[lane].wrapping_add(row[lane].into()))
+    }
+
+    #[inline]
     fn apply(self, head: &Head, inputs: &[i16; WIDTH]) -> i32 {
         let mut output = head.output_bias;
         let mut hidden = head.hidden_biases;
         for (lane, &input) in inputs.iter().enumerate() {
             output = output.wrapping_add(i32::from(input) * i32::from(head.linear_weights[lane]));
-            for (sum, pair) in hidden.iter_mut().zip(&head.hidden_weights[lane / 2]) {
-                *sum = sum.wrapping_add(i32::from(input.max(0)) * i32::from(pair[lane % 2]));
+            let active = i32::from(input.clamp(0, LARGEST_INPUT)).pow(2) >> SQUARE_SHIFT;
+output = output.wrapping_add(active * i32::from(head.square_weights[lane]));
+for (sum, pair) in hidden.iter_mut().zip(&head.hidden_weights[lane / 2]) {
+                *sum = sum.wrapping_add(active * i32::from(pair[lane % 2]));
             }
         }
         for (sum, weight) in hidden.into_iter().zip(head.output_weights) {
             output = output.wrapping_add((sum.max(0) >> HIDDEN_SHIFT).wrapping_mul(weight));
         }
         output
+    }
+
+    #[inline]
+    fn multiply_add(self, a: Floats, b: Floats, c: Floats) -> Floats {
+        std::array::from_fn(|lane| a[lane] * b[lane] + c[lane])
+    }
+
+    #[inline]
+    fn where_positive(self, test: Floats, values: Floats) -> Floats {
+        std::array::from_fn(|lane| if test[lane] > 0.0 { values[lane] } else { 0.0 })
     }
 }
 

@@ -1,9 +1,9 @@
 //! The players' clocks, for protocols whose clients need not say how much time is left.
 
-use std::ops::{Index, IndexMut};
+
 use std::time::Duration;
 
-use crate::board::Color;
+
 use crate::search::Clock;
 
 /// `Move Overhead` covers the worst delay of one move. The usual one is this many times shorter.
@@ -92,30 +92,6 @@ impl PlayerClock {
                 Clock { remaining: self.main + share, increment, moves_to_go: None }
             }
         }
-    }
-}
-
-/// One value for each player.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct ByColor<T>([T; 2]);
-
-impl<T> ByColor<T> {
-    pub(super) fn from_fn(value_of: impl FnMut(Color) -> T) -> Self {
-        Self([Color::Black, Color::White].map(value_of))
-    }
-}
-
-impl<T> Index<Color> for ByColor<T> {
-    type Output = T;
-
-    fn index(&self, color: Color) -> &T {
-        &self.0[color as usize]
-    }
-}
-
-impl<T> IndexMut<Color> for ByColor<T> {
-    fn index_mut(&mut self, color: Color) -> &mut T {
-        &mut self.0[color as usize]
     }
 }
 

@@ -59,17 +59,14 @@ impl<K: Kernel> Worker<'_, '_, K> {
                     self.count_node();
                     return -self.search_frontier(board.pass(), window.flipped());
                 }
-                let features = self.evaluator.features(board);
+                let parent = self.evaluator.parent(board);
                 let mut best = Window::FULL.alpha;
                 while best < window.beta && !moves.is_empty() {
                     let square = self.history.favourite(board, moves);
                     moves = moves ^ square.set();
                     self.count_node();
                     let score = -self.evaluator.evaluate_child(
-                        &features,
-                        square,
-                        board.flips(kernel, square),
-                    );
+                        &parent, board.play(kernel, square));
                     self.history.record(board, square, score - window.beta);
                     best = best.max(score);
                 }

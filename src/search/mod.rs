@@ -19,6 +19,7 @@ mod probcut;
 mod report;
 mod root;
 mod split;
+pub(crate) mod textbook;
 mod worker;
 
 pub use control::Control;

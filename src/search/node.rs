@@ -42,6 +42,11 @@ impl Node {
         self.window.beta - self.window.alpha <= self.grain()
     }
 
+    #[inline(always)]
+    pub(super) fn has_stored_children(&self) -> bool {
+        self.effort.depth as i32 >= if self.is_solve() { k(54, 12) } else { k(1, 5) }
+    }
+
     /// The question for the other player after a move. A pass places no disc and costs no depth.
     #[inline(always)]
     pub(super) fn child(&self, board: Board) -> Self {
@@ -88,7 +93,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         match node.effort.depth {
             0 => Ok(self.evaluator.evaluate(node.board)),
             1 => Ok(self.search_frontier(node.board, node.window)),
-            d if d as i32 <= k(0, 11) && node.is_solve() && node.is_null_window() => {
+            _ if self.suits_solver(&node) => {
                 let threshold = Threshold::above(node.window.alpha.result_at_most());
                 Ok(self.solver.test(node.board, threshold).into())
             }
@@ -99,8 +104,19 @@ impl<K: Kernel> Worker<'_, '_, K> {
         }
     }
 
+    /// Ordering by the evaluation pays only while the answer is in doubt.
     #[inline(always)]
-    fn search_inner(&mut self, node: &Node) -> Result<Estimate, Aborted> {
+    fn suits_solver(&mut self, node: &Node) -> bool {
+        let depth = node.effort.depth as i32;
+        if !node.is_solve() || !node.is_null_window() || depth > k(50, 13) { return false; }
+        if depth <= k(0, 10) { return true; }
+        if node.effort.confidence != crate::score::Confidence::CERTAIN { return false; }
+        let lead = (self.evaluator.evaluate(node.board) - node.window.alpha).0 - 100;
+        let more = (depth - 11) * k(53, 400);
+        lead > k(51, 1600) + more || lead < -k(52, 1000) - more
+    }
+
+    #[inline(always)] fn search_inner(&mut self, node: &Node) -> Result<Estimate, Aborted> {
         self.keep_going()?;
         let moves = node.board.moves(self.kernel);
         if moves.is_empty() {
@@ -113,9 +129,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         if let Some(score) = entry.and_then(|entry| node.answer_from(entry)) {
             return Ok(score);
         }
-        if let Some(score) = self.probcut(node)? {
-            return Ok(score);
-        }
+        if let Some(score) = self.probcut(node)? { return Ok(score); }
         let best = self.search_moves(node, moves, entry.and_then(|entry| entry.best))?;
         self.store(node, best);
         Ok(best.score)
@@ -157,7 +171,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
             }
         }
 
-        let mut children = self.make_children(node.board, moves);
+        let mut children = self.make_children(node, moves);
         if let Some(refutation) = self.find_known_refutation(node, &children) {
             return Ok(refutation);
         }
@@ -178,9 +192,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
     /// Enhanced transposition cutoff: a child that the table already shows to be good enough.
     #[inline(always)]
     fn find_known_refutation(&self, node: &Node, children: &[Child]) -> Option<Best> {
-        if (node.effort.depth as i32) < k(1, 5) {
-            return None;
-        }
+        if !node.has_stored_children() { return None; }
         for child in children {
             if let Some(entry) = self.shared.table.probe(child.board)
                 && let Some(reply) = node.child(child.board).answer_from(entry)

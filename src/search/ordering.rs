@@ -26,7 +26,9 @@ const SHALLOW_WINDOW_MARGIN: Estimate = Estimate::discs(10);
 pub(super) struct Child {
     pub board: Board,
     pub square: Square,
-    /// Lower goes first.
+    /// What a glance gives the side that is then to move.
+outlook: Estimate,
+/// Lower goes first.
     cost: i32,
 }
 
@@ -34,13 +36,12 @@ pub(super) type Children = ArrayVec<Child, 64>;
 
 impl<K: Kernel> Worker<'_, '_, K> {
     #[inline(always)]
-    pub(super) fn make_children(&mut self, board: Board, moves: SquareSet) -> Children {
+    pub(super) fn make_children(&mut self, node: &Node, moves: SquareSet) -> Children {
         let mut children = Children::new();
         for square in moves {
             self.count_node();
-            let board = board.play(self.kernel, square);
-            self.shared.table.prefetch(board);
-            children.push(Child { board, square, cost: 0 });
+            let board = node.board.play(self.kernel, square); if node.has_stored_children() || !node.is_solve() && node.effort.depth > k(55, 2) as u32 { self.shared.table.prefetch(board); }
+            self.evaluator.prefetch(board); children.push(Child { board, square, outlook: Estimate::ZERO, cost: 0 });
         }
         children
     }
@@ -50,7 +51,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         if children.len() < 2 {
             return Ok(());
         }
-        if (node.effort.depth as i32) < k(2, 2) {
+        if (node.effort.depth as i32) < k(2, 3) {
             for child in children.iter_mut() {
                 child.cost = k(3, 100) * weighted_mobility(child.board.moves(self.kernel))
                     - self.history.merit(node.board, child.square);
@@ -58,15 +59,14 @@ impl<K: Kernel> Worker<'_, '_, K> {
             children.sort_unstable_by_key(|child| (child.cost, child.square));
             return Ok(());
         }
-        let features = self.evaluator.features(node.board);
+        match lookahead(node) {
+            0 => self.evaluator.evaluate_children(node.board, children.iter_mut().map(|child| (child.board, &mut child.outlook))),
+            depth => for child in children.iter_mut() {
+                child.outlook = self.search(shallow_question(node, child.board, depth))?;
+            }
+        }
         for child in children.iter_mut() {
-            let outlook = match lookahead(node) {
-                0 => {
-                    let flips = node.board.opponent ^ child.board.mover;
-                    self.evaluator.evaluate_child(&features, child.square, flips)
-                }
-                depth => self.search(shallow_question(node, child.board, depth))?,
-            };
+            let outlook = child.outlook;
             let replies = weighted_mobility(child.board.moves(self.kernel));
             let log = LOG[replies as usize];
             let shortfall = outlook.0 + node.window.beta.0;
@@ -77,8 +77,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
                     + (k(4, 16) * (shortfall + k(5, 400)).max(0)
                         + (k(14, 0) + deep) * (shortfall + k(16, 1200)).max(0))
                         / 16
-                    + k(6, 0) * replies
-                    + (k(7, 2400) + d * k(8, 0)) * log / 256
+                    + k(6, 0) * replies + (k(7, 2400) + d * k(8, 0)) * log / 256
             } else {
                 outlook.0 + k(9, 16) * (shortfall + k(10, 200)).max(0) / 16 + k(11, 500) * log / 256
             };
@@ -91,7 +90,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
 /// How deep to search each child for the sake of ordering.
 #[inline(always)]
 fn lookahead(node: &Node) -> u32 {
-    let depth = node.effort.depth as i32;
+    let depth = node.effort.depth as i32 + if node.is_null_window() { 0 } else { k(41, 0) };
     let (from, per) = if node.is_solve() { (k(12, 18), k(13, 3)) } else { (k(17, 9), k(18, 4)) };
     if depth < from { 0 } else { (1 + (depth - from) / per) as u32 }
 }

@@ -86,13 +86,13 @@ impl Plan {
             return (1..=self.depth).map(midgame).collect();
         }
         let near_end = empties.saturating_sub(SOLVE_LEAD);
-        let warm_up = if self.open_ended { near_end } else { near_end * 2 / 3 };
+        let warm_up = if self.open_ended { near_end } else { near_end * crate::knob::k(44, 4) as u32 / 6 };
         let rungs = LADDER
             .into_iter()
             .filter(|&(_, from)| {
-                empties >= from || self.open_ended && empties >= FULL_LADDER_EMPTIES
+                empties as i32 >= from as i32 + crate::knob::k(42, 0) || self.open_ended && empties >= FULL_LADDER_EMPTIES
             })
-            .map(|(percent, _)| Confidence::whole(percent))
+            .map(|(percent, _)| Confidence::whole(percent + if percent == 73 { crate::knob::k(43, 0) as u16 } else { 0 }))
             .filter(|rung| (self.confidence..self.endgame_confidence).contains(rung))
             .chain([self.endgame_confidence]);
         // The first step cannot be stopped, so it must be a trivial one.

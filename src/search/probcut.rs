@@ -21,10 +21,10 @@ impl<K: Kernel> Worker<'_, '_, K> {
     /// The bound at which `node` is cut, if a shallow search is confident enough of it.
     #[inline(always)]
     pub(super) fn probcut(&mut self, node: &Node) -> Result<Option<Estimate>, Aborted> {
-        if node.effort.confidence == Confidence::CERTAIN || !node.is_null_window() {
+        if node.effort.confidence == Confidence::CERTAIN || !node.is_null_window() || node.effort.depth as i32 + crate::knob::k(34, 0) > self.root_depth as i32 {
             return Ok(None);
         }
-        let Some(forecast) =
+        if (node.effort.depth as i32) < crate::knob::k(35, 0) { return Ok(None); } let Some(forecast) =
             self.forecaster.forecast(node.board.empties().len(), node.effort.depth)
         else {
             return Ok(None);
@@ -76,6 +76,11 @@ pub(crate) struct Trial {
 }
 
 impl Trial {
+    pub(crate) fn is_solve(&self) -> bool {
+        self.effort.depth == self.board.empties().len()
+    }
+
+
     /// Whether the node was cut although its `real` score lies on the other side of the window.
     pub(crate) fn was_wrong(&self, real: Estimate) -> bool {
         self.cut.is_some_and(|bound| (bound == self.window.beta) != (real >= self.window.beta))

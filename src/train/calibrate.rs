@@ -11,27 +11,34 @@ use bytemuck::Zeroable;
 
 use super::data::Reader;
 use super::fit::knob;
+use super::tempo::steadied_heads;
 use super::{Out, name};
 use crate::board::{Color, Position};
 use crate::engine::{Engine, Options};
 use crate::eval::Weights;
 use crate::eval::margins::{COUNTS, KNOTS, MULTIPLE_UNIT, Margins, Probe};
 use crate::score::Confidence;
-use crate::search::Limits;
+use crate::search::{Limits, Trial};
 use crate::tools::measure::trials::{Judge, TrialSampler};
 use crate::tools::output::{print_line, progress_bar};
 
 /// The searches whose trials are sampled take these confidences and depths in turn.
 const CONFIDENCES: [u16; 5] = [60, 73, 73, 90, 99];
-const SEARCH_DEPTHS: [u32; 7] = [8, 9, 10, 10, 11, 12, 13];
+const SEARCH_DEPTHS: [u32; 7] = [9, 10, 10, 11, 11, 12, 13];
 /// With this many empty squares or fewer, they are solves.
-const SOLVE_EMPTIES: u32 = 23;
+const SOLVE_EMPTIES: u32 = 22;
 const FEWEST_EMPTIES: u32 = 15;
+
+/// The tempo is measured on one position in this many.
+const TEMPO_STRIDE: usize = 5;
 
 /// For each searched position, this many trials of each depth are kept, and judged until they have
 /// taken this many nodes. Deep trials are dear, so the margins rest on fewer of them.
 const TRIALS_PER_POSITION: usize = 30;
-const NODES_PER_POSITION: u64 = 60_000;
+const NODES_PER_POSITION: u64 = 40_000;
+/// Deeper trials are not judged at all: too few would fit in that budget to tell anything.
+const DEEPEST_JUDGED: u32 = 10;
+const DEEPEST_JUDGED_SOLVE: u32 = 19;
 
 /// A margin is a mean over all errors, weighted by these factors for each step of difference in
 /// empty squares and in depth. Beyond the deepest measured depth it so stays level.
@@ -46,12 +53,13 @@ fn probe_depth(empties: usize, depth: usize) -> Option<usize> {
         (empties >= 12)
             .then(|| ((empties as f32 - knob("EO", 10.0)) / knob("ED", 3.0)).max(0.0) as usize)
     } else {
-        (depth >= knob("MM", 2.0) as usize && depth < empties)
-            .then(|| ((depth as f32 - knob("MO", 1.0)) / knob("MD", 2.5)).max(0.0) as usize)
+        // Scores swing between odd and even depths, so the probe keeps the parity.
+        let deepest = (depth / 3 + knob("PO", 2.0) as usize).min(depth / 2 + knob("PH", 0.0) as usize);
+        (depth >= knob("MM", 3.0) as usize && depth < empties).then(|| deepest - (deepest + depth) % 2)
     }
 }
 
-/// Measure ProbCut's margins for a set of weights, and store them together
+/// Even out the scores of odd and even depths, measure ProbCut's margins, and store all together
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
     /// A file from `train selfplay` to take positions from
@@ -76,11 +84,13 @@ struct Miss {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     args.out.write_weights(|| {
-        let positions = pick_positions(args)?;
+        let (positions, more_positions) = pick_positions(args)?;
         let engine = Engine::new(Options { weights: args.weights.clone(), ..Options::default() })?;
+        let heads = steadied_heads(engine.weights(), &more_positions)?;
+        let with_margins = |margins| engine.weights().with(heads.clone(), margins);
         let mut margins = guessed_margins();
         for round in [&positions[..positions.len().div_ceil(8)], &positions] {
-            let misses = measure(Arc::new(engine.weights().with_margins(margins)?), round)?;
+            let misses = measure(Arc::new(with_margins(margins)?), round)?;
             print_line(format!(
                 "{} positions searched, {} nodes judged",
                 round.len(),
@@ -88,20 +98,23 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
             ))?;
             margins = fitted_margins(&misses);
         }
-        Ok(engine.weights().with_margins(margins)?)
+        Ok(with_margins(margins)?)
     })
 }
 
-fn pick_positions(args: &Args) -> anyhow::Result<Vec<Position>> {
-    let (mut reader, mut positions) = (Reader::open(&args.games)?, Vec::new());
+/// One position from each game for the margins, and many for the cheap measurement of the tempo.
+fn pick_positions(args: &Args) -> anyhow::Result<(Vec<Position>, Vec<Position>)> {
+    let mut reader = Reader::open(&args.games)?;
+    let (mut positions, mut more_positions) = (Vec::new(), Vec::new());
     // A stride that shares no factor with the count of stages visits them all, evenly from the start.
     let mut stages = (FEWEST_EMPTIES..=56).cycle().step_by(11);
     while positions.len() < args.positions as usize
         && let Some(game) = reader.next_game()?
     {
         let empties = stages.next();
-        let turn = game.turns.iter().find(|turn| Some(turn.board.empties().len()) == empties);
-        positions.extend(turn.map(|turn| Position::new(turn.board, Color::Black)));
+        let all = game.turns.iter().map(|turn| Position::new(turn.board, Color::Black));
+        positions.extend(all.clone().find(|position| Some(position.empties()) == empties));
+        more_positions.extend(all.skip(game.number as usize % TEMPO_STRIDE).step_by(TEMPO_STRIDE));
     }
     ensure!(
         positions.len() == args.positions as usize,
@@ -109,16 +122,14 @@ fn pick_positions(args: &Args) -> anyhow::Result<Vec<Position>> {
         name(&args.games),
         args.positions
     );
-    Ok(positions)
+    Ok((positions, more_positions))
 }
 
 fn measure(weights: Arc<Weights>, positions: &[Position]) -> anyhow::Result<Vec<Miss>> {
-    let by_kind_and_depth = |trial: &crate::search::Trial| {
-        2 * trial.effort.depth + u32::from(trial.effort.depth == trial.board.empties().len())
-    };
+    let by_kind_and_depth = |trial: &Trial| 2 * trial.effort.depth + u32::from(trial.is_solve());
     let sampler = TrialSampler::new(TRIALS_PER_POSITION * positions.len(), 1, by_kind_and_depth);
     let mut engine = Engine::with_weights(Options::default(), weights)?;
-    engine.instruments.trials = Some(sampler.log(|_| true));
+    engine.instruments.trials = Some(sampler.log(|trial| trial.effort.depth <= if trial.is_solve() { DEEPEST_JUDGED_SOLVE } else { DEEPEST_JUDGED }));
     let bar = progress_bar(positions.len() as u64);
     for (index, &position) in bar.wrap_iter(positions.iter().enumerate()) {
         let confidence = Confidence::whole(CONFIDENCES[index % CONFIDENCES.len()]);
@@ -190,6 +201,12 @@ fn fitted_margins(misses: &[Miss]) -> Box<Margins> {
     margins
 }
 
+/// The judged depth that stands for `depth`.
+fn measured_depth(depth: usize) -> usize {
+    let deepest = DEEPEST_JUDGED as usize;
+    depth.min(deepest - depth % 2)
+}
+
 /// A local mean of some quantity, by empty squares and depth. The midgame and solves stay apart.
 struct Smoothed(Vec<[f64; COUNTS]>);
 
@@ -204,8 +221,7 @@ impl Smoothed {
             let (mut total, mut weight) = (0.0, f64::MIN_POSITIVE);
             for (&(their_empties, their_depth), (sum, count)) in &cells {
                 if (their_depth == their_empties) == (depth == empties) {
-                    let depth_steps =
-                        if depth == empties { 0 } else { depth.abs_diff(their_depth) };
+                    let depth_steps = if depth == empties { 0 } else { measured_depth(depth).abs_diff(their_depth) };
                     let nearness = EMPTIES_FALLOFF.powi(empties.abs_diff(their_empties) as i32)
                         * DEPTH_FALLOFF.powi(depth_steps as i32);
                     (total, weight) = (total + nearness * sum, weight + nearness * count);

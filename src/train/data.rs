@@ -38,6 +38,12 @@ pub(super) struct Recipe {
     pub shard: [u32; 2],
 }
 
+impl Recipe {
+    fn header(&self) -> Vec<u8> {
+        [MAGIC, bytemuck::bytes_of(self)].concat()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct GameRecord {
     pub number: u32,
@@ -146,7 +152,7 @@ pub(super) struct Writer<W>(W);
 
 impl<W: Write> Writer<W> {
     pub(super) fn start(mut output: W, recipe: Recipe) -> io::Result<Self> {
-        output.write_all(&[MAGIC, bytemuck::bytes_of(&recipe)].concat())?;
+        output.write_all(&recipe.header())?;
         Ok(Self(output))
     }
 
@@ -160,7 +166,7 @@ impl Writer<File> {
     pub(super) fn resume(path: &Path, recipe: Recipe) -> anyhow::Result<(Self, u32)> {
         let file =
             OpenOptions::new().create(true).append(true).open(path).with_context(|| name(path))?;
-        if file.metadata()?.len() == 0 {
+        if file.metadata()?.len() < HEADER_BYTES as u64 && recipe.header().starts_with(&std::fs::read(path)?) { file.set_len(0)?;
             return Ok((Self::start(file, recipe)?, 0));
         }
         let mut reader = Reader::open(path)?;

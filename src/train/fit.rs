@@ -6,19 +6,19 @@
 
 use std::path::PathBuf;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use bytemuck::Zeroable;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::Out;
-use super::model::{DISCS_PER_UNIT, FloatHead, FloatRow, add_scaled, quantise};
+use super::{Out, name};
+use super::model::{DISCS_PER_UNIT, FloatHead, FloatRow, Transposed, quantise, restore};
 use super::samples::{Sample, Samples};
 use crate::board::Board;
-use crate::eval::features::{DigitTable, Folding, INPUTS};
+use crate::eval::features::{Folding, INPUTS, Reader};
 use crate::eval::network::{HEADS, head_index};
-use crate::eval::{Features, Weights};
+use crate::eval::Weights;
 use crate::kernel::layers::WIDTH;
 use crate::kernel::{AnyKernel, Kernel, KernelChoice, KernelTask, prefetch};
 use crate::memory::Block;
@@ -30,6 +30,8 @@ pub(crate) fn knob(name: &str, default: f32) -> f32 {
 
 /// Errors beyond this many discs count in proportion and not squared.
 const HUBER_DISCS: f32 = 8.0;
+/// To tell how common each row is, one position in this many is enough.
+const COUNTED_EVERY: usize = 3;
 const BATCH: usize = 4096;
 const ADAM_DECAYS: [f32; 2] = [0.9, 0.99];
 
@@ -42,6 +44,9 @@ pub(super) struct Args {
     /// Passes over the positions
     #[arg(long, value_name = "N", default_value_t = 6, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: u32,
+    /// Go on from these weights, which saves passes [default: start afresh]
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
     /// The seed of the first weights and of the order of the positions
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -51,19 +56,19 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     args.out.write_weights(|| {
-        let mut samples = Samples::load(&args.games)?;
+        let start = args.weights.as_deref().map(|path| Weights::read(path).with_context(|| name(path))).transpose()?; let mut samples = Samples::load(&args.games)?;
         ensure!(!samples.fitted.is_empty(), "the files hold no position to fit to");
         print_line(format!(
             "{} games, {} positions to fit to",
             samples.games,
             samples.fitted.len()
         ))?;
-        AnyKernel::select(KernelChoice::Auto)?.run(Fit { args, samples: &mut samples })
+        AnyKernel::select(KernelChoice::Auto)?.run(Fit { args, start, samples: &mut samples })
     })
 }
 
 struct Fit<'a> {
-    args: &'a Args,
+    args: &'a Args, start: Option<Weights>,
     samples: &'a mut Samples,
 }
 
@@ -74,7 +79,7 @@ impl KernelTask for Fit<'_> {
         let Samples { fitted, held_out, .. } = self.samples;
         let mut rng = Pcg64Mcg::seed_from_u64(self.args.seed);
         let mut trainer = Trainer::new(kernel, fitted, &mut rng)?;
-        let bar = progress_bar(u64::from(self.args.epochs) * fitted.len().div_ceil(BATCH) as u64);
+        if let Some(weights) = &self.start { trainer.start_from(weights); } let bar = progress_bar(u64::from(self.args.epochs) * fitted.len().div_ceil(BATCH) as u64);
         for _ in 0..self.args.epochs {
             fitted.shuffle(&mut rng);
             for batch in fitted.chunks(BATCH) {
@@ -88,7 +93,8 @@ impl KernelTask for Fit<'_> {
         }
         bar.finish_and_clear();
 
-        let (rows, heads) = quantise(&trainer.rows, &trainer.heads);
+        eprintln!("float {:.3}", (held_out.iter().map(|s| { let mut sums=FloatRow::ZERO; for r in trainer.inputs(s.board) { sums.add_scaled(kernel,1.0,trainer.rows[r as usize]); } f64::from(trainer.heads[head_index(s.board.empties().len())].forward(kernel,sums).output*DISCS_PER_UNIT-s.target).powi(2)}).sum::<f64>()/held_out.len() as f64).sqrt()); // HACK
+let (rows, heads) = quantise(&trainer.rows, &trainer.heads);
         let weights = Weights::new(&trainer.folding, &rows, heads, bytemuck::zeroed_box())?;
         print_errors(kernel, &weights, &fitted[..held_out.len().min(fitted.len())], held_out)?;
         Ok(weights)
@@ -100,7 +106,7 @@ struct Trainer<K> {
     folding: Folding,
     rows: Block<FloatRow>,
     row_steps: Vec<RowStep>,
-    heads: Vec<FloatHead>,
+    heads: Vec<FloatHead>, transposed: Vec<Transposed>,
     optimisers: Vec<Adam>,
     head_rate: f32,
     head_decay: f32,
@@ -116,51 +122,52 @@ struct RowStep {
 impl<K: Kernel> Trainer<K> {
     fn new(kernel: K, samples: &[Sample], rng: &mut Pcg64Mcg) -> std::io::Result<Self> {
         let folding = Folding::new();
-        let mut trainer = Self {
+        // The heads start alike, so that a row means much the same at every stage.
+let head = FloatHead::random(rng); let mut trainer = Self {
             kernel,
             rows: Block::zeroed(folding.count)?,
-            row_steps: Vec::new(),
+            row_steps: vec![RowStep { rate: 0.0, decay: 0.0 }; folding.count],
             folding,
-            // The heads start alike, so that a row means much the same at every stage.
-            heads: vec![FloatHead::random(rng); HEADS],
+            heads: vec![head; HEADS], transposed: vec![head.transposed(); HEADS],
             optimisers: vec![Adam::zeroed(); HEADS],
-            head_rate: knob("HR", 0.002),
+            head_rate: knob("HR", 0.003),
             head_decay: knob("HD", 0.01),
         };
         let mut sightings = vec![0.0_f64; trainer.rows.len()];
         kernel.accelerate(
             #[inline(always)]
             || {
-                for sample in samples {
-                    for row in trainer.inputs(sample.board) {
-                        sightings[row as usize] += 1.0;
+                for sample in samples.iter().step_by(COUNTED_EVERY) { for row in trainer.inputs(sample.board) { sightings[row as usize] += COUNTED_EVERY as f64;
                     }
                 }
             },
         );
         let (row_rate, common, prior, noise) =
-            (knob("RR", 0.02), knob("CM", 3000.0), knob("PR", 10.0), knob("NZ", 0.03));
-        for (row, seen) in trainer.rows.iter_mut().zip(sightings) {
+            (knob("RR", 0.025), knob("CM", 3000.0), knob("PR", 10.0), knob("NZ", 0.03));
+        for ((row, step), seen) in trainer.rows.iter_mut().zip(&mut trainer.row_steps).zip(sightings) {
             let seen = seen as f32;
             if seen > common {
-                row.0.fill_with(|| rng.random_range(-noise..noise));
+                row.lanes_mut().fill_with(|| rng.random_range(-noise..noise));
             }
             let rate = row_rate / (1.0 + seen / common).sqrt();
-            trainer
-                .row_steps
-                .push(RowStep { rate, decay: (rate * prior / seen.max(1.0)).min(0.5) });
+            *step = RowStep { rate, decay: (rate * prior / seen.max(1.0)).min(0.5) };
         }
         Ok(trainer)
     }
 
-    #[inline(always)]
-    fn inputs(&self, board: Board) -> [u32; INPUTS] {
-        let features = Features::new(DigitTable::get(), board);
-        let mut rows = features.rows(board.moves(self.kernel), board.pass().moves(self.kernel));
-        for row in &mut rows {
-            *row = self.folding.kinds[*row as usize];
-            prefetch(&self.rows[*row as usize].0[0]);
-            prefetch(&self.rows[*row as usize].0[WIDTH / 2]);
+    fn start_from(&mut self, weights: &Weights) {
+        self.heads = restore(&weights.folded_rows(&self.folding), weights.heads(), &mut self.rows);
+        self.transposed = self.heads.iter().map(FloatHead::transposed).collect();
+    }
+
+    #[inline(always)] fn inputs(&self, board: Board) -> [u32; INPUTS] {
+        let (reader, moves) = (Reader::get(), board.moves(self.kernel));
+let inputs = reader.inputs(&reader.features(board), moves, board.pass().moves(self.kernel));
+let (mut rows, mut count) = ([0; INPUTS], 0);
+inputs.for_each_row(#[inline(always)] |row| { rows[count] = self.folding.kinds[row]; count += 1; });
+for row in &rows {
+            prefetch(&self.row_steps[*row as usize]); prefetch(&self.rows[*row as usize][0]);
+            prefetch(&self.rows[*row as usize][WIDTH / 2]);
         }
         rows
     }
@@ -175,30 +182,27 @@ impl<K: Kernel> Trainer<K> {
             upcoming = self.inputs(batch[(index + 1) % batch.len()].board);
             self.learn_one(sample, &inputs, pace);
         }
-        for (head, optimiser) in self.heads.iter_mut().zip(&mut self.optimisers) {
-            optimiser.step(head, pace * self.head_rate, self.head_decay);
+        for (stage, head) in self.heads.iter_mut().enumerate() { self.optimisers[stage].step(head, pace * self.head_rate, self.head_decay); self.transposed[stage] = head.transposed();
         }
     }
 
     #[inline(always)]
     fn learn_one(&mut self, sample: &Sample, inputs: &[u32; INPUTS], pace: f32) {
-        let mut sums = [0.0; WIDTH];
+        let (kernel, rows) = (self.kernel, &mut *self.rows);
+        let mut sums = FloatRow::ZERO;
         for &row in inputs {
-            add_scaled(&mut sums, 1.0, &self.rows[row as usize].0);
+            sums.add_scaled(kernel, 1.0, rows[row as usize]);
         }
         let stage = head_index(sample.board.empties().len());
-        let seen = self.heads[stage].forward(sums);
+        let (head, gradient) = (&self.heads[stage], &mut self.optimisers[stage].gradient);
+        let seen = head.forward(kernel, sums);
         let error = seen.output * DISCS_PER_UNIT - sample.target;
         let slope = error.clamp(-HUBER_DISCS, HUBER_DISCS) / DISCS_PER_UNIT;
-        let by_sums =
-            self.heads[stage].backward(&seen, slope, &mut self.optimisers[stage].gradient);
+        let by_sums = head.backward(kernel, &self.transposed[stage], &seen, slope, gradient);
         for &row in inputs {
-            let RowStep { rate, decay } = self.row_steps[row as usize];
-            let (kept, rate) = (1.0 - pace * decay, pace * rate);
-            let values = &mut self.rows[row as usize].0;
-            for lane in 0..WIDTH {
-                values[lane] = kept * values[lane] - rate * by_sums[lane];
-            }
+            let (RowStep { rate, decay }, row) = (self.row_steps[row as usize], &mut rows[row as usize]);
+            let kept = row.times(kernel, FloatRow::splat(1.0 - pace * decay));
+            *row = kept.plus_product(kernel, FloatRow::splat(-pace * rate), by_sums);
         }
     }
 }
@@ -254,3 +258,4 @@ fn print_errors(
     }
     print_line(errors)
 }
+pub(crate) fn knob_once() -> f32 { static V: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| knob("LA", 0.7)); *V } // HACK

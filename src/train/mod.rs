@@ -6,6 +6,8 @@ mod fit;
 mod model;
 mod samples;
 mod selfplay;
+mod tempo;
+mod vector;
 
 use std::fs::{self, File};
 use std::io::Write;

@@ -1,38 +1,57 @@
 //! The network of [`crate::eval::network`] in floating point: its gradient, and its rounding.
 
+use std::array::from_fn;
+
 use bytemuck::{Pod, Zeroable, cast_mut, cast_ref};
 use rand::{Rng, RngExt};
 
-use crate::eval::network::{HEADS, OUTPUT_SHIFT, Row};
-use crate::kernel::layers::{HIDDEN, HIDDEN_SHIFT, Head, WIDTH};
+use super::vector::{LANES, Vector};
+use crate::kernel::Kernel;
+use crate::eval::network::{HEADS, OUTPUT_SHIFT};
+use crate::kernel::layers::{HIDDEN, HIDDEN_SHIFT, Head, Row, SQUARE_SHIFT, WIDTH};
 use crate::score::Estimate;
 
 /// An output of 1 is this many discs, which keeps all values of the network near 1.
 pub(super) const DISCS_PER_UNIT: f32 = 16.0;
 
+/// What 1 becomes in the integers: as a score, as an output, and as a hidden sum.
+const HUNDREDTHS: f32 = DISCS_PER_UNIT * Estimate::PER_DISC as f32;
+const OUTPUT_UNIT: f32 = HUNDREDTHS * (1 << OUTPUT_SHIFT) as f32;
+const HIDDEN_UNIT: f32 = (1 << (HIDDEN_SHIFT + OUTPUT_SHIFT)) as f32;
+
+/// About what a row's lanes are multiplied by when they are rounded.
+const USUAL_SCALE: f32 = 200.0;
+
 /// A few rows reach far beyond the rest. Clipping this share of them buys precision for all.
 const CLIPPED_SHARE: f64 = 1e-4;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub(super) struct FloatRow(pub [f32; WIDTH]);
+pub(super) type FloatRow = Vector<{ WIDTH / LANES }>;
+type Hidden = Vector<{ HIDDEN / LANES }>;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub(super) struct FloatHead {
-    hidden_weights: [[f32; HIDDEN]; WIDTH],
-    hidden_biases: [f32; HIDDEN],
-    output_weights: [f32; HIDDEN],
-    linear_weights: [f32; WIDTH],
-    output_bias: f32,
+    hidden_weights: [Hidden; WIDTH],
+    hidden_biases: Hidden,
+    output_weights: Hidden,
+    linear_weights: FloatRow,
+    square_weights: FloatRow,
+    /// Only the first lane is used.
+    output_bias: Vector<1>,
 }
 
 const HEAD_VALUES: usize = size_of::<FloatHead>() / size_of::<f32>();
 
+/// A head's hidden weights by unit, as the backward pass reads them.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Transposed([FloatRow; HIDDEN]);
+
 /// What a forward pass leaves for the backward one.
 pub(super) struct Activations {
-    sums: [f32; WIDTH],
-    hidden: [f32; HIDDEN],
+    sums: FloatRow,
+    squares: FloatRow,
+    hidden: Hidden,
     pub output: f32,
 }
 
@@ -41,7 +60,7 @@ impl FloatHead {
         let mut head = Self::zeroed();
         let reach = (3.0 / WIDTH as f32).sqrt();
         head.values_mut().fill_with(|| rng.random_range(-reach..reach));
-        Self { hidden_biases: [0.0; HIDDEN], output_bias: 0.0, ..head }
+        Self { hidden_biases: Vector::ZERO, output_bias: Vector::ZERO, ..head }
     }
 
     #[inline(always)]
@@ -55,18 +74,30 @@ impl FloatHead {
     }
 
     #[inline(always)]
-    pub(super) fn forward(&self, sums: [f32; WIDTH]) -> Activations {
-        let mut hidden = self.hidden_biases;
-        for (sum, weights) in sums.iter().zip(&self.hidden_weights) {
-            add_scaled(&mut hidden, sum.max(0.0), weights);
+    pub(super) fn transposed(&self) -> Transposed {
+        let mut by_unit = [FloatRow::ZERO; HIDDEN];
+        for (unit, weights) in by_unit.iter_mut().enumerate() {
+            for (weight, by_lane) in weights.lanes_mut().iter_mut().zip(&self.hidden_weights) {
+                *weight = by_lane[unit];
+            }
         }
-        for unit in &mut hidden {
-            *unit = unit.max(0.0);
+        Transposed(by_unit)
+    }
+
+    #[inline(always)]
+    pub(super) fn forward(&self, kernel: impl Kernel, sums: FloatRow) -> Activations {
+        let squares = sums.times(kernel, sums).where_positive(kernel, sums);
+        // Two running sums halve the chain of additions that each wait for the one before.
+        let (mut hidden, mut rest) = (self.hidden_biases, Hidden::ZERO);
+        for pair in 0..WIDTH / 2 {
+            hidden.add_scaled(kernel, squares[2 * pair], self.hidden_weights[2 * pair]);
+            rest.add_scaled(kernel, squares[2 * pair + 1], self.hidden_weights[2 * pair + 1]);
         }
-        let output = self.output_bias
-            + dot(&sums, &self.linear_weights)
-            + dot(&hidden, &self.output_weights);
-        Activations { sums, hidden, output }
+        hidden.add_scaled(kernel, 1.0, rest);
+        let hidden = hidden.where_positive(kernel, hidden);
+        let direct = sums.times(kernel, self.linear_weights).plus_product(kernel, squares, self.square_weights);
+        let output = self.output_bias[0] + direct.sum(kernel) + hidden.times(kernel, self.output_weights).sum(kernel);
+        Activations { sums, squares, hidden, output }
     }
 
     /// Adds this head's part of the loss's gradient to `gradient`, and returns the part of the
@@ -74,88 +105,97 @@ impl FloatHead {
     #[inline(always)]
     pub(super) fn backward(
         &self,
+        kernel: impl Kernel,
+        transposed: &Transposed,
         seen: &Activations,
         slope: f32,
         gradient: &mut Self,
-    ) -> [f32; WIDTH] {
-        let mut by_hidden = [0.0; HIDDEN];
-        for (unit, by_unit) in by_hidden.iter_mut().enumerate() {
-            *by_unit =
-                if seen.hidden[unit] > 0.0 { slope * self.output_weights[unit] } else { 0.0 };
+    ) -> FloatRow {
+        let by_hidden = self.output_weights.times(kernel, Vector::splat(slope)).where_positive(kernel, seen.hidden);
+        gradient.output_bias.lanes_mut()[0] += slope;
+        gradient.linear_weights.add_scaled(kernel, slope, seen.sums);
+        gradient.square_weights.add_scaled(kernel, slope, seen.squares);
+        gradient.output_weights.add_scaled(kernel, slope, seen.hidden);
+        gradient.hidden_biases.add_scaled(kernel, 1.0, by_hidden);
+        for lane in 0..WIDTH {
+            gradient.hidden_weights[lane].add_scaled(kernel, seen.squares[lane], by_hidden);
         }
-        gradient.output_bias += slope;
-        add_scaled(&mut gradient.linear_weights, slope, &seen.sums);
-        add_scaled(&mut gradient.output_weights, slope, &seen.hidden);
-        add_scaled(&mut gradient.hidden_biases, 1.0, &by_hidden);
 
-        let mut by_sums = [0.0; WIDTH];
-        let mut active =
-            (0..WIDTH).fold(0_u64, |mask, lane| mask | u64::from(seen.sums[lane] > 0.0) << lane);
-        while active != 0 {
-            let lane = active.trailing_zeros() as usize % WIDTH;
-            active &= active - 1;
-            add_scaled(&mut gradient.hidden_weights[lane], seen.sums[lane], &by_hidden);
-            by_sums[lane] = dot(&by_hidden, &self.hidden_weights[lane]);
+        let mut by_squares = self.square_weights.times(kernel, Vector::splat(slope));
+        for unit in 0..HIDDEN {
+            by_squares.add_scaled(kernel, by_hidden[unit], transposed.0[unit]);
         }
-        add_scaled(&mut by_sums, slope, &self.linear_weights);
-        by_sums
+        let steepness = seen.sums.times(kernel, Vector::splat(2.0)).where_positive(kernel, seen.sums);
+        self.linear_weights.times(kernel, Vector::splat(slope)).plus_product(kernel, steepness, by_squares)
+    }
+
+    /// The head that [`rounded`](Self::rounded) turns into `head`, if every scale is `scale`.
+    fn restored(head: &Head, scale: f32) -> Self {
+        let (mut restored, square_scale) = (Self::zeroed(), square_scale(scale));
+        restored.output_bias.lanes_mut()[0] = head.output_bias as f32 / OUTPUT_UNIT;
+        for unit in 0..HIDDEN {
+            restored.hidden_biases.lanes_mut()[unit] = head.hidden_biases[unit] as f32 / HIDDEN_UNIT;
+            restored.output_weights.lanes_mut()[unit] = head.output_weights[unit] as f32 / HUNDREDTHS;
+        }
+        for lane in 0..WIDTH {
+            restored.linear_weights.lanes_mut()[lane] = f32::from(head.linear_weights[lane]) * scale / OUTPUT_UNIT;
+            restored.square_weights.lanes_mut()[lane] = f32::from(head.square_weights[lane]) * square_scale / OUTPUT_UNIT;
+            for (weight, pair) in restored.hidden_weights[lane].lanes_mut().iter_mut().zip(head.hidden_weights[lane / 2]) {
+                *weight = f32::from(pair[lane % 2]) * square_scale / HIDDEN_UNIT;
+            }
+        }
+        restored
     }
 
     /// This head in integers, for rows whose lanes were multiplied by `scales`.
     fn rounded(&self, scales: &[f32; WIDTH]) -> Head {
-        let hundredths = DISCS_PER_UNIT * Estimate::PER_DISC as f32;
-        let (hidden_unit, output_unit) =
-            ((1 << (HIDDEN_SHIFT + OUTPUT_SHIFT)) as f32, hundredths * (1 << OUTPUT_SHIFT) as f32);
         let mut head = Head {
-            hidden_biases: self.hidden_biases.map(|bias| (bias * hidden_unit).round() as i32),
-            output_weights: self.output_weights.map(|weight| (weight * hundredths).round() as i32),
-            output_bias: (self.output_bias * output_unit).round() as i32,
+            hidden_biases: from_fn(|unit| (self.hidden_biases[unit] * HIDDEN_UNIT).round() as i32),
+            output_weights: from_fn(|unit| (self.output_weights[unit] * HUNDREDTHS).round() as i32),
+            output_bias: (self.output_bias[0] * OUTPUT_UNIT).round() as i32,
             ..Head::zeroed()
         };
         for (lane, scale) in scales.iter().enumerate() {
             head.linear_weights[lane] =
-                (self.linear_weights[lane] * output_unit / scale).round() as i16;
-            for (unit, weight) in self.hidden_weights[lane].iter().enumerate() {
+                (self.linear_weights[lane] * OUTPUT_UNIT / scale).round() as i16;
+            let square_scale = square_scale(*scale);
+head.square_weights[lane] = (self.square_weights[lane] * OUTPUT_UNIT / square_scale).round() as i16;
+for unit in 0..HIDDEN { let weight = self.hidden_weights[lane][unit];
                 head.hidden_weights[lane / 2][unit][lane % 2] =
-                    (weight * hidden_unit / scale).round() as i16;
+                    (weight * HIDDEN_UNIT / square_scale).round() as i16;
             }
         }
         head
     }
 }
 
+/// The scale of an activation, given that of its input.
+fn square_scale(scale: f32) -> f32 {
+    scale * scale / (1 << SQUARE_SHIFT) as f32
+}
+
+/// The inverse of [`quantise`], up to a factor in each lane that the heads make up for.
+pub(super) fn restore(rounded: &[Row], heads: &[Head], rows: &mut [FloatRow]) -> Vec<FloatHead> {
+    for (row, rounded) in rows.iter_mut().zip(rounded) {
+        row.lanes_mut().copy_from_slice(&rounded.map(|lane| f32::from(lane) / USUAL_SCALE));
+    }
+    heads.iter().map(|head| FloatHead::restored(head, USUAL_SCALE)).collect()
+}
+
 /// The network in the integers that the engine runs.
 pub(super) fn quantise(rows: &[FloatRow], heads: &[FloatHead]) -> (Vec<Row>, Box<[Head; HEADS]>) {
-    let scales: [f32; WIDTH] = std::array::from_fn(|lane| {
-        let mut sizes: Vec<f32> = rows.iter().map(|row| row.0[lane].abs()).collect();
-        let rank = (sizes.len() as f64 * (1.0 - CLIPPED_SHARE)) as usize;
+    let scales: [f32; WIDTH] = from_fn(|lane| {
+        let mut sizes: Vec<f32> = rows.iter().map(|row| row[lane].abs()).collect();
+        let rank = (sizes.len() as f64 * (1.0 - f64::from(super::fit::knob("CS", 1e-5)))) as usize;
         f32::from(i8::MAX) / sizes.select_nth_unstable_by(rank, f32::total_cmp).1.max(1e-3)
     });
-    let round_row =
-        |row: &FloatRow| std::array::from_fn(|lane| (row.0[lane] * scales[lane]).round() as i8);
+    eprintln!("{scales:.0?} {:.2?}", heads[5].values().iter().fold(0.0f32,|a,b|a.max(b.abs()))); // HACK
+let round_row =
+        |row: &FloatRow| from_fn(|lane| (row[lane] * scales[lane]).round() as i8);
     (
         rows.iter().map(round_row).collect(),
-        Box::new(std::array::from_fn(|index| heads[index].rounded(&scales))),
+        Box::new(from_fn(|index| heads[index].rounded(&scales))),
     )
-}
-
-#[inline(always)]
-pub(super) fn add_scaled<const N: usize>(sum: &mut [f32; N], factor: f32, values: &[f32; N]) {
-    for index in 0..N {
-        sum[index] += factor * values[index];
-    }
-}
-
-/// Eight running sums, because a single one would fix an order of additions that no vector has.
-#[inline(always)]
-fn dot<const N: usize>(a: &[f32; N], b: &[f32; N]) -> f32 {
-    let mut sums = [0.0; 8];
-    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
-        for lane in 0..8 {
-            sums[lane] += a[lane] * b[lane];
-        }
-    }
-    ((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7]))
 }
 
 #[cfg(test)]
@@ -163,28 +203,26 @@ mod tests {
     use rand::SeedableRng;
     use rand_pcg::Pcg64Mcg;
 
-    use super::*;
+    use super::*; use crate::kernel::Portable;
 
     #[test]
     fn the_gradient_matches_finite_differences() {
         const STEP: f32 = 1e-3;
         let mut rng = Pcg64Mcg::seed_from_u64(1);
         let head = FloatHead::random(&mut rng);
-        let sums: [f32; WIDTH] = std::array::from_fn(|_| rng.random_range(-1.0..1.0));
-        let (seen, mut gradient) = (head.forward(sums), FloatHead::zeroed());
-        let by_sums = head.backward(&seen, 1.0, &mut gradient);
+        let mut sums = FloatRow::ZERO; sums.lanes_mut().fill_with(|| rng.random_range(-1.0..1.0));
+        let (seen, mut gradient) = (head.forward(Portable, sums), FloatHead::zeroed());
+        let by_sums = head.backward(Portable, &head.transposed(), &seen, 1.0, &mut gradient);
         let check = |moved: Activations, slope: f32| {
             assert!(((moved.output - seen.output) / STEP - slope).abs() < 0.01);
         };
         for (index, &slope) in gradient.values().iter().enumerate() {
             let mut moved = head;
             moved.values_mut()[index] += STEP;
-            check(moved.forward(sums), slope);
+            check(moved.forward(Portable, sums), slope);
         }
-        for (lane, slope) in by_sums.into_iter().enumerate() {
-            let mut moved = sums;
-            moved[lane] += STEP;
-            check(head.forward(moved), slope);
+        for lane in 0..WIDTH { let (mut moved, slope) = (sums, by_sums[lane]); moved.lanes_mut()[lane] += STEP;
+            check(head.forward(Portable, moved), slope);
         }
     }
 }

@@ -7,15 +7,11 @@ use crate::board::Board;
 
 /// One game in this many is never fitted to. Whole games are held out, because the positions of
 /// one game give each other away.
-const HOLD_OUT_EVERY: u32 = 64;
+const HOLD_OUT_EVERY: u32 = 101;
 
 /// How much of a target comes from the later course of the game and not from the position's own
 /// search. The later course knows more, but carries the luck of the moves between.
 const HINDSIGHT: f32 = 0.7;
-
-/// So near the end the evaluation is rarely asked, and few positions teach it enough.
-const SPARSE_EMPTIES: u32 = 6;
-const SPARSE_EVERY: u32 = 5;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sample {
@@ -58,13 +54,9 @@ impl Samples {
                 let moves_again = later.board.mover.contains(turn.square);
                 if moves_again { later.target } else { -later.target }
             });
-            let sample = Sample { board: turn.board, target: own + HINDSIGHT * (hindsight - own) };
+            let sample = Sample { board: turn.board, target: own + super::fit::knob_once() * (hindsight - own) };
             later = Some(sample);
-            if turn.board.empties().len() > SPARSE_EMPTIES
-                || game.number.is_multiple_of(SPARSE_EVERY)
-            {
-                set.push(sample);
-            }
+            if turn.board.empties().len() > 6 || game.number.is_multiple_of(8) { set.push(sample); } // HACK
         }
     }
 }

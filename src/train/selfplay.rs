@@ -24,14 +24,16 @@ use crate::tools::shard::Shard;
 const LONGEST_RANDOM_OPENING: usize = 12;
 /// Searches mostly visit positions a bad move away from good play, so games stray on purpose.
 /// Each game draws its chance of a random move from this range.
-const DEVIATION_CHANCE: std::ops::Range<f64> = 0.04..0.3;
+const DEVIATION_CHANCE: std::ops::Range<f64> = 0.01..0.16;
 /// In this share of games mostly the leader strays, which keeps the score close. The rest get lopsided.
 const CLOSE_GAME_SHARE: f64 = 0.8;
 const TRAILING_DEVIATION_FACTOR: f64 = 0.15;
-/// Moves before the labelled part of a game only have to be plausible.
-const UNLABELLED_DEPTH: u32 = 1;
+/// So near the end the evaluation is rarely asked, and a few games teach it enough. The others
+/// stop here.
+const LAST_EMPTIES: u32 = 7;
+const WHOLE_GAME_EVERY: u32 = 8;
 /// Searches this small run faster with a table that fits the CPU's cache.
-const HASH_MB: usize = 4;
+const HASH_MB: usize = 1;
 
 /// Play games against itself and label their positions, on one thread
 #[derive(Debug, clap::Args)]
@@ -104,7 +106,8 @@ fn play_game(engine: &mut Engine, recipe: &Recipe, number: u32) -> GameRecord {
         if rng.random_bool(CLOSE_GAME_SHARE) { TRAILING_DEVIATION_FACTOR * chance } else { chance };
 
     let (mut board, mut turns) = (Board::START, Vec::new());
-    while let Some(random) = random_square(board.moves(Portable), &mut rng) {
+    let last_empties = if number.is_multiple_of(WHOLE_GAME_EVERY) { 0 } else { LAST_EMPTIES };
+    while board.empties().len() >= last_empties && let Some(random) = random_square(board.moves(Portable), &mut rng) {
         let turn = if turns.len() < random_moves {
             Turn { board, label: None, square: random, deviates: true }
         } else {
@@ -128,7 +131,7 @@ fn random_square(squares: SquareSet, rng: &mut Pcg64Mcg) -> Option<Square> {
 /// The best move and the score of a board whose mover has a move.
 fn consult(engine: &mut Engine, recipe: &Recipe, board: Board) -> (Square, Estimate) {
     let limits = match board.empties().len() {
-        empties if empties > recipe.label_from => Limits::default().depth(UNLABELLED_DEPTH),
+        empties if empties > recipe.label_from => return engine.glance(board),
         empties if empties > recipe.exact_from => Limits::default().depth(recipe.depth),
         _ => Limits::solve(),
     };

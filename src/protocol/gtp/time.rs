@@ -5,7 +5,8 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use crate::board::Color;
-use crate::protocol::clock::{ByColor, Period, PlayerClock, TimeControl};
+use crate::board::ByColor;
+use crate::protocol::clock::{ Period, PlayerClock, TimeControl};
 use crate::protocol::words::Words;
 use crate::search::Clock;
 

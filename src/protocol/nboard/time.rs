@@ -6,7 +6,8 @@ use anyhow::{Result, bail};
 
 use crate::board::{Color, Position};
 use crate::formats::ggf::GgfGame;
-use crate::protocol::clock::{ByColor, Period, PlayerClock, TimeControl};
+use crate::board::ByColor;
+use crate::protocol::clock::{ Period, PlayerClock, TimeControl};
 use crate::protocol::words::{LONGEST_TIME, Words};
 use crate::search::Clock;
 

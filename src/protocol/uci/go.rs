@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use crate::board::Color::{self, Black, White};
-use crate::protocol::clock::ByColor;
+use crate::board::ByColor;
 use crate::protocol::session::Session;
 use crate::protocol::task::{Purpose, Request};
 use crate::protocol::words::Words;

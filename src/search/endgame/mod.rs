@@ -6,8 +6,9 @@
 //! does not even generate moves.
 
 mod cache;
+mod final_move;
 mod last;
-mod parity;
+
 mod sorted;
 
 use std::ops::Neg;
@@ -95,11 +96,20 @@ impl<'a, K: Kernel> Solver<'a, K> {
     /// bound if above, an upper bound if below.
     #[inline(always)]
     pub(crate) fn test(&mut self, board: Board, threshold: Threshold) -> Discs {
-        match board.empties().len() {
-            ..4 => self.test_few(board, threshold),
-            e if e as i32 <= crate::knob::k(20, 6) => self.test_unsorted(board, threshold),
-            _ => self.test_sorted(board, board.moves(self.kernel), threshold),
-        }
+        self.kernel.accelerate(#[inline(always)] move || match board.empties().len() { ..=4 => self.test_few(board, threshold),
+            5 => self.test_five(board, board.moves(self.kernel), threshold),
+            _ => self.test_sorted(board, board.moves(self.kernel), threshold), }) }
+
+/// The answer for a mover who has no move.
+    #[inline(never)]
+    fn test_pass(&mut self, board: Board, threshold: Threshold) -> Discs {
+        self.kernel.accelerate(#[inline(always)] || {
+            if board.pass().moves(self.kernel).is_empty() {
+                return board.final_score();
+            }
+            self.nodes += 1;
+            -self.test(board.pass(), -threshold)
+        })
     }
 
     /// The most that the mover can still get, if the opponent's stable discs hold that below
@@ -108,7 +118,7 @@ impl<'a, K: Kernel> Solver<'a, K> {
     pub(super) fn stability_cut(&self, board: Board, threshold: Threshold) -> Option<Discs> {
         let needed = (65 - threshold.0.0) / 2;
         let slack =
-            (board.empties().len() as i32 * crate::knob::k(21, 8) + crate::knob::k(22, 0)) / 16;
+            (board.empties().len() as i32 * crate::knob::k(21, 12) + crate::knob::k(22, 64)) / 16;
         if (board.opponent.len() as i32) < needed + i32::from(slack) {
             return None;
         }

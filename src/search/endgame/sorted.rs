@@ -3,12 +3,21 @@
 use arrayvec::ArrayVec;
 
 use super::cache::Recall;
-use super::parity::odd_quadrants;
-use super::{NO_SCORE, Solver, Threshold, UNSORTED_EMPTIES};
+use super::{NO_SCORE, Solver, Threshold};
 use crate::board::{Board, Square, SquareSet};
 use crate::kernel::Kernel;
 use crate::knob::k;
 use crate::score::Discs;
+
+// The terms of a move's cost, tuned for the fewest nodes on self-play endgames.
+const REPLY_COST: i32 = 8;
+const X_SQUARE_COST: i32 = 4;
+const CORNER_GAIN: i32 = 4;
+const ODD_QUADRANT_GAIN: i32 = 3;
+const HINT_GAIN: i32 = 1000;
+
+/// No board of this stage has more moves.
+const MOST_MOVES: usize = 16;
 
 /// The number of `moves`, with corners counting twice.
 #[inline(always)]
@@ -23,26 +32,58 @@ struct Candidate {
     square: Square,
 }
 
+/// Hands out the cheapest move that is left. Most nodes need only the first, so nothing is sorted.
+struct Queue {
+    candidates: ArrayVec<Candidate, MOST_MOVES>,
+    /// A candidate's cost, with its place in the low bits.
+    keys: [i32; MOST_MOVES],
+    cheapest: i32,
+}
+
+impl Queue {
+    const TAKEN: i32 = i32::MAX;
+
+    #[inline(always)]
+    fn new() -> Self {
+        Self { candidates: ArrayVec::new(), keys: [Self::TAKEN; MOST_MOVES], cheapest: Self::TAKEN }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, candidate: Candidate, cost: i32) {
+        let key = cost * MOST_MOVES as i32 + self.candidates.len() as i32;
+        self.keys[self.candidates.len() % MOST_MOVES] = key;
+        self.cheapest = self.cheapest.min(key);
+        self.candidates.push(candidate);
+    }
+
+    #[inline(always)]
+    fn peek(&self) -> Option<Candidate> {
+        (self.cheapest != Self::TAKEN).then(|| self.candidates[self.cheapest as usize % MOST_MOVES])
+    }
+
+    #[inline(always)]
+    fn advance(&mut self) {
+        // Keys are distinct, so those that are left are those above the last one.
+        let mut next = Self::TAKEN;
+        for key in self.keys {
+            next = next.min(if key > self.cheapest { key } else { Self::TAKEN });
+        }
+        self.cheapest = next;
+    }
+}
+
 impl<K: Kernel> Solver<'_, K> {
-    pub(super) fn test_sorted(
-        &mut self,
-        board: Board,
-        moves: SquareSet,
-        threshold: Threshold,
-    ) -> Discs {
-        let kernel = self.kernel;
-        kernel.accelerate(
+    /// For a board with six or more empty squares, whose mover has `moves`.
+    #[inline(always)]
+    pub(super) fn test_sorted(&mut self, board: Board, moves: SquareSet, threshold: Threshold) -> Discs {
+        self.kernel.accelerate(
             #[inline(always)]
-            || {
+            move || {
                 if moves.is_empty() {
-                    let replies = board.pass().moves(kernel);
-                    if replies.is_empty() {
-                        return board.final_score();
-                    }
-                    self.nodes += 1;
-                    return -self.test_sorted(board.pass(), replies, -threshold);
+                    return self.test_pass(board, threshold);
                 }
-                let hint = match self.cache.recall(board, threshold) {
+                let cached = board.empties().len() as i32 >= k(45, 6);
+                let hint = match if cached { self.cache.recall(board, threshold) } else { Recall::Nothing } {
                     Recall::Answer(score) => return score,
                     Recall::Hint(square) => square.set(),
                     Recall::Nothing => SquareSet::EMPTY,
@@ -50,62 +91,88 @@ impl<K: Kernel> Solver<'_, K> {
                 if let Some(score) = self.stability_cut(board, threshold) {
                     return score;
                 }
-
-                let empties = board.empties();
-                let odd = odd_quadrants(empties);
-                let mut candidates = ArrayVec::<Candidate, 16>::new();
-                let mut keys = [i32::MAX; 16];
-                for square in moves {
-                    self.nodes += 1;
-                    let child = board.play(kernel, square);
-                    self.cache.prefetch(child);
-                    let replies = child.moves(kernel);
-                    let lonely = (square.set().grown() & child.empties()).is_empty();
-                    let cost = k(23, 32) * replies.len() as i32
-                        + k(24, 32) * (replies & SquareSet::CORNERS).len() as i32
-                        + k(25, 0) * (replies & odd_quadrants(child.empties())).len() as i32
-                        + k(26, 0) * (child.opponent.grown() & child.empties()).len() as i32
-                        + k(27, 0) * child.opponent.len() as i32
-                        + k(31, 0) * (child.opponent & child.empties().grown()).len() as i32
-                        + k(32, 0)
-                            * (child.opponent & SquareSet(0xff81_8181_8181_81ff)).len() as i32
-                        - k(28, 12) * i32::from(odd.contains(square))
-                        - k(29, 0) * i32::from(lonely)
-                        - k(40 + CLASS[square.index()] as usize, 0)
-                        - k(30, 24) * i32::from(SquareSet::CORNERS.contains(square))
-                        - 10000 * i32::from(hint.contains(square));
-                    keys[candidates.len() % 16] = cost << 4 | candidates.len() as i32;
-                    candidates.push(Candidate { board: child, replies, square });
+                let mut queue = Queue::new();
+                self.make_candidates(board, moves, hint, &mut queue);
+                if board.empties().len() as i32 >= k(38, 7) && let Some(score) = self.find_known_refutation(&queue, threshold) {
+                    return score;
                 }
-
-                let (mut best, mut best_square) = (NO_SCORE, candidates[0].square);
-                for _ in 0..candidates.len() {
-                    let mut cheapest = i32::MAX;
-                    for index in 0..candidates.len() {
-                        cheapest = cheapest.min(keys[index % 16]);
-                    }
-                    let index = cheapest as usize % 16;
-                    keys[index] = i32::MAX;
-                    let child = candidates[index];
-                    let score = if empties.len() as i32 > k(20, 6) + 1 {
-                        -self.test_sorted(child.board, child.replies, -threshold)
-                    } else {
-                        -self.test_unsorted(child.board, -threshold)
-                    };
-                    if score > best {
-                        (best, best_square) = (score, child.square);
-                        if threshold.is_beaten_by(score) {
-                            break;
-                        }
-                    }
-                }
-                self.cache.store(board, threshold, best, best_square);
-                best
+                let (score, best) = self.try_candidates(&mut queue, threshold);
+                if cached { self.cache.store(board, threshold, score, best); }
+                score
             },
         )
     }
+
+    #[inline(always)]
+    fn make_candidates(&mut self, board: Board, moves: SquareSet, hint: SquareSet, queue: &mut Queue) {
+        let odd = odd_quadrants(board.empties());
+        self.nodes += u64::from(moves.len());
+        for square in moves {
+            let child = board.play(self.kernel, square);
+            self.cache.prefetch(child);
+            let replies = child.moves(self.kernel);
+            let cost = REPLY_COST * weighted_mobility(replies) + i32::from(SQUARE_COSTS[square.index()])
+                - ODD_QUADRANT_GAIN * i32::from(odd.contains(square))
+                - HINT_GAIN * i32::from(hint.contains(square));
+            queue.push(Candidate { board: child, replies, square }, cost);
+        }
+    }
+
+    /// Enhanced transposition cutoff: a child that the cache already shows to be good enough.
+    #[inline(always)]
+    fn find_known_refutation(&self, queue: &Queue, threshold: Threshold) -> Option<Discs> {
+        for child in &queue.candidates {
+            if let Recall::Answer(reply) = self.cache.recall(child.board, -threshold)
+                && threshold.is_beaten_by(-reply)
+            {
+                return Some(-reply);
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn try_candidates(&mut self, queue: &mut Queue, threshold: Threshold) -> (Discs, Square) {
+        let mut best = (NO_SCORE, Square::from_index(0));
+        while let Some(Candidate { board, replies, square }) = queue.peek() {
+            let score = match board.empties().len() {
+                5 => -self.test_five(board, replies, -threshold),
+                _ => -self.test_sorted(board, replies, -threshold),
+            };
+            if score > best.0 {
+                best = (score, square);
+            }
+            if threshold.is_beaten_by(score) {
+                break;
+            }
+            queue.advance();
+        }
+        best
+    }
 }
-const CLASS: [u8; 64] = [
-    0, 1, 2, 3, 3, 2, 1, 0, 1, 4, 5, 6, 6, 5, 4, 1, 2, 5, 7, 8, 8, 7, 5, 2, 3, 6, 8, 9, 9, 8, 6, 3,
-    3, 6, 8, 9, 9, 8, 6, 3, 2, 5, 7, 8, 8, 7, 5, 2, 1, 4, 5, 6, 6, 5, 4, 1, 0, 1, 2, 3, 3, 2, 1, 0,
-];
+
+static SQUARE_COSTS: [i8; 64] = {
+    /// Diagonally next to a corner, which they tend to give away.
+    const X_SQUARES: SquareSet = SquareSet(0x0042_0000_0000_4200);
+    let (mut costs, mut index) = ([0; 64], 0);
+    while index < 64 {
+        let square = Square::from_index(index);
+        costs[index] = (X_SQUARE_COST * X_SQUARES.contains(square) as i32
+            - CORNER_GAIN * SquareSet::CORNERS.contains(square) as i32) as i8;
+        index += 1;
+    }
+    costs
+};
+
+/// The squares of the quadrants that hold an odd number of `empties`. Whoever moves first in such a
+/// region can hope to move last there too, and the last move's discs stay.
+#[inline(always)]
+fn odd_quadrants(empties: SquareSet) -> SquareSet {
+    const QUADRANT: u64 = 0x0f0f_0f0f;
+    const FIRST_SQUARES: u64 = 1 | 1 << 4 | 1 << 32 | 1 << 36;
+    let mut parities = empties.0;
+    for step in [1, 2, 8, 16] {
+        parities ^= parities >> step;
+    }
+    SquareSet((parities & FIRST_SQUARES) * QUADRANT)
+}

@@ -6,7 +6,7 @@ use std::time::Instant;
 use serde_json::json;
 
 use super::positions::PositionArgs;
-use super::textbook::{Method, Reversi, Textbook};
+use crate::search::textbook::{Method, Reversi, Textbook};
 use super::yardstick::{Answer, Grade, Yardstick, answers, at_confidence};
 use crate::board::{Move, Position};
 use crate::engine::{Algorithm, Engine, Instruments, Options};

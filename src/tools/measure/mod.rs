@@ -3,7 +3,7 @@
 pub(crate) mod bench;
 pub(crate) mod compare;
 mod positions;
-mod textbook;
+
 pub(crate) mod trials;
 pub(crate) mod tune;
 mod yardstick;

@@ -1,0 +1,70 @@
+use super::Folder;
+
+const PLAY: &str = "train selfplay --games 30 --depth 2 --exact 8";
+
+#[test]
+fn self_play_repeats_and_resumes_after_a_cut_anywhere() {
+    let folder = Folder::new();
+    folder.run(&format!("{PLAY} --out @whole"));
+    let whole = folder.read("whole");
+    for length in [0, 17, 40, 41, 1000, whole.len() - 1, whole.len()] {
+        folder.write("cut", &whole[..length]);
+        folder.run(&format!("{PLAY} --out @cut --resume"));
+        assert!(folder.read("cut") == whole, "cut at {length}");
+    }
+    folder.run(&format!("{PLAY} --seed 2 --out @other"));
+    assert!(folder.read("other")[100..] != whole[100..]);
+}
+
+#[test]
+fn shards_merge_into_the_file_of_a_single_run() {
+    let folder = Folder::new();
+    folder.run(&format!("{PLAY} --out @whole"));
+    for part in 1..=3 {
+        folder.run(&format!("{PLAY} --shard {part}/3 --out @{part}"));
+    }
+    folder.run("train merge @3 @1 @2 --out @merged");
+    assert!(folder.read("merged") == folder.read("whole"));
+    folder.refuses("train merge @1 @2 --out @partial", "not shard");
+    assert!(!folder.path("partial").exists());
+}
+
+#[test]
+fn stored_games_are_never_harmed_and_bad_ones_are_named() {
+    let folder = Folder::new();
+    folder.run(&format!("{PLAY} --out @games"));
+    let games = folder.read("games");
+    folder.refuses(&format!("{PLAY} --out @games"), "--overwrite");
+    folder.refuses(&format!("{PLAY} --seed 2 --out @games --resume"), "other settings");
+    folder.refuses("train fit @games --out @games", "--overwrite");
+    assert!(folder.read("games") == games);
+
+    let changed = |index: usize| [&games[..index], &[games[index] ^ 4], &games[index + 1..]].concat();
+    for (bytes, cause) in [(changed(0), "not a file of"), (changed(8), "version 5"), (changed(60), "damaged")] {
+        folder.write("bad", &bytes);
+        folder.refuses("train fit @bad --out @weights", cause);
+        folder.refuses(&format!("{PLAY} --out @bad --resume"), cause);
+        assert!(folder.read("bad") == bytes);
+    }
+    folder.refuses("analyze f5 --weights @games", "not an Outflank weights file");
+}
+
+#[test]
+fn one_generation_from_nothing_beats_knowing_nothing() {
+    let folder = Folder::new();
+    folder.run("train init --out @blank");
+    folder.run("train selfplay --games 4000 --depth 1 --exact 6 --weights @blank --out @games");
+    folder.run("train fit @games --out @fitted");
+    folder.run("train calibrate @games --weights @fitted --positions 8 --out @weights");
+
+    let nodes = |weights| {
+        let answer = folder.run(&format!("analyze f5d6c3 --depth 9 --threads 1 --json --weights @{weights}"));
+        answer.json()[0]["nodes"].as_u64().unwrap()
+    };
+    assert!(nodes("weights") < nodes("fitted"), "only calibrated weights prune");
+
+    let [new, old] = ["weights", "blank"].map(|name| format!("weights={}", folder.path(name).display()));
+    let words = ["match", "--engine", &new, "--engine", &old, "--each", "depth=2", "--games", "100", "--json"];
+    let result = super::common::run(&words, "").json().pop().unwrap();
+    assert!(result["wins"].as_u64().unwrap() > 70, "{result}");
+}
