@@ -52,7 +52,6 @@ enum Command {
 
 /// Runs the `outflank` program with the arguments of this process.
 pub fn main() -> ExitCode {
-    crate::knob::init();
     env_logger::init_from_env(env_logger::Env::new().filter_or("OUTFLANK_LOG", "off"));
     let cli = Cli::parse_from(protocol::translate_flags(std::env::args_os().collect()));
     match run(cli) {

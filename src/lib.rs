@@ -16,7 +16,7 @@
 
 // Each layer imports only from those above it.
 mod kernel;
-mod knob;
+
 mod memory;
 mod score;
 

@@ -10,8 +10,8 @@ use super::player::{self, Fault, Player, Seat, Turn};
 use super::record::{Forfeit, GameRecord, Reason};
 use super::schedule::Fixture;
 use super::time_control::Clocks;
-use crate::board::ByColor;
 use super::venue::Venue;
+use crate::board::ByColor;
 use crate::board::{Color, Game, Move, Position};
 use crate::tools::output::rounded;
 

@@ -1,6 +1,5 @@
 //! Game clocks.
 
-
 use std::str::FromStr;
 use std::time::Duration;
 

@@ -45,14 +45,6 @@ impl SquareSet {
         let wide = self.0 | beside;
         Self(self.0 & !(beside | wide << 8 | wide >> 8))
     }
-
-    /// The squares of the set and all that touch them.
-    #[inline(always)]
-    pub(crate) const fn grown(self) -> Self {
-        const NOT_A: u64 = 0xfefe_fefe_fefe_fefe;
-        let wide = self.0 | (self.0 << 1) & NOT_A | (self.0 & NOT_A) >> 1;
-        Self(wide | wide << 8 | wide >> 8)
-    }
 }
 
 impl IntoIterator for SquareSet {

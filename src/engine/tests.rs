@@ -87,7 +87,9 @@ fn full_confidence_gives_the_score_of_plain_alpha_beta_also_after_pruned_searche
     let mut pruning_showed = 0;
     for threads in [1, 4] {
         let mut engine = engine(&format!("threads={threads}"));
-        for position in [56, 45, 34, 23, 12, 9].into_iter().flat_map(|n| random_positions(threads, n).take(2)) {
+        for position in
+            [56, 45, 34, 23, 12, 9].into_iter().flat_map(|n| random_positions(threads, n).take(2))
+        {
             let expected = textbook(Method::AlphaBeta, position, 7);
             let mut score = |percent, depth| {
                 let confidence = Confidence::whole(percent);
@@ -105,7 +107,9 @@ fn full_confidence_gives_the_score_of_plain_alpha_beta_also_after_pruned_searche
 fn every_move_of_a_multipv_search_has_its_own_score() {
     let mut engine = engine("multipv=all confidence=100");
     for (empties, depth) in [(40, 4), (12, 12)] {
-        for position in random_positions(6, empties).filter(|position| !position.must_pass()).take(5) {
+        for position in
+            random_positions(6, empties).filter(|position| !position.must_pass()).take(5)
+        {
             let report = engine.search(position, Limits::default().depth(depth));
             assert_eq!(report.lines.len(), position.legal_moves().len());
             for line in &report.lines {
@@ -133,7 +137,9 @@ fn a_solve_climbs_the_ladder_to_the_confidence_asked_for() {
     let position = random_positions(8, 20).next().unwrap();
     let mut rungs = Vec::new();
     engine("hash=16").search_with(position, Limits::solve(), &Control::new(), |event| {
-        if let Event::Finished(report) = event && report.reaches_end() {
+        if let Event::Finished(report) = event
+            && report.reaches_end()
+        {
             rungs.push((report.confidence, report.score().is_exact()));
         }
     });
@@ -146,7 +152,9 @@ fn two_engines_search_side_by_side() {
     let search = |words| engine(words).search(Position::START, Limits::default().depth(9)).nodes;
     let settings = ["confidence=60", "confidence=100"];
     let together = std::thread::scope(|scope| {
-        settings.map(|words| scope.spawn(move || search(words))).map(|thread| thread.join().unwrap())
+        settings
+            .map(|words| scope.spawn(move || search(words)))
+            .map(|thread| thread.join().unwrap())
     });
     assert_eq!(together, settings.map(search));
     assert!(together[0] < together[1]);
@@ -173,7 +181,8 @@ fn mcts_spends_exactly_its_budget_on_any_number_of_threads_and_in_a_full_tree() 
 
 #[test]
 fn flat_sampling_shares_alike_and_builds_no_tree() {
-    let report = simulate(&mut engine("algorithm=mcts mcts-policy=flat multipv=all"), Position::START, 400);
+    let report =
+        simulate(&mut engine("algorithm=mcts mcts-policy=flat multipv=all"), Position::START, 400);
     assert_eq!((visits(&report), report.depth), (vec![100; 4], 1));
 }
 
@@ -181,7 +190,9 @@ fn flat_sampling_shares_alike_and_builds_no_tree() {
 fn mcts_keeps_its_tree_between_moves_but_not_between_games() {
     let mut engine = engine("algorithm=mcts multipv=all hash=8");
     let first = simulate(&mut engine, Position::START, 10_000);
-    let later = first.lines[0].moves[..2].iter().fold(Position::START, |at, &choice| at.play(choice).unwrap());
+    let later = first.lines[0].moves[..2]
+        .iter()
+        .fold(Position::START, |at, &choice| at.play(choice).unwrap());
     assert!(visits(&simulate(&mut engine, later, 100)).iter().sum::<u64>() > 500);
     engine.new_game();
     assert_eq!(visits(&simulate(&mut engine, later, 100)).iter().sum::<u64>(), 100);
@@ -191,7 +202,8 @@ fn mcts_keeps_its_tree_between_moves_but_not_between_games() {
 fn mcts_proves_the_wins_draws_and_losses_of_small_endgames() {
     let mut outcomes = std::collections::BTreeSet::new();
     for (leaf, empties) in [("playout", 5), ("eval", 12)] {
-        let (mut mcts, mut solver) = (engine(&format!("algorithm=mcts mcts-leaf={leaf}")), engine(""));
+        let (mut mcts, mut solver) =
+            (engine(&format!("algorithm=mcts mcts-leaf={leaf}")), engine(""));
         for position in random_positions(9, empties).take(100) {
             let report = simulate(&mut mcts, position, 3000);
             let outcome = solve(&mut solver, position).0.signum();

@@ -72,7 +72,9 @@ impl<K: Kernel> CachedEvaluator<'_, K> {
 
     #[inline(always)]
     pub(crate) fn evaluate(&mut self, board: Board) -> Estimate {
-        if board.empties().is_empty() { return board.final_score().into(); }
+        if board.empties().is_empty() {
+            return board.final_score().into();
+        }
         let key = Key::of(board);
         match self.cache.get(key) {
             Some(known) => known,
@@ -82,7 +84,9 @@ impl<K: Kernel> CachedEvaluator<'_, K> {
 
     #[inline(always)]
     pub(crate) fn evaluate_child(&mut self, parent: &Parent, board: Board) -> Estimate {
-        if board.empties().is_empty() { return board.final_score().into(); }
+        if board.empties().is_empty() {
+            return board.final_score().into();
+        }
         let key = Key::of(board);
         match self.cache.get(key) {
             Some(known) => known,

@@ -67,7 +67,12 @@ impl Reader {
 
     /// All that the network reads, given where the mover and the opponent could play.
     #[inline(always)]
-    pub(crate) fn inputs(&self, features: &Features, moves: SquareSet, threats: SquareSet) -> Inputs {
+    pub(crate) fn inputs(
+        &self,
+        features: &Features,
+        moves: SquareSet,
+        threats: SquareSet,
+    ) -> Inputs {
         let (empties, threatened) = (features.board.empties(), self.access.of(threats));
         Inputs {
             discs: features.states,
@@ -91,12 +96,13 @@ impl Inputs {
     }
 
     /// Calls `visit` with the row that each input picks.
+    #[expect(clippy::needless_range_loop, reason = "plain ranges are sure to be unrolled")]
     #[inline(always)]
     pub(crate) fn for_each_row(&self, mut visit: impl FnMut(usize)) {
         const DISC_ROWS: [usize; DISC_INPUTS] = DISCS.first_rows(0);
         const ACCESS_ROWS: [usize; ACCESS_INPUTS] = ACCESS.first_rows(DISCS.state_count());
         const HALF: usize = DISC_INPUTS / 2;
-        // Loops this short are unrolled, which turns the first rows into constants.
+        // Only short loops are unrolled, which turns the first rows into constants.
         for lane in 0..HALF {
             visit(DISC_ROWS[lane] + usize::from(self.discs.0[lane]));
         }
@@ -149,7 +155,9 @@ mod tests {
             (1..60).flat_map(|empties| random_positions(empties.into(), empties).take(5))
         {
             let (board, parent) = (position.board(), reader.parent(position.board()));
-            for child in board.moves(Portable).into_iter().map(|square| board.play(Portable, square)) {
+            for child in
+                board.moves(Portable).into_iter().map(|square| board.play(Portable, square))
+            {
                 assert_eq!(reader.child(&parent, child), reader.features(child));
             }
         }

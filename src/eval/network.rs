@@ -5,8 +5,8 @@
 
 use super::features::{Features, Inputs, Parent, ROWS, Reader};
 use crate::board::{Board, Square};
-use crate::kernel::{Kernel, KernelTask};
 use crate::kernel::layers::{Head, Row, WIDTH};
+use crate::kernel::{Kernel, KernelTask};
 use crate::score::Estimate;
 
 /// With room for any 16-bit state after the last row, no lookup needs a bounds check. The spare
@@ -50,7 +50,12 @@ impl Evaluator<'_> {
 
     /// The same for a `board` one move after `parent`, but cheaper.
     #[inline(always)]
-    pub(super) fn evaluate_child(&self, kernel: impl Kernel, parent: &Parent, board: Board) -> Estimate {
+    pub(super) fn evaluate_child(
+        &self,
+        kernel: impl Kernel,
+        parent: &Parent,
+        board: Board,
+    ) -> Estimate {
         match self.child_inputs(kernel, parent, board) {
             Some(inputs) => self.infer(kernel, &inputs),
             None => self.evaluate_without_moves(kernel, board),
@@ -59,7 +64,12 @@ impl Evaluator<'_> {
 
     /// None if the mover has no move.
     #[inline(always)]
-    pub(super) fn child_inputs(&self, kernel: impl Kernel, parent: &Parent, board: Board) -> Option<Inputs> {
+    pub(super) fn child_inputs(
+        &self,
+        kernel: impl Kernel,
+        parent: &Parent,
+        board: Board,
+    ) -> Option<Inputs> {
         self.inputs(kernel, &self.reader.child(parent, board), board)
     }
 
@@ -70,7 +80,7 @@ impl Evaluator<'_> {
             return None;
         }
         Some(self.reader.inputs(features, moves, threats))
-}
+    }
 
     #[cold]
     #[inline(never)]
@@ -87,10 +97,13 @@ impl Evaluator<'_> {
         // Reading the states back from memory is faster than picking them out of registers.
         let inputs = std::hint::black_box(inputs);
         let mut sums = [0; WIDTH];
-        inputs.for_each_row(#[inline(always)] |row| sums = kernel.add_row(sums, &self.rows[row]));
+        inputs.for_each_row(
+            #[inline(always)]
+            |row| sums = kernel.add_row(sums, &self.rows[row]),
+        );
         let output = kernel.apply(&self.heads[head_index(inputs.empties())], &sums);
 
-// A real wipe-out must outrank any guess.
+        // A real wipe-out must outrank any guess.
         let limit = Estimate::MAX.0 - 1;
         Estimate((output >> OUTPUT_SHIFT).clamp(-limit, limit))
     }
@@ -104,15 +117,19 @@ impl KernelTask for Glance<'_> {
 
     fn run<K: Kernel>(self, kernel: K) -> Self::Output {
         let Self(evaluator, board) = self;
-        kernel.accelerate(#[inline(always)] || {
-            let (parent, moves) = (evaluator.reader.parent(board), board.moves(kernel));
-            let mut best = (-Estimate::INFINITY, moves.first());
-            for square in moves {
-                let score = -evaluator.evaluate_child(kernel, &parent, board.play(kernel, square));
-                best = best.max((score, square));
-            }
-            (best.1, best.0)
-        })
+        kernel.accelerate(
+            #[inline(always)]
+            || {
+                let (parent, moves) = (evaluator.reader.parent(board), board.moves(kernel));
+                let mut best = (-Estimate::INFINITY, moves.first());
+                for square in moves {
+                    let score =
+                        -evaluator.evaluate_child(kernel, &parent, board.play(kernel, square));
+                    best = best.max((score, square));
+                }
+                (best.1, best.0)
+            },
+        )
     }
 }
 

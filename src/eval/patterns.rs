@@ -99,10 +99,14 @@ impl Family {
                 let mut mirrored = vec![first as u32];
                 for square in mirror {
                     let digit = images[0].iter().position(|own| own == square).unwrap_or_default();
-                    let (higher, unit) = (mirrored.len() * (base as usize - 1), base.pow(digit as u32));
+                    let (higher, unit) =
+                        (mirrored.len() * (base as usize - 1), base.pow(digit as u32));
                     (0..higher).for_each(|state| mirrored.push(mirrored[state] + unit));
                 }
-                twins[first..].iter_mut().zip(mirrored).for_each(|(twin, row)| *twin = row.min(*twin));
+                twins[first..]
+                    .iter_mut()
+                    .zip(mirrored)
+                    .for_each(|(twin, row)| *twin = row.min(*twin));
             }
         }
     }

@@ -77,7 +77,11 @@ impl Weights {
     }
 
     /// The same rows with other heads and margins.
-    pub(crate) fn with(&self, heads: Box<[Head; HEADS]>, margins: Box<Margins>) -> io::Result<Self> {
+    pub(crate) fn with(
+        &self,
+        heads: Box<[Head; HEADS]>,
+        margins: Box<Margins>,
+    ) -> io::Result<Self> {
         let mut rows = Block::zeroed(ROW_SPACE)?;
         rows[..ROWS].copy_from_slice(&self.rows[..ROWS]);
         Ok(Self { rows, heads, margins })

@@ -9,7 +9,7 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::Kernel;
-use super::layers::{Floats, HIDDEN,  HIDDEN_SHIFT, Head, LARGEST_INPUT, Row, SQUARE_SHIFT, WIDTH};
+use super::layers::{Floats, HIDDEN, HIDDEN_SHIFT, Head, LARGEST_INPUT, Row, SQUARE_SHIFT, WIDTH};
 use super::rays::{RAYS, STEPS, TURNABLE};
 
 /// Proof that the CPU has AVX2 and the bit instructions of the same generation.
@@ -54,7 +54,7 @@ impl Kernel for Avx2 {
     #[inline(always)]
     fn add_row(self, sums: [i16; WIDTH], row: &Row) -> [i16; WIDTH] {
         // SAFETY: `self` proves AVX2.
-unsafe { add_row(sums, row) }
+        unsafe { add_row(sums, row) }
     }
 
     #[inline(always)]
@@ -67,7 +67,9 @@ unsafe { add_row(sums, row) }
     fn multiply_add(self, a: Floats, b: Floats, c: Floats) -> Floats {
         let [[a0, a1], [b0, b1], [c0, c1]]: [[__m256; 2]; 3] = [cast(a), cast(b), cast(c)];
         // SAFETY: `self` proves AVX2.
-        cast(unsafe { [_mm256_add_ps(_mm256_mul_ps(a0, b0), c0), _mm256_add_ps(_mm256_mul_ps(a1, b1), c1)] })
+        cast(unsafe {
+            [_mm256_add_ps(_mm256_mul_ps(a0, b0), c0), _mm256_add_ps(_mm256_mul_ps(a1, b1), c1)]
+        })
     }
 
     #[inline(always)]
@@ -75,7 +77,12 @@ unsafe { add_row(sums, row) }
         let (test, mut values): ([__m256; 2], [__m256; 2]) = (cast(test), cast(values));
         for half in 0..2 {
             // SAFETY: `self` proves AVX2.
-            values[half] = unsafe { _mm256_and_ps(values[half], _mm256_cmp_ps::<_CMP_GT_OQ>(test[half], _mm256_setzero_ps())) };
+            values[half] = unsafe {
+                _mm256_and_ps(
+                    values[half],
+                    _mm256_cmp_ps::<_CMP_GT_OQ>(test[half], _mm256_setzero_ps()),
+                )
+            };
         }
         cast(values)
     }
@@ -101,16 +108,19 @@ fn apply(head: &Head, inputs: &[i16; WIDTH]) -> i32 {
     let inputs: [__m256i; WIDTH / 16] = cast(*inputs);
     let linear_weights: [__m256i; WIDTH / 16] = cast(head.linear_weights);
     let square_weights: [__m256i; WIDTH / 16] = cast(head.square_weights);
-let output_weights: [__m256i; HIDDEN / 8] = cast(head.output_weights);
+    let output_weights: [__m256i; HIDDEN / 8] = cast(head.output_weights);
     let mut hidden: [__m256i; HIDDEN / 8] = cast(head.hidden_biases);
     let mut output = zero;
 
     for block in 0..WIDTH / 16 {
         output = _mm256_add_epi32(output, _mm256_madd_epi16(inputs[block], linear_weights[block]));
-        let held = _mm256_min_epi16(_mm256_max_epi16(inputs[block], zero), _mm256_set1_epi16(LARGEST_INPUT));
-let raised = _mm256_slli_epi16::<BEFORE_SQUARING>(held);
-let active = _mm256_mulhi_epi16(raised, raised);
-output = _mm256_add_epi32(output, _mm256_madd_epi16(active, square_weights[block]));
+        let held = _mm256_min_epi16(
+            _mm256_max_epi16(inputs[block], zero),
+            _mm256_set1_epi16(LARGEST_INPUT),
+        );
+        let raised = _mm256_slli_epi16::<BEFORE_SQUARING>(held);
+        let active = _mm256_mulhi_epi16(raised, raised);
+        output = _mm256_add_epi32(output, _mm256_madd_epi16(active, square_weights[block]));
         for index in 0..8 {
             let pair = _mm256_permutevar8x32_epi32(active, _mm256_set1_epi32(index as i32));
             let weights: [__m256i; HIDDEN / 8] = cast(head.hidden_weights[8 * block + index]);

@@ -53,7 +53,7 @@ impl Kernel for Avx512 {
     #[inline(always)]
     fn add_row(self, sums: [i16; WIDTH], row: &Row) -> [i16; WIDTH] {
         // SAFETY: `self` proves AVX-512 BW.
-unsafe { cast(_mm512_add_epi16(cast(sums), _mm512_cvtepi8_epi16(cast(*row)))) }
+        unsafe { cast(_mm512_add_epi16(cast(sums), _mm512_cvtepi8_epi16(cast(*row)))) }
     }
 
     #[inline(always)]
@@ -70,7 +70,12 @@ unsafe { cast(_mm512_add_epi16(cast(sums), _mm512_cvtepi8_epi16(cast(*row)))) }
     #[inline(always)]
     fn where_positive(self, test: Floats, values: Floats) -> Floats {
         // SAFETY: `self` proves AVX-512 F.
-        cast(unsafe { _mm512_maskz_mov_ps(_mm512_cmp_ps_mask::<_CMP_GT_OQ>(cast(test), _mm512_setzero_ps()), cast(values)) })
+        cast(unsafe {
+            _mm512_maskz_mov_ps(
+                _mm512_cmp_ps_mask::<_CMP_GT_OQ>(cast(test), _mm512_setzero_ps()),
+                cast(values),
+            )
+        })
     }
 }
 

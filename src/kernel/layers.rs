@@ -25,7 +25,7 @@ pub(crate) struct Head {
     pub output_weights: [i32; HIDDEN],
     pub linear_weights: [i16; WIDTH],
     pub square_weights: [i16; WIDTH],
-pub output_bias: i32,
+    pub output_bias: i32,
     pub padding: [i32; 15],
 }
 

@@ -53,8 +53,8 @@ impl Kernel for Portable {
         for (lane, &input) in inputs.iter().enumerate() {
             output = output.wrapping_add(i32::from(input) * i32::from(head.linear_weights[lane]));
             let active = i32::from(input.clamp(0, LARGEST_INPUT)).pow(2) >> SQUARE_SHIFT;
-output = output.wrapping_add(active * i32::from(head.square_weights[lane]));
-for (sum, pair) in hidden.iter_mut().zip(&head.hidden_weights[lane / 2]) {
+            output = output.wrapping_add(active * i32::from(head.square_weights[lane]));
+            for (sum, pair) in hidden.iter_mut().zip(&head.hidden_weights[lane / 2]) {
                 *sum = sum.wrapping_add(active * i32::from(pair[lane % 2]));
             }
         }

@@ -64,12 +64,14 @@ impl KernelTask for CompareWithPortable {
             let (mut head, inputs) = (bytemuck::Zeroable::zeroed(), rng.random());
             rng.fill(bytemuck::bytes_of_mut(&mut head));
             let small = std::array::from_fn(|_| rng.random_range(-500..2500));
-for inputs in [inputs, small] { assert_eq!(kernel.apply(&head, &inputs), Portable.apply(&head, &inputs)); }
-let [a, b, c] = [(); 3].map(|()| rng.random::<[f32; 16]>().map(|lane| lane - 0.5));
-assert_eq!(kernel.multiply_add(a, b, c), Portable.multiply_add(a, b, c));
-assert_eq!(kernel.where_positive(a, b), Portable.where_positive(a, b));
-let row = rng.random();
-assert_eq!(kernel.add_row(inputs, &row), Portable.add_row(inputs, &row));
+            for inputs in [inputs, small] {
+                assert_eq!(kernel.apply(&head, &inputs), Portable.apply(&head, &inputs));
+            }
+            let [a, b, c] = [(); 3].map(|()| rng.random::<[f32; 16]>().map(|lane| lane - 0.5));
+            assert_eq!(kernel.multiply_add(a, b, c), Portable.multiply_add(a, b, c));
+            assert_eq!(kernel.where_positive(a, b), Portable.where_positive(a, b));
+            let row = rng.random();
+            assert_eq!(kernel.add_row(inputs, &row), Portable.add_row(inputs, &row));
         }
     }
 }

@@ -1,8 +1,6 @@
 //! The players' clocks, for protocols whose clients need not say how much time is left.
 
-
 use std::time::Duration;
-
 
 use crate::search::Clock;
 

@@ -65,8 +65,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
                     let square = self.history.favourite(board, moves);
                     moves = moves ^ square.set();
                     self.count_node();
-                    let score = -self.evaluator.evaluate_child(
-                        &parent, board.play(kernel, square));
+                    let score = -self.evaluator.evaluate_child(&parent, board.play(kernel, square));
                     self.history.record(board, square, score - window.beta);
                     best = best.max(score);
                 }

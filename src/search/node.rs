@@ -1,17 +1,26 @@
 //! One inner node of the tree, in the midgame and the endgame alike.
 
 use super::Window;
-use super::endgame::{SOLVER_EMPTIES, Threshold};
-use super::ordering::Child;
+use super::endgame::Threshold;
+use super::ordering::{Child, Children};
 use super::worker::{Aborted, Worker};
 use crate::board::{Board, Square, SquareSet};
 use crate::kernel::Kernel;
-use crate::knob::k;
-use crate::score::{Discs, Estimate};
+
+use crate::score::{Confidence, Discs, Estimate};
 use crate::table::{Effort, Entry};
 
 /// From this depth on, looking up every child before searching any saves more than it costs.
 const CHILD_LOOKUP_DEPTH: u32 = 5;
+
+/// With this many empty squares or fewer, the solver's cheap ordering is always the faster.
+const SOLVER_EMPTIES: u32 = 10;
+/// Up to here it is faster too if the evaluation lies this far above or below the window, and
+/// further for each empty square more.
+const CLEAR_CASE_EMPTIES: u32 = 13;
+const CLEARLY_ABOVE: Estimate = Estimate::discs(20);
+const CLEARLY_BELOW: Estimate = Estimate::discs(10);
+const DOUBT_PER_EMPTY: Estimate = Estimate::discs(4);
 
 /// A question to the search: what does `board` score, if that lies within `window`?
 ///
@@ -42,9 +51,10 @@ impl Node {
         self.window.beta - self.window.alpha <= self.grain()
     }
 
+    /// Whether the children are inner nodes too, which the table may know.
     #[inline(always)]
     pub(super) fn has_stored_children(&self) -> bool {
-        self.effort.depth as i32 >= if self.is_solve() { k(54, 12) } else { k(1, 5) }
+        self.effort.depth > 1 + if self.is_solve() { SOLVER_EMPTIES } else { 1 }
     }
 
     /// The question for the other player after a move. A pass places no disc and costs no depth.
@@ -53,6 +63,13 @@ impl Node {
         let placed = u32::from(board.empties() != self.board.empties());
         let effort = Effort { depth: self.effort.depth - placed, ..self.effort };
         Self { board, effort, window: self.window.flipped() }
+    }
+
+    /// The move to try first. A solve takes none from a search that stopped short of the end, which
+    /// chose the strongest move and not the one with the smallest proof.
+    #[inline(always)]
+    fn hint_from(&self, entry: Entry) -> Option<Square> {
+        entry.best.filter(|_| !self.is_solve() || entry.effort.depth == self.effort.depth)
     }
 
     /// The answer that `entry` gives, if it gives one.
@@ -104,19 +121,24 @@ impl<K: Kernel> Worker<'_, '_, K> {
         }
     }
 
-    /// Ordering by the evaluation pays only while the answer is in doubt.
+    /// Ordering by the evaluation pays only in large trees, and while the answer is in doubt.
     #[inline(always)]
     fn suits_solver(&mut self, node: &Node) -> bool {
-        let depth = node.effort.depth as i32;
-        if !node.is_solve() || !node.is_null_window() || depth > k(50, 13) { return false; }
-        if depth <= k(0, 10) { return true; }
-        if node.effort.confidence != crate::score::Confidence::CERTAIN { return false; }
-        let lead = (self.evaluator.evaluate(node.board) - node.window.alpha).0 - 100;
-        let more = (depth - 11) * k(53, 400);
-        lead > k(51, 1600) + more || lead < -k(52, 1000) - more
+        let Effort { depth, confidence } = node.effort;
+        if depth > CLEAR_CASE_EMPTIES || !node.is_solve() || !node.is_null_window() {
+            return false;
+        }
+        depth <= SOLVER_EMPTIES
+            || confidence == Confidence::CERTAIN && {
+                let doubt = Estimate(DOUBT_PER_EMPTY.0 * (depth - SOLVER_EMPTIES) as i32);
+                let glance = self.evaluator.evaluate(node.board);
+                glance > node.window.beta + CLEARLY_ABOVE + doubt
+                    || glance < node.window.alpha - CLEARLY_BELOW - doubt
+            }
     }
 
-    #[inline(always)] fn search_inner(&mut self, node: &Node) -> Result<Estimate, Aborted> {
+    #[inline(always)]
+    fn search_inner(&mut self, node: &Node) -> Result<Estimate, Aborted> {
         self.keep_going()?;
         let moves = node.board.moves(self.kernel);
         if moves.is_empty() {
@@ -129,8 +151,10 @@ impl<K: Kernel> Worker<'_, '_, K> {
         if let Some(score) = entry.and_then(|entry| node.answer_from(entry)) {
             return Ok(score);
         }
-        if let Some(score) = self.probcut(node)? { return Ok(score); }
-        let best = self.search_moves(node, moves, entry.and_then(|entry| entry.best))?;
+        if let Some(score) = self.probcut(node)? {
+            return Ok(score);
+        }
+        let best = self.search_moves(node, moves, entry.and_then(|entry| node.hint_from(entry)))?;
         self.store(node, best);
         Ok(best.score)
     }
@@ -171,7 +195,8 @@ impl<K: Kernel> Worker<'_, '_, K> {
             }
         }
 
-        let mut children = self.make_children(node, moves);
+        let mut children = Children::new();
+        self.make_children(node, moves, &mut children);
         if let Some(refutation) = self.find_known_refutation(node, &children) {
             return Ok(refutation);
         }
@@ -192,7 +217,9 @@ impl<K: Kernel> Worker<'_, '_, K> {
     /// Enhanced transposition cutoff: a child that the table already shows to be good enough.
     #[inline(always)]
     fn find_known_refutation(&self, node: &Node, children: &[Child]) -> Option<Best> {
-        if !node.has_stored_children() { return None; }
+        if node.effort.depth < CHILD_LOOKUP_DEPTH || !node.has_stored_children() {
+            return None;
+        }
         for child in children {
             if let Some(entry) = self.shared.table.probe(child.board)
                 && let Some(reply) = node.child(child.board).answer_from(entry)

@@ -1,7 +1,8 @@
 //! The order in which an inner node tries its moves.
 //!
 //! The best first move is not the strongest but the one that refutes the node most cheaply, so
-//! the key weighs how good a move looks against how many replies it leaves.
+//! the key weighs how good a move looks against how many replies it leaves. The numbers here were
+//! tuned for the fewest nodes on self-play positions.
 
 use arrayvec::ArrayVec;
 
@@ -11,24 +12,40 @@ use super::node::Node;
 use super::worker::{Aborted, Worker};
 use crate::board::{Board, Square, SquareSet};
 use crate::kernel::Kernel;
-use crate::knob::k;
 use crate::score::{Confidence, Estimate};
 use crate::table::Effort;
 
-/// What one more reply costs in the key, in hundredths of a disc.
-const MIDGAME_REPLY_COST: i32 = 40;
-const SOLVE_REPLY_COST: i32 = 200;
+/// Shallower nodes cannot repay an evaluation of every child. They go by replies and history.
+const EVALUATED_ORDER_DEPTH: u32 = 4;
+const SHALLOW_REPLY_COST: i32 = 200;
 
-/// A shallow search need not tell apart moves that are this far outside the window.
-const SHALLOW_WINDOW_MARGIN: Estimate = Estimate::discs(10);
+/// What a doubling of the replies, and so of the proof, costs in hundredths of a disc.
+const MIDGAME_DOUBLING_COST: i32 = 350;
+const SOLVE_DOUBLING_COST: i32 = 1660;
+/// A move that beats beta by less than this may well fail, so what it lacks counts twice.
+const MIDGAME_SAFE_LEAD: Estimate = Estimate::discs(2);
+const SOLVE_SAFE_LEAD: Estimate = Estimate::discs(4);
+
+/// From these depths on each child is searched for the sake of ordering, one ply deeper for each
+/// further step.
+const MIDGAME_LOOKAHEAD_FROM: u32 = 10;
+const MIDGAME_LOOKAHEAD_STEP: u32 = 4;
+const SOLVE_LOOKAHEAD_FROM: u32 = 16;
+const SOLVE_LOOKAHEAD_STEP: u32 = 3;
+/// A wrong order costs more on the principal variation, whose nodes count as this much deeper.
+const PRINCIPAL_LOOKAHEAD_BONUS: u32 = 4;
+
+/// Such a search need not tell apart moves that are this far above or below the window.
+const CLEARLY_GOOD: Estimate = Estimate::discs(20);
+const CLEARLY_BAD: Estimate = Estimate::discs(10);
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Child {
     pub board: Board,
     pub square: Square,
-    /// What a glance gives the side that is then to move.
-outlook: Estimate,
-/// Lower goes first.
+    /// A first guess at the score of `board`, for the side that then moves.
+    outlook: Estimate,
+    /// Lower goes first.
     cost: i32,
 }
 
@@ -36,14 +53,18 @@ pub(super) type Children = ArrayVec<Child, 64>;
 
 impl<K: Kernel> Worker<'_, '_, K> {
     #[inline(always)]
-    pub(super) fn make_children(&mut self, node: &Node, moves: SquareSet) -> Children {
-        let mut children = Children::new();
+    pub(super) fn make_children(&mut self, node: &Node, moves: SquareSet, children: &mut Children) {
         for square in moves {
             self.count_node();
-            let board = node.board.play(self.kernel, square); if node.has_stored_children() || !node.is_solve() && node.effort.depth > k(55, 2) as u32 { self.shared.table.prefetch(board); }
-            self.evaluator.prefetch(board); children.push(Child { board, square, outlook: Estimate::ZERO, cost: 0 });
+            let board = node.board.play(self.kernel, square);
+            if node.has_stored_children() {
+                self.shared.table.prefetch(board);
+            }
+            if node.effort.depth >= EVALUATED_ORDER_DEPTH {
+                self.evaluator.prefetch(board);
+            }
+            children.push(Child { board, square, outlook: Estimate::ZERO, cost: 0 });
         }
-        children
     }
 
     #[inline(always)]
@@ -51,64 +72,70 @@ impl<K: Kernel> Worker<'_, '_, K> {
         if children.len() < 2 {
             return Ok(());
         }
-        if (node.effort.depth as i32) < k(2, 3) {
-            for child in children.iter_mut() {
-                child.cost = k(3, 100) * weighted_mobility(child.board.moves(self.kernel))
-                    - self.history.merit(node.board, child.square);
-            }
-            children.sort_unstable_by_key(|child| (child.cost, child.square));
-            return Ok(());
-        }
-        match lookahead(node) {
-            0 => self.evaluator.evaluate_children(node.board, children.iter_mut().map(|child| (child.board, &mut child.outlook))),
-            depth => for child in children.iter_mut() {
-                child.outlook = self.search(shallow_question(node, child.board, depth))?;
-            }
+        let evaluates = node.effort.depth >= EVALUATED_ORDER_DEPTH;
+        if evaluates {
+            self.look_ahead(node, children)?;
         }
         for child in children.iter_mut() {
-            let outlook = child.outlook;
             let replies = weighted_mobility(child.board.moves(self.kernel));
-            let log = LOG[replies as usize];
-            let shortfall = outlook.0 + node.window.beta.0;
-            child.cost = if node.is_solve() {
-                let d = node.effort.depth as i32 - 14;
-                let deep = if lookahead(node) > 0 { k(15, 0) } else { 0 };
-                outlook.0
-                    + (k(4, 16) * (shortfall + k(5, 400)).max(0)
-                        + (k(14, 0) + deep) * (shortfall + k(16, 1200)).max(0))
-                        / 16
-                    + k(6, 0) * replies + (k(7, 2400) + d * k(8, 0)) * log / 256
+            child.cost = if evaluates {
+                proof_cost(node, child.outlook, replies)
             } else {
-                outlook.0 + k(9, 16) * (shortfall + k(10, 200)).max(0) / 16 + k(11, 500) * log / 256
+                SHALLOW_REPLY_COST * replies - self.history.merit(node.board, child.square)
             };
         }
-        children.sort_unstable_by_key(|child| (child.cost, child.square));
+        children.sort_unstable_by_key(|child| child.cost << 6 | child.square.index() as i32);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn look_ahead(&mut self, node: &Node, children: &mut [Child]) -> Result<(), Aborted> {
+        let depth = lookahead_depth(node);
+        if depth == 0 {
+            let outlooks = children.iter_mut().map(|child| (child.board, &mut child.outlook));
+            self.evaluator.evaluate_children(node.board, outlooks);
+            return Ok(());
+        }
+        let Window { alpha, beta } = node.window.flipped();
+        let window = Window {
+            alpha: (alpha - CLEARLY_GOOD).max(Window::FULL.alpha),
+            beta: (beta + CLEARLY_BAD).min(Window::FULL.beta),
+        };
+        let effort = Effort { depth, confidence: Confidence::CERTAIN };
+        for child in children {
+            child.outlook = self.search(Node { board: child.board, effort, window })?;
+        }
         Ok(())
     }
 }
 
-/// How deep to search each child for the sake of ordering.
 #[inline(always)]
-fn lookahead(node: &Node) -> u32 {
-    let depth = node.effort.depth as i32 + if node.is_null_window() { 0 } else { k(41, 0) };
-    let (from, per) = if node.is_solve() { (k(12, 18), k(13, 3)) } else { (k(17, 9), k(18, 4)) };
-    if depth < from { 0 } else { (1 + (depth - from) / per) as u32 }
+fn lookahead_depth(node: &Node) -> u32 {
+    let depth = node.effort.depth;
+    let (depth, from, step) = match (node.is_solve(), node.is_null_window()) {
+        (false, _) => (depth, MIDGAME_LOOKAHEAD_FROM, MIDGAME_LOOKAHEAD_STEP),
+        (true, true) => (depth, SOLVE_LOOKAHEAD_FROM, SOLVE_LOOKAHEAD_STEP),
+        (true, false) => {
+            (depth + PRINCIPAL_LOOKAHEAD_BONUS, SOLVE_LOOKAHEAD_FROM, SOLVE_LOOKAHEAD_STEP)
+        }
+    };
+    depth.checked_sub(from).map_or(0, |beyond| 1 + beyond / step)
 }
 
-const LOG: [i32; 72] = [
-    0, 177, 281, 355, 412, 459, 498, 532, 562, 589, 614, 636, 657, 676, 693, 710, 725, 740, 754,
-    767, 779, 791, 803, 814, 824, 834, 844, 853, 862, 871, 879, 887, 895, 903, 910, 917, 924, 931,
-    938, 944, 951, 957, 963, 969, 975, 980, 986, 991, 996, 1001, 1007, 1012, 1016, 1021, 1026,
-    1030, 1035, 1039, 1044, 1048, 1052, 1057, 1061, 1065, 1069, 1073, 1076, 1080, 1084, 1088, 1091,
-    1095,
-];
-
+/// Stands for the logarithm of the proof's size over the chance that the move refutes `node`.
 #[inline(always)]
-fn shallow_question(node: &Node, board: Board, depth: u32) -> Node {
-    let Window { alpha, beta } = node.window.flipped();
-    let window = Window {
-        alpha: (alpha - SHALLOW_WINDOW_MARGIN - SHALLOW_WINDOW_MARGIN).max(Window::FULL.alpha),
-        beta: (beta + SHALLOW_WINDOW_MARGIN).min(Window::FULL.beta),
+fn proof_cost(node: &Node, outlook: Estimate, replies: i32) -> i32 {
+    let (safe_lead, doubling_cost) = if node.is_solve() {
+        (SOLVE_SAFE_LEAD, SOLVE_DOUBLING_COST)
+    } else {
+        (MIDGAME_SAFE_LEAD, MIDGAME_DOUBLING_COST)
     };
-    Node { board, effort: Effort { depth, confidence: Confidence::CERTAIN }, window }
+    let lack = (node.window.beta + safe_lead + outlook).max(Estimate::ZERO);
+    (outlook + lack).0 + ((doubling_cost * log2_in_256ths(replies + 1)) >> 8)
+}
+
+/// A float's bits are its logarithm, with straight lines between the powers of two.
+#[inline(always)]
+fn log2_in_256ths(count: i32) -> i32 {
+    (((count as f32).to_bits() - 1_f32.to_bits()) >> (f32::MANTISSA_DIGITS - 1 - 8)) as i32
 }

@@ -9,9 +9,9 @@ use crate::table::Effort;
 
 /// The confidences that a solve passes on its way up, each with the fewest empty squares at which
 /// its moves and scores save more than it costs.
-const LADDER: [(u16, u32); 3] = [(73, 17), (90, 23), (98, 27)];
+const LADDER: [(u16, u32); 3] = [(73, 17), (90, 19), (98, 27)];
 /// A search that may be cut off takes every rung from here on, to have the best answer at hand.
-const FULL_LADDER_EMPTIES: u32 = 18;
+const FULL_LADDER_EMPTIES: u32 = 22;
 /// A pruned solve costs about as much as a search that stops this far from the end.
 const SOLVE_LEAD: u32 = 10;
 
@@ -85,14 +85,13 @@ impl Plan {
         if self.depth < empties {
             return (1..=self.depth).map(midgame).collect();
         }
-        let near_end = empties.saturating_sub(SOLVE_LEAD);
-        let warm_up = if self.open_ended { near_end } else { near_end * crate::knob::k(44, 4) as u32 / 6 };
+        let warm_up = empties.saturating_sub(SOLVE_LEAD);
         let rungs = LADDER
             .into_iter()
             .filter(|&(_, from)| {
-                empties as i32 >= from as i32 + crate::knob::k(42, 0) || self.open_ended && empties >= FULL_LADDER_EMPTIES
+                empties >= from || self.open_ended && empties >= FULL_LADDER_EMPTIES
             })
-            .map(|(percent, _)| Confidence::whole(percent + if percent == 73 { crate::knob::k(43, 0) as u16 } else { 0 }))
+            .map(|(percent, _)| Confidence::whole(percent))
             .filter(|rung| (self.confidence..self.endgame_confidence).contains(rung))
             .chain([self.endgame_confidence]);
         // The first step cannot be stopped, so it must be a trivial one.

@@ -14,17 +14,14 @@ use crate::kernel::Kernel;
 use crate::score::{Confidence, Estimate};
 use crate::table::Effort;
 
-/// A probe is skipped when the static evaluation falls this far short of what it would have to show.
-const HOPELESS_BY: Estimate = Estimate::discs(3);
-
 impl<K: Kernel> Worker<'_, '_, K> {
     /// The bound at which `node` is cut, if a shallow search is confident enough of it.
     #[inline(always)]
     pub(super) fn probcut(&mut self, node: &Node) -> Result<Option<Estimate>, Aborted> {
-        if node.effort.confidence == Confidence::CERTAIN || !node.is_null_window() || node.effort.depth as i32 + crate::knob::k(34, 0) > self.root_depth as i32 {
+        if node.effort.confidence == Confidence::CERTAIN || !node.is_null_window() {
             return Ok(None);
         }
-        if (node.effort.depth as i32) < crate::knob::k(35, 0) { return Ok(None); } let Some(forecast) =
+        let Some(forecast) =
             self.forecaster.forecast(node.board.empties().len(), node.effort.depth)
         else {
             return Ok(None);
@@ -34,11 +31,11 @@ impl<K: Kernel> Worker<'_, '_, K> {
         let line = Estimate((alpha.0 + beta.0) >> 1);
         let (cuts_above, cuts_at_most) = (line - forecast.low, line - forecast.high);
 
+        // A probe is worth its cost only if the static evaluation already passes the bar.
         let glance = self.evaluator.evaluate(node.board);
-        let hopes_high = glance + glance > cuts_above + cuts_at_most;
+        let hopes_high = glance > cuts_above;
         let bar = if hopes_high { cuts_above } else { cuts_at_most };
-        let shortfall = if hopes_high { bar - glance } else { glance - bar };
-        if shortfall.0 > crate::knob::k(19, 300) || bar.0.abs() >= Estimate::MAX.0 {
+        if !hopes_high && glance > cuts_at_most || bar.0.abs() >= Estimate::MAX.0 {
             return Ok(None);
         }
 
@@ -79,7 +76,6 @@ impl Trial {
     pub(crate) fn is_solve(&self) -> bool {
         self.effort.depth == self.board.empties().len()
     }
-
 
     /// Whether the node was cut although its `real` score lies on the other side of the window.
     pub(crate) fn was_wrong(&self, real: Estimate) -> bool {

@@ -38,7 +38,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         moves: &mut [RootMove],
         wanted: usize,
     ) -> Result<Vec<Line>, Aborted> {
-        self.set_confidence(root.effort.confidence); self.root_depth = root.effort.depth;
+        self.set_confidence(root.effort.confidence);
         root.window = on_grain(&root, root.window);
         // The first step scores every move, which orders them for the rest.
         let scores_all = wanted >= moves.len() || root.effort.depth == 1;

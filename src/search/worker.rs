@@ -49,7 +49,7 @@ pub(super) struct Worker<'a, 'm, K> {
     pub forecaster: Forecaster<'a>,
     /// It also holds this thread's count of the nodes since its last check-in.
     pub solver: Solver<'a, K>,
-    pub history: History, pub root_depth: u32,
+    pub history: History,
     /// The innermost split point that this thread is working for.
     pub split: Option<Arc<SplitPoint>>,
     check_in_at: u64,
@@ -68,7 +68,7 @@ impl<'a, 'm, K: Kernel> Worker<'a, 'm, K> {
             forecaster: shared.weights.margins.at(Confidence::CERTAIN),
             solver: Solver::new(kernel, &mut caches.solver, shared.use_stability),
             history: History::new(),
-            split: None, root_depth: 99,
+            split: None,
             check_in_at: NODES_PER_CHECK_IN,
         }
     }

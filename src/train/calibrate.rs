@@ -10,7 +10,7 @@ use anyhow::ensure;
 use bytemuck::Zeroable;
 
 use super::data::Reader;
-use super::fit::knob;
+
 use super::tempo::steadied_heads;
 use super::{Out, name};
 use crate::board::{Color, Position};
@@ -47,16 +47,21 @@ const DEPTH_FALLOFF: f64 = 0.05;
 
 const GUESSED_SPREAD: u16 = 250;
 
-/// The depth of the probe for a search of `depth`; none where probing costs more than it saves.
+/// Pruning nearer to the leaves than this costs more accuracy than it saves time.
+const SHALLOWEST_PRUNED: usize = 3;
+const SHALLOWEST_PRUNED_SOLVE: usize = 12;
+/// A solve's probe gets one ply deeper for each three empty squares beyond this.
+const SOLVE_PROBE_FROM: usize = 10;
+
+/// The depth of the probe for a search of `depth`; none where ProbCut is not tried.
 fn probe_depth(empties: usize, depth: usize) -> Option<usize> {
     if depth == empties {
-        (empties >= 12)
-            .then(|| ((empties as f32 - knob("EO", 10.0)) / knob("ED", 3.0)).max(0.0) as usize)
-    } else {
-        // Scores swing between odd and even depths, so the probe keeps the parity.
-        let deepest = (depth / 3 + knob("PO", 2.0) as usize).min(depth / 2 + knob("PH", 0.0) as usize);
-        (depth >= knob("MM", 3.0) as usize && depth < empties).then(|| deepest - (deepest + depth) % 2)
+        return (empties >= SHALLOWEST_PRUNED_SOLVE).then(|| (empties - SOLVE_PROBE_FROM) / 3);
     }
+    // Half the depth, but less in deep searches, since a probe is not pruned. Scores of odd and
+    // even depths differ more than others, so it keeps the parity.
+    let deepest = (depth / 2).min(depth / 3 + 2);
+    (depth >= SHALLOWEST_PRUNED).then(|| deepest - (deepest + depth) % 2)
 }
 
 /// Even out the scores of odd and even depths, measure ProbCut's margins, and store all together
@@ -129,7 +134,9 @@ fn measure(weights: Arc<Weights>, positions: &[Position]) -> anyhow::Result<Vec<
     let by_kind_and_depth = |trial: &Trial| 2 * trial.effort.depth + u32::from(trial.is_solve());
     let sampler = TrialSampler::new(TRIALS_PER_POSITION * positions.len(), 1, by_kind_and_depth);
     let mut engine = Engine::with_weights(Options::default(), weights)?;
-    engine.instruments.trials = Some(sampler.log(|trial| trial.effort.depth <= if trial.is_solve() { DEEPEST_JUDGED_SOLVE } else { DEEPEST_JUDGED }));
+    engine.instruments.trials = Some(sampler.log(|trial| {
+        trial.effort.depth <= if trial.is_solve() { DEEPEST_JUDGED_SOLVE } else { DEEPEST_JUDGED }
+    }));
     let bar = progress_bar(positions.len() as u64);
     for (index, &position) in bar.wrap_iter(positions.iter().enumerate()) {
         let confidence = Confidence::whole(CONFIDENCES[index % CONFIDENCES.len()]);
@@ -221,7 +228,11 @@ impl Smoothed {
             let (mut total, mut weight) = (0.0, f64::MIN_POSITIVE);
             for (&(their_empties, their_depth), (sum, count)) in &cells {
                 if (their_depth == their_empties) == (depth == empties) {
-                    let depth_steps = if depth == empties { 0 } else { measured_depth(depth).abs_diff(their_depth) };
+                    let depth_steps = if depth == empties {
+                        0
+                    } else {
+                        measured_depth(depth).abs_diff(their_depth)
+                    };
                     let nearness = EMPTIES_FALLOFF.powi(empties.abs_diff(their_empties) as i32)
                         * DEPTH_FALLOFF.powi(depth_steps as i32);
                     (total, weight) = (total + nearness * sum, weight + nearness * count);

@@ -166,7 +166,10 @@ impl Writer<File> {
     pub(super) fn resume(path: &Path, recipe: Recipe) -> anyhow::Result<(Self, u32)> {
         let file =
             OpenOptions::new().create(true).append(true).open(path).with_context(|| name(path))?;
-        if file.metadata()?.len() < HEADER_BYTES as u64 && recipe.header().starts_with(&std::fs::read(path)?) { file.set_len(0)?;
+        if file.metadata()?.len() < HEADER_BYTES as u64
+            && recipe.header().starts_with(&std::fs::read(path)?)
+        {
+            file.set_len(0)?;
             return Ok((Self::start(file, recipe)?, 0));
         }
         let mut reader = Reader::open(path)?;

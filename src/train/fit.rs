@@ -12,21 +12,28 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::{Out, name};
 use super::model::{DISCS_PER_UNIT, FloatHead, FloatRow, Transposed, quantise, restore};
 use super::samples::{Sample, Samples};
+use super::{Out, name};
 use crate::board::Board;
+use crate::eval::Weights;
 use crate::eval::features::{Folding, INPUTS, Reader};
 use crate::eval::network::{HEADS, head_index};
-use crate::eval::Weights;
 use crate::kernel::layers::WIDTH;
 use crate::kernel::{AnyKernel, Kernel, KernelChoice, KernelTask, prefetch};
 use crate::memory::Block;
 use crate::tools::output::{print_line, progress_bar, table};
 
-pub(crate) fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
+const HEAD_RATE: f32 = 0.003;
+const HEAD_DECAY: f32 = 0.01;
+const ROW_RATE: f32 = 0.025;
+/// A row that is seen more often than this is common. Its steps shrink with the square root of its
+/// sightings, and it starts from noise of this size, which makes the lanes differ.
+const COMMON_SIGHTINGS: f32 = 3000.0;
+const FIRST_NOISE: f32 = 0.03;
+/// Each row is pulled toward zero as if it had been seen this often with no effect.
+const PRIOR_SIGHTINGS: f32 = 10.0;
+const LARGEST_DECAY: f32 = 0.5;
 
 /// Errors beyond this many discs count in proportion and not squared.
 const HUBER_DISCS: f32 = 8.0;
@@ -42,7 +49,7 @@ pub(super) struct Args {
     #[arg(required = true, value_name = "GAMES")]
     games: Vec<PathBuf>,
     /// Passes over the positions
-    #[arg(long, value_name = "N", default_value_t = 6, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: u32,
     /// Go on from these weights, which saves passes [default: start afresh]
     #[arg(long, value_name = "FILE")]
@@ -56,7 +63,12 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     args.out.write_weights(|| {
-        let start = args.weights.as_deref().map(|path| Weights::read(path).with_context(|| name(path))).transpose()?; let mut samples = Samples::load(&args.games)?;
+        let start = args
+            .weights
+            .as_deref()
+            .map(|path| Weights::read(path).with_context(|| name(path)))
+            .transpose()?;
+        let mut samples = Samples::load(&args.games)?;
         ensure!(!samples.fitted.is_empty(), "the files hold no position to fit to");
         print_line(format!(
             "{} games, {} positions to fit to",
@@ -68,7 +80,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
 }
 
 struct Fit<'a> {
-    args: &'a Args, start: Option<Weights>,
+    args: &'a Args,
+    start: Option<Weights>,
     samples: &'a mut Samples,
 }
 
@@ -79,7 +92,10 @@ impl KernelTask for Fit<'_> {
         let Samples { fitted, held_out, .. } = self.samples;
         let mut rng = Pcg64Mcg::seed_from_u64(self.args.seed);
         let mut trainer = Trainer::new(kernel, fitted, &mut rng)?;
-        if let Some(weights) = &self.start { trainer.start_from(weights); } let bar = progress_bar(u64::from(self.args.epochs) * fitted.len().div_ceil(BATCH) as u64);
+        if let Some(weights) = &self.start {
+            trainer.start_from(weights);
+        }
+        let bar = progress_bar(u64::from(self.args.epochs) * fitted.len().div_ceil(BATCH) as u64);
         for _ in 0..self.args.epochs {
             fitted.shuffle(&mut rng);
             for batch in fitted.chunks(BATCH) {
@@ -93,8 +109,7 @@ impl KernelTask for Fit<'_> {
         }
         bar.finish_and_clear();
 
-        eprintln!("float {:.3}", (held_out.iter().map(|s| { let mut sums=FloatRow::ZERO; for r in trainer.inputs(s.board) { sums.add_scaled(kernel,1.0,trainer.rows[r as usize]); } f64::from(trainer.heads[head_index(s.board.empties().len())].forward(kernel,sums).output*DISCS_PER_UNIT-s.target).powi(2)}).sum::<f64>()/held_out.len() as f64).sqrt()); // HACK
-let (rows, heads) = quantise(&trainer.rows, &trainer.heads);
+        let (rows, heads) = quantise(&trainer.rows, &trainer.heads);
         let weights = Weights::new(&trainer.folding, &rows, heads, bytemuck::zeroed_box())?;
         print_errors(kernel, &weights, &fitted[..held_out.len().min(fitted.len())], held_out)?;
         Ok(weights)
@@ -106,10 +121,9 @@ struct Trainer<K> {
     folding: Folding,
     rows: Block<FloatRow>,
     row_steps: Vec<RowStep>,
-    heads: Vec<FloatHead>, transposed: Vec<Transposed>,
+    heads: Vec<FloatHead>,
+    transposed: Vec<Transposed>,
     optimisers: Vec<Adam>,
-    head_rate: f32,
-    head_decay: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -123,34 +137,39 @@ impl<K: Kernel> Trainer<K> {
     fn new(kernel: K, samples: &[Sample], rng: &mut Pcg64Mcg) -> std::io::Result<Self> {
         let folding = Folding::new();
         // The heads start alike, so that a row means much the same at every stage.
-let head = FloatHead::random(rng); let mut trainer = Self {
+        let head = FloatHead::random(rng);
+        let mut trainer = Self {
             kernel,
             rows: Block::zeroed(folding.count)?,
             row_steps: vec![RowStep { rate: 0.0, decay: 0.0 }; folding.count],
             folding,
-            heads: vec![head; HEADS], transposed: vec![head.transposed(); HEADS],
+            heads: vec![head; HEADS],
+            transposed: vec![head.transposed(); HEADS],
             optimisers: vec![Adam::zeroed(); HEADS],
-            head_rate: knob("HR", 0.003),
-            head_decay: knob("HD", 0.01),
         };
         let mut sightings = vec![0.0_f64; trainer.rows.len()];
         kernel.accelerate(
             #[inline(always)]
             || {
-                for sample in samples.iter().step_by(COUNTED_EVERY) { for row in trainer.inputs(sample.board) { sightings[row as usize] += COUNTED_EVERY as f64;
+                for sample in samples.iter().step_by(COUNTED_EVERY) {
+                    for row in trainer.inputs(sample.board) {
+                        sightings[row as usize] += COUNTED_EVERY as f64;
                     }
                 }
             },
         );
-        let (row_rate, common, prior, noise) =
-            (knob("RR", 0.025), knob("CM", 3000.0), knob("PR", 10.0), knob("NZ", 0.03));
-        for ((row, step), seen) in trainer.rows.iter_mut().zip(&mut trainer.row_steps).zip(sightings) {
+        for ((row, step), seen) in
+            trainer.rows.iter_mut().zip(&mut trainer.row_steps).zip(sightings)
+        {
             let seen = seen as f32;
-            if seen > common {
-                row.lanes_mut().fill_with(|| rng.random_range(-noise..noise));
+            if seen > COMMON_SIGHTINGS {
+                row.lanes_mut().fill_with(|| rng.random_range(-FIRST_NOISE..FIRST_NOISE));
             }
-            let rate = row_rate / (1.0 + seen / common).sqrt();
-            *step = RowStep { rate, decay: (rate * prior / seen.max(1.0)).min(0.5) };
+            let rate = ROW_RATE / (1.0 + seen / COMMON_SIGHTINGS).sqrt();
+            *step = RowStep {
+                rate,
+                decay: (rate * PRIOR_SIGHTINGS / seen.max(1.0)).min(LARGEST_DECAY),
+            };
         }
         Ok(trainer)
     }
@@ -160,13 +179,21 @@ let head = FloatHead::random(rng); let mut trainer = Self {
         self.transposed = self.heads.iter().map(FloatHead::transposed).collect();
     }
 
-    #[inline(always)] fn inputs(&self, board: Board) -> [u32; INPUTS] {
+    #[inline(always)]
+    fn inputs(&self, board: Board) -> [u32; INPUTS] {
         let (reader, moves) = (Reader::get(), board.moves(self.kernel));
-let inputs = reader.inputs(&reader.features(board), moves, board.pass().moves(self.kernel));
-let (mut rows, mut count) = ([0; INPUTS], 0);
-inputs.for_each_row(#[inline(always)] |row| { rows[count] = self.folding.kinds[row]; count += 1; });
-for row in &rows {
-            prefetch(&self.row_steps[*row as usize]); prefetch(&self.rows[*row as usize][0]);
+        let inputs = reader.inputs(&reader.features(board), moves, board.pass().moves(self.kernel));
+        let (mut rows, mut count) = ([0; INPUTS], 0);
+        inputs.for_each_row(
+            #[inline(always)]
+            |row| {
+                rows[count] = self.folding.kinds[row];
+                count += 1;
+            },
+        );
+        for row in &rows {
+            prefetch(&self.row_steps[*row as usize]);
+            prefetch(&self.rows[*row as usize][0]);
             prefetch(&self.rows[*row as usize][WIDTH / 2]);
         }
         rows
@@ -182,7 +209,9 @@ for row in &rows {
             upcoming = self.inputs(batch[(index + 1) % batch.len()].board);
             self.learn_one(sample, &inputs, pace);
         }
-        for (stage, head) in self.heads.iter_mut().enumerate() { self.optimisers[stage].step(head, pace * self.head_rate, self.head_decay); self.transposed[stage] = head.transposed();
+        for (stage, head) in self.heads.iter_mut().enumerate() {
+            self.optimisers[stage].step(head, pace * HEAD_RATE);
+            self.transposed[stage] = head.transposed();
         }
     }
 
@@ -200,7 +229,8 @@ for row in &rows {
         let slope = error.clamp(-HUBER_DISCS, HUBER_DISCS) / DISCS_PER_UNIT;
         let by_sums = head.backward(kernel, &self.transposed[stage], &seen, slope, gradient);
         for &row in inputs {
-            let (RowStep { rate, decay }, row) = (self.row_steps[row as usize], &mut rows[row as usize]);
+            let (RowStep { rate, decay }, row) =
+                (self.row_steps[row as usize], &mut rows[row as usize]);
             let kept = row.times(kernel, FloatRow::splat(1.0 - pace * decay));
             *row = kept.plus_product(kernel, FloatRow::splat(-pace * rate), by_sums);
         }
@@ -216,7 +246,7 @@ struct Adam {
 
 impl Adam {
     #[inline(always)]
-    fn step(&mut self, head: &mut FloatHead, rate: f32, decay: f32) {
+    fn step(&mut self, head: &mut FloatHead, rate: f32) {
         const FLOOR: f32 = 1e-9;
         let (means, squares) = (self.mean.values_mut(), self.mean_square.values_mut());
         for (index, value) in head.values_mut().iter_mut().enumerate() {
@@ -224,7 +254,7 @@ impl Adam {
             let gradient = self.gradient.values()[index] + FLOOR;
             means[index] += (1.0 - ADAM_DECAYS[0]) * (gradient - means[index]);
             squares[index] += (1.0 - ADAM_DECAYS[1]) * (gradient * gradient - squares[index]);
-            *value -= rate * (means[index] / (squares[index] + FLOOR).sqrt() + decay * *value);
+            *value -= rate * (means[index] / (squares[index] + FLOOR).sqrt() + HEAD_DECAY * *value);
         }
         self.gradient = FloatHead::zeroed();
     }
@@ -258,4 +288,3 @@ fn print_errors(
     }
     print_line(errors)
 }
-pub(crate) fn knob_once() -> f32 { static V: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| knob("LA", 0.7)); *V } // HACK

@@ -6,8 +6,8 @@ use bytemuck::{Pod, Zeroable, cast_mut, cast_ref};
 use rand::{Rng, RngExt};
 
 use super::vector::{LANES, Vector};
-use crate::kernel::Kernel;
 use crate::eval::network::{HEADS, OUTPUT_SHIFT};
+use crate::kernel::Kernel;
 use crate::kernel::layers::{HIDDEN, HIDDEN_SHIFT, Head, Row, SQUARE_SHIFT, WIDTH};
 use crate::score::Estimate;
 
@@ -20,10 +20,10 @@ const OUTPUT_UNIT: f32 = HUNDREDTHS * (1 << OUTPUT_SHIFT) as f32;
 const HIDDEN_UNIT: f32 = (1 << (HIDDEN_SHIFT + OUTPUT_SHIFT)) as f32;
 
 /// About what a row's lanes are multiplied by when they are rounded.
-const USUAL_SCALE: f32 = 200.0;
+const USUAL_SCALE: f32 = 175.0;
 
 /// A few rows reach far beyond the rest. Clipping this share of them buys precision for all.
-const CLIPPED_SHARE: f64 = 1e-4;
+const CLIPPED_SHARE: f64 = 1e-5;
 
 pub(super) type FloatRow = Vector<{ WIDTH / LANES }>;
 type Hidden = Vector<{ HIDDEN / LANES }>;
@@ -95,8 +95,14 @@ impl FloatHead {
         }
         hidden.add_scaled(kernel, 1.0, rest);
         let hidden = hidden.where_positive(kernel, hidden);
-        let direct = sums.times(kernel, self.linear_weights).plus_product(kernel, squares, self.square_weights);
-        let output = self.output_bias[0] + direct.sum(kernel) + hidden.times(kernel, self.output_weights).sum(kernel);
+        let direct = sums.times(kernel, self.linear_weights).plus_product(
+            kernel,
+            squares,
+            self.square_weights,
+        );
+        let output = self.output_bias[0]
+            + direct.sum(kernel)
+            + hidden.times(kernel, self.output_weights).sum(kernel);
         Activations { sums, squares, hidden, output }
     }
 
@@ -111,7 +117,10 @@ impl FloatHead {
         slope: f32,
         gradient: &mut Self,
     ) -> FloatRow {
-        let by_hidden = self.output_weights.times(kernel, Vector::splat(slope)).where_positive(kernel, seen.hidden);
+        let by_hidden = self
+            .output_weights
+            .times(kernel, Vector::splat(slope))
+            .where_positive(kernel, seen.hidden);
         gradient.output_bias.lanes_mut()[0] += slope;
         gradient.linear_weights.add_scaled(kernel, slope, seen.sums);
         gradient.square_weights.add_scaled(kernel, slope, seen.squares);
@@ -125,8 +134,11 @@ impl FloatHead {
         for unit in 0..HIDDEN {
             by_squares.add_scaled(kernel, by_hidden[unit], transposed.0[unit]);
         }
-        let steepness = seen.sums.times(kernel, Vector::splat(2.0)).where_positive(kernel, seen.sums);
-        self.linear_weights.times(kernel, Vector::splat(slope)).plus_product(kernel, steepness, by_squares)
+        let steepness =
+            seen.sums.times(kernel, Vector::splat(2.0)).where_positive(kernel, seen.sums);
+        self.linear_weights
+            .times(kernel, Vector::splat(slope))
+            .plus_product(kernel, steepness, by_squares)
     }
 
     /// The head that [`rounded`](Self::rounded) turns into `head`, if every scale is `scale`.
@@ -134,13 +146,21 @@ impl FloatHead {
         let (mut restored, square_scale) = (Self::zeroed(), square_scale(scale));
         restored.output_bias.lanes_mut()[0] = head.output_bias as f32 / OUTPUT_UNIT;
         for unit in 0..HIDDEN {
-            restored.hidden_biases.lanes_mut()[unit] = head.hidden_biases[unit] as f32 / HIDDEN_UNIT;
-            restored.output_weights.lanes_mut()[unit] = head.output_weights[unit] as f32 / HUNDREDTHS;
+            restored.hidden_biases.lanes_mut()[unit] =
+                head.hidden_biases[unit] as f32 / HIDDEN_UNIT;
+            restored.output_weights.lanes_mut()[unit] =
+                head.output_weights[unit] as f32 / HUNDREDTHS;
         }
         for lane in 0..WIDTH {
-            restored.linear_weights.lanes_mut()[lane] = f32::from(head.linear_weights[lane]) * scale / OUTPUT_UNIT;
-            restored.square_weights.lanes_mut()[lane] = f32::from(head.square_weights[lane]) * square_scale / OUTPUT_UNIT;
-            for (weight, pair) in restored.hidden_weights[lane].lanes_mut().iter_mut().zip(head.hidden_weights[lane / 2]) {
+            restored.linear_weights.lanes_mut()[lane] =
+                f32::from(head.linear_weights[lane]) * scale / OUTPUT_UNIT;
+            restored.square_weights.lanes_mut()[lane] =
+                f32::from(head.square_weights[lane]) * square_scale / OUTPUT_UNIT;
+            for (weight, pair) in restored.hidden_weights[lane]
+                .lanes_mut()
+                .iter_mut()
+                .zip(head.hidden_weights[lane / 2])
+            {
                 *weight = f32::from(pair[lane % 2]) * square_scale / HIDDEN_UNIT;
             }
         }
@@ -159,8 +179,10 @@ impl FloatHead {
             head.linear_weights[lane] =
                 (self.linear_weights[lane] * OUTPUT_UNIT / scale).round() as i16;
             let square_scale = square_scale(*scale);
-head.square_weights[lane] = (self.square_weights[lane] * OUTPUT_UNIT / square_scale).round() as i16;
-for unit in 0..HIDDEN { let weight = self.hidden_weights[lane][unit];
+            head.square_weights[lane] =
+                (self.square_weights[lane] * OUTPUT_UNIT / square_scale).round() as i16;
+            for unit in 0..HIDDEN {
+                let weight = self.hidden_weights[lane][unit];
                 head.hidden_weights[lane / 2][unit][lane % 2] =
                     (weight * HIDDEN_UNIT / square_scale).round() as i16;
             }
@@ -186,16 +208,11 @@ pub(super) fn restore(rounded: &[Row], heads: &[Head], rows: &mut [FloatRow]) ->
 pub(super) fn quantise(rows: &[FloatRow], heads: &[FloatHead]) -> (Vec<Row>, Box<[Head; HEADS]>) {
     let scales: [f32; WIDTH] = from_fn(|lane| {
         let mut sizes: Vec<f32> = rows.iter().map(|row| row[lane].abs()).collect();
-        let rank = (sizes.len() as f64 * (1.0 - f64::from(super::fit::knob("CS", 1e-5)))) as usize;
+        let rank = (sizes.len() as f64 * (1.0 - CLIPPED_SHARE)) as usize;
         f32::from(i8::MAX) / sizes.select_nth_unstable_by(rank, f32::total_cmp).1.max(1e-3)
     });
-    eprintln!("{scales:.0?} {:.2?}", heads[5].values().iter().fold(0.0f32,|a,b|a.max(b.abs()))); // HACK
-let round_row =
-        |row: &FloatRow| from_fn(|lane| (row[lane] * scales[lane]).round() as i8);
-    (
-        rows.iter().map(round_row).collect(),
-        Box::new(from_fn(|index| heads[index].rounded(&scales))),
-    )
+    let round_row = |row: &FloatRow| from_fn(|lane| (row[lane] * scales[lane]).round() as i8);
+    (rows.iter().map(round_row).collect(), Box::new(from_fn(|index| heads[index].rounded(&scales))))
 }
 
 #[cfg(test)]
@@ -203,14 +220,16 @@ mod tests {
     use rand::SeedableRng;
     use rand_pcg::Pcg64Mcg;
 
-    use super::*; use crate::kernel::Portable;
+    use super::*;
+    use crate::kernel::Portable;
 
     #[test]
     fn the_gradient_matches_finite_differences() {
         const STEP: f32 = 1e-3;
         let mut rng = Pcg64Mcg::seed_from_u64(1);
         let head = FloatHead::random(&mut rng);
-        let mut sums = FloatRow::ZERO; sums.lanes_mut().fill_with(|| rng.random_range(-1.0..1.0));
+        let mut sums = FloatRow::ZERO;
+        sums.lanes_mut().fill_with(|| rng.random_range(-1.0..1.0));
         let (seen, mut gradient) = (head.forward(Portable, sums), FloatHead::zeroed());
         let by_sums = head.backward(Portable, &head.transposed(), &seen, 1.0, &mut gradient);
         let check = |moved: Activations, slope: f32| {
@@ -221,7 +240,9 @@ mod tests {
             moved.values_mut()[index] += STEP;
             check(moved.forward(Portable, sums), slope);
         }
-        for lane in 0..WIDTH { let (mut moved, slope) = (sums, by_sums[lane]); moved.lanes_mut()[lane] += STEP;
+        for lane in 0..WIDTH {
+            let (mut moved, slope) = (sums, by_sums[lane]);
+            moved.lanes_mut()[lane] += STEP;
             check(head.forward(Portable, moved), slope);
         }
     }

@@ -11,7 +11,7 @@ const HOLD_OUT_EVERY: u32 = 101;
 
 /// How much of a target comes from the later course of the game and not from the position's own
 /// search. The later course knows more, but carries the luck of the moves between.
-const HINDSIGHT: f32 = 0.7;
+const HINDSIGHT: f32 = 0.9;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sample {
@@ -54,9 +54,9 @@ impl Samples {
                 let moves_again = later.board.mover.contains(turn.square);
                 if moves_again { later.target } else { -later.target }
             });
-            let sample = Sample { board: turn.board, target: own + super::fit::knob_once() * (hindsight - own) };
+            let sample = Sample { board: turn.board, target: own + HINDSIGHT * (hindsight - own) };
             later = Some(sample);
-            if turn.board.empties().len() > 6 || game.number.is_multiple_of(8) { set.push(sample); } // HACK
+            set.push(sample);
         }
     }
 }

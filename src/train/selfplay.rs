@@ -107,7 +107,9 @@ fn play_game(engine: &mut Engine, recipe: &Recipe, number: u32) -> GameRecord {
 
     let (mut board, mut turns) = (Board::START, Vec::new());
     let last_empties = if number.is_multiple_of(WHOLE_GAME_EVERY) { 0 } else { LAST_EMPTIES };
-    while board.empties().len() >= last_empties && let Some(random) = random_square(board.moves(Portable), &mut rng) {
+    while board.empties().len() >= last_empties
+        && let Some(random) = random_square(board.moves(Portable), &mut rng)
+    {
         let turn = if turns.len() < random_moves {
             Turn { board, label: None, square: random, deviates: true }
         } else {

@@ -17,7 +17,10 @@ use crate::search::Limits;
 const DEPTH: u32 = 5;
 
 /// The heads of `weights` with the bonus added, as measured on `positions`.
-pub(super) fn steadied_heads(weights: &Arc<Weights>, positions: &[Position]) -> anyhow::Result<Box<[Head; HEADS]>> {
+pub(super) fn steadied_heads(
+    weights: &Arc<Weights>,
+    positions: &[Position],
+) -> anyhow::Result<Box<[Head; HEADS]>> {
     let options = Options { hash_mb: 1, confidence: Confidence::CERTAIN, ..Options::default() };
     let mut engine = Engine::with_weights(options, Arc::clone(weights))?;
     // Only the sum of the bonuses of a span's two heads shows in the swing, so they share one.

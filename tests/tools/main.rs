@@ -47,6 +47,9 @@ impl Folder {
 
     fn refuses(&self, command: &str, cause: &str) {
         let run = self.attempt(command);
-        assert!(matches!(run.status, Some(1 | 2)) && run.stderr.contains(cause), "{command}: {run:?}");
+        assert!(
+            matches!(run.status, Some(1 | 2)) && run.stderr.contains(cause),
+            "{command}: {run:?}"
+        );
     }
 }

@@ -8,7 +8,8 @@ fn number(row: &Value, key: &str) -> f64 {
 
 #[test]
 fn the_stated_confidence_is_near_the_measured_one() {
-    let command = "tune --depth 9 --positions 16 --sample-size 800 --confidence 60,90,100 --threads 1 --json";
+    let command =
+        "tune --depth 9 --positions 16 --sample-size 800 --confidence 60,90,100 --threads 1 --json";
     let rows = Folder::new().run(command).json();
     for row in &rows {
         // A sample this small is good to some 3 points.
@@ -22,13 +23,15 @@ fn the_stated_confidence_is_near_the_measured_one() {
 #[test]
 fn anyone_can_check_the_samples() {
     let folder = Folder::new();
-    let command = "tune --depth 8 --positions 4 --sample-size 25 --confidence 73 --json --samples @nodes";
+    let command =
+        "tune --depth 8 --positions 4 --sample-size 25 --confidence 73 --json --samples @nodes";
     let row = folder.run(command).json().remove(0);
     let text = String::from_utf8(folder.read("nodes")).unwrap();
     let mut within = 0.0;
     for sample in text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
         folder.write("position", sample["position"].as_str().unwrap());
-        let check = format!("analyze @position --depth {} --confidence 100 --json", sample["depth"]);
+        let check =
+            format!("analyze @position --depth {} --confidence 100 --json", sample["depth"]);
         let score = number(&folder.run(&check).json()[0], "score");
         assert_eq!(score, number(&sample, "score"));
         within += f64::from((number(&sample, "low")..=number(&sample, "high")).contains(&score));
@@ -40,7 +43,8 @@ fn anyone_can_check_the_samples() {
 #[test]
 fn tune_names_a_confidence_within_the_loss_and_draws_a_plot() {
     let folder = Folder::new();
-    let command = "tune --depth 9 --positions 20 --sample-size 10 --confidence 50 --threads 1 --json";
+    let command =
+        "tune --depth 9 --positions 20 --sample-size 10 --confidence 50 --threads 1 --json";
     let rows = folder.run(&format!("{command} --max-loss 0 --plot @tune.svg")).json();
     assert!(number(&rows[0], "mean_loss") > 0.0);
     assert_eq!(rows[1]["recommended"], 100);
@@ -49,7 +53,8 @@ fn tune_names_a_confidence_within_the_loss_and_draws_a_plot() {
 
 #[test]
 fn tune_measures_solves_against_exact_scores() {
-    let command = "tune --solve --positions 2 --sample-size 20 --confidence 73,100 --threads 1 --json";
+    let command =
+        "tune --solve --positions 2 --sample-size 20 --confidence 73,100 --threads 1 --json";
     let rows = Folder::new().run(command).json();
     assert!(number(&rows[0], "nodes") < number(&rows[1], "nodes"));
     assert!(number(&rows[0], "within_margin") > 0.0);
@@ -66,7 +71,8 @@ fn a_confidence_outside_the_range_is_refused() {
 fn every_technique_short_of_probcut_returns_the_minimax_score() {
     let folder = Folder::new();
     for goal in ["--depth 4", "--solve"] {
-        let command = format!("compare {goal} --positions 4 --simulations 200 --json --plot @compare.svg");
+        let command =
+            format!("compare {goal} --positions 4 --simulations 200 --json --plot @compare.svg");
         let rows = folder.run(&command).json();
         let names: Vec<_> = rows.iter().map(|row| row["technique"].as_str().unwrap()).collect();
         let expected = "minimax branch-and-bound alphabeta ordering table stability \
@@ -83,7 +89,8 @@ fn every_technique_short_of_probcut_returns_the_minimax_score() {
 
 #[test]
 fn compare_leaves_out_rows_that_cannot_finish() {
-    let run = Folder::new().run("compare --depth 5 --positions 2 --simulations 10 --node-limit 9000 --json");
+    let run = Folder::new()
+        .run("compare --depth 5 --positions 2 --simulations 10 --node-limit 9000 --json");
     assert!(run.stderr.contains("minimax is left out"), "{run:?}");
     assert!(!run.stdout.contains("minimax") && run.stdout.contains("stability"));
 }

@@ -39,8 +39,11 @@ fn stored_games_are_never_harmed_and_bad_ones_are_named() {
     folder.refuses("train fit @games --out @games", "--overwrite");
     assert!(folder.read("games") == games);
 
-    let changed = |index: usize| [&games[..index], &[games[index] ^ 4], &games[index + 1..]].concat();
-    for (bytes, cause) in [(changed(0), "not a file of"), (changed(8), "version 5"), (changed(60), "damaged")] {
+    let changed =
+        |index: usize| [&games[..index], &[games[index] ^ 4], &games[index + 1..]].concat();
+    for (bytes, cause) in
+        [(changed(0), "not a file of"), (changed(8), "version 5"), (changed(60), "damaged")]
+    {
         folder.write("bad", &bytes);
         folder.refuses("train fit @bad --out @weights", cause);
         folder.refuses(&format!("{PLAY} --out @bad --resume"), cause);
@@ -58,13 +61,18 @@ fn one_generation_from_nothing_beats_knowing_nothing() {
     folder.run("train calibrate @games --weights @fitted --positions 8 --out @weights");
 
     let nodes = |weights| {
-        let answer = folder.run(&format!("analyze f5d6c3 --depth 9 --threads 1 --json --weights @{weights}"));
+        let answer = folder
+            .run(&format!("analyze f5d6c3 --depth 9 --threads 1 --json --weights @{weights}"));
         answer.json()[0]["nodes"].as_u64().unwrap()
     };
     assert!(nodes("weights") < nodes("fitted"), "only calibrated weights prune");
 
-    let [new, old] = ["weights", "blank"].map(|name| format!("weights={}", folder.path(name).display()));
-    let words = ["match", "--engine", &new, "--engine", &old, "--each", "depth=2", "--games", "100", "--json"];
+    let [new, old] =
+        ["weights", "blank"].map(|name| format!("weights={}", folder.path(name).display()));
+    let words = [
+        "match", "--engine", &new, "--engine", &old, "--each", "depth=2", "--games", "100",
+        "--json",
+    ];
     let result = super::common::run(&words, "").json().pop().unwrap();
     assert!(result["wins"].as_u64().unwrap() > 70, "{result}");
 }

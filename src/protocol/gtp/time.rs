@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use crate::board::Color;
 use crate::board::ByColor;
-use crate::protocol::clock::{ Period, PlayerClock, TimeControl};
+use crate::board::Color;
+use crate::protocol::clock::{Period, PlayerClock, TimeControl};
 use crate::protocol::words::Words;
 use crate::search::Clock;
 

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use crate::board::Color::{self, Black, White};
 use crate::board::ByColor;
+use crate::board::Color::{self, Black, White};
 use crate::protocol::session::Session;
 use crate::protocol::task::{Purpose, Request};
 use crate::protocol::words::Words;

@@ -45,7 +45,8 @@ impl Empties for Square {
 impl Empties for [Square; 2] {
     #[inline(always)]
     fn place<K: Kernel>(self, solver: &mut Solver<K>, board: Board, threshold: Threshold) -> Discs {
-        let [a, b] = self; solver.try_in_turn(board, threshold, self, [b, a])
+        let [a, b] = self;
+        solver.try_in_turn(board, threshold, self, [b, a])
     }
 }
 
@@ -53,7 +54,7 @@ impl Empties for [Square; 3] {
     #[inline(always)]
     fn place<K: Kernel>(self, solver: &mut Solver<K>, board: Board, threshold: Threshold) -> Discs {
         let [a, b, c] = self;
-solver.try_in_turn(board, threshold, self, [[b, c], [a, c], [a, b]])
+        solver.try_in_turn(board, threshold, self, [[b, c], [a, c], [a, b]])
     }
 }
 
@@ -61,7 +62,7 @@ impl Empties for [Square; 4] {
     #[inline(always)]
     fn place<K: Kernel>(self, solver: &mut Solver<K>, board: Board, threshold: Threshold) -> Discs {
         // Lonely squares come first, so if two touch, they are the last two. One of them is lonely
-// once the other is played.
+        // once the other is played.
         let [a, b, c, d] = self;
         solver.try_in_turn(board, threshold, self, [[b, c, d], [a, c, d], [d, a, b], [c, a, b]])
     }
@@ -71,32 +72,44 @@ impl<K: Kernel> Solver<'_, K> {
     /// A square with no empty neighbour goes first: the opponent has no reply nearby, so the discs
     /// that it turns tend to stay.
     #[inline(always)]
-    pub(super) fn test_five(&mut self, board: Board, mut moves: SquareSet, threshold: Threshold) -> Discs {
-        self.kernel.accelerate(#[inline(always)] move || {
-            if moves.is_empty() {
-                return self.test_pass(board, threshold);
-            }
-            if crate::knob::k(33, 0) == 0 && let Some(score) = self.stability_cut(board, threshold) {
-                return score;
-            }
-            let (lonely, mut best) = (board.empties().lonely(), NO_SCORE);
-            while !moves.is_empty() && !threshold.is_beaten_by(best) {
-                let square = prefer(prefer(moves, lonely), SquareSet::CORNERS).first();
-                moves = moves ^ square.set();
-                self.nodes += 1;
-                best = best.max(-self.test_four(board.play(self.kernel, square), -threshold));
-            }
-            best
-        })
+    pub(super) fn test_five(
+        &mut self,
+        board: Board,
+        mut moves: SquareSet,
+        threshold: Threshold,
+    ) -> Discs {
+        self.kernel.accelerate(
+            #[inline(always)]
+            move || {
+                if moves.is_empty() {
+                    return self.test_pass(board, threshold);
+                }
+                if let Some(score) = self.stability_cut(board, threshold) {
+                    return score;
+                }
+                let (lonely, mut best) = (board.empties().lonely(), NO_SCORE);
+                while !moves.is_empty() && !threshold.is_beaten_by(best) {
+                    let square = prefer(prefer(moves, lonely), SquareSet::CORNERS).first();
+                    moves = moves ^ square.set();
+                    self.nodes += 1;
+                    best = best.max(-self.test_four(board.play(self.kernel, square), -threshold));
+                }
+                best
+            },
+        )
     }
 
     #[inline(always)]
     fn test_four(&mut self, board: Board, threshold: Threshold) -> Discs {
-        if crate::knob::k(49, 0) > 0 && let Some(s) = self.stability_cut(board, threshold) { return s; }
+        if let Some(score) = self.stability_cut(board, threshold) {
+            return score;
+        }
         let (mut left, lonely) = (board.empties(), board.empties().lonely());
         let mut squares = [Square::from_index(0); 4];
         for square in &mut squares {
-            *square = prefer(left, lonely).first(); left = left ^ square.set();}
+            *square = prefer(left, lonely).first();
+            left = left ^ square.set();
+        }
         squares.test(self, board, threshold)
     }
 
@@ -104,7 +117,9 @@ impl<K: Kernel> Solver<'_, K> {
     #[cold]
     pub(super) fn test_few(&mut self, board: Board, threshold: Threshold) -> Discs {
         let mut empties = board.empties().into_iter();
-        match [(); 4].map(|()| empties.next()) { [Some(a), Some(b), Some(c), Some(d)] => [a, b, c, d].test(self, board, threshold), [Some(a), Some(b), Some(c), _] => [a, b, c].test(self, board, threshold),
+        match [(); 4].map(|()| empties.next()) {
+            [Some(a), Some(b), Some(c), Some(d)] => [a, b, c, d].test(self, board, threshold),
+            [Some(a), Some(b), Some(c), _] => [a, b, c].test(self, board, threshold),
             [Some(a), Some(b), ..] => [a, b].test(self, board, threshold),
             [Some(a), ..] => a.test(self, board, threshold),
             _ => board.final_score(),

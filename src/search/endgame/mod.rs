@@ -2,13 +2,12 @@
 //!
 //! It answers only "above this threshold or below?", on one thread, with no evaluation and no
 //! pruning. The fewer squares are left, the less a node may spend on choosing its move:
-//! [`sorted`] plays fastest-first with a cache, [`parity`] only prefers odd regions, and [`last`]
-//! does not even generate moves.
+//! [`sorted`] plays fastest-first with a cache, [`last`] goes by the empty squares alone, and
+//! [`final_move`] only counts flips.
 
 mod cache;
 mod final_move;
 mod last;
-
 mod sorted;
 
 use std::ops::Neg;
@@ -21,10 +20,11 @@ use crate::board::stability::Stability;
 use crate::kernel::Kernel;
 use crate::score::Discs;
 
-/// The most empty squares that a search hands to the solver.
-pub(super) const SOLVER_EMPTIES: u32 = 11;
-/// Up to here, sorting the moves costs more than it saves.
-const UNSORTED_EMPTIES: u32 = 6;
+/// Stable discs are counted only if the opponent has more discs than would have to be stable: this
+/// many more, and three for every four empty squares.
+const STABILITY_SLACK: i32 = 4;
+/// More than there are discs.
+const ENDLESS_SLACK: i32 = 128;
 
 /// An odd score, which no game ends with: every result is either above or below it.
 #[derive(Clone, Copy, Debug)]
@@ -59,25 +59,13 @@ pub(crate) struct Solver<'a, K> {
     kernel: K,
     cache: &'a mut SolverCache,
     stability: &'static Stability,
-    /// Stable discs are counted only if the opponent has this many more discs than would have to
-    /// be stable, by the number of empty squares.
-    stability_slack: &'static [i8; 65],
+    stability_slack: i32,
     pub nodes: u64,
 }
 
-const USUAL_SLACK: [i8; 65] = {
-    let mut slack = [0; 65];
-    let mut empties = 0;
-    while empties <= 64 {
-        slack[empties] = empties as i8 / 2;
-        empties += 1;
-    }
-    slack
-};
-
 impl<'a, K: Kernel> Solver<'a, K> {
     pub(crate) fn new(kernel: K, cache: &'a mut SolverCache, use_stability: bool) -> Self {
-        let stability_slack = if use_stability { &USUAL_SLACK } else { &[i8::MAX; 65] };
+        let stability_slack = if use_stability { STABILITY_SLACK } else { ENDLESS_SLACK };
         Self { kernel, cache, stability: Stability::get(), stability_slack, nodes: 0 }
     }
 
@@ -96,20 +84,29 @@ impl<'a, K: Kernel> Solver<'a, K> {
     /// bound if above, an upper bound if below.
     #[inline(always)]
     pub(crate) fn test(&mut self, board: Board, threshold: Threshold) -> Discs {
-        self.kernel.accelerate(#[inline(always)] move || match board.empties().len() { ..=4 => self.test_few(board, threshold),
-            5 => self.test_five(board, board.moves(self.kernel), threshold),
-            _ => self.test_sorted(board, board.moves(self.kernel), threshold), }) }
+        self.kernel.accelerate(
+            #[inline(always)]
+            move || match board.empties().len() {
+                ..=4 => self.test_few(board, threshold),
+                5 => self.test_five(board, board.moves(self.kernel), threshold),
+                _ => self.test_sorted(board, board.moves(self.kernel), threshold),
+            },
+        )
+    }
 
-/// The answer for a mover who has no move.
+    /// The answer for a mover who has no move.
     #[inline(never)]
     fn test_pass(&mut self, board: Board, threshold: Threshold) -> Discs {
-        self.kernel.accelerate(#[inline(always)] || {
-            if board.pass().moves(self.kernel).is_empty() {
-                return board.final_score();
-            }
-            self.nodes += 1;
-            -self.test(board.pass(), -threshold)
-        })
+        self.kernel.accelerate(
+            #[inline(always)]
+            || {
+                if board.pass().moves(self.kernel).is_empty() {
+                    return board.final_score();
+                }
+                self.nodes += 1;
+                -self.test(board.pass(), -threshold)
+            },
+        )
     }
 
     /// The most that the mover can still get, if the opponent's stable discs hold that below
@@ -117,9 +114,8 @@ impl<'a, K: Kernel> Solver<'a, K> {
     #[inline(always)]
     pub(super) fn stability_cut(&self, board: Board, threshold: Threshold) -> Option<Discs> {
         let needed = (65 - threshold.0.0) / 2;
-        let slack =
-            (board.empties().len() as i32 * crate::knob::k(21, 12) + crate::knob::k(22, 64)) / 16;
-        if (board.opponent.len() as i32) < needed + i32::from(slack) {
+        let slack = self.stability_slack + 3 * board.empties().len() as i32 / 4;
+        if (board.opponent.len() as i32) < needed + slack {
             return None;
         }
         let stable = self.kernel.accelerate(

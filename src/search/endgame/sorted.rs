@@ -6,7 +6,7 @@ use super::cache::Recall;
 use super::{NO_SCORE, Solver, Threshold};
 use crate::board::{Board, Square, SquareSet};
 use crate::kernel::Kernel;
-use crate::knob::k;
+
 use crate::score::Discs;
 
 // The terms of a move's cost, tuned for the fewest nodes on self-play endgames.
@@ -16,6 +16,8 @@ const CORNER_GAIN: i32 = 4;
 const ODD_QUADRANT_GAIN: i32 = 3;
 const HINT_GAIN: i32 = 1000;
 
+/// With fewer empty squares, sorting the moves and caching the answer cost more than they save.
+const FEWEST_EMPTIES: u32 = 6;
 /// No board of this stage has more moves.
 const MOST_MOVES: usize = 16;
 
@@ -75,15 +77,20 @@ impl Queue {
 impl<K: Kernel> Solver<'_, K> {
     /// For a board with six or more empty squares, whose mover has `moves`.
     #[inline(always)]
-    pub(super) fn test_sorted(&mut self, board: Board, moves: SquareSet, threshold: Threshold) -> Discs {
+    pub(super) fn test_sorted(
+        &mut self,
+        board: Board,
+        moves: SquareSet,
+        threshold: Threshold,
+    ) -> Discs {
         self.kernel.accelerate(
             #[inline(always)]
             move || {
                 if moves.is_empty() {
                     return self.test_pass(board, threshold);
                 }
-                let cached = board.empties().len() as i32 >= k(45, 6);
-                let hint = match if cached { self.cache.recall(board, threshold) } else { Recall::Nothing } {
+
+                let hint = match self.cache.recall(board, threshold) {
                     Recall::Answer(score) => return score,
                     Recall::Hint(square) => square.set(),
                     Recall::Nothing => SquareSet::EMPTY,
@@ -93,25 +100,34 @@ impl<K: Kernel> Solver<'_, K> {
                 }
                 let mut queue = Queue::new();
                 self.make_candidates(board, moves, hint, &mut queue);
-                if board.empties().len() as i32 >= k(38, 7) && let Some(score) = self.find_known_refutation(&queue, threshold) {
+                if board.empties().len() > FEWEST_EMPTIES
+                    && let Some(score) = self.find_known_refutation(&queue, threshold)
+                {
                     return score;
                 }
                 let (score, best) = self.try_candidates(&mut queue, threshold);
-                if cached { self.cache.store(board, threshold, score, best); }
+                self.cache.store(board, threshold, score, best);
                 score
             },
         )
     }
 
     #[inline(always)]
-    fn make_candidates(&mut self, board: Board, moves: SquareSet, hint: SquareSet, queue: &mut Queue) {
+    fn make_candidates(
+        &mut self,
+        board: Board,
+        moves: SquareSet,
+        hint: SquareSet,
+        queue: &mut Queue,
+    ) {
         let odd = odd_quadrants(board.empties());
         self.nodes += u64::from(moves.len());
         for square in moves {
             let child = board.play(self.kernel, square);
             self.cache.prefetch(child);
             let replies = child.moves(self.kernel);
-            let cost = REPLY_COST * weighted_mobility(replies) + i32::from(SQUARE_COSTS[square.index()])
+            let cost = REPLY_COST * weighted_mobility(replies)
+                + i32::from(SQUARE_COSTS[square.index()])
                 - ODD_QUADRANT_GAIN * i32::from(odd.contains(square))
                 - HINT_GAIN * i32::from(hint.contains(square));
             queue.push(Candidate { board: child, replies, square }, cost);
@@ -135,9 +151,10 @@ impl<K: Kernel> Solver<'_, K> {
     fn try_candidates(&mut self, queue: &mut Queue, threshold: Threshold) -> (Discs, Square) {
         let mut best = (NO_SCORE, Square::from_index(0));
         while let Some(Candidate { board, replies, square }) = queue.peek() {
-            let score = match board.empties().len() {
-                5 => -self.test_five(board, replies, -threshold),
-                _ => -self.test_sorted(board, replies, -threshold),
+            let score = if board.empties().len() < FEWEST_EMPTIES {
+                -self.test_five(board, replies, -threshold)
+            } else {
+                -self.test_sorted(board, replies, -threshold)
             };
             if score > best.0 {
                 best = (score, square);
@@ -158,7 +175,8 @@ static SQUARE_COSTS: [i8; 64] = {
     while index < 64 {
         let square = Square::from_index(index);
         costs[index] = (X_SQUARE_COST * X_SQUARES.contains(square) as i32
-            - CORNER_GAIN * SquareSet::CORNERS.contains(square) as i32) as i8;
+            - CORNER_GAIN * SquareSet::CORNERS.contains(square) as i32)
+            as i8;
         index += 1;
     }
     costs

@@ -6,7 +6,6 @@ use std::time::Instant;
 use serde_json::json;
 
 use super::positions::PositionArgs;
-use crate::search::textbook::{Method, Reversi, Textbook};
 use super::yardstick::{Answer, Grade, Yardstick, answers, at_confidence};
 use crate::board::{Move, Position};
 use crate::engine::{Algorithm, Engine, Instruments, Options};
@@ -15,6 +14,7 @@ use crate::kernel::{Kernel, KernelTask};
 use crate::mcts::Policy;
 use crate::score::{Confidence, Estimate};
 use crate::search::Limits;
+use crate::search::textbook::{Method, Reversi, Textbook};
 use crate::tools::flags::EngineFlags;
 use crate::tools::output::{Outcome, print_json, print_line, rounded, table, warn};
 use crate::tools::plot::{self, Axis, Panel, Point, Series};
