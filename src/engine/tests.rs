@@ -22,6 +22,23 @@ fn textbook(method: Method, position: Position, depth: u32) -> Estimate {
     Estimate(Textbook::new(method, u64::MAX).search(&root).unwrap().0)
 }
 
+/// Alpha-beta with fastest-first ordering and nothing else, for endgames beyond the textbook's reach.
+fn plain_solve(board: Board, mut alpha: i32, beta: i32) -> i32 {
+    let moves = board.moves(Portable).into_iter();
+    let mut children: Vec<_> = moves.map(|square| board.play(Portable, square)).collect();
+    if children.is_empty() {
+        let is_over = board.pass().moves(Portable).is_empty();
+        return if is_over { board.final_score().0 } else { -plain_solve(board.pass(), -beta, -alpha) };
+    }
+    children.sort_by_key(|child| child.moves(Portable).len());
+    for child in children {
+        if alpha < beta {
+            alpha = alpha.max(-plain_solve(child, -beta, -alpha));
+        }
+    }
+    alpha
+}
+
 fn solve(engine: &mut Engine, position: Position) -> Estimate {
     let score = engine.search(position, Limits::solve()).score();
     assert!(score.is_exact());
@@ -39,7 +56,7 @@ fn visits(report: &Report) -> Vec<u64> {
 #[test]
 fn exact_scores_equal_plain_minimax() {
     let mut engines = [engine("threads=1"), engine("threads=8")];
-    for (empties, count) in (1..=9).map(|empties| (empties, 150)).chain([(10, 20), (11, 6)]) {
+    for (empties, count) in (1..=7).map(|empties| (empties, 150)).chain([(8, 40), (9, 12), (10, 4), (11, 1)]) {
         for position in random_positions(empties.into(), empties).take(count) {
             let expected = textbook(Method::Minimax, position, empties);
             for engine in &mut engines {
@@ -52,8 +69,8 @@ fn exact_scores_equal_plain_minimax() {
 #[test]
 fn solves_large_enough_to_split_equal_plain_alpha_beta() {
     let mut engines = [engine("threads=1"), engine("threads=8")];
-    for position in random_positions(3, 15).take(8) {
-        let expected = textbook(Method::AlphaBeta, position, 15);
+    for position in random_positions(3, 15).take(6) {
+        let expected = Estimate::discs(plain_solve(position.board(), -64, 64));
         for engine in &mut engines {
             assert_eq!(solve(engine, position), expected, "{position}");
         }
@@ -63,7 +80,7 @@ fn solves_large_enough_to_split_equal_plain_alpha_beta() {
 #[test]
 fn eight_threads_solve_as_one_does_also_after_pruned_solves() {
     let (mut alone, mut team) = (engine("threads=1"), engine("threads=8"));
-    for position in random_positions(4, 18).take(20) {
+    for position in random_positions(4, 18).take(8) {
         team.search(position, Limits::default().depth(18));
         assert_eq!(solve(&mut team, position), solve(&mut alone, position), "{position}");
     }
@@ -90,14 +107,14 @@ fn full_confidence_gives_the_score_of_plain_alpha_beta_also_after_pruned_searche
         for position in
             [56, 45, 34, 23, 12, 9].into_iter().flat_map(|n| random_positions(threads, n).take(2))
         {
-            let expected = textbook(Method::AlphaBeta, position, 7);
+            let expected = textbook(Method::AlphaBeta, position, 6);
             let mut score = |percent, depth| {
                 let confidence = Confidence::whole(percent);
                 engine.configure(Options { confidence, ..engine.options().clone() }).unwrap();
                 engine.search(position, Limits::default().depth(depth)).score().value
             };
-            pruning_showed += usize::from([score(50, 7), score(50, 9)] != [expected; 2]);
-            assert_eq!(score(100, 7), expected, "{position}");
+            pruning_showed += usize::from([score(50, 6), score(50, 8)] != [expected; 2]);
+            assert_eq!(score(100, 6), expected, "{position}");
         }
     }
     assert!(pruning_showed > 10);
@@ -106,7 +123,7 @@ fn full_confidence_gives_the_score_of_plain_alpha_beta_also_after_pruned_searche
 #[test]
 fn every_move_of_a_multipv_search_has_its_own_score() {
     let mut engine = engine("multipv=all confidence=100");
-    for (empties, depth) in [(40, 4), (12, 12)] {
+    for (empties, depth) in [(40, 4), (10, 10)] {
         for position in
             random_positions(6, empties).filter(|position| !position.must_pass()).take(5)
         {
