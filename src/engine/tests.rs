@@ -28,7 +28,11 @@ fn plain_solve(board: Board, mut alpha: i32, beta: i32) -> i32 {
     let mut children: Vec<_> = moves.map(|square| board.play(Portable, square)).collect();
     if children.is_empty() {
         let is_over = board.pass().moves(Portable).is_empty();
-        return if is_over { board.final_score().0 } else { -plain_solve(board.pass(), -beta, -alpha) };
+        return if is_over {
+            board.final_score().0
+        } else {
+            -plain_solve(board.pass(), -beta, -alpha)
+        };
     }
     children.sort_by_key(|child| child.moves(Portable).len());
     for child in children {
@@ -56,7 +60,9 @@ fn visits(report: &Report) -> Vec<u64> {
 #[test]
 fn exact_scores_equal_plain_minimax() {
     let mut engines = [engine("threads=1"), engine("threads=8")];
-    for (empties, count) in (1..=7).map(|empties| (empties, 150)).chain([(8, 40), (9, 12), (10, 4), (11, 1)]) {
+    for (empties, count) in
+        (1..=7).map(|empties| (empties, 150)).chain([(8, 40), (9, 12), (10, 4), (11, 1)])
+    {
         for position in random_positions(empties.into(), empties).take(count) {
             let expected = textbook(Method::Minimax, position, empties);
             for engine in &mut engines {

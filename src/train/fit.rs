@@ -1,46 +1,21 @@
-//! Fitting the network: plain gradient steps for the rows, Adam for the heads.
-//!
-//! Most rows are rare, and an optimiser that evens out their steps would let them learn noise. So
-//! no row's step is enlarged, and each is pulled toward zero as if it had been seen a few times
-//! with no effect.
+//! `train fit`: passes over the positions of self-play games, and a table of the errors that are left.
 
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
-use bytemuck::Zeroable;
+use rand::SeedableRng;
 use rand::seq::SliceRandom;
-use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::model::{DISCS_PER_UNIT, FloatHead, FloatRow, Transposed, quantise, restore};
 use super::samples::{Sample, Samples};
+use super::trainer::Trainer;
 use super::{Out, name};
-use crate::board::Board;
 use crate::eval::Weights;
-use crate::eval::features::{Folding, INPUTS, Reader};
-use crate::eval::network::{HEADS, head_index};
-use crate::kernel::layers::WIDTH;
-use crate::kernel::{AnyKernel, Kernel, KernelChoice, KernelTask, prefetch};
-use crate::memory::Block;
+use crate::kernel::{AnyKernel, Kernel, KernelChoice, KernelTask};
 use crate::tools::output::{print_line, progress_bar, table};
 
-const HEAD_RATE: f32 = 0.003;
-const HEAD_DECAY: f32 = 0.01;
-const ROW_RATE: f32 = 0.025;
-/// A row that is seen more often than this is common. Its steps shrink with the square root of its
-/// sightings, and it starts from noise of this size, which makes the lanes differ.
-const COMMON_SIGHTINGS: f32 = 3000.0;
-const FIRST_NOISE: f32 = 0.03;
-/// Each row is pulled toward zero as if it had been seen this often with no effect.
-const PRIOR_SIGHTINGS: f32 = 10.0;
-const LARGEST_DECAY: f32 = 0.5;
-
-/// Errors beyond this many discs count in proportion and not squared.
-const HUBER_DISCS: f32 = 8.0;
-/// To tell how common each row is, one position in this many is enough.
-const COUNTED_EVERY: usize = 3;
+/// The positions between two steps of the heads.
 const BATCH: usize = 4096;
-const ADAM_DECAYS: [f32; 2] = [0.9, 0.99];
 
 /// Fit the network to self-play games; the result has no ProbCut margins yet
 #[derive(Debug, clap::Args)]
@@ -109,154 +84,9 @@ impl KernelTask for Fit<'_> {
         }
         bar.finish_and_clear();
 
-        let (rows, heads) = quantise(&trainer.rows, &trainer.heads);
-        let weights = Weights::new(&trainer.folding, &rows, heads, bytemuck::zeroed_box())?;
+        let weights = trainer.weights()?;
         print_errors(kernel, &weights, &fitted[..held_out.len().min(fitted.len())], held_out)?;
         Ok(weights)
-    }
-}
-
-struct Trainer<K> {
-    kernel: K,
-    folding: Folding,
-    rows: Block<FloatRow>,
-    row_steps: Vec<RowStep>,
-    heads: Vec<FloatHead>,
-    transposed: Vec<Transposed>,
-    optimisers: Vec<Adam>,
-}
-
-#[derive(Clone, Copy)]
-struct RowStep {
-    rate: f32,
-    /// The share of the row that is taken away each time that it is seen.
-    decay: f32,
-}
-
-impl<K: Kernel> Trainer<K> {
-    fn new(kernel: K, samples: &[Sample], rng: &mut Pcg64Mcg) -> std::io::Result<Self> {
-        let folding = Folding::new();
-        // The heads start alike, so that a row means much the same at every stage.
-        let head = FloatHead::random(rng);
-        let mut trainer = Self {
-            kernel,
-            rows: Block::zeroed(folding.count)?,
-            row_steps: vec![RowStep { rate: 0.0, decay: 0.0 }; folding.count],
-            folding,
-            heads: vec![head; HEADS],
-            transposed: vec![head.transposed(); HEADS],
-            optimisers: vec![Adam::zeroed(); HEADS],
-        };
-        let mut sightings = vec![0.0_f64; trainer.rows.len()];
-        kernel.accelerate(
-            #[inline(always)]
-            || {
-                for sample in samples.iter().step_by(COUNTED_EVERY) {
-                    for row in trainer.inputs(sample.board) {
-                        sightings[row as usize] += COUNTED_EVERY as f64;
-                    }
-                }
-            },
-        );
-        for ((row, step), seen) in
-            trainer.rows.iter_mut().zip(&mut trainer.row_steps).zip(sightings)
-        {
-            let seen = seen as f32;
-            if seen > COMMON_SIGHTINGS {
-                row.lanes_mut().fill_with(|| rng.random_range(-FIRST_NOISE..FIRST_NOISE));
-            }
-            let rate = ROW_RATE / (1.0 + seen / COMMON_SIGHTINGS).sqrt();
-            *step = RowStep {
-                rate,
-                decay: (rate * PRIOR_SIGHTINGS / seen.max(1.0)).min(LARGEST_DECAY),
-            };
-        }
-        Ok(trainer)
-    }
-
-    fn start_from(&mut self, weights: &Weights) {
-        self.heads = restore(&weights.folded_rows(&self.folding), weights.heads(), &mut self.rows);
-        self.transposed = self.heads.iter().map(FloatHead::transposed).collect();
-    }
-
-    #[inline(always)]
-    fn inputs(&self, board: Board) -> [u32; INPUTS] {
-        let (reader, moves) = (Reader::get(), board.moves(self.kernel));
-        let inputs = reader.inputs(&reader.features(board), moves, board.pass().moves(self.kernel));
-        let (mut rows, mut count) = ([0; INPUTS], 0);
-        inputs.for_each_row(
-            #[inline(always)]
-            |row| {
-                rows[count] = self.folding.kinds[row];
-                count += 1;
-            },
-        );
-        for row in &rows {
-            prefetch(&self.row_steps[*row as usize]);
-            prefetch(&self.rows[*row as usize][0]);
-            prefetch(&self.rows[*row as usize][WIDTH / 2]);
-        }
-        rows
-    }
-
-    /// `pace` falls from 1 to 0 over the whole fit, and scales every step.
-    #[inline(always)]
-    fn learn(&mut self, batch: &[Sample], pace: f32) {
-        // Finding each sample's rows one turn early gives them time to arrive from memory.
-        let mut upcoming = self.inputs(batch[0].board);
-        for (index, sample) in batch.iter().enumerate() {
-            let inputs = upcoming;
-            upcoming = self.inputs(batch[(index + 1) % batch.len()].board);
-            self.learn_one(sample, &inputs, pace);
-        }
-        for (stage, head) in self.heads.iter_mut().enumerate() {
-            self.optimisers[stage].step(head, pace * HEAD_RATE);
-            self.transposed[stage] = head.transposed();
-        }
-    }
-
-    #[inline(always)]
-    fn learn_one(&mut self, sample: &Sample, inputs: &[u32; INPUTS], pace: f32) {
-        let (kernel, rows) = (self.kernel, &mut *self.rows);
-        let mut sums = FloatRow::ZERO;
-        for &row in inputs {
-            sums.add_scaled(kernel, 1.0, rows[row as usize]);
-        }
-        let stage = head_index(sample.board.empties().len());
-        let (head, gradient) = (&self.heads[stage], &mut self.optimisers[stage].gradient);
-        let seen = head.forward(kernel, sums);
-        let error = seen.output * DISCS_PER_UNIT - sample.target;
-        let slope = error.clamp(-HUBER_DISCS, HUBER_DISCS) / DISCS_PER_UNIT;
-        let by_sums = head.backward(kernel, &self.transposed[stage], &seen, slope, gradient);
-        for &row in inputs {
-            let (RowStep { rate, decay }, row) =
-                (self.row_steps[row as usize], &mut rows[row as usize]);
-            let kept = row.times(kernel, FloatRow::splat(1.0 - pace * decay));
-            *row = kept.plus_product(kernel, FloatRow::splat(-pace * rate), by_sums);
-        }
-    }
-}
-
-#[derive(Clone, Copy, Zeroable)]
-struct Adam {
-    gradient: FloatHead,
-    mean: FloatHead,
-    mean_square: FloatHead,
-}
-
-impl Adam {
-    #[inline(always)]
-    fn step(&mut self, head: &mut FloatHead, rate: f32) {
-        const FLOOR: f32 = 1e-9;
-        let (means, squares) = (self.mean.values_mut(), self.mean_square.values_mut());
-        for (index, value) in head.values_mut().iter_mut().enumerate() {
-            // The floor also keeps the means of unused weights from sinking into slow subnormals.
-            let gradient = self.gradient.values()[index] + FLOOR;
-            means[index] += (1.0 - ADAM_DECAYS[0]) * (gradient - means[index]);
-            squares[index] += (1.0 - ADAM_DECAYS[1]) * (gradient * gradient - squares[index]);
-            *value -= rate * (means[index] / (squares[index] + FLOOR).sqrt() + HEAD_DECAY * *value);
-        }
-        self.gradient = FloatHead::zeroed();
     }
 }
 

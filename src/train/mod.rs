@@ -3,10 +3,13 @@
 mod calibrate;
 mod data;
 mod fit;
+mod misses;
 mod model;
+mod rounding;
 mod samples;
 mod selfplay;
 mod tempo;
+mod trainer;
 mod vector;
 
 use std::fs::{self, File};

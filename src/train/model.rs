@@ -1,43 +1,28 @@
-//! The network of [`crate::eval::network`] in floating point: its gradient, and its rounding.
-
-use std::array::from_fn;
+//! The network of [`crate::eval::network`] in floating point, with its gradient.
 
 use bytemuck::{Pod, Zeroable, cast_mut, cast_ref};
 use rand::{Rng, RngExt};
 
 use super::vector::{LANES, Vector};
-use crate::eval::network::{HEADS, OUTPUT_SHIFT};
 use crate::kernel::Kernel;
-use crate::kernel::layers::{HIDDEN, HIDDEN_SHIFT, Head, Row, SQUARE_SHIFT, WIDTH};
-use crate::score::Estimate;
+use crate::kernel::layers::{HIDDEN, WIDTH};
 
 /// An output of 1 is this many discs, which keeps all values of the network near 1.
 pub(super) const DISCS_PER_UNIT: f32 = 16.0;
 
-/// What 1 becomes in the integers: as a score, as an output, and as a hidden sum.
-const HUNDREDTHS: f32 = DISCS_PER_UNIT * Estimate::PER_DISC as f32;
-const OUTPUT_UNIT: f32 = HUNDREDTHS * (1 << OUTPUT_SHIFT) as f32;
-const HIDDEN_UNIT: f32 = (1 << (HIDDEN_SHIFT + OUTPUT_SHIFT)) as f32;
-
-/// About what a row's lanes are multiplied by when they are rounded.
-const USUAL_SCALE: f32 = 175.0;
-
-/// A few rows reach far beyond the rest. Clipping this share of them buys precision for all.
-const CLIPPED_SHARE: f64 = 1e-5;
-
 pub(super) type FloatRow = Vector<{ WIDTH / LANES }>;
-type Hidden = Vector<{ HIDDEN / LANES }>;
+pub(super) type Hidden = Vector<{ HIDDEN / LANES }>;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct FloatHead {
-    hidden_weights: [Hidden; WIDTH],
-    hidden_biases: Hidden,
-    output_weights: Hidden,
-    linear_weights: FloatRow,
-    square_weights: FloatRow,
+    pub hidden_weights: [Hidden; WIDTH],
+    pub hidden_biases: Hidden,
+    pub output_weights: Hidden,
+    pub linear_weights: FloatRow,
+    pub square_weights: FloatRow,
     /// Only the first lane is used.
-    output_bias: Vector<1>,
+    pub output_bias: Vector<1>,
 }
 
 const HEAD_VALUES: usize = size_of::<FloatHead>() / size_of::<f32>();
@@ -140,79 +125,6 @@ impl FloatHead {
             .times(kernel, Vector::splat(slope))
             .plus_product(kernel, steepness, by_squares)
     }
-
-    /// The head that [`rounded`](Self::rounded) turns into `head`, if every scale is `scale`.
-    fn restored(head: &Head, scale: f32) -> Self {
-        let (mut restored, square_scale) = (Self::zeroed(), square_scale(scale));
-        restored.output_bias.lanes_mut()[0] = head.output_bias as f32 / OUTPUT_UNIT;
-        for unit in 0..HIDDEN {
-            restored.hidden_biases.lanes_mut()[unit] =
-                head.hidden_biases[unit] as f32 / HIDDEN_UNIT;
-            restored.output_weights.lanes_mut()[unit] =
-                head.output_weights[unit] as f32 / HUNDREDTHS;
-        }
-        for lane in 0..WIDTH {
-            restored.linear_weights.lanes_mut()[lane] =
-                f32::from(head.linear_weights[lane]) * scale / OUTPUT_UNIT;
-            restored.square_weights.lanes_mut()[lane] =
-                f32::from(head.square_weights[lane]) * square_scale / OUTPUT_UNIT;
-            for (weight, pair) in restored.hidden_weights[lane]
-                .lanes_mut()
-                .iter_mut()
-                .zip(head.hidden_weights[lane / 2])
-            {
-                *weight = f32::from(pair[lane % 2]) * square_scale / HIDDEN_UNIT;
-            }
-        }
-        restored
-    }
-
-    /// This head in integers, for rows whose lanes were multiplied by `scales`.
-    fn rounded(&self, scales: &[f32; WIDTH]) -> Head {
-        let mut head = Head {
-            hidden_biases: from_fn(|unit| (self.hidden_biases[unit] * HIDDEN_UNIT).round() as i32),
-            output_weights: from_fn(|unit| (self.output_weights[unit] * HUNDREDTHS).round() as i32),
-            output_bias: (self.output_bias[0] * OUTPUT_UNIT).round() as i32,
-            ..Head::zeroed()
-        };
-        for (lane, scale) in scales.iter().enumerate() {
-            head.linear_weights[lane] =
-                (self.linear_weights[lane] * OUTPUT_UNIT / scale).round() as i16;
-            let square_scale = square_scale(*scale);
-            head.square_weights[lane] =
-                (self.square_weights[lane] * OUTPUT_UNIT / square_scale).round() as i16;
-            for unit in 0..HIDDEN {
-                let weight = self.hidden_weights[lane][unit];
-                head.hidden_weights[lane / 2][unit][lane % 2] =
-                    (weight * HIDDEN_UNIT / square_scale).round() as i16;
-            }
-        }
-        head
-    }
-}
-
-/// The scale of an activation, given that of its input.
-fn square_scale(scale: f32) -> f32 {
-    scale * scale / (1 << SQUARE_SHIFT) as f32
-}
-
-/// The inverse of [`quantise`], up to a factor in each lane that the heads make up for.
-pub(super) fn restore(rounded: &[Row], heads: &[Head], rows: &mut [FloatRow]) -> Vec<FloatHead> {
-    for (row, rounded) in rows.iter_mut().zip(rounded) {
-        row.lanes_mut().copy_from_slice(&rounded.map(|lane| f32::from(lane) / USUAL_SCALE));
-    }
-    heads.iter().map(|head| FloatHead::restored(head, USUAL_SCALE)).collect()
-}
-
-/// The network in the integers that the engine runs.
-pub(super) fn quantise(rows: &[FloatRow], heads: &[FloatHead]) -> (Vec<Row>, Box<[Head; HEADS]>) {
-    let scales: [f32; WIDTH] = from_fn(|lane| {
-        let mut sizes: Vec<f32> = rows.iter().map(|row| row[lane].abs()).collect();
-        let rank = (sizes.len() as f64 * (1.0 - CLIPPED_SHARE)) as usize;
-        f32::from(i8::MAX) / sizes.select_nth_unstable_by(rank, f32::total_cmp).1.max(1e-3)
-    });
-    let round_row = |row: &FloatRow| from_fn(|lane| (row[lane] * scales[lane]).round() as i8);
-    (rows.iter().map(round_row).collect(), Box::new(from_fn(|index| heads[index].rounded(&scales))))
 }
 
 #[cfg(test)]

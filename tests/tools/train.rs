@@ -1,4 +1,5 @@
 use super::Folder;
+use super::common::BEFORE_PASS;
 
 const PLAY: &str = "train selfplay --games 30 --depth 2 --exact 8";
 
@@ -56,13 +57,13 @@ fn stored_games_are_never_harmed_and_bad_ones_are_named() {
 fn one_generation_from_nothing_beats_knowing_nothing() {
     let folder = Folder::new();
     folder.run("train init --out @blank");
-    folder.run("train selfplay --games 4000 --depth 1 --exact 6 --weights @blank --out @games");
+    folder.run("train selfplay --games 3000 --depth 1 --exact 7 --label-from 20 --weights @blank --out @games");
     folder.run("train fit @games --out @fitted");
     folder.run("train calibrate @games --weights @fitted --positions 8 --out @weights");
 
     let nodes = |weights| {
-        let answer = folder
-            .run(&format!("analyze f5d6c3 --depth 9 --threads 1 --json --weights @{weights}"));
+        let flags = format!("--depth 8 --threads 1 --json --weights @{weights}");
+        let answer = folder.run(&format!("analyze {BEFORE_PASS} {flags}"));
         answer.json()[0]["nodes"].as_u64().unwrap()
     };
     assert!(nodes("weights") < nodes("fitted"), "only calibrated weights prune");

@@ -1,0 +1,122 @@
+//! From the measured errors of ProbCut's probes to its margins.
+
+use bytemuck::Zeroable;
+
+use crate::eval::margins::{COUNTS, KNOTS, MULTIPLE_UNIT, Margins, Probe};
+use crate::score::Confidence;
+
+/// Deeper trials are not judged at all: too few could be afforded to tell anything.
+pub(super) const DEEPEST_JUDGED: u32 = 10;
+pub(super) const DEEPEST_JUDGED_SOLVE: u32 = 19;
+
+/// A margin is a mean over all errors, weighted by these factors for each step of difference in
+/// empty squares and in depth. Beyond the deepest measured depth it so stays level.
+const EMPTIES_FALLOFF: f64 = 0.55;
+const DEPTH_FALLOFF: f64 = 0.05;
+
+const GUESSED_SPREAD: u16 = 250;
+
+/// Pruning nearer to the leaves than this costs more accuracy than it saves time.
+const SHALLOWEST_PRUNED: usize = 3;
+const SHALLOWEST_PRUNED_SOLVE: usize = 12;
+/// A solve's probe gets one ply deeper for each three empty squares beyond this.
+const SOLVE_PROBE_FROM: usize = 10;
+
+/// The depth of the probe for a search of `depth`; none where ProbCut is not tried.
+fn probe_depth(empties: usize, depth: usize) -> Option<usize> {
+    if depth == empties {
+        return (empties >= SHALLOWEST_PRUNED_SOLVE).then(|| (empties - SOLVE_PROBE_FROM) / 3);
+    }
+    // Half the depth, but less in deep searches, since a probe is not pruned. Scores of odd and
+    // even depths differ more than others, so it keeps the parity.
+    let deepest = (depth / 2).min(depth / 3 + 2);
+    (depth >= SHALLOWEST_PRUNED).then(|| deepest - (deepest + depth) % 2)
+}
+
+/// One measured error: the deep score minus the shallow one, in hundredths of a disc.
+pub(super) struct Miss {
+    pub empties: usize,
+    pub depth: usize,
+    pub error: f64,
+}
+
+/// Margins with `probe` wherever ProbCut is tried; it is given the empty squares and the depth.
+fn margins_from(probe: impl Fn(usize, usize) -> (i16, u16)) -> Box<Margins> {
+    let mut margins = Box::new(Margins::zeroed());
+    for (empties, depth) in
+        (0..COUNTS).flat_map(|empties| (0..=empties).map(move |depth| (empties, depth)))
+    {
+        if let Some(shallow) = probe_depth(empties, depth) {
+            let (bias, spread) = probe(empties, depth);
+            margins.probes[empties][depth] = Probe { depth: shallow as u16, bias, spread };
+        }
+    }
+    margins
+}
+
+pub(super) fn guessed_margins() -> Box<Margins> {
+    let mut margins = margins_from(|_, _| (0, GUESSED_SPREAD));
+    margins.multiples = [[3 * MULTIPLE_UNIT as u16 / 2; KNOTS.len()]; 2];
+    margins
+}
+
+pub(super) fn fitted_margins(misses: &[Miss]) -> Box<Margins> {
+    let biases = Smoothed::new(misses, |miss| miss.error);
+    let deviation = |miss: &Miss| (miss.error - biases.at(miss.empties, miss.depth)).abs();
+    let spreads = Smoothed::new(misses, deviation);
+    let mut margins = margins_from(|empties, depth| {
+        (biases.at(empties, depth).round() as i16, spreads.at(empties, depth).ceil() as u16)
+    });
+    for (solves, multiples) in [false, true].into_iter().zip(&mut margins.multiples) {
+        let of_kind = misses.iter().filter(|miss| (miss.depth == miss.empties) == solves);
+        let mut sizes: Vec<f64> =
+            of_kind.map(|miss| deviation(miss) / spreads.at(miss.empties, miss.depth)).collect();
+        sizes.sort_by(f64::total_cmp);
+        *multiples = KNOTS.map(|share| {
+            let rank = sizes.len().saturating_sub(1) * usize::from(share)
+                / usize::from(Confidence::CERTAIN.0);
+            sizes.get(rank).map_or(0, |size| (size * f64::from(MULTIPLE_UNIT)).round() as u16)
+        });
+    }
+    margins
+}
+
+/// The judged depth that stands for `depth`.
+fn measured_depth(depth: usize) -> usize {
+    let deepest = DEEPEST_JUDGED as usize;
+    depth.min(deepest - depth % 2)
+}
+
+/// A local mean of some quantity, by empty squares and depth. The midgame and solves stay apart.
+struct Smoothed(Vec<[f64; COUNTS]>);
+
+impl Smoothed {
+    fn new(misses: &[Miss], quantity: impl Fn(&Miss) -> f64) -> Self {
+        let mut cells = std::collections::BTreeMap::<_, (f64, f64)>::new();
+        for miss in misses {
+            let (sum, count) = cells.entry((miss.empties, miss.depth)).or_default();
+            (*sum, *count) = (*sum + quantity(miss), *count + 1.0);
+        }
+        let mean = |empties: usize, depth: usize| {
+            let (mut total, mut weight) = (0.0, f64::MIN_POSITIVE);
+            for (&(their_empties, their_depth), (sum, count)) in &cells {
+                if (their_depth == their_empties) == (depth == empties) {
+                    let depth_steps = if depth == empties {
+                        0
+                    } else {
+                        measured_depth(depth).abs_diff(their_depth)
+                    };
+                    let nearness = EMPTIES_FALLOFF.powi(empties.abs_diff(their_empties) as i32)
+                        * DEPTH_FALLOFF.powi(depth_steps as i32);
+                    (total, weight) = (total + nearness * sum, weight + nearness * count);
+                }
+            }
+            total / weight
+        };
+        Self((0..COUNTS).map(|empties| std::array::from_fn(|depth| mean(empties, depth))).collect())
+    }
+
+    fn at(&self, empties: usize, depth: usize) -> f64 {
+        self.0[empties][depth]
+    }
+}
