@@ -251,7 +251,7 @@ pub(crate) static OPTION_SPECS: [OptionSpec; 15] = [
         flag: "level",
         uci: Some("Level"),
         placeholder: "N",
-        help: "Strength from 1 to 60, used when nothing else limits a search [default: 18]",
+        help: "Strength from 1 to 60, used when nothing else limits a search [default: 21]",
         kind: OptionKind::Number(1..=60),
         get: |options| options.level.unwrap_or(Level::DEFAULT).to_string(),
         set: |options, text| parsed(text).map(|level| options.level = Some(level)),

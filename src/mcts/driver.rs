@@ -20,7 +20,7 @@ use crate::search::{Limits, Monitor, Report, Solver, SolverCache};
 /// A thread takes this many simulations at a time, and looks at the limits between.
 const BATCH: u64 = 32;
 /// Level N runs this many simulations times the fourth power of N.
-const LEVEL_SIMULATIONS: u64 = 4;
+const LEVEL_SIMULATIONS: u64 = 2;
 /// The most visited line may never get to a given depth, so a depth also limits the simulations:
 /// to this many for each disc.
 const SIMULATIONS_PER_DEPTH: u64 = 100_000;

@@ -20,8 +20,8 @@ const PRUNED_SOLVE_LEAD: u32 = 4;
 
 impl Level {
     pub(crate) const MAX: Self = Self(60);
-    /// Takes about a second in the middle of the game.
-    pub(crate) const DEFAULT: Self = Self(18);
+    /// Its longest moves take about a second.
+    pub(crate) const DEFAULT: Self = Self(21);
 
     pub(crate) fn new(number: u32) -> Option<Self> {
         (1..=Self::MAX.0).contains(&number).then_some(Self(number))
