@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Print balanced openings, one transcript a line. With its defaults it makes the built-in list:
+"""Print balanced openings, one transcript a line. The built-in list is made by:
 
   make_openings.py > src/arena/openings.txt
 
@@ -95,7 +95,7 @@ def balanced_openings(args: argparse.Namespace) -> list[str]:
 def main() -> None:
     parser = make_parser(__doc__)
     add = parser.add_argument
-    add("--count", type=positive, default=5000, metavar="N", help="openings [default: 5000]")
+    add("--count", type=positive, default=2500, metavar="N", help="openings [default: 2500]")
     add("--plies", type=positive, default=8, metavar="N", help="moves in each [default: 8]")
     add("--depth", type=positive, default=12, metavar="N", help="of the deep search [default: 12]")
     add("--margin", type=float, default=2, metavar="DISCS", help="the largest lead [default: 2]")

@@ -22,13 +22,14 @@ readonly GENERATIONS=(
     "100 3 10 46 2"
     "300 4 11 60 2"
     "2000 3 10 24 2"
-    "1000 4 12 60 3"
-    "2000 4 12 30 3"
-    "1000 4 12 60 4"
+    "1200 4 12 26 2"
+    "1500 4 12 60 3"
+    "1500 4 12 44 3"
 )
 readonly QUICK_POSITIONS=80
 readonly FINAL_POSITIONS=800
 readonly MATCH_GAMES=1000
+readonly MATCH_NODES=20000
 
 if [[ $# -ne 1 || $1 == -* ]]; then
     sed -n '2,12s/^# \{0,1\}//p' "$0" >&2
@@ -95,11 +96,12 @@ done
 echo "== the new weights against the old"
 new=weights-$number.bin
 "$outflank" match --engine name=new "weights=$new" --engine name=old "weights=$embed" \
-    --each nodes=50000 --games "$(scaled $((MATCH_GAMES / 2)) 10 | awk '{ print 2 * $1 }')" \
+    --each nodes="$MATCH_NODES" --games "$(scaled $((MATCH_GAMES / 2)) 10 | awk '{ print 2 * $1 }')" \
     --concurrency "$jobs" --json | tail -n 1 | tee match.json
 
-# The lower end of the 95% interval must be above zero.
-if grep -Eq '"elo_95":\[(0\.0*)?[1-9]' match.json; then
+# The first interval is that of the new weights, and its lower end must be above zero.
+lowest=$(grep -o '"elo_95":\[[^,]*' match.json | sed -n '1s/.*\[//p')
+if [[ $lowest != null ]] && awk "BEGIN { exit !($lowest > 0) }"; then
     cp "$new" "$embed"
     echo "The new weights won, and are now in $embed."
 else

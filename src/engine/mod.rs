@@ -162,6 +162,13 @@ impl Engine {
         report
     }
 
+    /// Has the system hand over the table's pages now, and not during a search that is timed.
+    pub(crate) fn warm_up(&mut self) {
+        if self.tree.is_none() {
+            self.memory.wipe_table();
+        }
+    }
+
     /// The static evaluation, for the mover.
     pub(crate) fn evaluate(&self, board: Board) -> Estimate {
         self.weights.evaluator().evaluate(Portable, board)

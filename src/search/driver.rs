@@ -43,6 +43,10 @@ impl Memory {
         self.caches.fill_with(ThreadCaches::new);
     }
 
+    pub(crate) fn wipe_table(&mut self) {
+        self.table.wipe();
+    }
+
     /// Makes every lookup miss until the next [`clear`](Self::clear).
     pub(crate) fn blind(&mut self) {
         self.table.blind();

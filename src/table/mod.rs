@@ -52,9 +52,14 @@ impl Table {
     pub(crate) fn begin_search(&mut self) {
         self.generation += 1;
         if self.generation >= u64::from(u32::MAX) {
-            self.buckets.fill_with(Bucket::zeroed);
-            (self.generation, self.oldest_visible) = (1, 1);
+            self.wipe();
         }
+    }
+
+    /// Clears the table by writing to all of it.
+    pub(crate) fn wipe(&mut self) {
+        self.buckets.fill_with(Bucket::zeroed);
+        (self.generation, self.oldest_visible) = (1, 1);
     }
 
     pub(crate) fn clear(&mut self) {

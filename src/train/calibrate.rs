@@ -22,7 +22,7 @@ use crate::tools::output::{print_line, progress_bar};
 
 /// The searches whose trials are sampled take these confidences and depths in turn.
 const CONFIDENCES: [u16; 5] = [60, 73, 73, 90, 99];
-const SEARCH_DEPTHS: [u32; 7] = [9, 10, 10, 11, 11, 12, 13];
+const SEARCH_DEPTHS: [u32; 7] = [10, 11, 11, 12, 12, 12, 13];
 /// With this many empty squares or fewer, they are solves.
 const SOLVE_EMPTIES: u32 = 22;
 const FEWEST_EMPTIES: u32 = 15;

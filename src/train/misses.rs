@@ -17,7 +17,7 @@ const DEPTH_FALLOFF: f64 = 0.05;
 const GUESSED_SPREAD: u16 = 250;
 
 /// Pruning nearer to the leaves than this costs more accuracy than it saves time.
-const SHALLOWEST_PRUNED: usize = 3;
+const SHALLOWEST_PRUNED: usize = 4;
 const SHALLOWEST_PRUNED_SOLVE: usize = 12;
 /// A solve's probe gets one ply deeper for each three empty squares beyond this.
 const SOLVE_PROBE_FROM: usize = 10;

@@ -12,7 +12,7 @@ use crate::tools::output::{Outcome, print_json, print_line, rounded};
 
 const HASH_MB: usize = 16;
 const POSITIONS: usize = 12;
-const PRUNED_DEPTH: u32 = 13;
+const PRUNED_DEPTH: u32 = 12;
 const UNPRUNED_DEPTH: u32 = 8;
 const SOLVE_EMPTIES: u32 = 18;
 

@@ -183,6 +183,7 @@ impl Comparison {
     ) -> Option<Vec<Answer>> {
         engine.instruments =
             Instruments { trials: None, without_table: !table, without_stability: !stability };
+        engine.warm_up();
         let node_limit = if stability { u64::MAX } else { self.node_limit };
         let search = |&position: &Position| {
             let depth = self.yardstick.depth.unwrap_or(u32::MAX).min(position.empties());

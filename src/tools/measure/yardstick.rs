@@ -126,6 +126,7 @@ pub(super) fn answers(
     limits: Limits,
     label: &str,
 ) -> Vec<Answer> {
+    engine.warm_up();
     let bar = progress_bar(positions.len() as u64).with_message(label.to_owned());
     let search = |&position: &Position| {
         engine.new_game();
