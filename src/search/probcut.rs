@@ -3,6 +3,8 @@
 //! The shallow search is itself unpruned, so its errors are the same at every confidence, and one
 //! calibration serves them all.
 
+use std::ops::RangeInclusive;
+
 use parking_lot::Mutex;
 
 use super::Window;
@@ -13,6 +15,26 @@ use crate::eval::margins::Forecast;
 use crate::kernel::Kernel;
 use crate::score::{Confidence, Estimate};
 use crate::table::Effort;
+
+// A probe is tried only if the static evaluation already clears its bar, in the midgame by these
+// amounts. They were chosen for the fewest discs lost per node on self-play positions.
+
+/// A cut below alpha claims that no move is good, which one overlooked move refutes.
+const LOW_CUT_CLEARANCE: Estimate = Estimate::discs(4);
+/// The deeper the search, the less the evaluation says about it, and the more a wrong cut costs.
+const CLEARANCE_PER_PLY: Estimate = Estimate(90);
+const CLEARANCE_GROWS: RangeInclusive<u32> = 4..=12;
+
+#[inline(always)]
+fn needed_clearance(node: &Node, hopes_high: bool) -> Estimate {
+    if node.is_solve() {
+        return Estimate::ZERO;
+    }
+    let (first, last) = CLEARANCE_GROWS.into_inner();
+    let plies = node.effort.depth.clamp(first, last) - first;
+    let for_side = if hopes_high { Estimate::ZERO } else { LOW_CUT_CLEARANCE };
+    for_side + Estimate(CLEARANCE_PER_PLY.0 * plies as i32)
+}
 
 impl<K: Kernel> Worker<'_, '_, K> {
     /// The bound at which `node` is cut, if a shallow search is confident enough of it.
@@ -31,11 +53,11 @@ impl<K: Kernel> Worker<'_, '_, K> {
         let line = Estimate((alpha.0 + beta.0) >> 1);
         let (cuts_above, cuts_at_most) = (line - forecast.low, line - forecast.high);
 
-        // A probe is worth its cost only if the static evaluation already passes the bar.
         let glance = self.evaluator.evaluate(node.board);
         let hopes_high = glance > cuts_above;
         let bar = if hopes_high { cuts_above } else { cuts_at_most };
-        if !hopes_high && glance > cuts_at_most || bar.0.abs() >= Estimate::MAX.0 {
+        let clearance = if hopes_high { glance - bar } else { bar - glance };
+        if clearance < needed_clearance(node, hopes_high) || bar.0.abs() >= Estimate::MAX.0 {
             return Ok(None);
         }
 
