@@ -3,8 +3,6 @@
 //! The shallow search is itself unpruned, so its errors are the same at every confidence, and one
 //! calibration serves them all.
 
-use std::ops::RangeInclusive;
-
 use parking_lot::Mutex;
 
 use super::Window;
@@ -16,25 +14,10 @@ use crate::kernel::Kernel;
 use crate::score::{Confidence, Estimate};
 use crate::table::Effort;
 
-// A probe is tried only if the static evaluation already clears its bar, in the midgame by these
-// amounts. They were chosen for the fewest discs lost per node on self-play positions.
-
-/// A cut below alpha claims that no move is good, which one overlooked move refutes.
+/// A probe is tried only if the static evaluation already clears its bar. A cut below alpha claims
+/// that no move is good, which one overlooked move refutes, so in the midgame it must clear it by
+/// this much. More room, or the same above beta, loses fewer discs but costs more depth than that is worth.
 const LOW_CUT_CLEARANCE: Estimate = Estimate::discs(4);
-/// The deeper the search, the less the evaluation says about it, and the more a wrong cut costs.
-const CLEARANCE_PER_PLY: Estimate = Estimate(90);
-const CLEARANCE_GROWS: RangeInclusive<u32> = 4..=12;
-
-#[inline(always)]
-fn needed_clearance(node: &Node, hopes_high: bool) -> Estimate {
-    if node.is_solve() {
-        return Estimate::ZERO;
-    }
-    let (first, last) = CLEARANCE_GROWS.into_inner();
-    let plies = node.effort.depth.clamp(first, last) - first;
-    let for_side = if hopes_high { Estimate::ZERO } else { LOW_CUT_CLEARANCE };
-    for_side + Estimate(CLEARANCE_PER_PLY.0 * plies as i32)
-}
 
 impl<K: Kernel> Worker<'_, '_, K> {
     /// The bound at which `node` is cut, if a shallow search is confident enough of it.
@@ -56,8 +39,8 @@ impl<K: Kernel> Worker<'_, '_, K> {
         let glance = self.evaluator.evaluate(node.board);
         let hopes_high = glance > cuts_above;
         let bar = if hopes_high { cuts_above } else { cuts_at_most };
-        let clearance = if hopes_high { glance - bar } else { bar - glance };
-        if clearance < needed_clearance(node, hopes_high) || bar.0.abs() >= Estimate::MAX.0 {
+        let clearance = if node.is_solve() { Estimate::ZERO } else { LOW_CUT_CLEARANCE };
+        if !hopes_high && glance > bar - clearance || bar.0.abs() >= Estimate::MAX.0 {
             return Ok(None);
         }
 
