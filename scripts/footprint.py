@@ -25,7 +25,7 @@ def seconds_to_first_move(program: str) -> float:
 
 
 def peak_megabytes(program: str, table_mb: int) -> float:
-    """The peak resident memory of a search that is long enough to touch the whole table."""
+    """The peak resident memory of a search. A large table is touched only in part."""
     search = ["analyze", "f5d6c3", "--movetime", "2000", "--threads", "2", "--hash", str(table_mb)]
     with subprocess.Popen([program, *search], stdout=subprocess.DEVNULL) as child:
         _, status, usage = os.wait4(child.pid, 0)
@@ -51,9 +51,9 @@ def main() -> None:
     starts = [1000 * seconds_to_first_move(program) for _ in range(STARTS)]
     print(f"first move: median {statistics.median(starts):.0f} ms, worst {max(starts):.0f} ms")
     for table_mb in TABLES_MB:
-        beyond = peak_megabytes(program, table_mb) - table_mb
+        peak = peak_megabytes(program, table_mb)
         overhead = 1000 * seconds_per_position(program, table_mb)
-        print(f"{table_mb} MB table: {beyond:+.0f} MB beside it, {overhead:.3f} ms a position")
+        print(f"{table_mb} MB table: {peak:.0f} MB in all, {overhead:.3f} ms a position")
 
 
 if __name__ == "__main__":
