@@ -85,8 +85,7 @@ impl Plan {
 
     /// Whether `step` would cost more than it saves, given the `score` of the step before.
     pub(super) fn skips(&self, step: Effort, empties: u32, score: Estimate) -> bool {
-        let last = Effort { depth: empties, confidence: self.endgame_confidence };
-        let only_prepares = self.depth == empties && step != last && !self.open_ended;
+        let only_prepares = self.depth == empties && step.depth < empties && !self.open_ended;
         only_prepares && step.depth > LOPSIDED_WARM_UP && score.max(-score) > LOPSIDED
     }
 
