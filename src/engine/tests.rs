@@ -171,21 +171,6 @@ fn a_solve_climbs_the_ladder_to_the_confidence_asked_for() {
 }
 
 #[test]
-fn a_lopsided_solve_does_not_deepen_all_the_way_first() {
-    let mut engine = engine("hash=16");
-    let is_lopsided =
-        |&position: &Position| engine.evaluate(position.board()) > Estimate::discs(56);
-    let position = random_positions(10, 23).find(is_lopsided).unwrap();
-    let mut depths = Vec::new();
-    let report = engine.search_with(position, Limits::solve(), &Control::new(), |event| {
-        if let Event::Finished(report) = event {
-            depths.push(report.depth);
-        }
-    });
-    assert!(report.score().is_exact() && !depths.contains(&12), "{depths:?}");
-}
-
-#[test]
 fn two_engines_search_side_by_side() {
     let search = |words| engine(words).search(Position::START, Limits::default().depth(9)).nodes;
     let settings = ["confidence=60", "confidence=100"];

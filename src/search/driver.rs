@@ -104,15 +104,9 @@ fn deepen<K: Kernel>(
 ) -> Report {
     let monitor = worker.shared.monitor;
     let mut moves = RootMove::all(position);
-    let mut finished: Option<Report> = None;
+    let mut finished = None;
     for effort in monitor.plan.steps(position.empties()) {
         let root = Node { board: position.board(), effort, window: monitor.plan.window };
-        if finished
-            .as_ref()
-            .is_some_and(|last| monitor.plan.skips(effort, position.empties(), last.score().value))
-        {
-            continue;
-        }
         if is_worth_splitting(effort, root.is_solve()) {
             call_helpers();
         }

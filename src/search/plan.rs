@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::clock::Allowance;
 use super::{Goal, Level, Limits, Window};
-use crate::score::{Confidence, Estimate};
+use crate::score::Confidence;
 use crate::table::Effort;
 
 /// The confidences that a solve passes on its way up, each with the fewest empty squares at which
@@ -14,10 +14,6 @@ const LADDER: [(u16, u32); 3] = [(73, 17), (90, 19), (98, 27)];
 const FULL_LADDER_EMPTIES: u32 = 22;
 /// A pruned solve costs about as much as a search that stops this far from the end.
 const SOLVE_LEAD: u32 = 10;
-/// Near a wipe-out ProbCut's margins leave the range of scores, while stable discs make the solve
-/// cheap. Beyond this score, the steps before a solve stop at this depth.
-const LOPSIDED: Estimate = Estimate::discs(48);
-const LOPSIDED_WARM_UP: u32 = 10;
 
 /// Everything that shapes one search.
 #[derive(Clone, Copy, Debug)]
@@ -81,12 +77,6 @@ impl Plan {
             open_ended: time.is_some() || limits.nodes.is_some() || limits.goal == Goal::Infinite,
             saves_time: limits.clock.is_some(),
         }
-    }
-
-    /// Whether `step` would cost more than it saves, given the `score` of the step before.
-    pub(super) fn skips(&self, step: Effort, empties: u32, score: Estimate) -> bool {
-        let only_prepares = self.depth == empties && step.depth < empties && !self.open_ended;
-        only_prepares && step.depth > LOPSIDED_WARM_UP && score.max(-score) > LOPSIDED
     }
 
     /// The steps in order: deeper and deeper, and in a solve then more and more confident.
