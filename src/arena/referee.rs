@@ -11,8 +11,7 @@ use super::record::{Forfeit, GameRecord, Reason};
 use super::schedule::Fixture;
 use super::time_control::Clocks;
 use super::venue::Venue;
-use crate::board::ByColor;
-use crate::board::{Color, Game, Move, Position};
+use crate::board::{ByColor, Color, Game, Move, Position};
 use crate::tools::output::rounded;
 
 const FORFEIT_DISCS: i32 = 64;

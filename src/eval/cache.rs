@@ -25,6 +25,18 @@ impl EvalCache {
     }
 
     #[inline(always)]
+    fn recall(&mut self, board: Board, evaluate: impl FnOnce() -> Estimate) -> Estimate {
+        if board.empties().is_empty() {
+            return board.final_score().into();
+        }
+        let key = Key::of(board);
+        match self.get(key) {
+            Some(known) => known,
+            None => self.put(key, evaluate()),
+        }
+    }
+
+    #[inline(always)]
     fn get(&self, key: Key) -> Option<Estimate> {
         let slot = self.0[key.slot()];
         ((slot ^ key.0) >> u16::BITS == 0).then_some(Estimate((slot as i16).into()))
@@ -72,26 +84,20 @@ impl<K: Kernel> CachedEvaluator<'_, K> {
 
     #[inline(always)]
     pub(crate) fn evaluate(&mut self, board: Board) -> Estimate {
-        if board.empties().is_empty() {
-            return board.final_score().into();
-        }
-        let key = Key::of(board);
-        match self.cache.get(key) {
-            Some(known) => known,
-            None => self.cache.put(key, self.evaluator.evaluate(self.kernel, board)),
-        }
+        self.cache.recall(
+            board,
+            #[inline(always)]
+            || self.evaluator.evaluate(self.kernel, board),
+        )
     }
 
     #[inline(always)]
     pub(crate) fn evaluate_child(&mut self, parent: &Parent, board: Board) -> Estimate {
-        if board.empties().is_empty() {
-            return board.final_score().into();
-        }
-        let key = Key::of(board);
-        match self.cache.get(key) {
-            Some(known) => known,
-            None => self.cache.put(key, self.evaluator.evaluate_child(self.kernel, parent, board)),
-        }
+        self.cache.recall(
+            board,
+            #[inline(always)]
+            || self.evaluator.evaluate_child(self.kernel, parent, board),
+        )
     }
 
     /// Fills in the estimate of each of `children`. The network runs on all of them back to back,

@@ -22,7 +22,7 @@ pub(crate) const ROWS: usize = STATES + COUNTS * ROWS_PER_COUNT;
 /// A board with the state of every disc pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Features {
-    board: Board,
+    pub(super) board: Board,
     states: Digits<DISC_LANES>,
 }
 

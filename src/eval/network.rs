@@ -41,7 +41,7 @@ impl Evaluator<'_> {
     pub(crate) fn evaluate(&self, kernel: impl Kernel, board: Board) -> Estimate {
         kernel.accelerate(
             #[inline(always)]
-            || match self.inputs(kernel, &self.reader.features(board), board) {
+            || match self.inputs(kernel, &self.reader.features(board)) {
                 Some(inputs) => self.infer(kernel, &inputs),
                 None => self.evaluate_without_moves(kernel, board),
             },
@@ -70,11 +70,12 @@ impl Evaluator<'_> {
         parent: &Parent,
         board: Board,
     ) -> Option<Inputs> {
-        self.inputs(kernel, &self.reader.child(parent, board), board)
+        self.inputs(kernel, &self.reader.child(parent, board))
     }
 
     #[inline(always)]
-    fn inputs(&self, kernel: impl Kernel, features: &Features, board: Board) -> Option<Inputs> {
+    fn inputs(&self, kernel: impl Kernel, features: &Features) -> Option<Inputs> {
+        let board = features.board;
         let (moves, threats) = (board.moves(kernel), board.pass().moves(kernel));
         if moves.is_empty() {
             return None;

@@ -6,7 +6,6 @@ use super::ordering::{Child, Children};
 use super::worker::{Aborted, Worker};
 use crate::board::{Board, Square, SquareSet};
 use crate::kernel::Kernel;
-
 use crate::score::{Confidence, Discs, Estimate};
 use crate::table::{Effort, Entry};
 

@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use crate::board::ByColor;
-use crate::board::Color;
+use crate::board::{ByColor, Color};
 use crate::protocol::clock::{Period, PlayerClock, TimeControl};
 use crate::protocol::words::Words;
 use crate::search::Clock;

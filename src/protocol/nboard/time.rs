@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use crate::board::ByColor;
-use crate::board::{Color, Position};
+use crate::board::{ByColor, Color, Position};
 use crate::formats::ggf::GgfGame;
 use crate::protocol::clock::{Period, PlayerClock, TimeControl};
 use crate::protocol::words::{LONGEST_TIME, Words};

@@ -37,8 +37,9 @@ impl Empties for Square {
     }
 
     #[inline(always)]
-    fn test<K: Kernel>(self, _: &mut Solver<K>, board: Board, _: Threshold) -> Discs {
-        final_move_score(board, self)
+    fn test<K: Kernel>(self, solver: &mut Solver<K>, board: Board, threshold: Threshold) -> Discs {
+        // The final move's score already covers a pass.
+        self.place(solver, board, threshold)
     }
 }
 

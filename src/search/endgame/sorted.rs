@@ -6,7 +6,6 @@ use super::cache::Recall;
 use super::{NO_SCORE, Solver, Threshold};
 use crate::board::{Board, Square, SquareSet};
 use crate::kernel::Kernel;
-
 use crate::score::Discs;
 
 // The terms of a move's cost, tuned for the fewest nodes on self-play endgames.
