@@ -34,7 +34,7 @@ impl<const LANES: usize> DigitTable<LANES> {
             for (digit, square) in (0..).zip(squares) {
                 let row = &mut table.0[usize::from(square.row())];
                 for byte in (0..256).filter(|byte| byte >> square.column() & 1 != 0) {
-                    row[byte].0[lane] += family.base.pow(digit);
+                    row[byte].0[lane] += family.base().pow(digit);
                 }
             }
         }

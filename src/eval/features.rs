@@ -3,20 +3,24 @@
 use std::sync::LazyLock;
 
 use super::digits::{DigitTable, Digits};
+pub(crate) use super::patterns::CORNERS;
 use super::patterns::{ACCESS, DISCS};
 use crate::board::{Board, SquareSet};
 
-const DISC_INPUTS: usize = DISCS.placement_count();
-const ACCESS_INPUTS: usize = ACCESS.placement_count();
-/// The disc patterns' placements, rounded up to whole vectors.
-const DISC_LANES: usize = DISC_INPUTS.next_multiple_of(16);
+const DISC_LANES: usize = DISCS.placement_count();
+const ACCESS_LANES: usize = ACCESS.placement_count();
+const CORNER_DISCS: usize = DISCS.corner.placement_count();
+const CENTRE_DISCS: usize = DISCS.centre.placement_count();
+const CORNER_ACCESS: usize = ACCESS.corner.placement_count();
 
 /// After the pattern states come the rows of three counts: empty squares, and each side's moves.
 const COUNTS: usize = 3;
 const ROWS_PER_COUNT: usize = 65;
-const STATES: usize = DISCS.state_count() + ACCESS.state_count();
+pub(super) const STATES: usize = DISCS.state_count() + ACCESS.state_count();
 
-pub(crate) const INPUTS: usize = DISC_INPUTS + ACCESS_INPUTS + COUNTS;
+/// Every corner also reads the count of empty squares, and the centre the counts of moves.
+pub(crate) const CORNER_INPUTS: usize = CORNER_DISCS + CORNER_ACCESS + 1;
+pub(crate) const CENTRE_INPUTS: usize = CENTRE_DISCS + COUNTS - 1;
 pub(crate) const ROWS: usize = STATES + COUNTS * ROWS_PER_COUNT;
 
 /// A board with the state of every disc pattern.
@@ -33,7 +37,7 @@ pub(crate) struct Parent(Features);
 /// Finds the features of boards.
 pub(crate) struct Reader {
     discs: Box<DigitTable<DISC_LANES>>,
-    access: Box<DigitTable<ACCESS_INPUTS>>,
+    access: Box<DigitTable<ACCESS_LANES>>,
 }
 
 impl Reader {
@@ -85,7 +89,7 @@ impl Reader {
 /// The state of every input of the network.
 pub(crate) struct Inputs {
     discs: Digits<DISC_LANES>,
-    access: Digits<ACCESS_INPUTS>,
+    access: Digits<ACCESS_LANES>,
     counts: [u16; COUNTS],
 }
 
@@ -95,50 +99,35 @@ impl Inputs {
         self.counts[0].into()
     }
 
-    /// Calls `visit` with the row that each input picks.
-    #[expect(clippy::needless_range_loop, reason = "plain ranges are sure to be unrolled")]
+    /// Calls `visit` with the row that each input of `corner` picks.
     #[inline(always)]
-    pub(crate) fn for_each_row(&self, mut visit: impl FnMut(usize)) {
-        const DISC_ROWS: [usize; DISC_INPUTS] = DISCS.first_rows(0);
-        const ACCESS_ROWS: [usize; ACCESS_INPUTS] = ACCESS.first_rows(DISCS.state_count());
-        const HALF: usize = DISC_INPUTS / 2;
-        // Only short loops are unrolled, which turns the first rows into constants.
-        for lane in 0..HALF {
-            visit(DISC_ROWS[lane] + usize::from(self.discs.0[lane]));
-        }
-        for lane in HALF..DISC_INPUTS {
-            visit(DISC_ROWS[lane] + usize::from(self.discs.0[lane]));
-        }
-        for lane in 0..ACCESS_INPUTS {
-            visit(ACCESS_ROWS[lane] + usize::from(self.access.0[lane]));
-        }
-        for lane in 0..COUNTS {
-            visit(STATES + lane * ROWS_PER_COUNT + usize::from(self.counts[lane]));
-        }
+    pub(crate) fn for_each_corner_row(&self, corner: usize, mut visit: impl FnMut(usize)) {
+        const DISC_ROWS: [usize; CORNER_DISCS] = DISCS.corner_rows(0);
+        const ACCESS_ROWS: [usize; CORNER_ACCESS] = ACCESS.corner_rows(DISCS.state_count());
+        visit(STATES + usize::from(self.counts[0]));
+        visit_rows(DISC_ROWS, &self.discs.0[corner * CORNER_DISCS..], &mut visit);
+        visit_rows(ACCESS_ROWS, &self.access.0[corner * CORNER_ACCESS..], &mut visit);
+    }
+
+    /// Calls `visit` with the row that each input of the centre picks.
+    #[inline(always)]
+    pub(crate) fn for_each_centre_row(&self, mut visit: impl FnMut(usize)) {
+        const DISC_ROWS: [usize; CENTRE_DISCS] = DISCS.centre_rows(0);
+        const MOVE_ROWS: [usize; 2] = [STATES + ROWS_PER_COUNT, STATES + 2 * ROWS_PER_COUNT];
+        visit_rows(DISC_ROWS, &self.discs.0[CORNERS * CORNER_DISCS..], &mut visit);
+        visit_rows(MOVE_ROWS, &self.counts[1..], &mut visit);
     }
 }
 
-/// Which rows must be equal by symmetry. Training and the weights file keep one of each kind.
-pub(crate) struct Folding {
-    /// For each row, the number of its kind. Kinds are numbered in order of first appearance.
-    pub kinds: Vec<u32>,
-    pub count: usize,
-}
-
-impl Folding {
-    pub(crate) fn new() -> Self {
-        let mut twins = Vec::with_capacity(ROWS);
-        DISCS.add_twin_rows(&mut twins);
-        ACCESS.add_twin_rows(&mut twins);
-        twins.extend(STATES as u32..ROWS as u32);
-
-        let mut folding = Self { kinds: Vec::with_capacity(ROWS), count: 0 };
-        for twin in twins {
-            let known = folding.kinds.get(twin as usize).copied();
-            folding.kinds.push(known.unwrap_or(folding.count as u32));
-            folding.count += usize::from(known.is_none());
-        }
-        folding
+/// A short plain range is sure to be unrolled, which turns the first rows into constants.
+#[inline(always)]
+fn visit_rows<const LANES: usize>(
+    first_rows: [usize; LANES],
+    states: &[u16],
+    visit: &mut impl FnMut(usize),
+) {
+    for lane in 0..LANES {
+        visit(first_rows[lane] + usize::from(states[lane]));
     }
 }
 

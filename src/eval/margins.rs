@@ -34,6 +34,8 @@ pub(crate) struct Probe {
     pub bias: i16,
     /// The mean size of the error, in hundredths of a disc. Zero where ProbCut is not tried.
     pub spread: u16,
+    /// By how many hundredths of a disc the static evaluation must pass the margin for a probe.
+    pub clearance: u16,
 }
 
 /// What a shallow search says about a deep one, at some confidence.
@@ -43,6 +45,8 @@ pub(crate) struct Forecast {
     /// The deep score is expected from the shallow one plus `low` to the shallow one plus `high`.
     pub low: Estimate,
     pub high: Estimate,
+    /// By how much the static evaluation must pass the margin for the shallow search to be tried.
+    pub clearance: Estimate,
 }
 
 /// The margins at one confidence.
@@ -76,6 +80,7 @@ impl Forecaster<'_> {
             shallow_depth: probe.depth.into(),
             low: Estimate(i32::from(probe.bias) - margin),
             high: Estimate(i32::from(probe.bias) + margin),
+            clearance: Estimate(probe.clearance.into()),
         })
     }
 }

@@ -3,6 +3,7 @@
 mod cache;
 mod digits;
 pub(crate) mod features;
+pub(crate) mod folding;
 pub(crate) mod margins;
 pub(crate) mod network;
 mod patterns;

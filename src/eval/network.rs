@@ -1,11 +1,12 @@
 //! The network, in integers.
 //!
-//! Each input picks a row of 32 bytes. The rows are added up, and the head for the stage of the
-//! game turns the sums into a score.
+//! Each input picks a row of 64 bytes. The rows of each corner are added up and squared on their
+//! own, so that patterns that lie together can act together. The head for the stage of the game
+//! turns that, and the sum of all rows, into a score.
 
-use super::features::{Features, Inputs, Parent, ROWS, Reader};
+use super::features::{CORNERS, Features, Inputs, Parent, ROWS, Reader};
 use crate::board::{Board, Square};
-use crate::kernel::layers::{Head, Row, WIDTH};
+use crate::kernel::layers::{Head, Row, Terms, WIDTH};
 use crate::kernel::{Kernel, KernelTask};
 use crate::score::Estimate;
 
@@ -14,7 +15,7 @@ use crate::score::Estimate;
 pub(super) const ROW_SPACE: usize = ROWS + (1 << u16::BITS);
 
 /// The output is an [`Estimate`] with this many more bits.
-pub(crate) const OUTPUT_SHIFT: i32 = 8;
+pub(crate) const OUTPUT_SHIFT: i32 = 10;
 
 /// Who gets the last move matters, so each span of the game has a head for odd and for even.
 const EMPTIES_PER_SPAN: u32 = 6;
@@ -97,12 +98,23 @@ impl Evaluator<'_> {
     pub(super) fn infer(&self, kernel: impl Kernel, inputs: &Inputs) -> Estimate {
         // Reading the states back from memory is faster than picking them out of registers.
         let inputs = std::hint::black_box(inputs);
-        let mut sums = [0; WIDTH];
-        inputs.for_each_row(
+        let (mut sums, mut corner_squares) = ([0; WIDTH], [0; WIDTH]);
+        inputs.for_each_centre_row(
             #[inline(always)]
             |row| sums = kernel.add_row(sums, &self.rows[row]),
         );
-        let output = kernel.apply(&self.heads[head_index(inputs.empties())], &sums);
+        for corner in 0..CORNERS {
+            let mut own = [0; WIDTH];
+            inputs.for_each_corner_row(
+                corner,
+                #[inline(always)]
+                |row| own = kernel.add_row(own, &self.rows[row]),
+            );
+            corner_squares = kernel.add_squares(corner_squares, own);
+            sums = kernel.add_lanes(sums, own);
+        }
+        let terms = Terms { sums, squares: kernel.add_squares([0; WIDTH], sums), corner_squares };
+        let output = kernel.apply(&self.heads[head_index(inputs.empties())], &terms);
 
         // A real wipe-out must outrank any guess.
         let limit = Estimate::MAX.0 - 1;

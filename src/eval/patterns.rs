@@ -3,82 +3,83 @@
 //! A pattern's state is a number with a digit for each of its squares. Every turned or mirrored
 //! placement of a pattern shares its rows, and so do states that mirror each other, which makes
 //! the evaluation exactly symmetric.
+//!
+//! Most patterns belong to a corner and are written as a1 sees them. A line that runs between two
+//! corners is so read twice, once from each end.
 
 use crate::board::{Square, SquareSet, Symmetry};
 
+pub(crate) const CORNERS: usize = 4;
+
 /// Patterns whose digits mean the same.
 pub(super) struct Family {
-    /// The number of values that a digit takes.
-    pub base: u16,
-    /// Each pattern in one of its placements, and how many placements it has.
-    patterns: &'static [(&'static str, usize)],
+    /// For each value of a digit, what it becomes when the players change sides.
+    reversed_digits: &'static [u32],
+    pub corner: Patterns,
+    pub centre: Patterns,
 }
+
+/// Each pattern in one of its placements, and how many it has in one corner or in the centre.
+pub(super) struct Patterns(&'static [(&'static str, usize)]);
 
 /// A digit is 0 for an empty square, 1 for the mover's disc and 2 for the opponent's.
 pub(super) const DISCS: Family = Family {
-    base: 3,
-    patterns: &[
-        ("a1 b1 c1 d1 e1 f1 g1 h1 b2 g2", 4),
-        ("a1 b1 c1 a2 b2 c2 a3 b3 c3", 4),
-        ("a1 b1 c1 d1 e1 a2 b2 c2 d2 e2", 8),
-        ("a2 b2 c2 d2 e2 f2 g2 h2", 4),
-        ("a3 b3 c3 d3 e3 f3 g3 h3", 4),
-        ("a4 b4 c4 d4 e4 f4 g4 h4", 4),
-        ("a1 b2 c3 d4 e5 f6 g7 h8", 2),
-        ("b1 c2 d3 e4 f5 g6 h7", 4),
-        ("c1 d2 e3 f4 g5 h6", 4),
-        ("d1 e2 f3 g4 h5", 4),
-    ],
+    reversed_digits: &[0, 2, 1],
+    corner: Patterns(&[
+        ("a1 b1 c1 d1 e1 f1 g1 h1 b2 g2", 2),
+        ("a1 b1 c1 a2 b2 c2 a3 b3 c3", 1),
+        ("a1 b1 c1 d1 e1 a2 b2 c2 d2 e2", 2),
+        ("a2 b2 c2 d2 e2 f2 g2 h2", 2),
+        ("a1 b2 c3 d4 e5 f6 g7 h8", 1),
+        ("b1 c2 d3 e4 f5 g6 h7", 2),
+        ("g1 f2 e3 d4 c5 b6 a7", 1),
+        ("f1 e2 d3 c4 b5 a6", 1),
+        ("e1 d2 c3 b4 a5", 1),
+        ("d1 c2 b3 a4", 1),
+    ]),
+    centre: Patterns(&[("a3 b3 c3 d3 e3 f3 g3 h3", 4), ("a4 b4 c4 d4 e4 f4 g4 h4", 4)]),
 };
 
 /// Who may play where, which depends on discs far outside any pattern. A digit is 0 for a disc,
 /// else 1, plus 1 if the mover may play there, plus 2 if the opponent may.
-pub(super) const ACCESS: Family =
-    Family { base: 5, patterns: &[("a1 b1 c1 a2 b2 a3", 4), ("b1 c1 d1 e1 f1 g1", 4)] };
+pub(super) const ACCESS: Family = Family {
+    reversed_digits: &[0, 1, 3, 2, 4],
+    corner: Patterns(&[
+        ("a1 b1 c1 a2 b2 a3", 1),
+        ("b1 c1 d1 b2 c2 d2", 2),
+        ("b2 c2 d2 b3 c3 b4", 1),
+    ]),
+    centre: Patterns(&[]),
+};
 
-impl Family {
-    /// The placements of all its patterns together.
+impl Patterns {
     pub(super) const fn placement_count(&self) -> usize {
         let (mut pattern, mut count) = (0, 0);
-        while pattern < self.patterns.len() {
-            count += self.patterns[pattern].1;
+        while pattern < self.0.len() {
+            count += self.0[pattern].1;
             pattern += 1;
         }
         count
     }
 
-    /// The states of all its patterns together. Each has a row.
-    pub(super) const fn state_count(&self) -> usize {
-        self.first_row(self.placement_count())
-    }
-
-    /// For each placement, the row of its pattern's state 0, if the family begins at `offset`.
-    pub(super) const fn first_rows<const LANES: usize>(&self, offset: usize) -> [usize; LANES] {
-        let (mut rows, mut placement) = ([0; LANES], 0);
-        while placement < self.placement_count() {
-            rows[placement] = offset + self.first_row(placement);
-            placement += 1;
-        }
-        rows
-    }
-
-    const fn first_row(&self, mut placement: usize) -> usize {
-        let (mut pattern, mut row) = (0, 0);
-        while pattern < self.patterns.len() && placement >= self.patterns[pattern].1 {
-            let (squares, placements) = self.patterns[pattern];
-            row += (self.base as usize).pow(squares.len().div_ceil("a1 ".len()) as u32);
+    /// The states of all the patterns before the one that has `placement`. Each has a row.
+    const fn states_before(&self, base: u16, mut placement: usize) -> usize {
+        let (mut pattern, mut states) = (0, 0);
+        while pattern < self.0.len() && placement >= self.0[pattern].1 {
+            let (squares, placements) = self.0[pattern];
+            states += (base as usize).pow(squares.len().div_ceil("a1 ".len()) as u32);
             placement -= placements;
             pattern += 1;
         }
-        row
+        states
     }
 
-    /// The squares of every placement, lowest digit first.
-    pub(super) fn placements(&self) -> Vec<Vec<Square>> {
+    /// The squares of every placement that `symmetries` give, lowest digit first.
+    fn placements(&self, symmetries: &[Symmetry]) -> Vec<Vec<Square>> {
         let mut all = Vec::new();
-        for (pattern, count) in self.patterns {
+        for (pattern, count) in self.0 {
             let mut distinct: Vec<Vec<Square>> = Vec::new();
-            for image in images(pattern) {
+            for image in images(pattern, symmetries) {
                 if distinct.iter().all(|seen| cover(seen) != cover(&image)) {
                     distinct.push(image);
                 }
@@ -89,34 +90,119 @@ impl Family {
         all
     }
 
-    /// Adds for each state the lowest row that holds the same state or a mirror image.
-    pub(super) fn add_twin_rows(&self, twins: &mut Vec<u32>) {
-        let base = u32::from(self.base);
-        for (pattern, _) in self.patterns {
-            let (images, first) = (images(pattern), twins.len());
-            twins.resize(first + base.pow(images[0].len() as u32) as usize, u32::MAX);
+    /// Adds the twins of each state, where `symmetries` may turn a pattern onto itself.
+    fn add_twins(&self, reversed_digits: &[u32], symmetries: &[Symmetry], twins: &mut Vec<Twins>) {
+        let base = reversed_digits.len() as u32;
+        let same_digits = Vec::from_iter(0..base);
+        for (pattern, _) in self.0 {
+            let (images, first) = (images(pattern, symmetries), twins.len());
+            let unknown = Twins { mirrored: u32::MAX, reversed: u32::MAX };
+            twins.resize(first + base.pow(images[0].len() as u32) as usize, unknown);
             for mirror in images.iter().filter(|image| cover(image) == cover(&images[0])) {
-                let mut mirrored = vec![first as u32];
-                for square in mirror {
-                    let digit = images[0].iter().position(|own| own == square).unwrap_or_default();
-                    let (higher, unit) =
-                        (mirrored.len() * (base as usize - 1), base.pow(digit as u32));
-                    (0..higher).for_each(|state| mirrored.push(mirrored[state] + unit));
+                let [mirrored, reversed] = [&same_digits, reversed_digits]
+                    .map(|digits| states_as_seen(&images[0], mirror, digits));
+                for (state, twin) in twins[first..].iter_mut().enumerate() {
+                    twin.mirrored = twin.mirrored.min(first as u32 + mirrored[state]);
+                    twin.reversed = twin.reversed.min(first as u32 + reversed[state]);
                 }
-                twins[first..]
-                    .iter_mut()
-                    .zip(mirrored)
-                    .for_each(|(twin, row)| *twin = row.min(*twin));
             }
         }
     }
 }
 
-fn images(pattern: &str) -> Vec<Vec<Square>> {
+/// For each state of `mirror`, the state of `squares` in which each digit is changed by `digits`.
+fn states_as_seen(squares: &[Square], mirror: &[Square], digits: &[u32]) -> Vec<u32> {
+    let mut states = vec![0];
+    for square in mirror {
+        let place = squares.iter().position(|own| own == square).unwrap_or_default();
+        let (unit, lower) = ((digits.len() as u32).pow(place as u32), states.len());
+        for digit in &digits[1..] {
+            states.extend_from_within(..lower);
+            states.iter_mut().rev().take(lower).for_each(|state| *state += digit * unit);
+        }
+    }
+    states
+}
+
+impl Family {
+    /// The number of values that a digit takes.
+    pub(super) const fn base(&self) -> u16 {
+        self.reversed_digits.len() as u16
+    }
+
+    /// The placements on the whole board.
+    pub(super) const fn placement_count(&self) -> usize {
+        CORNERS * self.corner.placement_count() + self.centre.placement_count()
+    }
+
+    /// The states of all its patterns together. Each has a row.
+    pub(super) const fn state_count(&self) -> usize {
+        self.corner_state_count() + self.centre.states_before(self.base(), usize::MAX)
+    }
+
+    const fn corner_state_count(&self) -> usize {
+        self.corner.states_before(self.base(), usize::MAX)
+    }
+
+    /// For each placement in a corner, the row of state 0, if the family begins at `offset`.
+    pub(super) const fn corner_rows<const LANES: usize>(&self, offset: usize) -> [usize; LANES] {
+        self.first_rows(&self.corner, offset)
+    }
+
+    /// The same for each placement in the centre.
+    pub(super) const fn centre_rows<const LANES: usize>(&self, offset: usize) -> [usize; LANES] {
+        self.first_rows(&self.centre, offset + self.corner_state_count())
+    }
+
+    const fn first_rows<const LANES: usize>(
+        &self,
+        patterns: &Patterns,
+        offset: usize,
+    ) -> [usize; LANES] {
+        assert!(LANES == patterns.placement_count());
+        let (mut rows, mut placement) = ([0; LANES], 0);
+        while placement < LANES {
+            rows[placement] = offset + patterns.states_before(self.base(), placement);
+            placement += 1;
+        }
+        rows
+    }
+
+    /// The squares of every placement, corner by corner and then for the centre.
+    pub(super) fn placements(&self) -> Vec<Vec<Square>> {
+        let in_corners = CORNER_SQUARES.map(|corner| self.corner.placements(&onto(corner)));
+        [in_corners.concat(), self.centre.placements(&Vec::from_iter(Symmetry::all()))].concat()
+    }
+
+    /// Adds the twins of each state.
+    pub(super) fn add_twins(&self, twins: &mut Vec<Twins>) {
+        self.corner.add_twins(self.reversed_digits, &onto(CORNER_SQUARES[0]), twins);
+        self.centre.add_twins(self.reversed_digits, &Vec::from_iter(Symmetry::all()), twins);
+    }
+}
+
+/// The rows of the states that say the same as some state.
+#[derive(Clone, Copy)]
+pub(super) struct Twins {
+    /// The lowest that holds the state or a mirror image.
+    pub mirrored: u32,
+    /// The same for the state as the other player sees it.
+    pub reversed: u32,
+}
+
+const CORNER_SQUARES: [usize; CORNERS] = [0, 7, 56, 63];
+
+/// The two symmetries that carry a1 onto `corner`.
+fn onto(corner: usize) -> Vec<Symmetry> {
+    let a1 = Square::from_index(CORNER_SQUARES[0]);
+    Symmetry::all().filter(|symmetry| symmetry.square(a1).index() == corner).collect()
+}
+
+fn images(pattern: &str, symmetries: &[Symmetry]) -> Vec<Vec<Square>> {
     let squares = pattern.split(' ').filter_map(|name| Square::from_name(name.as_bytes()));
     let image =
-        |symmetry: Symmetry| squares.clone().map(|square| symmetry.square(square)).collect();
-    Symmetry::all().map(image).collect()
+        |symmetry: &Symmetry| squares.clone().map(|square| symmetry.square(square)).collect();
+    symmetries.iter().map(image).collect()
 }
 
 fn cover(squares: &[Square]) -> SquareSet {

@@ -5,7 +5,7 @@
 //! | 8 | `OUTFLNKW` |
 //! | 4 | format version |
 //! | 4 | CRC-32 of the rest |
-//! | rest | the heads, the margins, then one row of each kind that symmetry leaves |
+//! | rest | the heads, the margins, then one row of each kind that folding leaves |
 
 use std::io::{self, Read};
 use std::path::Path;
@@ -13,7 +13,8 @@ use std::sync::{Arc, LazyLock};
 
 use bytemuck::{bytes_of, cast_slice, pod_read_unaligned};
 
-use super::features::{Folding, ROWS, Reader};
+use super::features::{ROWS, Reader};
+use super::folding::Folding;
 use super::margins::Margins;
 use super::network::{Evaluator, HEADS, ROW_SPACE};
 use crate::kernel::layers::{Head, Row};
@@ -23,7 +24,7 @@ use crate::memory::Block;
 compile_error!("the weights are read in place, which needs a little-endian CPU");
 
 const MAGIC: &[u8; 8] = b"OUTFLNKW";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// Far above any real file; it keeps a wrong path from filling the memory.
 const LARGEST_FILE: u64 = 64 << 20;
 
@@ -70,8 +71,8 @@ impl Weights {
         margins: Box<Margins>,
     ) -> io::Result<Self> {
         let mut rows = Block::zeroed(ROW_SPACE)?;
-        for (row, &kind) in rows.iter_mut().zip(&folding.kinds) {
-            *row = folded[kind as usize];
+        for (row, source) in rows.iter_mut().zip(&folding.sources) {
+            *row = source.arrange(folded[source.kind()]);
         }
         Ok(Self { rows, heads, margins })
     }
@@ -109,8 +110,8 @@ impl Weights {
     /// One row of each kind of `folding`.
     pub(crate) fn folded_rows(&self, folding: &Folding) -> Vec<Row> {
         let mut folded: Vec<Row> = bytemuck::zeroed_vec(folding.count);
-        for (row, &kind) in self.rows.iter().zip(&folding.kinds) {
-            folded[kind as usize] = *row;
+        for (row, source) in self.rows.iter().zip(&folding.sources) {
+            folded[source.kind()] = source.arrange(*row);
         }
         folded
     }
@@ -162,7 +163,7 @@ mod tests {
         for (bytes, cause) in [
             (Vec::new(), "not an Outflank weights file"),
             (flipped(0), "not an Outflank weights file"),
-            (flipped(8), "format version 3"),
+            (flipped(8), "format version 0"),
             (flipped(FILE.len() / 2), "checksum"),
             (FILE[..10].to_vec(), "cut short"),
             (FILE[..FILE.len() - 1].to_vec(), "wrong length"),

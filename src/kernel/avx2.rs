@@ -6,10 +6,12 @@
 
 use std::arch::x86_64::*;
 
-use bytemuck::cast;
+use bytemuck::{cast, cast_ref};
 
 use super::Kernel;
-use super::layers::{Floats, HIDDEN, HIDDEN_SHIFT, Head, LARGEST_INPUT, Row, SQUARE_SHIFT, WIDTH};
+use super::layers::{
+    Floats, HIDDEN, HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, Row, SQUARE_SHIFT, Terms, WIDTH,
+};
 use super::rays::{RAYS, STEPS, TURNABLE};
 
 /// Proof that the CPU has AVX2 and the bit instructions of the same generation.
@@ -52,15 +54,31 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn add_row(self, sums: [i16; WIDTH], row: &Row) -> [i16; WIDTH] {
+    fn add_row(self, sums: Lanes, row: &Row) -> Lanes {
         // SAFETY: `self` proves AVX2.
         unsafe { add_row(sums, row) }
     }
 
     #[inline(always)]
-    fn apply(self, head: &Head, inputs: &[i16; WIDTH]) -> i32 {
+    fn add_lanes(self, sums: Lanes, more: Lanes) -> Lanes {
+        let [mut sums, more]: [[__m256i; WIDTH / 16]; 2] = [cast(sums), cast(more)];
+        for block in 0..WIDTH / 16 {
+            // SAFETY: `self` proves AVX2.
+            sums[block] = unsafe { _mm256_add_epi16(sums[block], more[block]) };
+        }
+        cast(sums)
+    }
+
+    #[inline(always)]
+    fn add_squares(self, squares: Lanes, sums: Lanes) -> Lanes {
         // SAFETY: `self` proves AVX2.
-        unsafe { apply(head, inputs) }
+        unsafe { add_squares(squares, sums) }
+    }
+
+    #[inline(always)]
+    fn apply(self, head: &Head, terms: &Terms) -> i32 {
+        // SAFETY: `self` proves AVX2.
+        unsafe { apply(head, terms) }
     }
 
     #[inline(always)]
@@ -88,12 +106,12 @@ impl Kernel for Avx2 {
     }
 }
 
-/// A multiplication that keeps the high half loses 16 bits, so each factor is raised by this many.
-const BEFORE_SQUARING: i32 = (16 - SQUARE_SHIFT) / 2;
+/// The multiplication that rounds loses 15 bits, so each factor is raised by this many.
+const BEFORE_SQUARING: i32 = (15 - SQUARE_SHIFT) / 2;
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn add_row(sums: [i16; WIDTH], row: &Row) -> [i16; WIDTH] {
+fn add_row(sums: Lanes, row: &Row) -> Lanes {
     let (mut sums, row): ([__m256i; WIDTH / 16], [__m128i; WIDTH / 16]) = (cast(sums), cast(*row));
     for block in 0..WIDTH / 16 {
         sums[block] = _mm256_add_epi16(sums[block], _mm256_cvtepi8_epi16(row[block]));
@@ -103,31 +121,40 @@ fn add_row(sums: [i16; WIDTH], row: &Row) -> [i16; WIDTH] {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn apply(head: &Head, inputs: &[i16; WIDTH]) -> i32 {
+fn add_squares(squares: Lanes, sums: Lanes) -> Lanes {
+    let [mut squares, sums]: [[__m256i; WIDTH / 16]; 2] = [cast(squares), cast(sums)];
+    for block in 0..WIDTH / 16 {
+        let positive = _mm256_max_epi16(sums[block], _mm256_setzero_si256());
+        let held = _mm256_min_epi16(positive, _mm256_set1_epi16(LARGEST_INPUT));
+        let raised = _mm256_slli_epi16::<BEFORE_SQUARING>(held);
+        squares[block] = _mm256_adds_epi16(squares[block], _mm256_mulhrs_epi16(raised, raised));
+    }
+    cast(squares)
+}
+
+#[expect(clippy::needless_range_loop, reason = "see the top of the file")]
+#[inline]
+#[target_feature(enable = "avx2")]
+fn apply(head: &Head, terms: &Terms) -> i32 {
     let zero = _mm256_setzero_si256();
-    let inputs: [__m256i; WIDTH / 16] = cast(*inputs);
-    let linear_weights: [__m256i; WIDTH / 16] = cast(head.linear_weights);
-    let square_weights: [__m256i; WIDTH / 16] = cast(head.square_weights);
+    let [values, weights]: [&[__m256i; 3 * WIDTH / 16]; 2] =
+        [cast_ref(terms), cast_ref(&head.direct_weights)];
     let output_weights: [__m256i; HIDDEN / 8] = cast(head.output_weights);
     let mut hidden: [__m256i; HIDDEN / 8] = cast(head.hidden_biases);
     let mut output = zero;
 
-    for block in 0..WIDTH / 16 {
-        output = _mm256_add_epi32(output, _mm256_madd_epi16(inputs[block], linear_weights[block]));
-        let held = _mm256_min_epi16(
-            _mm256_max_epi16(inputs[block], zero),
-            _mm256_set1_epi16(LARGEST_INPUT),
-        );
-        let raised = _mm256_slli_epi16::<BEFORE_SQUARING>(held);
-        let active = _mm256_mulhi_epi16(raised, raised);
-        output = _mm256_add_epi32(output, _mm256_madd_epi16(active, square_weights[block]));
-        for index in 0..8 {
-            let pair = _mm256_permutevar8x32_epi32(active, _mm256_set1_epi32(index as i32));
-            let weights: [__m256i; HIDDEN / 8] = cast(head.hidden_weights[8 * block + index]);
-            for units in 0..HIDDEN / 8 {
-                hidden[units] =
-                    _mm256_add_epi32(hidden[units], _mm256_madd_epi16(pair, weights[units]));
-            }
+    for block in 0..3 * WIDTH / 16 {
+        output = _mm256_add_epi32(output, _mm256_madd_epi16(values[block], weights[block]));
+    }
+    // A load spreads a pair over the lanes for free, where a shuffle would take a vector unit.
+    let pairs: [i32; WIDTH / 2] = cast(terms.corner_squares);
+    let pairs = std::hint::black_box(&pairs);
+    for index in 0..WIDTH / 2 {
+        let pair = _mm256_set1_epi32(pairs[index]);
+        let weights: [__m256i; HIDDEN / 8] = cast(head.hidden_weights[index]);
+        for units in 0..HIDDEN / 8 {
+            hidden[units] =
+                _mm256_add_epi32(hidden[units], _mm256_madd_epi16(pair, weights[units]));
         }
     }
     for block in 0..HIDDEN / 8 {

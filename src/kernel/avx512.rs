@@ -9,7 +9,7 @@ use bytemuck::cast;
 
 use super::Kernel;
 use super::avx2::{Avx2, or_up_flips, splat};
-use super::layers::{Floats, Head, Row, WIDTH};
+use super::layers::{Floats, Head, Lanes, Row, Terms};
 use super::rays::RAYS;
 
 /// Proof that the CPU has the AVX-512 subsets that every model since Skylake has.
@@ -51,14 +51,30 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn add_row(self, sums: [i16; WIDTH], row: &Row) -> [i16; WIDTH] {
+    fn add_row(self, sums: Lanes, row: &Row) -> Lanes {
+        let [low, high]: [__m256i; 2] = cast(*row);
         // SAFETY: `self` proves AVX-512 BW.
-        unsafe { cast(_mm512_add_epi16(cast(sums), _mm512_cvtepi8_epi16(cast(*row)))) }
+        self.add_lanes(
+            sums,
+            cast(unsafe { [_mm512_cvtepi8_epi16(low), _mm512_cvtepi8_epi16(high)] }),
+        )
     }
 
     #[inline(always)]
-    fn apply(self, head: &Head, inputs: &[i16; WIDTH]) -> i32 {
-        self.0.apply(head, inputs)
+    fn add_lanes(self, sums: Lanes, more: Lanes) -> Lanes {
+        let [[a0, a1], [b0, b1]]: [[__m512i; 2]; 2] = [cast(sums), cast(more)];
+        // SAFETY: `self` proves AVX-512 BW.
+        cast(unsafe { [_mm512_add_epi16(a0, b0), _mm512_add_epi16(a1, b1)] })
+    }
+
+    #[inline(always)]
+    fn add_squares(self, squares: Lanes, sums: Lanes) -> Lanes {
+        self.0.add_squares(squares, sums)
+    }
+
+    #[inline(always)]
+    fn apply(self, head: &Head, terms: &Terms) -> i32 {
+        self.0.apply(head, terms)
     }
 
     #[inline(always)]

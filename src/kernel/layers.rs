@@ -2,29 +2,41 @@
 
 use bytemuck::{Pod, Zeroable};
 
-/// The lanes of a row, and so the inputs of a head.
-pub(crate) const WIDTH: usize = 32;
+/// The lanes of a row.
+pub(crate) const WIDTH: usize = 64;
 pub(crate) const HIDDEN: usize = 16;
 
 pub(crate) type Row = [i8; WIDTH];
+pub(crate) type Lanes = [i16; WIDTH];
 
-/// An input's activation is the square of its positive part, cut off here, less this many bits.
+/// What a head reads of a board, or its weights for that.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Terms {
+    /// Of all the rows.
+    pub sums: Lanes,
+    /// Of those sums.
+    pub squares: Lanes,
+    /// The squares of each corner's own sums, added up.
+    pub corner_squares: Lanes,
+}
+
+/// What is squared is the positive part of a sum, cut off here. The square loses this many bits.
 pub(crate) const LARGEST_INPUT: i16 = 2047;
-pub(crate) const SQUARE_SHIFT: i32 = 8;
+pub(crate) const SQUARE_SHIFT: i32 = 7;
 
 /// Hidden sums lose this many bits before they meet the output weights.
 pub(crate) const HIDDEN_SHIFT: i32 = 10;
 
-/// A linear term in the inputs, one in their activations, and one hidden layer on the activations.
+/// A weight for each term, and one hidden layer on the corners' squares.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Head {
-    /// By pair of inputs, then by unit: the order in which a multiply-add instruction wants them.
+    /// By pair of squares, then by unit: the order in which a multiply-add instruction wants them.
     pub hidden_weights: [[[i16; 2]; HIDDEN]; WIDTH / 2],
     pub hidden_biases: [i32; HIDDEN],
     pub output_weights: [i32; HIDDEN],
-    pub linear_weights: [i16; WIDTH],
-    pub square_weights: [i16; WIDTH],
+    pub direct_weights: Terms,
     pub output_bias: i32,
     pub padding: [i32; 15],
 }

@@ -19,7 +19,7 @@ mod tests;
 use std::fmt;
 use std::str::FromStr;
 
-use layers::{Floats, Head, Row, WIDTH};
+use layers::{Floats, Head, Lanes, Row, Terms};
 pub(crate) use portable::Portable;
 
 /// The operations that each instruction set provides. All give the same results on every kernel.
@@ -37,10 +37,16 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
     fn flips(self, mover: u64, opponent: u64, square: usize) -> u64;
 
     /// `sums` with `row` added.
-    fn add_row(self, sums: [i16; WIDTH], row: &Row) -> [i16; WIDTH];
+    fn add_row(self, sums: Lanes, row: &Row) -> Lanes;
+
+    /// `sums` with `more` added.
+    fn add_lanes(self, sums: Lanes, more: Lanes) -> Lanes;
+
+    /// `squares` with the rounded squares of the positive `sums` added, up to the largest number.
+    fn add_squares(self, squares: Lanes, sums: Lanes) -> Lanes;
 
     /// The output of `head`. All arithmetic wraps, so no weights can make kernels disagree or panic.
-    fn apply(self, head: &Head, inputs: &[i16; WIDTH]) -> i32;
+    fn apply(self, head: &Head, terms: &Terms) -> i32;
 
     /// `a * b + c` in each lane, rounded twice so that it needs no fused instruction.
     fn multiply_add(self, a: Floats, b: Floats, c: Floats) -> Floats;

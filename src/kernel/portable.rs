@@ -1,7 +1,9 @@
 //! The kernel in safe, plain Rust, for any CPU.
 
 use super::Kernel;
-use super::layers::{Floats, HIDDEN_SHIFT, Head, LARGEST_INPUT, Row, SQUARE_SHIFT, WIDTH};
+use super::layers::{
+    Floats, HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, Row, SQUARE_SHIFT, Terms, WIDTH,
+};
 use super::rays::{RAYS, STEPS, TURNABLE};
 
 #[derive(Clone, Copy, Debug)]
@@ -42,20 +44,37 @@ impl Kernel for Portable {
     }
 
     #[inline]
-    fn add_row(self, sums: [i16; WIDTH], row: &Row) -> [i16; WIDTH] {
+    fn add_row(self, sums: Lanes, row: &Row) -> Lanes {
         std::array::from_fn(|lane| sums[lane].wrapping_add(row[lane].into()))
     }
 
     #[inline]
-    fn apply(self, head: &Head, inputs: &[i16; WIDTH]) -> i32 {
+    fn add_lanes(self, sums: Lanes, more: Lanes) -> Lanes {
+        std::array::from_fn(|lane| sums[lane].wrapping_add(more[lane]))
+    }
+
+    #[inline]
+    fn add_squares(self, squares: Lanes, sums: Lanes) -> Lanes {
+        const HALF: i32 = 1 << (SQUARE_SHIFT - 1);
+        std::array::from_fn(|lane| {
+            let square =
+                (i32::from(sums[lane].clamp(0, LARGEST_INPUT)).pow(2) + HALF) >> SQUARE_SHIFT;
+            squares[lane].saturating_add(square as i16)
+        })
+    }
+
+    #[inline]
+    fn apply(self, head: &Head, terms: &Terms) -> i32 {
         let mut output = head.output_bias;
+        let [values, weights]: [[i16; 3 * WIDTH]; 2] =
+            [*terms, head.direct_weights].map(bytemuck::cast);
+        for (value, weight) in values.into_iter().zip(weights) {
+            output = output.wrapping_add(i32::from(value) * i32::from(weight));
+        }
         let mut hidden = head.hidden_biases;
-        for (lane, &input) in inputs.iter().enumerate() {
-            output = output.wrapping_add(i32::from(input) * i32::from(head.linear_weights[lane]));
-            let active = i32::from(input.clamp(0, LARGEST_INPUT)).pow(2) >> SQUARE_SHIFT;
-            output = output.wrapping_add(active * i32::from(head.square_weights[lane]));
+        for (lane, square) in terms.corner_squares.into_iter().map(i32::from).enumerate() {
             for (sum, pair) in hidden.iter_mut().zip(&head.hidden_weights[lane / 2]) {
-                *sum = sum.wrapping_add(active * i32::from(pair[lane % 2]));
+                *sum = sum.wrapping_add(square * i32::from(pair[lane % 2]));
             }
         }
         for (sum, weight) in hidden.into_iter().zip(head.output_weights) {

@@ -61,11 +61,16 @@ impl KernelTask for CompareWithPortable {
         }
         let mut rng = Pcg64Mcg::seed_from_u64(2);
         for _ in 0..100 {
-            let (mut head, inputs) = (bytemuck::Zeroable::zeroed(), rng.random());
+            let (mut head, mut terms) =
+                (bytemuck::Zeroable::zeroed(), bytemuck::Zeroable::zeroed());
             rng.fill(bytemuck::bytes_of_mut(&mut head));
-            let small = std::array::from_fn(|_| rng.random_range(-500..2500));
-            for inputs in [inputs, small] {
-                assert_eq!(kernel.apply(&head, &inputs), Portable.apply(&head, &inputs));
+            rng.fill(bytemuck::bytes_of_mut(&mut terms));
+            assert_eq!(kernel.apply(&head, &terms), Portable.apply(&head, &terms));
+            let (inputs, small) =
+                (terms.squares, std::array::from_fn(|_| rng.random_range(-500..2500)));
+            for sums in [terms.sums, small] {
+                assert_eq!(kernel.add_lanes(inputs, sums), Portable.add_lanes(inputs, sums));
+                assert_eq!(kernel.add_squares(inputs, sums), Portable.add_squares(inputs, sums));
             }
             let [a, b, c] = [(); 3].map(|()| rng.random::<[f32; 16]>().map(|lane| lane - 0.5));
             assert_eq!(kernel.multiply_add(a, b, c), Portable.multiply_add(a, b, c));

@@ -16,7 +16,7 @@ use crate::score::{Confidence, Estimate};
 use crate::table::Effort;
 
 /// Shallower nodes cannot repay an evaluation of every child. They go by replies and history.
-const EVALUATED_ORDER_DEPTH: u32 = 4;
+const EVALUATED_ORDER_DEPTH: u32 = 3;
 const SHALLOW_REPLY_COST: i32 = 200;
 
 /// What a doubling of the replies, and so of the proof, costs in hundredths of a disc.

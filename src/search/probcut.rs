@@ -14,9 +14,8 @@ use crate::kernel::Kernel;
 use crate::score::{Confidence, Estimate};
 use crate::table::Effort;
 
-/// A probe is tried only if the static evaluation already clears its bar. A cut below alpha claims
-/// that no move is good, which one overlooked move refutes, so in the midgame it must clear it by
-/// this much. More room, or the same above beta, loses fewer discs but costs more depth than that is worth.
+/// A cut below alpha claims that no move is good, which one overlooked move refutes, and saves
+/// little that cuts in the children do not. So in the midgame it needs this much more clearance.
 const LOW_CUT_CLEARANCE: Estimate = Estimate::discs(4);
 
 impl<K: Kernel> Worker<'_, '_, K> {
@@ -39,8 +38,13 @@ impl<K: Kernel> Worker<'_, '_, K> {
         let glance = self.evaluator.evaluate(node.board);
         let hopes_high = glance > cuts_above;
         let bar = if hopes_high { cuts_above } else { cuts_at_most };
-        let clearance = if node.is_solve() { Estimate::ZERO } else { LOW_CUT_CLEARANCE };
-        if !hopes_high && glance > bar - clearance || bar.0.abs() >= Estimate::MAX.0 {
+        let clearance = if hopes_high || node.is_solve() {
+            forecast.clearance
+        } else {
+            forecast.clearance + LOW_CUT_CLEARANCE
+        };
+        let lead = if hopes_high { glance - bar } else { bar - glance };
+        if lead < clearance || bar.0.abs() >= Estimate::MAX.0 {
             return Ok(None);
         }
 

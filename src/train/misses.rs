@@ -2,6 +2,7 @@
 
 use bytemuck::Zeroable;
 
+use super::probes::{clearance, probe_depth};
 use crate::eval::margins::{COUNTS, KNOTS, MULTIPLE_UNIT, Margins, Probe};
 use crate::score::Confidence;
 
@@ -15,23 +16,6 @@ const EMPTIES_FALLOFF: f64 = 0.55;
 const DEPTH_FALLOFF: f64 = 0.05;
 
 const GUESSED_SPREAD: u16 = 250;
-
-/// Pruning nearer to the leaves than this costs more accuracy than it saves time.
-const SHALLOWEST_PRUNED: usize = 4;
-const SHALLOWEST_PRUNED_SOLVE: usize = 12;
-/// A solve's probe gets one ply deeper for each three empty squares beyond this.
-const SOLVE_PROBE_FROM: usize = 10;
-
-/// The depth of the probe for a search of `depth`; none where ProbCut is not tried.
-fn probe_depth(empties: usize, depth: usize) -> Option<usize> {
-    if depth == empties {
-        return (empties >= SHALLOWEST_PRUNED_SOLVE).then(|| (empties - SOLVE_PROBE_FROM) / 3);
-    }
-    // Half the depth, but less in deep searches, since a probe is not pruned. Scores of odd and
-    // even depths differ more than others, so it keeps the parity.
-    let deepest = (depth / 2).min(depth / 3 + 2);
-    (depth >= SHALLOWEST_PRUNED).then(|| deepest - (deepest + depth) % 2)
-}
 
 /// One measured error: the deep score minus the shallow one, in hundredths of a disc.
 pub(super) struct Miss {
@@ -48,7 +32,9 @@ fn margins_from(probe: impl Fn(usize, usize) -> (i16, u16)) -> Box<Margins> {
     {
         if let Some(shallow) = probe_depth(empties, depth) {
             let (bias, spread) = probe(empties, depth);
-            margins.probes[empties][depth] = Probe { depth: shallow as u16, bias, spread };
+            let clearance = clearance(empties, depth, spread);
+            margins.probes[empties][depth] =
+                Probe { depth: shallow as u16, bias, spread, clearance };
         }
     }
     margins

@@ -5,6 +5,7 @@ mod data;
 mod fit;
 mod misses;
 mod model;
+mod probes;
 mod rounding;
 mod samples;
 mod selfplay;
@@ -19,7 +20,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 
 use crate::eval::Weights;
-use crate::eval::features::Folding;
+use crate::eval::folding::Folding;
 use crate::tools::output::{Outcome, create_file};
 
 /// Make new weights: self-play, fitting and ProbCut calibration

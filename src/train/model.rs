@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable, cast_mut, cast_ref};
 use rand::{Rng, RngExt};
 
 use super::vector::{LANES, Vector};
+use crate::eval::features::CORNERS;
 use crate::kernel::Kernel;
 use crate::kernel::layers::{HIDDEN, WIDTH};
 
@@ -11,7 +12,17 @@ use crate::kernel::layers::{HIDDEN, WIDTH};
 pub(super) const DISCS_PER_UNIT: f32 = 16.0;
 
 pub(super) type FloatRow = Vector<{ WIDTH / LANES }>;
+pub(super) type HalfRow = Vector<{ WIDTH / 2 / LANES }>;
+
 pub(super) type Hidden = Vector<{ HIDDEN / LANES }>;
+
+/// The sums of the rows of each part of the board, or the loss's derivatives by them.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Sums {
+    pub corners: [FloatRow; CORNERS],
+    pub centre: FloatRow,
+}
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -21,6 +32,7 @@ pub(super) struct FloatHead {
     pub output_weights: Hidden,
     pub linear_weights: FloatRow,
     pub square_weights: FloatRow,
+    pub corner_square_weights: FloatRow,
     /// Only the first lane is used.
     pub output_bias: Vector<1>,
 }
@@ -34,8 +46,10 @@ pub(super) struct Transposed([FloatRow; HIDDEN]);
 
 /// What a forward pass leaves for the backward one.
 pub(super) struct Activations {
-    sums: FloatRow,
+    corners: [FloatRow; CORNERS],
+    whole: FloatRow,
     squares: FloatRow,
+    corner_squares: FloatRow,
     hidden: Hidden,
     pub output: f32,
 }
@@ -70,25 +84,37 @@ impl FloatHead {
     }
 
     #[inline(always)]
-    pub(super) fn forward(&self, kernel: impl Kernel, sums: FloatRow) -> Activations {
-        let squares = sums.times(kernel, sums).where_positive(kernel, sums);
+    pub(super) fn forward(
+        &self,
+        kernel: impl Kernel,
+        Sums { corners, centre }: Sums,
+    ) -> Activations {
+        let (mut whole, mut corner_squares) = (centre, FloatRow::ZERO);
+        for corner in corners {
+            whole.add_scaled(kernel, 1.0, corner);
+            corner_squares = corner_squares.plus_product(kernel, corner, corner.positive(kernel));
+        }
+        let squares = whole.times(kernel, whole.positive(kernel));
         // Two running sums halve the chain of additions that each wait for the one before.
         let (mut hidden, mut rest) = (self.hidden_biases, Hidden::ZERO);
         for pair in 0..WIDTH / 2 {
-            hidden.add_scaled(kernel, squares[2 * pair], self.hidden_weights[2 * pair]);
-            rest.add_scaled(kernel, squares[2 * pair + 1], self.hidden_weights[2 * pair + 1]);
+            hidden.add_scaled(kernel, corner_squares[2 * pair], self.hidden_weights[2 * pair]);
+            rest.add_scaled(
+                kernel,
+                corner_squares[2 * pair + 1],
+                self.hidden_weights[2 * pair + 1],
+            );
         }
         hidden.add_scaled(kernel, 1.0, rest);
-        let hidden = hidden.where_positive(kernel, hidden);
-        let direct = sums.times(kernel, self.linear_weights).plus_product(
-            kernel,
-            squares,
-            self.square_weights,
-        );
+        let hidden = hidden.positive(kernel);
+        let direct = whole
+            .times(kernel, self.linear_weights)
+            .plus_product(kernel, squares, self.square_weights)
+            .plus_product(kernel, corner_squares, self.corner_square_weights);
         let output = self.output_bias[0]
             + direct.sum(kernel)
             + hidden.times(kernel, self.output_weights).sum(kernel);
-        Activations { sums, squares, hidden, output }
+        Activations { corners, whole, squares, corner_squares, hidden, output }
     }
 
     /// Adds this head's part of the loss's gradient to `gradient`, and returns the part of the
@@ -101,34 +127,44 @@ impl FloatHead {
         seen: &Activations,
         slope: f32,
         gradient: &mut Self,
-    ) -> FloatRow {
+    ) -> Sums {
         let by_hidden = self
             .output_weights
             .times(kernel, Vector::splat(slope))
             .where_positive(kernel, seen.hidden);
         gradient.output_bias.lanes_mut()[0] += slope;
-        gradient.linear_weights.add_scaled(kernel, slope, seen.sums);
+        gradient.linear_weights.add_scaled(kernel, slope, seen.whole);
         gradient.square_weights.add_scaled(kernel, slope, seen.squares);
+        gradient.corner_square_weights.add_scaled(kernel, slope, seen.corner_squares);
         gradient.output_weights.add_scaled(kernel, slope, seen.hidden);
         gradient.hidden_biases.add_scaled(kernel, 1.0, by_hidden);
         for lane in 0..WIDTH {
-            gradient.hidden_weights[lane].add_scaled(kernel, seen.squares[lane], by_hidden);
+            gradient.hidden_weights[lane].add_scaled(kernel, seen.corner_squares[lane], by_hidden);
         }
 
-        let mut by_squares = self.square_weights.times(kernel, Vector::splat(slope));
+        // The derivative of a square is twice the positive part, so these two are doubled.
+        let by_square = self.square_weights.times(kernel, Vector::splat(2.0 * slope));
+        let mut by_corner_square =
+            self.corner_square_weights.times(kernel, Vector::splat(2.0 * slope));
         for unit in 0..HIDDEN {
-            by_squares.add_scaled(kernel, by_hidden[unit], transposed.0[unit]);
+            by_corner_square.add_scaled(kernel, 2.0 * by_hidden[unit], transposed.0[unit]);
         }
-        let steepness =
-            seen.sums.times(kernel, Vector::splat(2.0)).where_positive(kernel, seen.sums);
-        self.linear_weights
-            .times(kernel, Vector::splat(slope))
-            .plus_product(kernel, steepness, by_squares)
+        let by_whole = self.linear_weights.times(kernel, Vector::splat(slope)).plus_product(
+            kernel,
+            seen.whole.positive(kernel),
+            by_square,
+        );
+        let mut corners = seen.corners;
+        for corner in &mut corners {
+            *corner = by_whole.plus_product(kernel, corner.positive(kernel), by_corner_square);
+        }
+        Sums { corners, centre: by_whole }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use bytemuck::cast;
     use rand::SeedableRng;
     use rand_pcg::Pcg64Mcg;
 
@@ -140,8 +176,9 @@ mod tests {
         const STEP: f32 = 1e-3;
         let mut rng = Pcg64Mcg::seed_from_u64(1);
         let head = FloatHead::random(&mut rng);
-        let mut sums = FloatRow::ZERO;
-        sums.lanes_mut().fill_with(|| rng.random_range(-1.0..1.0));
+        let lanes: [f32; (CORNERS + 1) * WIDTH] =
+            std::array::from_fn(|_| rng.random_range(-0.4..0.4));
+        let sums = cast(lanes);
         let (seen, mut gradient) = (head.forward(Portable, sums), FloatHead::zeroed());
         let by_sums = head.backward(Portable, &head.transposed(), &seen, 1.0, &mut gradient);
         let check = |moved: Activations, slope: f32| {
@@ -152,10 +189,10 @@ mod tests {
             moved.values_mut()[index] += STEP;
             check(moved.forward(Portable, sums), slope);
         }
-        for lane in 0..WIDTH {
-            let (mut moved, slope) = (sums, by_sums[lane]);
-            moved.lanes_mut()[lane] += STEP;
-            check(head.forward(Portable, moved), slope);
+        for (lane, &slope) in bytemuck::cast_slice::<_, f32>(&[by_sums]).iter().enumerate() {
+            let mut moved = lanes;
+            moved[lane] += STEP;
+            check(head.forward(Portable, cast(moved)), slope);
         }
     }
 }

@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 
 use super::model::{DISCS_PER_UNIT, FloatHead, FloatRow};
 use crate::eval::network::{HEADS, OUTPUT_SHIFT};
-use crate::kernel::layers::{HIDDEN, HIDDEN_SHIFT, Head, Row, SQUARE_SHIFT, WIDTH};
+use crate::kernel::layers::{HIDDEN, HIDDEN_SHIFT, Head, Lanes, Row, SQUARE_SHIFT, Terms, WIDTH};
 use crate::score::Estimate;
 
 /// What 1 becomes in the integers: as a score, as an output, and as a hidden sum.
@@ -15,7 +15,9 @@ const OUTPUT_UNIT: f32 = HUNDREDTHS * (1 << OUTPUT_SHIFT) as f32;
 const HIDDEN_UNIT: f32 = (1 << (HIDDEN_SHIFT + OUTPUT_SHIFT)) as f32;
 
 /// About what a row's lanes are multiplied by when they are rounded.
-const USUAL_SCALE: f32 = 175.0;
+const USUAL_SCALE: f32 = 400.0;
+/// With more, the sums of lopsided boards would be cut off before they are squared.
+const LARGEST_SCALE: f32 = 500.0;
 
 /// A few rows reach far beyond the rest. Clipping this share of them buys precision for all.
 const CLIPPED_SHARE: f64 = 1e-5;
@@ -31,11 +33,13 @@ impl FloatHead {
             restored.output_weights.lanes_mut()[unit] =
                 head.output_weights[unit] as f32 / HUNDREDTHS;
         }
+        let unscaled = |weights: Lanes, scale: f32| {
+            bytemuck::cast(weights.map(|weight| f32::from(weight) * scale / OUTPUT_UNIT))
+        };
+        restored.linear_weights = unscaled(head.direct_weights.sums, scale);
+        restored.square_weights = unscaled(head.direct_weights.squares, square_scale);
+        restored.corner_square_weights = unscaled(head.direct_weights.corner_squares, square_scale);
         for lane in 0..WIDTH {
-            restored.linear_weights.lanes_mut()[lane] =
-                f32::from(head.linear_weights[lane]) * scale / OUTPUT_UNIT;
-            restored.square_weights.lanes_mut()[lane] =
-                f32::from(head.square_weights[lane]) * square_scale / OUTPUT_UNIT;
             for (weight, pair) in restored.hidden_weights[lane]
                 .lanes_mut()
                 .iter_mut()
@@ -49,18 +53,22 @@ impl FloatHead {
 
     /// This head in integers, for rows whose lanes were multiplied by `scales`.
     fn rounded(&self, scales: &[f32; WIDTH]) -> Head {
+        let square_scales = scales.map(square_scale);
+        let scaled = |weights: FloatRow, scales: &[f32; WIDTH]| {
+            from_fn(|lane| (weights[lane] * OUTPUT_UNIT / scales[lane]).round() as i16)
+        };
         let mut head = Head {
+            direct_weights: Terms {
+                sums: scaled(self.linear_weights, scales),
+                squares: scaled(self.square_weights, &square_scales),
+                corner_squares: scaled(self.corner_square_weights, &square_scales),
+            },
             hidden_biases: from_fn(|unit| (self.hidden_biases[unit] * HIDDEN_UNIT).round() as i32),
             output_weights: from_fn(|unit| (self.output_weights[unit] * HUNDREDTHS).round() as i32),
             output_bias: (self.output_bias[0] * OUTPUT_UNIT).round() as i32,
             ..Head::zeroed()
         };
-        for (lane, scale) in scales.iter().enumerate() {
-            head.linear_weights[lane] =
-                (self.linear_weights[lane] * OUTPUT_UNIT / scale).round() as i16;
-            let square_scale = square_scale(*scale);
-            head.square_weights[lane] =
-                (self.square_weights[lane] * OUTPUT_UNIT / square_scale).round() as i16;
+        for (lane, square_scale) in square_scales.iter().enumerate() {
             for unit in 0..HIDDEN {
                 let weight = self.hidden_weights[lane][unit];
                 head.hidden_weights[lane / 2][unit][lane % 2] =
@@ -71,7 +79,7 @@ impl FloatHead {
     }
 }
 
-/// The scale of an activation, given that of its input.
+/// The scale of a square, given that of its sum.
 fn square_scale(scale: f32) -> f32 {
     scale * scale / (1 << SQUARE_SHIFT) as f32
 }
@@ -86,11 +94,15 @@ pub(super) fn restore(rounded: &[Row], heads: &[Head], rows: &mut [FloatRow]) ->
 
 /// The network in the integers that the engine runs.
 pub(super) fn quantise(rows: &[FloatRow], heads: &[FloatHead]) -> (Vec<Row>, Box<[Head; HEADS]>) {
-    let scales: [f32; WIDTH] = from_fn(|lane| {
-        let mut sizes: Vec<f32> = rows.iter().map(|row| row[lane].abs()).collect();
+    // A lane shares its scale with the one that it changes places with.
+    let half_scales: [f32; WIDTH / 2] = from_fn(|lane| {
+        let values = rows.iter().flat_map(|row| [row[lane], row[lane + WIDTH / 2]]);
+        let mut sizes: Vec<f32> = values.map(f32::abs).collect();
         let rank = (sizes.len() as f64 * (1.0 - CLIPPED_SHARE)) as usize;
-        f32::from(i8::MAX) / sizes.select_nth_unstable_by(rank, f32::total_cmp).1.max(1e-3)
+        LARGEST_SCALE
+            .min(f32::from(i8::MAX) / *sizes.select_nth_unstable_by(rank, f32::total_cmp).1)
     });
+    let scales = from_fn(|lane| half_scales[lane % (WIDTH / 2)]);
     let round_row = |row: &FloatRow| from_fn(|lane| (row[lane] * scales[lane]).round() as i8);
     (rows.iter().map(round_row).collect(), Box::new(from_fn(|index| heads[index].rounded(&scales))))
 }
@@ -100,7 +112,7 @@ mod tests {
     use super::*;
     use crate::board::samples::random_positions;
     use crate::eval::Weights;
-    use crate::eval::features::Folding;
+    use crate::eval::folding::Folding;
     use crate::kernel::Portable;
 
     #[test]

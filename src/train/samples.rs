@@ -13,6 +13,10 @@ const HOLD_OUT_EVERY: u32 = 101;
 /// search. The later course knows more, but carries the luck of the moves between.
 const HINDSIGHT: f32 = 0.9;
 
+/// With fewer empty squares the evaluation is rarely asked, and one game in this many teaches it.
+const FEWEST_EMPTIES: u32 = 10;
+const LAST_MOVES_EVERY: u32 = 4;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sample {
     pub board: Board,
@@ -56,7 +60,11 @@ impl Samples {
             });
             let sample = Sample { board: turn.board, target: own + HINDSIGHT * (hindsight - own) };
             later = Some(sample);
-            set.push(sample);
+            if turn.board.empties().len() >= FEWEST_EMPTIES
+                || game.number.is_multiple_of(LAST_MOVES_EVERY)
+            {
+                set.push(sample);
+            }
         }
     }
 }

@@ -4,28 +4,32 @@
 //! no row's step is enlarged, and each is pulled toward zero as if it had been seen a few times
 //! with no effect.
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable, cast, cast_mut, cast_ref, cast_slice};
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
-use super::model::{DISCS_PER_UNIT, FloatHead, FloatRow, Transposed};
+use super::model::{DISCS_PER_UNIT, FloatHead, FloatRow, HalfRow, Sums, Transposed};
 use super::rounding::{quantise, restore};
 use super::samples::Sample;
+use super::vector::LANES;
 use crate::board::Board;
 use crate::eval::Weights;
-use crate::eval::features::{Folding, INPUTS, Reader};
+use crate::eval::features::{CENTRE_INPUTS, CORNER_INPUTS, CORNERS, Reader};
+use crate::eval::folding::{Folding, Source};
 use crate::eval::network::{HEADS, head_index};
 use crate::kernel::layers::WIDTH;
 use crate::kernel::{Kernel, prefetch};
 use crate::memory::Block;
 
-const HEAD_RATE: f32 = 0.003;
+const HEAD_RATE: f32 = 0.008;
 const HEAD_DECAY: f32 = 0.01;
-const ROW_RATE: f32 = 0.025;
+const ROW_RATE: f32 = 0.045;
+/// The pull toward zero on a row, however often it is seen.
+const ROW_DECAY: f32 = 0.001;
 /// A row that is seen more often than this is common. Its steps shrink with the square root of its
 /// sightings, and it starts from noise of this size, which makes the lanes differ.
 const COMMON_SIGHTINGS: f32 = 3000.0;
-const FIRST_NOISE: f32 = 0.03;
+const FIRST_NOISE: f32 = 0.01;
 /// Each row is pulled toward zero as if it had been seen this often with no effect.
 const PRIOR_SIGHTINGS: f32 = 10.0;
 const LARGEST_DECAY: f32 = 0.5;
@@ -44,6 +48,21 @@ pub(super) struct Trainer<K> {
     heads: Vec<FloatHead>,
     transposed: Vec<Transposed>,
     optimisers: Vec<Adam>,
+}
+
+/// The rows that one board picks.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Picks {
+    corners: [[Source; CORNER_INPUTS]; CORNERS],
+    centre: [Source; CENTRE_INPUTS],
+}
+
+impl Picks {
+    #[inline(always)]
+    fn all(&self) -> &[Source] {
+        cast_slice(std::slice::from_ref(self))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -72,8 +91,8 @@ impl<K: Kernel> Trainer<K> {
             #[inline(always)]
             || {
                 for sample in samples.iter().step_by(COUNTED_EVERY) {
-                    for row in trainer.inputs(sample.board) {
-                        sightings[row as usize] += COUNTED_EVERY as f64;
+                    for source in trainer.picks(sample.board).all() {
+                        sightings[source.kind()] += COUNTED_EVERY as f64;
                     }
                 }
             },
@@ -88,7 +107,7 @@ impl<K: Kernel> Trainer<K> {
             let rate = ROW_RATE / (1.0 + seen / COMMON_SIGHTINGS).sqrt();
             *step = RowStep {
                 rate,
-                decay: (rate * PRIOR_SIGHTINGS / seen.max(1.0)).min(LARGEST_DECAY),
+                decay: (rate * (ROW_DECAY + PRIOR_SIGHTINGS / seen.max(1.0))).min(LARGEST_DECAY),
             };
         }
         Ok(trainer)
@@ -106,34 +125,43 @@ impl<K: Kernel> Trainer<K> {
     }
 
     #[inline(always)]
-    fn inputs(&self, board: Board) -> [u32; INPUTS] {
+    fn picks(&self, board: Board) -> Picks {
         let (reader, moves) = (Reader::get(), board.moves(self.kernel));
         let inputs = reader.inputs(&reader.features(board), moves, board.pass().moves(self.kernel));
-        let (mut rows, mut count) = ([0; INPUTS], 0);
-        inputs.for_each_row(
-            #[inline(always)]
-            |row| {
-                rows[count] = self.folding.kinds[row];
-                count += 1;
-            },
-        );
-        for row in &rows {
-            prefetch(&self.row_steps[*row as usize]);
-            prefetch(&self.rows[*row as usize][0]);
-            prefetch(&self.rows[*row as usize][WIDTH / 2]);
+        let mut picks = Picks::zeroed();
+        for (corner, rows) in picks.corners.iter_mut().enumerate() {
+            inputs.for_each_corner_row(corner, self.filler(rows));
         }
-        rows
+        inputs.for_each_centre_row(self.filler(&mut picks.centre));
+        for source in picks.all() {
+            prefetch(&self.row_steps[source.kind()]);
+            for block in 0..WIDTH / LANES {
+                prefetch(&self.rows[source.kind()][block * LANES]);
+            }
+        }
+        picks
+    }
+
+    /// Fills `picked` with the sources of the rows that it is given.
+    #[inline(always)]
+    fn filler(&self, picked: &mut [Source]) -> impl FnMut(usize) {
+        let mut count = 0;
+        #[inline(always)]
+        move |row| {
+            picked[count] = self.folding.sources[row];
+            count += 1;
+        }
     }
 
     /// `pace` falls from 1 to 0 over the whole fit, and scales every step.
     #[inline(always)]
     pub(super) fn learn(&mut self, batch: &[Sample], pace: f32) {
         // Finding each sample's rows one turn early gives them time to arrive from memory.
-        let mut upcoming = self.inputs(batch[0].board);
+        let mut upcoming = self.picks(batch[0].board);
         for (index, sample) in batch.iter().enumerate() {
-            let inputs = upcoming;
-            upcoming = self.inputs(batch[(index + 1) % batch.len()].board);
-            self.learn_one(sample, &inputs, pace);
+            let picks = upcoming;
+            upcoming = self.picks(batch[(index + 1) % batch.len()].board);
+            self.learn_one(sample, &picks, pace);
         }
         for (stage, head) in self.heads.iter_mut().enumerate() {
             self.optimisers[stage].step(head, pace * HEAD_RATE);
@@ -142,11 +170,11 @@ impl<K: Kernel> Trainer<K> {
     }
 
     #[inline(always)]
-    fn learn_one(&mut self, sample: &Sample, inputs: &[u32; INPUTS], pace: f32) {
-        let (kernel, rows) = (self.kernel, &mut *self.rows);
-        let mut sums = FloatRow::ZERO;
-        for &row in inputs {
-            sums.add_scaled(kernel, 1.0, rows[row as usize]);
+    fn learn_one(&mut self, sample: &Sample, picks: &Picks, pace: f32) {
+        let kernel = self.kernel;
+        let mut sums = Sums { centre: self.sum(&picks.centre), ..Sums::zeroed() };
+        for corner in 0..CORNERS {
+            sums.corners[corner] = self.sum(&picks.corners[corner]);
         }
         let stage = head_index(sample.board.empties().len());
         let (head, gradient) = (&self.heads[stage], &mut self.optimisers[stage].gradient);
@@ -154,11 +182,34 @@ impl<K: Kernel> Trainer<K> {
         let error = seen.output * DISCS_PER_UNIT - sample.target;
         let slope = error.clamp(-HUBER_DISCS, HUBER_DISCS) / DISCS_PER_UNIT;
         let by_sums = head.backward(kernel, &self.transposed[stage], &seen, slope, gradient);
-        for &row in inputs {
-            let (RowStep { rate, decay }, row) =
-                (self.row_steps[row as usize], &mut rows[row as usize]);
-            let kept = row.times(kernel, FloatRow::splat(1.0 - pace * decay));
-            *row = kept.plus_product(kernel, FloatRow::splat(-pace * rate), by_sums);
+        for corner in 0..CORNERS {
+            self.step_rows(&picks.corners[corner], by_sums.corners[corner], pace);
+        }
+        self.step_rows(&picks.centre, by_sums.centre, pace);
+    }
+
+    #[inline(always)]
+    fn sum(&self, picked: &[Source]) -> FloatRow {
+        let (rows, mut sum) = (&*self.rows, FloatRow::ZERO);
+        for source in picked {
+            let halves: &[HalfRow; 2] = cast_ref(&rows[source.kind()]);
+            let [first, second] = source.halves();
+            sum.add_scaled(self.kernel, 1.0, cast([halves[first], halves[second]]));
+        }
+        sum
+    }
+
+    #[inline(always)]
+    fn step_rows(&mut self, picked: &[Source], gradient: FloatRow, pace: f32) {
+        let (kernel, rows, steps) = (self.kernel, &mut *self.rows, &*self.row_steps);
+        let gradient: [HalfRow; 2] = cast(gradient);
+        for source in picked {
+            let RowStep { rate, decay } = steps[source.kind()];
+            let halves: &mut [HalfRow; 2] = cast_mut(&mut rows[source.kind()]);
+            for (half, gradient) in source.halves().into_iter().zip(gradient) {
+                let kept = halves[half].times(kernel, HalfRow::splat(1.0 - pace * decay));
+                halves[half] = kept.plus_product(kernel, HalfRow::splat(-pace * rate), gradient);
+            }
         }
     }
 }

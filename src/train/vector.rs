@@ -53,6 +53,11 @@ impl<const BLOCKS: usize> Vector<BLOCKS> {
     }
 
     #[inline(always)]
+    pub(super) fn positive(self, kernel: impl Kernel) -> Self {
+        self.where_positive(kernel, self)
+    }
+
+    #[inline(always)]
     pub(super) fn sum(self, kernel: impl Kernel) -> f32 {
         let mut lanes = Vector::<1>::ZERO;
         for block in self.0 {

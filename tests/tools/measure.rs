@@ -9,10 +9,10 @@ fn number(row: &Value, key: &str) -> f64 {
 #[test]
 fn the_stated_confidence_is_near_the_measured_one() {
     let command =
-        "tune --depth 8 --positions 24 --sample-size 600 --confidence 60,90,100 --threads 1 --json";
+        "tune --depth 8 --positions 24 --sample-size 3000 --confidence 60,90,100 --threads 1 --json";
     let rows = Folder::new().run(command).json();
     for row in &rows {
-        // A sample this small is good to some 3 points.
+        // So few positions are good to some 3 points.
         assert!((number(row, "within_margin") - number(row, "confidence")).abs() < 8.0, "{row}");
     }
     assert!(rows.is_sorted_by(|low, high| number(low, "nodes") < number(high, "nodes")));
