@@ -15,16 +15,17 @@ set -euo pipefail
 # Each line is a generation: thousands of games, the depth of their labels, the empty squares from
 # which labels are exact, those from which there are labels at all, and how many of the latest
 # generations' games are fitted to. Knowledge spreads back from the end of the game, so the first
-# generations label only its last part.
+# generations label only its last part. The last one does so again, because short games are the
+# cheapest way to more results, and those limit the evaluation there.
 readonly GENERATIONS=(
     "100 2 10 20 1"
     "100 3 10 32 2"
     "100 3 10 46 2"
     "300 4 11 60 2"
-    "2000 3 10 24 2"
-    "1200 4 12 26 2"
-    "1500 4 12 60 3"
-    "1500 4 12 44 3"
+    "1500 4 12 26 2"
+    "1500 4 12 60 2"
+    "1500 4 12 28 3"
+    "4000 4 12 17 4"
 )
 readonly QUICK_POSITIONS=80
 readonly FINAL_POSITIONS=800

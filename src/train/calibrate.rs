@@ -6,9 +6,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::ensure;
+use anyhow::bail;
 
-use super::data::Reader;
+use super::data::{GameRecord, Reader};
 use super::misses::{DEEPEST_JUDGED, DEEPEST_JUDGED_SOLVE, Miss, fitted_margins, guessed_margins};
 use super::tempo::steadied_heads;
 use super::{Out, name};
@@ -27,6 +27,10 @@ const SEARCH_DEPTHS: [u32; 7] = [10, 11, 11, 12, 12, 12, 13];
 const SOLVE_EMPTIES: u32 = 22;
 const FEWEST_EMPTIES: u32 = 15;
 
+/// Users mostly search close games, in which probes err less than after self-play's random moves.
+/// So each position is the most even one of this many games.
+const GAMES_PER_POSITION: usize = 3;
+
 /// The tempo is measured on one position in this many.
 const TEMPO_STRIDE: usize = 5;
 
@@ -44,7 +48,7 @@ pub(super) struct Args {
     /// The weights to measure [default: embedded]
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
-    /// Positions to search, one from each game; the time taken grows in proportion
+    /// Positions to search, one from three games; the time taken grows in proportion
     #[arg(long, value_name = "N", default_value_t = 800, value_parser = clap::value_parser!(u32).range(8..))]
     positions: u32,
     #[command(flatten)]
@@ -53,8 +57,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     args.out.write_weights(|| {
-        let (positions, more_positions) = pick_positions(args)?;
         let engine = Engine::new(Options { weights: args.weights.clone(), ..Options::default() })?;
+        let (positions, more_positions) = pick_positions(args, &engine)?;
         let heads = steadied_heads(engine.weights(), &more_positions)?;
         let with_margins = |margins| engine.weights().with(heads.clone(), margins);
         let mut margins = guessed_margins();
@@ -71,27 +75,33 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     })
 }
 
-/// One position from each game for the margins, and many for the cheap measurement of the tempo.
-fn pick_positions(args: &Args) -> anyhow::Result<(Vec<Position>, Vec<Position>)> {
+/// Positions of every stage for the margins, and many more for the cheap measurement of the tempo.
+fn pick_positions(args: &Args, engine: &Engine) -> anyhow::Result<(Vec<Position>, Vec<Position>)> {
     let mut reader = Reader::open(&args.games)?;
     let (mut positions, mut more_positions) = (Vec::new(), Vec::new());
     // A stride that shares no factor with the count of stages visits them all, evenly from the start.
     let mut stages = (FEWEST_EMPTIES..=56).cycle().step_by(11);
-    while positions.len() < args.positions as usize
-        && let Some(game) = reader.next_game()?
-    {
+    while positions.len() < args.positions as usize {
+        let games = std::iter::from_fn(|| reader.next_game().transpose()).take(GAMES_PER_POSITION);
+        let games: Vec<GameRecord> = games.collect::<anyhow::Result<_>>()?;
+        let Some(first) = games.first() else {
+            bail!("{}: too few games for {} positions", name(&args.games), args.positions);
+        };
+        let skipped = first.number as usize % TEMPO_STRIDE;
+        more_positions.extend(positions_of(first).skip(skipped).step_by(TEMPO_STRIDE));
+
         let empties = stages.next();
-        let all = game.turns.iter().map(|turn| Position::new(turn.board, Color::Black));
-        positions.extend(all.clone().find(|position| Some(position.empties()) == empties));
-        more_positions.extend(all.skip(game.number as usize % TEMPO_STRIDE).step_by(TEMPO_STRIDE));
+        let rivals = games
+            .iter()
+            .flat_map(positions_of)
+            .filter(|position| Some(position.empties()) == empties);
+        positions.extend(rivals.min_by_key(|position| engine.evaluate(position.board()).0.abs()));
     }
-    ensure!(
-        positions.len() == args.positions as usize,
-        "{}: too few games for {} positions",
-        name(&args.games),
-        args.positions
-    );
     Ok((positions, more_positions))
+}
+
+fn positions_of(game: &GameRecord) -> impl Iterator<Item = Position> {
+    game.turns.iter().map(|turn| Position::new(turn.board, Color::Black))
 }
 
 fn measure(weights: Arc<Weights>, positions: &[Position]) -> anyhow::Result<Vec<Miss>> {

@@ -30,7 +30,7 @@ const ROW_DECAY: f32 = 0.001;
 /// sightings, and it starts from noise of this size, which makes the lanes differ.
 const COMMON_SIGHTINGS: f32 = 3000.0;
 const FIRST_NOISE: f32 = 0.01;
-/// Each row is pulled toward zero as if it had been seen this often with no effect.
+/// Each row is also pulled toward zero as if it had been seen this often with no effect.
 const PRIOR_SIGHTINGS: f32 = 10.0;
 const LARGEST_DECAY: f32 = 0.5;
 

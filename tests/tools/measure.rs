@@ -8,8 +8,7 @@ fn number(row: &Value, key: &str) -> f64 {
 
 #[test]
 fn the_stated_confidence_is_near_the_measured_one() {
-    let command =
-        "tune --depth 8 --positions 24 --sample-size 3000 --confidence 60,90,100 --threads 1 --json";
+    let command = "tune --depth 8 --positions 24 --sample-size 3000 --confidence 60,90,100 --threads 1 --json";
     let rows = Folder::new().run(command).json();
     for row in &rows {
         // So few positions are good to some 3 points.
