@@ -11,8 +11,8 @@ pub(crate) use options::{Algorithm, OPTION_SPECS, OptionKind, OptionSpec};
 pub use options::{OptionError, Options};
 use variety::Variety;
 
-use crate::board::{Board, Position, Square};
-use crate::eval::{Glance, Weights};
+use crate::board::{Board, Position};
+use crate::eval::{Glance, ScoredMoves, Weights};
 use crate::kernel::{AnyKernel, Portable};
 use crate::mcts::{self, MctsSearch, Tree};
 use crate::memory;
@@ -174,8 +174,8 @@ impl Engine {
         self.weights.evaluator().evaluate(Portable, board)
     }
 
-    /// The best move and its score at depth 1, without the set-up of a search. The mover has a move.
-    pub(crate) fn glance(&self, board: Board) -> (Square, Estimate) {
+    /// The score of each move at depth 1, without the set-up of a search.
+    pub(crate) fn glance(&self, board: Board) -> ScoredMoves {
         self.kernel.run(Glance(self.weights.evaluator(), board))
     }
 

@@ -11,5 +11,5 @@ mod weights;
 
 pub(crate) use cache::{CachedEvaluator, EvalCache};
 use features::Parent;
-pub(crate) use network::{Evaluator, Glance};
+pub(crate) use network::{Evaluator, Glance, ScoredMoves};
 pub(crate) use weights::Weights;

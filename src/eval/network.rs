@@ -4,6 +4,8 @@
 //! own, so that patterns that lie together can act together. The head for the stage of the game
 //! turns that, and the sum of all rows, into a score.
 
+use arrayvec::ArrayVec;
+
 use super::features::{CORNERS, Features, Inputs, Parent, ROWS, Reader};
 use crate::board::{Board, Square};
 use crate::kernel::layers::{Head, Row, Terms, WIDTH};
@@ -122,25 +124,25 @@ impl Evaluator<'_> {
     }
 }
 
-/// Finds the move after which a board evaluates best, and that score.
+/// Scores each move of a board by the evaluation of the board after it.
 pub(crate) struct Glance<'a>(pub Evaluator<'a>, pub Board);
 
-impl KernelTask for Glance<'_> {
-    type Output = (Square, Estimate);
+pub(crate) type ScoredMoves = ArrayVec<(Square, Estimate), 64>;
 
-    fn run<K: Kernel>(self, kernel: K) -> Self::Output {
+impl KernelTask for Glance<'_> {
+    type Output = ScoredMoves;
+
+    fn run<K: Kernel>(self, kernel: K) -> ScoredMoves {
         let Self(evaluator, board) = self;
         kernel.accelerate(
             #[inline(always)]
             || {
-                let (parent, moves) = (evaluator.reader.parent(board), board.moves(kernel));
-                let mut best = (-Estimate::INFINITY, moves.first());
-                for square in moves {
-                    let score =
-                        -evaluator.evaluate_child(kernel, &parent, board.play(kernel, square));
-                    best = best.max((score, square));
+                let (parent, mut scored) = (evaluator.reader.parent(board), ScoredMoves::new());
+                for square in board.moves(kernel) {
+                    let child = board.play(kernel, square);
+                    scored.push((square, -evaluator.evaluate_child(kernel, &parent, child)));
                 }
-                (best.1, best.0)
+                scored
             },
         )
     }

@@ -9,6 +9,7 @@ mod probes;
 mod rounding;
 mod samples;
 mod selfplay;
+mod straying;
 mod tempo;
 mod trainer;
 mod vector;

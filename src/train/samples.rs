@@ -11,7 +11,7 @@ const HOLD_OUT_EVERY: u32 = 101;
 
 /// How much of a target comes from the later course of the game and not from the position's own
 /// search. The later course knows more, but carries the luck of the moves between.
-const HINDSIGHT: f32 = 0.9;
+const HINDSIGHT: f32 = 0.8;
 
 /// With fewer empty squares the evaluation is rarely asked, and one game in this many teaches it.
 const FEWEST_EMPTIES: u32 = 10;

@@ -7,12 +7,11 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use clap::value_parser;
-use rand::{RngExt, SeedableRng};
-use rand_pcg::Pcg64Mcg;
 
 use super::data::{GameRecord, Recipe, Turn, VERSION, Writer, next_board};
+use super::straying::Straying;
 use super::{Out, name};
-use crate::board::{Board, Color, Move, Position, Square, SquareSet};
+use crate::board::{Board, Color, Move, Position, Square};
 use crate::engine::{Engine, Options};
 use crate::kernel::Portable;
 use crate::score::Estimate;
@@ -20,14 +19,6 @@ use crate::search::Limits;
 use crate::tools::output::progress_bar;
 use crate::tools::shard::Shard;
 
-/// Games open with up to this many random moves.
-const LONGEST_RANDOM_OPENING: usize = 12;
-/// Searches mostly visit positions a bad move away from good play, so games stray on purpose.
-/// Each game draws its chance of a random move from this range.
-const DEVIATION_CHANCE: std::ops::Range<f64> = 0.01..0.16;
-/// In this share of games mostly the leader strays, which keeps the score close. The rest get lopsided.
-const CLOSE_GAME_SHARE: f64 = 0.8;
-const TRAILING_DEVIATION_FACTOR: f64 = 0.15;
 /// So near the end the evaluation is rarely asked, and a few games teach it enough. The others
 /// stop here.
 const LAST_EMPTIES: u32 = 7;
@@ -50,7 +41,7 @@ pub(super) struct Args {
     /// Label by exact solves from this many empty squares on
     #[arg(long, value_name = "EMPTIES", default_value_t = 14, value_parser = value_parser!(u32).range(..=60))]
     exact: u32,
-    /// Label nothing before this many empty squares; earlier moves are played quickly
+    /// Label nothing before this many empty squares; earlier moves take no search
     #[arg(long, value_name = "EMPTIES", default_value_t = 60, value_parser = value_parser!(u32).range(..=60))]
     label_from: u32,
     /// The weights to play with [default: embedded]
@@ -99,26 +90,19 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
 
 fn play_game(engine: &mut Engine, recipe: &Recipe, number: u32) -> GameRecord {
     engine.new_game();
-    let mut rng = Pcg64Mcg::seed_from_u64(u64::from(recipe.seed) << 32 | u64::from(number));
-    let random_moves = rng.random_range(1..=LONGEST_RANDOM_OPENING);
-    let chance = rng.random_range(DEVIATION_CHANCE);
-    let trailing_chance =
-        if rng.random_bool(CLOSE_GAME_SHARE) { TRAILING_DEVIATION_FACTOR * chance } else { chance };
-
+    let mut straying = Straying::new(u64::from(recipe.seed) << 32 | u64::from(number));
     let (mut board, mut turns) = (Board::START, Vec::new());
     let last_empties = if number.is_multiple_of(WHOLE_GAME_EVERY) { 0 } else { LAST_EMPTIES };
-    while board.empties().len() >= last_empties
-        && let Some(random) = random_square(board.moves(Portable), &mut rng)
-    {
-        let turn = if turns.len() < random_moves {
-            Turn { board, label: None, square: random, deviates: true }
+    while board.empties().len() >= last_empties && !board.moves(Portable).is_empty() {
+        let unlabelled = |square| Turn { board, label: None, square, deviates: true };
+        let turn = if turns.len() < straying.random_opening {
+            unlabelled(straying.random_move(board))
+        } else if board.empties().len() > recipe.label_from {
+            unlabelled(straying.casual_move(engine, board))
         } else {
             let (best, score) = consult(engine, recipe, board);
-            let strays =
-                rng.random_bool(if score > Estimate::ZERO { chance } else { trailing_chance });
-            let square = if strays { random } else { best };
-            let label = (board.empties().len() <= recipe.label_from).then_some(score);
-            Turn { board, label, square, deviates: square != best }
+            let square = straying.stray(engine, board, score).unwrap_or(best);
+            Turn { board, label: Some(score), square, deviates: square != best }
         };
         turns.push(turn);
         board = next_board(board, turn.square);
@@ -126,16 +110,12 @@ fn play_game(engine: &mut Engine, recipe: &Recipe, number: u32) -> GameRecord {
     GameRecord { number, turns }
 }
 
-fn random_square(squares: SquareSet, rng: &mut Pcg64Mcg) -> Option<Square> {
-    squares.nth(rng.random_range(0..squares.len().max(1)))
-}
-
 /// The best move and the score of a board whose mover has a move.
 fn consult(engine: &mut Engine, recipe: &Recipe, board: Board) -> (Square, Estimate) {
-    let limits = match board.empties().len() {
-        empties if empties > recipe.label_from => return engine.glance(board),
-        empties if empties > recipe.exact_from => Limits::default().depth(recipe.depth),
-        _ => Limits::solve(),
+    let limits = if board.empties().len() > recipe.exact_from {
+        Limits::default().depth(recipe.depth)
+    } else {
+        Limits::solve()
     };
     let report = engine.search(Position::new(board, Color::Black), limits);
     let Some(Move::Place(best)) = report.best_move() else { unreachable!("the mover has a move") };

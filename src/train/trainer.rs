@@ -35,7 +35,7 @@ const PRIOR_SIGHTINGS: f32 = 10.0;
 const LARGEST_DECAY: f32 = 0.5;
 
 /// Errors beyond this many discs count in proportion and not squared.
-const HUBER_DISCS: f32 = 8.0;
+const HUBER_DISCS: f32 = 5.0;
 /// To tell how common each row is, one position in this many is enough.
 const COUNTED_EVERY: usize = 3;
 const ADAM_DECAYS: [f32; 2] = [0.9, 0.99];
