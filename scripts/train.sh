@@ -13,20 +13,21 @@
 set -euo pipefail
 
 # Each line is a generation: thousands of games, the depth of their labels, the empty squares from
-# which labels are exact, those from which there are labels at all, and how many of the latest
-# generations' games are fitted to. Knowledge spreads back from the end of the game, so the first
-# generations label only its last part. The last one does so again, because short games are the
-# cheapest way to more results, and those limit the evaluation there.
+# which there are labels, the fit's hindsight, and how many of the latest generations' games are
+# fitted to. Knowledge spreads back from the end of the game, so the first generations label only
+# its last part, and trust results more than their own searches. Later ones do so again, because
+# short games are the cheapest way to more results, and those limit the evaluation there.
 readonly GENERATIONS=(
-    "100 2 10 20 1"
-    "100 3 10 32 2"
-    "100 3 10 46 2"
-    "300 4 11 60 2"
-    "1500 4 12 26 2"
-    "1500 4 12 60 2"
-    "1500 4 12 28 3"
-    "4000 4 12 17 4"
+    "100 2 20 100 1"
+    "100 3 32 95 2"
+    "100 3 46 95 2"
+    "300 4 60 90 2"
+    "3000 2 20 80 2"
+    "1000 3 32 80 3"
+    "6000 2 20 80 4"
+    "400 4 60 80 4"
 )
+readonly EXACT_FROM=10
 readonly QUICK_POSITIONS=80
 readonly FINAL_POSITIONS=800
 readonly MATCH_GAMES=1000
@@ -77,18 +78,18 @@ play() {
 make weights-0.bin init
 files=()
 for number in $(seq ${#GENERATIONS[@]}); do
-    read -r thousands depth exact label_from kept <<<"${GENERATIONS[number - 1]}"
+    read -r thousands depth label_from hindsight kept <<<"${GENERATIONS[number - 1]}"
     echo "== generation $number of ${#GENERATIONS[@]}"
     teacher=weights-$((number - 1)).bin
     files+=("games-$number.bin")
     play "${files[-1]}" --weights "$teacher" --seed "$number" \
         --games "$(scaled $((1000 * thousands)) 100)" \
-        --depth "$depth" --exact "$exact" --label-from "$label_from"
+        --depth "$depth" --exact "$EXACT_FROM" --label-from "$label_from"
 
     # Blank weights are no place to start from: their gradients are all zero.
     start=()
     ((number == 1)) || start=(--weights "$teacher")
-    make "fitted-$number.bin" fit "${files[@]: -kept}" "${start[@]}"
+    make "fitted-$number.bin" fit "${files[@]: -kept}" "${start[@]}" --hindsight "$hindsight"
     positions=$((number == ${#GENERATIONS[@]} ? FINAL_POSITIONS : QUICK_POSITIONS))
     make "weights-$number.bin" calibrate "${files[-1]}" --weights "fitted-$number.bin" \
         --positions "$(scaled $positions 8)"

@@ -26,6 +26,8 @@ const SEARCH_DEPTHS: [u32; 7] = [10, 11, 11, 12, 12, 12, 13];
 /// With this many empty squares or fewer, they are solves.
 const SOLVE_EMPTIES: u32 = 22;
 const FEWEST_EMPTIES: u32 = 15;
+/// Weak weights prune little, and would take minutes to reach those depths.
+const MOST_NODES_PER_SEARCH: u64 = 4_000_000;
 
 /// Users mostly search close games, in which probes err less than after self-play's random moves.
 /// So each position is the most even one of this many games.
@@ -117,12 +119,13 @@ fn measure(weights: Arc<Weights>, positions: &[Position]) -> anyhow::Result<Vec<
         engine.configure(Options { confidence, ..Options::default() })?;
         engine.new_game();
         let solves = position.empties() <= SOLVE_EMPTIES && index.is_multiple_of(2);
-        let depth = if solves {
-            position.empties()
+        let limits = if solves {
+            Limits::default().depth(position.empties())
         } else {
-            SEARCH_DEPTHS[index / 2 % SEARCH_DEPTHS.len()]
+            let depth = SEARCH_DEPTHS[index / 2 % SEARCH_DEPTHS.len()];
+            Limits::default().depth(depth).nodes(MOST_NODES_PER_SEARCH)
         };
-        engine.search(position, Limits::default().depth(depth));
+        engine.search(position, limits);
     }
 
     let (mut judge, mut misses) = (Judge::new(&engine)?, Vec::new());

@@ -26,6 +26,9 @@ pub(super) struct Args {
     /// Passes over the positions
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: u32,
+    /// How much of a target comes from the later course of the game; weak players' games need more
+    #[arg(long, value_name = "PERCENT", default_value_t = 80, value_parser = clap::value_parser!(u8).range(..=100))]
+    hindsight: u8,
     /// Go on from these weights, which saves passes [default: start afresh]
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
@@ -43,7 +46,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
             .as_deref()
             .map(|path| Weights::read(path).with_context(|| name(path)))
             .transpose()?;
-        let mut samples = Samples::load(&args.games)?;
+        let mut samples = Samples::load(&args.games, f32::from(args.hindsight) / 100.0)?;
         ensure!(!samples.fitted.is_empty(), "the files hold no position to fit to");
         print_line(format!(
             "{} games, {} positions to fit to",

@@ -9,10 +9,6 @@ use crate::board::Board;
 /// one game give each other away.
 const HOLD_OUT_EVERY: u32 = 101;
 
-/// How much of a target comes from the later course of the game and not from the position's own
-/// search. The later course knows more, but carries the luck of the moves between.
-const HINDSIGHT: f32 = 0.8;
-
 /// With fewer empty squares the evaluation is rarely asked, and one game in this many teaches it.
 const FEWEST_EMPTIES: u32 = 10;
 const LAST_MOVES_EVERY: u32 = 4;
@@ -32,18 +28,20 @@ pub(super) struct Samples {
 }
 
 impl Samples {
-    pub(super) fn load(paths: &[PathBuf]) -> anyhow::Result<Self> {
+    /// `hindsight` is the share of a target that comes from the later course of the game and not
+    /// from the position's own search. That knows more, but carries the luck of the moves between.
+    pub(super) fn load(paths: &[PathBuf], hindsight: f32) -> anyhow::Result<Self> {
         let mut samples = Self::default();
         for path in paths {
             let mut reader = Reader::open(path)?;
             while let Some(game) = reader.next_game()? {
-                samples.add(&game);
+                samples.add(&game, hindsight);
             }
         }
         Ok(samples)
     }
 
-    fn add(&mut self, game: &GameRecord) {
+    fn add(&mut self, game: &GameRecord, hindsight: f32) {
         self.games += 1;
         let set = if game.number.is_multiple_of(HOLD_OUT_EVERY) {
             &mut self.held_out
@@ -54,11 +52,11 @@ impl Samples {
         for turn in game.turns.iter().rev() {
             let Some(label) = turn.label else { break };
             let own = label.as_discs() as f32;
-            let hindsight = later.filter(|_| !turn.deviates).map_or(own, |later| {
+            let sequel = later.filter(|_| !turn.deviates).map_or(own, |later| {
                 let moves_again = later.board.mover.contains(turn.square);
                 if moves_again { later.target } else { -later.target }
             });
-            let sample = Sample { board: turn.board, target: own + HINDSIGHT * (hindsight - own) };
+            let sample = Sample { board: turn.board, target: own + hindsight * (sequel - own) };
             later = Some(sample);
             if turn.board.empties().len() >= FEWEST_EMPTIES
                 || game.number.is_multiple_of(LAST_MOVES_EVERY)
@@ -66,5 +64,27 @@ impl Samples {
                 set.push(sample);
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kernel::Portable;
+    use crate::score::Estimate;
+    use crate::train::data::{Turn, next_board};
+
+    #[test]
+    fn hindsight_carries_later_scores_back_as_far_as_the_last_stray_move() {
+        let mut next = Board::START;
+        let turns = [(1, true), (4, false), (0, false), (16, false)].map(|(discs, deviates)| {
+            let (board, square) = (next, next.moves(Portable).first());
+            next = next_board(board, square);
+            Turn { board, label: Some(Estimate::discs(discs)), square, deviates }
+        });
+        let mut samples = Samples::default();
+        samples.add(&GameRecord { number: 1, turns: turns.into() }, 0.75);
+        let targets: Vec<f32> = samples.fitted.iter().rev().map(|sample| sample.target).collect();
+        assert_eq!(targets, [1.0, 10.0, -12.0, 16.0]);
     }
 }

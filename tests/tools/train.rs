@@ -58,7 +58,7 @@ fn one_generation_from_nothing_beats_knowing_nothing() {
     let folder = Folder::new();
     folder.run("train init --out @blank");
     folder.run("train selfplay --games 3000 --depth 1 --exact 7 --label-from 20 --weights @blank --out @games");
-    folder.run("train fit @games --out @fitted");
+    folder.run("train fit @games --hindsight 100 --out @fitted");
     folder.run("train calibrate @games --weights @fitted --positions 8 --out @weights");
 
     let nodes = |weights| {
