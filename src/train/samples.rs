@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::data::{GameRecord, Reader};
-use crate::board::Board;
+use crate::board::{Board, Symmetry};
 
 /// One game in this many is never fitted to. Whole games are held out, because the positions of
 /// one game give each other away.
@@ -38,7 +38,21 @@ impl Samples {
                 samples.add(&game, hindsight);
             }
         }
+        samples.drop_repeats();
         Ok(samples)
+    }
+
+    /// Games with short openings repeat each other far into the midgame. The network would learn
+    /// those lines by heart, and then seem to do well on their held-out copies.
+    fn drop_repeats(&mut self) {
+        let board = |sample: &Sample| sample.board;
+        for set in [&mut self.fitted, &mut self.held_out] {
+            set.iter_mut().for_each(|sample| sample.board = Symmetry::canonical(sample.board));
+            set.sort_unstable_by_key(board);
+            set.dedup_by_key(|sample| sample.board);
+        }
+        let fitted = &self.fitted;
+        self.held_out.retain(|sample| fitted.binary_search_by_key(&sample.board, board).is_err());
     }
 
     fn add(&mut self, game: &GameRecord, hindsight: f32) {
@@ -70,6 +84,7 @@ impl Samples {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::samples::random_positions;
     use crate::kernel::Portable;
     use crate::score::Estimate;
     use crate::train::data::{Turn, next_board};
@@ -86,5 +101,19 @@ mod tests {
         samples.add(&GameRecord { number: 1, turns: turns.into() }, 0.75);
         let targets: Vec<f32> = samples.fitted.iter().rev().map(|sample| sample.target).collect();
         assert_eq!(targets, [1.0, 10.0, -12.0, 16.0]);
+    }
+
+    #[test]
+    fn a_position_counts_once_however_it_is_turned_and_is_not_both_fitted_and_held_out() {
+        let boards: Vec<Board> = random_positions(1, 30).take(3).map(|it| it.board()).collect();
+        let images = |boards: &[Board]| {
+            let turned = boards.iter().flat_map(|&it| Symmetry::all().map(move |by| by.board(it)));
+            turned.map(|board| Sample { board, target: 0.0 }).collect()
+        };
+        let mut samples =
+            Samples { fitted: images(&boards[..2]), held_out: images(&boards[1..]), games: 0 };
+        samples.drop_repeats();
+        assert_eq!((samples.fitted.len(), samples.held_out.len()), (2, 1));
+        assert_eq!(samples.held_out[0].board, Symmetry::canonical(boards[2]));
     }
 }
