@@ -32,6 +32,9 @@ pub(super) struct Args {
     /// Go on from these weights, which saves passes [default: start afresh]
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
+    /// The size of the steps; smaller ones keep more of what `--weights` learned from other games
+    #[arg(long, value_name = "PERCENT", default_value_t = 100, value_parser = clap::value_parser!(u8).range(1..=100))]
+    pace: u8,
     /// The seed of the first weights and of the order of the positions
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -77,7 +80,8 @@ impl KernelTask for Fit<'_> {
         for _ in 0..self.args.epochs {
             fitted.shuffle(&mut rng);
             for batch in fitted.chunks(BATCH) {
-                let pace = 1.0 - bar.position() as f32 / bar.length().unwrap_or(1) as f32;
+                let left = 1.0 - bar.position() as f32 / bar.length().unwrap_or(1) as f32;
+                let pace = left * f32::from(self.args.pace) / 100.0;
                 kernel.accelerate(
                     #[inline(always)]
                     || trainer.learn(batch, pace),

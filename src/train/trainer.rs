@@ -153,7 +153,7 @@ impl<K: Kernel> Trainer<K> {
         }
     }
 
-    /// `pace` falls from 1 to 0 over the whole fit, and scales every step.
+    /// `pace` is at most 1, falls to 0 over the whole fit, and scales every step.
     #[inline(always)]
     pub(super) fn learn(&mut self, batch: &[Sample], pace: f32) {
         // Finding each sample's rows one turn early gives them time to arrive from memory.

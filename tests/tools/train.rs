@@ -54,6 +54,22 @@ fn stored_games_are_never_harmed_and_bad_ones_are_named() {
 }
 
 #[test]
+fn a_slow_pace_keeps_more_of_the_first_weights() {
+    let folder = Folder::new();
+    folder.write("first", include_bytes!("../../src/eval/weights.bin"));
+    folder.run(&format!("{PLAY} --out @games"));
+    for pace in [1, 100] {
+        folder.run(&format!("train fit @games --weights @first --pace {pace} --out @{pace}"));
+    }
+    let score = |weights| {
+        let answer = folder.run(&format!("analyze f5d6c3 --depth 1 --json --weights @{weights}"));
+        answer.json()[0]["score"].as_f64().unwrap()
+    };
+    let [slow, fast] = ["1", "100"].map(|weights| (score(weights) - score("first")).abs());
+    assert!(slow < fast / 2.0, "{slow} {fast}");
+}
+
+#[test]
 fn one_generation_from_nothing_beats_knowing_nothing() {
     let folder = Folder::new();
     folder.run("train init --out @blank");
