@@ -14,9 +14,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// Without the program, its hooks into the engine have no caller.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 // Each layer imports only from those above it.
 mod kernel;
 
+mod clock;
 mod memory;
 mod score;
 
@@ -31,19 +35,20 @@ mod mcts;
 
 mod engine;
 
-mod formats;
+#[cfg(feature = "cli")]
+pub mod formats;
 
-mod tools;
+#[cfg(feature = "cli")]
+pub mod protocol;
 
-mod arena;
-mod protocol;
-mod train;
-
+#[cfg(feature = "cli")]
 mod cli;
 
 pub use board::{Color, IllegalMove, Move, ParseMoveError, ParsePositionError, Position, Square};
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
+pub use clock::Clock;
 pub use engine::{Engine, EngineError, OptionError, Options};
 pub use score::{Confidence, ConfidenceError, Score};
 pub use search::{Control, Event, Limits, Line, Report};

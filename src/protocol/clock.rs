@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::search::Clock;
+use crate::clock::Clock;
 
 /// `Move Overhead` covers the worst delay of one move. The usual one is this many times shorter.
 const OVERHEAD_PER_USUAL_DELAY: u32 = 5;
@@ -80,14 +80,17 @@ impl PlayerClock {
     /// The clock as the engine's time management sees it.
     pub(super) fn for_search(&self) -> Clock {
         match self.period {
-            Some(Period { time, moves }) if self.main.is_zero() => {
-                Clock { remaining: time, increment: Duration::ZERO, moves_to_go: Some(moves) }
-            }
+            Some(Period { time, moves }) if self.main.is_zero() => Clock {
+                remaining: time,
+                increment: Duration::ZERO,
+                moves_to_go: Some(moves),
+                overtime: None,
+            },
             period => {
                 // Overtime lies ahead, so every move can count on its share of a period.
                 let share = period.map_or(Duration::ZERO, |period| period.time / period.moves);
                 let increment = self.control.increment.max(share);
-                Clock { remaining: self.main + share, increment, moves_to_go: None }
+                Clock::new(self.main + share, increment)
             }
         }
     }
@@ -102,7 +105,7 @@ mod tests {
     fn after_spending(control: TimeControl, seconds: &[u32]) -> (u64, u64, Option<u32>) {
         let mut clock = PlayerClock::start(control).unwrap();
         seconds.iter().for_each(|&count| clock.charge(count * SECOND));
-        let Clock { remaining, increment, moves_to_go } = clock.for_search();
+        let Clock { remaining, increment, moves_to_go, .. } = clock.for_search();
         (remaining.as_secs(), increment.as_secs(), moves_to_go)
     }
 

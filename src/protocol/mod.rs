@@ -27,9 +27,9 @@ use self::dialect::Dialect;
 use self::inbox::Inbox;
 use self::server::Server;
 use self::session::Session;
+use crate::cli::flags::{EngineFlags, LimitFlags};
+use crate::cli::output::Outcome;
 use crate::engine::Options;
-use crate::tools::flags::{EngineFlags, LimitFlags};
-use crate::tools::output::Outcome;
 
 const ENGINE_NAME: &str = "Outflank";
 const ENGINE_VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -8,9 +8,10 @@ use parking_lot::Mutex;
 
 use super::task::{Request, Task};
 use crate::board::Game;
+use crate::cli::flags::LimitFlags;
+use crate::clock::Clock;
 use crate::engine::{Engine, Options};
-use crate::search::{Clock, Goal, Limits};
-use crate::tools::flags::LimitFlags;
+use crate::search::{Goal, Limits};
 
 pub(super) struct Session {
     pub game: Game,

@@ -14,8 +14,8 @@ use super::server::Server;
 use super::session::Session;
 use crate::board::samples::{BEFORE_PASS, FORCED_PASS};
 use crate::board::{Position, Square};
+use crate::cli::flags::LimitFlags;
 use crate::engine::Options;
-use crate::tools::flags::LimitFlags;
 
 /// Only a hang takes this long, however busy the machine is.
 const PATIENCE: Duration = Duration::from_secs(60);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Clock;
+use crate::clock::Clock;
 
 /// An exact solve takes about `SOLVE_SECONDS_AT_20 * SOLVE_GROWTH^(empties - 20)` on one core.
 const SOLVE_SECONDS_AT_20: f64 = 0.06;
@@ -58,8 +58,8 @@ mod tests {
             for (empties, moves_to_go) in
                 (1..=64).zip([None, Some(0), Some(1), Some(9)].into_iter().cycle())
             {
-                let allowance =
-                    Clock { remaining, increment, moves_to_go }.allowance(empties, OVERHEAD);
+                let allowance = Clock { moves_to_go, ..Clock::new(remaining, increment) }
+                    .allowance(empties, OVERHEAD);
                 assert!(allowance.soft <= allowance.hard);
                 assert!(allowance.hard <= remaining.saturating_sub(OVERHEAD));
             }

@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use super::Level;
+use crate::clock::Clock;
 use crate::score::Estimate;
 
 /// When a search ends. It stops at the first limit that it meets; with none, the level decides.
@@ -60,7 +61,7 @@ impl Limits {
     /// Take a fair share of the mover's `remaining` time, which gains `increment` with each move.
     #[must_use]
     pub fn clock(self, remaining: Duration, increment: Duration) -> Self {
-        Self { clock: Some(Clock { remaining, increment, moves_to_go: None }), ..self }
+        Self { clock: Some(Clock::new(remaining, increment)), ..self }
     }
 
     /// The level that governs this search, given the one among the engine's options.
@@ -79,15 +80,6 @@ pub(crate) enum Goal {
     Solve,
     /// As deep as it gets before it is stopped.
     Infinite,
-}
-
-/// The mover's clock.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Clock {
-    pub remaining: Duration,
-    pub increment: Duration,
-    /// The moves to make before the clock is refilled; none if it must last the game.
-    pub moves_to_go: Option<u32>,
 }
 
 /// The scores strictly between `alpha` and `beta`.

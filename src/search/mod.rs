@@ -27,7 +27,7 @@ pub(crate) use driver::{Memory, Search};
 pub(crate) use endgame::{Solver, SolverCache};
 pub(crate) use level::Level;
 pub use limits::Limits;
-pub(crate) use limits::{Clock, Goal, Window};
+pub(crate) use limits::{Goal, Window};
 pub(crate) use monitor::Monitor;
 pub(crate) use plan::{Plan, Preferences};
 pub(crate) use probcut::{Trial, TrialLog};

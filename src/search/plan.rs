@@ -57,7 +57,9 @@ impl Plan {
         let depth = depth.map_or(empties, |depth| depth.max(1).min(empties));
 
         let fixed = limits.move_time.map(|time| Allowance { soft: time, hard: time });
-        let planned = limits.clock.map(|clock| clock.allowance(empties, preferences.move_overhead));
+        let planned = limits
+            .clock
+            .map(|clock| clock.without_overtime().allowance(empties, preferences.move_overhead));
         let time = fixed
             .into_iter()
             .chain(planned)

@@ -9,13 +9,13 @@ use anyhow::{Context, Result, bail, ensure};
 use super::record::{Record, turn_of};
 use super::{Gtp, rules};
 use crate::board::{Game, Move};
+use crate::cli::play::diagram;
 use crate::engine::OptionSpec;
 use crate::formats::sgf;
 use crate::protocol::session::Session;
 use crate::protocol::task::{Purpose, Request};
 use crate::protocol::words::{Words, read_game};
 use crate::protocol::{ENGINE_NAME, ENGINE_VERSION};
-use crate::tools::play::diagram;
 
 const GAME_NAME: &str = "Othello";
 const LARGEST_SGF_BYTES: u64 = 1 << 20;

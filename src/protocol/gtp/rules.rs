@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use crate::board::{Color, Move, Position, Square};
-use crate::tools::play::diagram;
+use crate::cli::play::diagram;
 
 pub(super) fn final_score(position: Position) -> Result<String> {
     ensure!(position.is_over(), "cannot score: the game is not over");

@@ -5,9 +5,9 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use crate::board::{ByColor, Color};
+use crate::clock::Clock;
 use crate::protocol::clock::{Period, PlayerClock, TimeControl};
 use crate::protocol::words::Words;
-use crate::search::Clock;
 
 /// A client that rounds to the nearest second may overstate the time left by this much.
 const ROUNDING: Duration = Duration::from_millis(500);
@@ -104,7 +104,7 @@ mod tests {
 
     /// Black's time and increment in seconds, and the moves to go.
     fn reading(clocks: &Clocks) -> Option<(f64, f64, Option<u32>)> {
-        let Clock { remaining, increment, moves_to_go } = clocks.for_search(Color::Black)?;
+        let Clock { remaining, increment, moves_to_go, .. } = clocks.for_search(Color::Black)?;
         Some((remaining.as_secs_f64(), increment.as_secs_f64(), moves_to_go))
     }
 

@@ -5,10 +5,10 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use crate::board::{ByColor, Color, Position};
+use crate::clock::Clock;
 use crate::formats::ggf::GgfGame;
 use crate::protocol::clock::{Period, PlayerClock, TimeControl};
 use crate::protocol::words::{LONGEST_TIME, Words};
-use crate::search::Clock;
 
 #[derive(Debug, Default)]
 pub(super) struct Clocks {

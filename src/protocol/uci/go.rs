@@ -6,10 +6,11 @@ use anyhow::{Result, bail};
 
 use crate::board::ByColor;
 use crate::board::Color::{self, Black, White};
+use crate::clock::Clock;
 use crate::protocol::session::Session;
 use crate::protocol::task::{Purpose, Request};
 use crate::protocol::words::Words;
-use crate::search::{Clock, Goal, Limits};
+use crate::search::{Goal, Limits};
 
 pub(super) fn start(arguments: &str, session: &mut Session) -> Result<()> {
     let go = Go::read(Words(arguments))?;
@@ -54,6 +55,7 @@ impl Go {
             remaining: self.remaining[mover]?,
             increment: self.increment[mover],
             moves_to_go: (self.moves_to_go > 0).then_some(self.moves_to_go),
+            overtime: None,
         })
     }
 

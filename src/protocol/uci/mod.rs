@@ -14,9 +14,9 @@ use super::task::Conclusion;
 use super::words::{read_game, split_at_keyword, split_command};
 use super::{ENGINE_NAME, ENGINE_VERSION};
 use crate::board::{Color, Position};
+use crate::cli::play::diagram;
 use crate::engine::OPTION_SPECS;
 use crate::search::Report;
-use crate::tools::play::diagram;
 
 pub(super) const COMMANDS: [&str; 14] = [
     "uci",

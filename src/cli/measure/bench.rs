@@ -1,0 +1,70 @@
+//! `outflank bench`: fixed searches, whose node count is the signature of the search.
+
+use serde_json::json;
+
+use super::positions::{endgames, midgames};
+use super::yardstick::{answers, at_confidence};
+use crate::cli::output::{Outcome, print_json, print_line, rounded};
+use crate::engine::{Engine, Options};
+use crate::kernel::KernelChoice;
+use crate::score::Confidence;
+use crate::search::Limits;
+
+const HASH_MB: usize = 16;
+const POSITIONS: usize = 12;
+const PRUNED_DEPTH: u32 = 12;
+const UNPRUNED_DEPTH: u32 = 8;
+const SOLVE_EMPTIES: u32 = 18;
+
+/// Run fixed searches on one thread; the node count is the same on every run, CPU and kernel
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  outflank bench --kernel portable")]
+pub(crate) struct Args {
+    /// The instruction set to use: auto, portable, avx2 or avx512
+    #[arg(long, value_name = "NAME", default_value_t)]
+    kernel: KernelChoice,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
+    let options = Options { hash_mb: HASH_MB, kernel: args.kernel, ..Options::default() };
+    let mut engine = Engine::new(options.clone())?;
+    let kernel = engine.kernel().name();
+    let midgames: Vec<_> = midgames().take(POSITIONS).collect();
+    let endgames: Vec<_> = endgames(SOLVE_EMPTIES).take(POSITIONS).collect();
+
+    let (mut nodes, mut seconds) = (0, 0.0);
+    for (name, positions, limits, confidence) in [
+        ("pruned midgames", &midgames, Limits::default().depth(PRUNED_DEPTH), Confidence::DEFAULT),
+        (
+            "unpruned midgames",
+            &midgames,
+            Limits::default().depth(UNPRUNED_DEPTH),
+            Confidence::CERTAIN,
+        ),
+        ("exact endgames", &endgames, Limits::solve(), Confidence::CERTAIN),
+    ] {
+        engine.configure(at_confidence(&options, confidence))?;
+        let found = answers(&mut engine, positions, limits, name);
+        let part_nodes: u64 = found.iter().map(|answer| answer.nodes).sum();
+        let part_seconds: f64 = found.iter().map(|answer| answer.seconds).sum();
+        if !args.json {
+            print_line(format!(
+                "{name:<18} {part_nodes:>10} in {part_seconds:.3} s, {kernel} kernel"
+            ))?;
+        }
+        (nodes, seconds) = (nodes + part_nodes, seconds + part_seconds);
+    }
+
+    let nps = (nodes as f64 / seconds) as u64;
+    if args.json {
+        print_json(
+            &json!({"kernel": kernel.to_string(), "nodes": nodes, "seconds": rounded(seconds, 6), "nps": nps}),
+        )?;
+    } else {
+        print_line(format!("{nodes} nodes {nps} nps"))?;
+    }
+    Ok(Outcome::Done)
+}

@@ -1,0 +1,114 @@
+//! The command line: parses it, runs one command, and turns the result into an exit status.
+
+mod arena;
+mod batch;
+pub(crate) mod flags;
+mod measure;
+pub(crate) mod output;
+mod perft;
+pub(crate) mod play;
+mod plot;
+mod review;
+mod shard;
+mod train;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use self::measure::{bench, compare, tune};
+use self::output::{Outcome, UsageError, print_line, warn};
+use crate::protocol;
+
+const EXAMPLES: &str = "\
+Examples:
+  outflank play --level 3                 play against the engine in the terminal
+  outflank analyze f5d6c3 --multipv all   score every move after these three
+  outflank solve endgames.obf --json      solve a file of positions exactly
+  outflank                                talk UCI, UGI, GTP, NBoard or Cassio on stdin
+
+Set OUTFLANK_LOG=debug for a log on stderr.";
+
+/// A Reversi (Othello) engine. Without a command it speaks a GUI's protocol on stdin and stdout.
+#[derive(Debug, Parser)]
+#[command(version, args_conflicts_with_subcommands = true, args_override_self = true)]
+#[command(after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    protocol: protocol::Args,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    Play(play::Args),
+    Solve(batch::SolveArgs),
+    Analyze(batch::AnalyzeArgs),
+    Review(review::Args),
+    Match(arena::Args),
+    Tune(tune::Args),
+    Compare(compare::Args),
+    Train(train::Args),
+    Bench(bench::Args),
+    Perft(perft::Args),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(outflank completions bash)")]
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the `outflank` program with the arguments of this process.
+pub fn main() -> ExitCode {
+    env_logger::init_from_env(env_logger::Env::new().filter_or("OUTFLANK_LOG", "off"));
+    let cli = Cli::parse_from(protocol::translate_flags(std::env::args_os().collect()));
+    match run(cli) {
+        Ok(Outcome::Done) => ExitCode::SUCCESS,
+        Ok(Outcome::Flawed) => ExitCode::FAILURE,
+        // Whoever closed the pipe has all the output they want.
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            warn(format_args!("{error:#}"));
+            ExitCode::from(if error.is::<UsageError>() { 2 } else { 1 })
+        }
+    }
+}
+
+fn run(cli: Cli) -> anyhow::Result<Outcome> {
+    match cli.command {
+        None => protocol::run(cli.protocol),
+        Some(Command::Play(args)) => play::run(args),
+        Some(Command::Solve(args)) => batch::solve(args),
+        Some(Command::Analyze(args)) => batch::analyze(args),
+        Some(Command::Review(args)) => review::run(args),
+        Some(Command::Match(args)) => arena::run(args),
+        Some(Command::Tune(args)) => tune::run(args),
+        Some(Command::Compare(args)) => compare::run(args),
+        Some(Command::Bench(args)) => bench::run(args),
+        Some(Command::Train(args)) => train::run(args),
+        Some(Command::Perft(args)) => perft::run(args),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "outflank", &mut script);
+            print_line(String::from_utf8_lossy(&script).trim_end())?;
+            Ok(Outcome::Done)
+        }
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_commands_are_well_formed() {
+        Cli::command().debug_assert();
+    }
+}

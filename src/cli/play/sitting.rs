@@ -1,0 +1,186 @@
+//! One game between a person and the engine, turn by turn.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use anstream::{AutoStream, ColorChoice};
+use anyhow::{Context, Result};
+use parking_lot::Mutex;
+
+use super::diagram;
+use crate::board::{Color, Game, Move, Position};
+use crate::cli::output::print_line;
+use crate::engine::{Engine, Options};
+use crate::formats::lines::LineError;
+use crate::search::{Control, Level, Limits, Line};
+
+const HELP: &str = "Type a square marked *, or hint, undo, help or quit.";
+const HINTED_MOVES: usize = 3;
+/// Hints are at least this good, however weak the opponent is.
+const LOWEST_HINT_LEVEL: u32 = 10;
+const LARGEST_HINT_HASH_MB: usize = 128;
+/// What a shell reports for a program that Ctrl-C ended.
+const INTERRUPTED_STATUS: i32 = 130;
+
+pub(super) struct Sitting {
+    game: Game,
+    person: Color,
+    engine: Engine,
+    limits: Limits,
+    has_quit: bool,
+}
+
+impl Sitting {
+    pub(super) fn new(game: Game, person: Color, engine: Engine, limits: Limits) -> Self {
+        Self { game, person, engine, limits, has_quit: false }
+    }
+
+    /// Plays until the game or the input ends. The transcript is printed in any case.
+    pub(super) fn play(
+        mut self,
+        mut input: impl Iterator<Item = Result<String, LineError>>,
+    ) -> Result<()> {
+        let saved = print_transcript_on_interrupt(self.game.clone())?;
+        self.greet()?;
+        while !self.has_quit && !self.game.position().is_over() {
+            let position = self.game.position();
+            if position.must_pass() {
+                self.pass()?;
+            } else if position.side_to_move() == self.person {
+                self.take_persons_turn(&mut input)?;
+            } else {
+                self.take_engines_turn()?;
+            }
+            saved.lock().clone_from(&self.game);
+        }
+        if !self.has_quit {
+            self.draw()?;
+        }
+        Ok(print_transcript(&self.game)?)
+    }
+
+    fn greet(&self) -> io::Result<()> {
+        let Options { level, seed, .. } = self.engine.options();
+        let level = self.limits.level_in_force(level.unwrap_or(Level::DEFAULT));
+        let strength = level.map_or_else(String::new, |level| format!(" at level {level}"));
+        print_line(format!("You play {} against Outflank{strength}, seed {seed}.", self.person))?;
+        print_line(HELP)
+    }
+
+    fn pass(&mut self) -> Result<()> {
+        let is_person = self.game.position().side_to_move() == self.person;
+        self.game.play(Move::Pass)?;
+        let who = if is_person { "You have no move and pass." } else { "Outflank must pass." };
+        Ok(print_line(who)?)
+    }
+
+    fn take_engines_turn(&mut self) -> Result<()> {
+        self.draw()?;
+        let report = self.engine.play(self.game.position(), self.limits, &Control::new(), |_| ());
+        let choice = report.best_move().context("the game is over")?;
+        self.game.play(choice)?;
+        Ok(print_line(format!("Outflank plays {choice}."))?)
+    }
+
+    /// Obeys commands until one changes the game or leaves it.
+    fn take_persons_turn(
+        &mut self,
+        input: &mut impl Iterator<Item = Result<String, LineError>>,
+    ) -> io::Result<()> {
+        self.draw()?;
+        let position = self.game.position();
+        while !self.has_quit && self.game.position() == position {
+            print_styled("> ")?;
+            let Some(line) = input.next() else {
+                self.has_quit = true;
+                return print_line("");
+            };
+            match line.map_err(Into::into).and_then(|line| self.obey(&line)) {
+                Ok(None) => {}
+                Ok(Some(reply)) => print_line(reply)?,
+                Err(error) => print_line(format!("{error}."))?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the reply, if the command has one.
+    fn obey(&mut self, command: &str) -> Result<Option<String>> {
+        match command.trim().to_ascii_lowercase().as_str() {
+            "" | "?" | "help" => return Ok(Some(HELP.into())),
+            "h" | "hint" => return self.hint().map(Some),
+            "u" | "undo" => self.undo()?,
+            "q" | "quit" | "exit" => self.has_quit = true,
+            choice => self.game.play(choice.parse()?)?,
+        }
+        Ok(None)
+    }
+
+    fn hint(&mut self) -> Result<String> {
+        // An engine of its own keeps the hint's results from strengthening a weak opponent.
+        let opponents = self.engine.options().clone();
+        let hash_mb = opponents.hash_mb.min(LARGEST_HINT_HASH_MB);
+        let options = Options { multipv: HINTED_MOVES, hash_mb, ..opponents };
+        let level = options.level.or(Some(Level::DEFAULT)).max(Level::new(LOWEST_HINT_LEVEL));
+        let limits = Limits { level, depth: None, nodes: None, ..self.limits };
+        let report = Engine::new(options)?.search(self.game.position(), limits);
+        let describe = |line: &Line| format!("{} {}", line.first_move(), line.score());
+        let moves: Vec<_> = report.lines().iter().map(describe).collect();
+        let basis = if report.score().is_exact() {
+            "exact".to_owned()
+        } else {
+            format!("depth {}, confidence {}%", report.depth(), report.confidence())
+        };
+        Ok(format!("Best moves, in discs: {} ({basis}).", moves.join(", ")))
+    }
+
+    /// Goes back to the person's last choice.
+    fn undo(&mut self) -> Result<()> {
+        let is_chosen = |&(position, choice): &(Position, Move)| {
+            position.side_to_move() == self.person && choice != Move::Pass
+        };
+        let last = self.game.plies().iter().rposition(is_chosen);
+        let last = last.context("You have no move to take back")?;
+        while self.game.plies().len() > last {
+            self.game.undo();
+        }
+        Ok(())
+    }
+
+    fn draw(&self) -> io::Result<()> {
+        let position = self.game.position();
+        let last_move = self.game.plies().iter().rev().find_map(|&(_, choice)| match choice {
+            Move::Place(square) => Some(square),
+            Move::Pass => None,
+        });
+        let board = match AutoStream::choice(&io::stdout()) {
+            ColorChoice::Never => diagram::plain(position),
+            _ => diagram::colored(position, last_move),
+        };
+        print_styled(&format!("\n{board}\n"))
+    }
+}
+
+fn print_styled(text: &str) -> io::Result<()> {
+    let mut stdout = anstream::stdout();
+    stdout.write_all(text.as_bytes())?;
+    stdout.flush()
+}
+
+fn print_transcript(game: &Game) -> io::Result<()> {
+    if game.start() != Position::START {
+        print_line(format!("From: {}", game.start()))?;
+    }
+    print_line(format!("Transcript: {game}"))
+}
+
+/// Sees to it that Ctrl-C does not lose the game that is kept in the returned cell.
+fn print_transcript_on_interrupt(game: Game) -> Result<Arc<Mutex<Game>>> {
+    let saved = Arc::new(Mutex::new(game));
+    let game = Arc::clone(&saved);
+    ctrlc::set_handler(move || {
+        let _ = print_line("").and_then(|()| print_transcript(&game.lock()));
+        std::process::exit(INTERRUPTED_STATUS);
+    })?;
+    Ok(saved)
+}

@@ -1,0 +1,101 @@
+//! `outflank train`: from nothing to weights, on this engine's own games alone.
+
+mod calibrate;
+mod data;
+mod fit;
+mod misses;
+mod model;
+mod probes;
+mod rounding;
+mod samples;
+mod selfplay;
+mod straying;
+mod tempo;
+mod trainer;
+mod vector;
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+
+use crate::cli::output::{Outcome, create_file};
+use crate::eval::Weights;
+use crate::eval::folding::Folding;
+
+/// Make new weights: self-play, fitting and ProbCut calibration
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example (scripts/train.sh runs the whole pipeline):
+  outflank train selfplay --games 100000 --seed 1 --out games.bin
+  outflank train fit games.bin --out fitted.bin
+  outflank train calibrate games.bin --weights fitted.bin --out weights.bin")]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    step: Step,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Step {
+    /// Write weights that know nothing, for the first generation to play with
+    Init(Out),
+    Selfplay(selfplay::Args),
+    Merge(data::MergeArgs),
+    Fit(fit::Args),
+    Calibrate(calibrate::Args),
+}
+
+#[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+struct Out {
+    /// The file to write
+    #[arg(long = "out", value_name = "FILE")]
+    path: PathBuf,
+    /// Replace that file if it exists
+    #[arg(long)]
+    overwrite: bool,
+}
+
+impl Out {
+    fn create(&self) -> anyhow::Result<File> {
+        create_file(&self.path, self.overwrite)
+    }
+
+    /// Runs `write` on a file beside the real one, and renames that when it is whole. So a failure
+    /// leaves what was there, and the output may be one of the inputs.
+    fn replace(&self, write: impl FnOnce(File) -> anyhow::Result<()>) -> anyhow::Result<()> {
+        if !self.overwrite {
+            self.create()?;
+            fs::remove_file(&self.path)?;
+        }
+        let draft = self.path.with_added_extension(format!("{}.part", std::process::id()));
+        let written = write(create_file(&draft, true)?)
+            .and_then(|()| fs::rename(&draft, &self.path).with_context(|| name(&self.path)));
+        written.inspect_err(|_| drop(fs::remove_file(&draft)))
+    }
+
+    fn write_weights(&self, make: impl FnOnce() -> anyhow::Result<Weights>) -> anyhow::Result<()> {
+        self.replace(|mut file| file.write_all(&make()?.encode()).with_context(|| name(&self.path)))
+    }
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
+    match args.step {
+        Step::Init(out) => out.write_weights(blank_weights),
+        Step::Selfplay(args) => selfplay::run(&args),
+        Step::Merge(args) => data::merge(&args),
+        Step::Fit(args) => fit::run(&args),
+        Step::Calibrate(args) => calibrate::run(&args),
+    }?;
+    Ok(Outcome::Done)
+}
+
+fn blank_weights() -> anyhow::Result<Weights> {
+    let folding = Folding::new();
+    let rows = bytemuck::zeroed_vec(folding.count);
+    Ok(Weights::new(&folding, &rows, bytemuck::zeroed_box(), bytemuck::zeroed_box())?)
+}
+
+fn name(path: &Path) -> String {
+    path.display().to_string()
+}

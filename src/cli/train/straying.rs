@@ -1,0 +1,115 @@
+//! How a self-play game leaves the best line.
+//!
+//! A search mostly visits positions that are a few bad moves away from good play, and it needs the
+//! finest judgement where those have cancelled out. Left to itself, a game with bad moves in it
+//! grows lopsided, and one without repeats other games. So most games are steered.
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use crate::board::{Board, Square};
+use crate::engine::Engine;
+use crate::kernel::Portable;
+use crate::score::Estimate;
+
+/// Games open with up to this many random moves.
+const LONGEST_RANDOM_OPENING: usize = 12;
+
+/// This share of games is steered toward a score within so much of a draw.
+const STEERED_SHARE: f64 = 0.8;
+const FARTHEST_AIM: Estimate = Estimate::discs(6);
+/// The move that looks best is overrated by about this much, which steering has to allow for.
+const OPTIMISM: Estimate = Estimate::discs(2);
+
+/// A casual move is random with this chance. Otherwise each move's merit is blurred by this much.
+const CASUAL_BLUNDER_CHANCE: f64 = 0.025;
+const BLUR: Estimate = Estimate::discs(4);
+
+/// Each game draws from this range its chance to stray from a searched move.
+const STRAY_CHANCE: std::ops::Range<f64> = 0.01..0.16;
+/// The side that is behind the aim strays this much as often.
+const TRAILING_STRAY_FACTOR: f64 = 0.3;
+
+/// The luck and the leanings of one game.
+pub(super) struct Straying {
+    rng: Pcg64Mcg,
+    pub random_opening: usize,
+    stray_chance: f64,
+    /// For the side that moves with an even number of empty squares. None if it is not steered.
+    aim: Option<Estimate>,
+}
+
+impl Straying {
+    pub(super) fn new(seed: u64) -> Self {
+        let mut rng = Pcg64Mcg::seed_from_u64(seed);
+        let aim = Estimate(rng.random_range(-FARTHEST_AIM.0..=FARTHEST_AIM.0));
+        Self {
+            random_opening: rng.random_range(1..=LONGEST_RANDOM_OPENING),
+            stray_chance: rng.random_range(STRAY_CHANCE),
+            aim: rng.random_bool(STEERED_SHARE).then_some(aim),
+            rng,
+        }
+    }
+
+    pub(super) fn random_move(&mut self, board: Board) -> Square {
+        let moves = board.moves(Portable);
+        moves.nth(self.rng.random_range(0..moves.len())).expect("the mover has a move")
+    }
+
+    /// A move that takes no search, and keeps the game near its aim.
+    pub(super) fn casual_move(&mut self, engine: &Engine, board: Board) -> Square {
+        if self.rng.random_bool(CASUAL_BLUNDER_CHANCE) {
+            return self.random_move(board);
+        }
+        let wanted = self.aim_of_mover(board).map_or(Estimate::MAX, |aim| aim + OPTIMISM);
+        let merit = |&(_, score): &(Square, Estimate)| {
+            self.rng.random_range(0..BLUR.0) - (score - wanted).0.abs()
+        };
+        engine.glance(board).into_iter().max_by_key(merit).expect("the mover has a move").0
+    }
+
+    /// Now and then, a move to play in place of the one that a search found and gave `score`.
+    pub(super) fn stray(
+        &mut self,
+        engine: &Engine,
+        board: Board,
+        score: Estimate,
+    ) -> Option<Square> {
+        let leads = self.aim_of_mover(board).map(|aim| score > aim);
+        let factor = if leads == Some(false) { TRAILING_STRAY_FACTOR } else { 1.0 };
+        self.rng.random_bool(factor * self.stray_chance).then(|| match leads {
+            Some(true) => self.casual_move(engine, board),
+            _ => self.random_move(board),
+        })
+    }
+
+    fn aim_of_mover(&self, board: Board) -> Option<Estimate> {
+        self.aim.map(|aim| if board.empties().len().is_multiple_of(2) { aim } else { -aim })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::cli::train::data::next_board;
+    use crate::engine::Options;
+
+    #[test]
+    fn steered_games_differ_and_stay_close_while_the_others_grow_lopsided() {
+        let engine = Engine::new(Options { hash_mb: 1, ..Options::default() }).unwrap();
+        let (mut seen, mut leads) = (HashSet::new(), [Vec::new(), Vec::new()]);
+        for seed in 0..300 {
+            let (mut straying, mut board) = (Straying::new(seed), Board::START);
+            while board.empties().len() > 20 && !board.moves(Portable).is_empty() {
+                board = next_board(board, straying.casual_move(&engine, board));
+            }
+            assert!(seen.insert(board.hash()), "seed {seed} repeats a game");
+            leads[usize::from(straying.aim.is_some())]
+                .push(engine.evaluate(board).as_discs().abs());
+        }
+        let [free, steered] = leads.map(|leads| leads.iter().sum::<f64>() / leads.len() as f64);
+        assert!(steered < 6.0 && free > 10.0, "{steered} {free}");
+    }
+}
