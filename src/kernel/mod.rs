@@ -10,15 +10,14 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod choice;
 pub(crate) mod layers;
 mod portable;
 mod rays;
 #[cfg(test)]
 mod tests;
 
-use std::fmt;
-use std::str::FromStr;
-
+pub use choice::{KernelChoice, ParseKernelError, UnsupportedKernel};
 use layers::{Floats, Head, Lanes, Row, Terms};
 pub(crate) use portable::Portable;
 
@@ -126,39 +125,3 @@ impl AnyKernel {
         }
     }
 }
-
-/// The kernel that the user asks for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum KernelChoice {
-    #[default]
-    Auto,
-    Portable,
-    Avx2,
-    Avx512,
-}
-
-impl fmt::Display for KernelChoice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Auto => "auto",
-            Self::Portable => "portable",
-            Self::Avx2 => "avx2",
-            Self::Avx512 => "avx512",
-        })
-    }
-}
-
-impl FromStr for KernelChoice {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        [Self::Auto, Self::Portable, Self::Avx2, Self::Avx512]
-            .into_iter()
-            .find(|choice| choice.to_string().eq_ignore_ascii_case(text))
-            .ok_or("expected auto, portable, avx2 or avx512")
-    }
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("this CPU cannot run the {0} kernel; use --kernel auto")]
-pub(crate) struct UnsupportedKernel(KernelChoice);
