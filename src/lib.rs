@@ -20,8 +20,9 @@
 // Each layer imports only from those above it.
 mod kernel;
 
+mod choice;
 mod clock;
-mod memory;
+mod platform;
 mod score;
 
 mod board;
@@ -45,10 +46,16 @@ pub mod protocol;
 mod cli;
 
 pub use board::{Color, IllegalMove, Move, ParseMoveError, ParsePositionError, Position, Square};
+pub use choice::ChoiceError;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
 pub use clock::Clock;
-pub use engine::{Engine, EngineError, OptionError, Options};
+pub use engine::{
+    Algorithm, ConfidenceSchedule, Engine, EngineError, OptionError, Options, ScheduleError,
+};
+pub use eval::{Weights, WeightsError};
+pub use kernel::{KernelChoice, ParseKernelError, UnsupportedKernel};
+pub use mcts::{Leaf as MctsLeaf, Policy as MctsPolicy};
 pub use score::{Confidence, ConfidenceError, Score};
-pub use search::{Control, Event, Limits, Line, Report};
+pub use search::{Bound, Control, Event, Level, LevelError, Limits, Line, Report, Samples};

@@ -86,7 +86,13 @@ impl Position {
         if color == self.side { self.board.mover } else { self.board.opponent }
     }
 
-    pub(crate) fn empties(self) -> u32 {
+    /// How many discs `color` has.
+    pub fn disc_count(self, color: Color) -> u32 {
+        self.discs(color).len()
+    }
+
+    /// How many squares are empty.
+    pub fn empties(self) -> u32 {
         self.board.empties().len()
     }
 
@@ -104,7 +110,7 @@ impl Position {
     }
 
     /// Whether the mover has no move in a game that goes on.
-    pub(crate) fn must_pass(self) -> bool {
+    pub fn must_pass(self) -> bool {
         self.playable().is_empty() && !self.is_over()
     }
 

@@ -1,28 +1,46 @@
 //! The facade that every tool and protocol searches through.
 
+mod error;
+mod option_table;
 mod options;
+mod schedule;
 #[cfg(test)]
 mod tests;
 mod variety;
 
+use std::io;
 use std::sync::Arc;
 
-pub(crate) use options::{Algorithm, OPTION_SPECS, OptionKind, OptionSpec};
-pub use options::{OptionError, Options};
+pub use error::{EngineError, OptionError};
+pub(crate) use option_table::{OPTION_SPECS, OptionKind, OptionSpec};
+pub use options::{Algorithm, Options};
+pub use schedule::{ConfidenceSchedule, ScheduleError};
 use variety::Variety;
 
 use crate::board::{Board, Position};
 use crate::eval::{Glance, ScoredMoves, Weights};
 use crate::kernel::{AnyKernel, Portable};
 use crate::mcts::{self, MctsSearch, Tree};
-use crate::memory;
-use crate::score::Estimate;
+use crate::platform::memory;
+use crate::score::{Estimate, Score};
 use crate::search::{
     Control, Event, Goal, Level, Limits, Memory, Monitor, Plan, Preferences, Report, Search,
     TrialLog,
 };
 
 /// One engine, with its own table and options. A process may hold any number of them.
+///
+/// ```
+/// use outflank::{Engine, Limits, Options, Position};
+///
+/// let mut engine = Engine::new(Options::default())?;
+/// let report = engine.search(Position::START, Limits::default().depth(6).lines(2));
+/// for line in report.lines() {
+///     println!("{} scores {}", line.first_move(), line.score());
+/// }
+/// # assert_eq!(report.lines().len(), 2);
+/// # Ok::<(), outflank::EngineError>(())
+/// ```
 pub struct Engine {
     options: Options,
     kernel: AnyKernel,
@@ -42,26 +60,23 @@ pub(crate) struct Instruments {
     pub without_stability: bool,
 }
 
-/// Why an engine cannot be set up as its options ask.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct EngineError(String);
-
 impl Engine {
     /// An engine that has searched nothing yet.
     ///
     /// # Errors
-    /// If the table does not fit in memory, the weights cannot be read or the CPU lacks the kernel.
+    /// If an option is out of range, the table does not fit in memory, the weights cannot be read
+    /// or the CPU lacks the kernel.
     pub fn new(options: Options) -> Result<Self, EngineError> {
         let weights = load_weights(&options)?;
         Self::with_weights(options, weights)
     }
 
     /// An engine with weights that are already loaded, whatever `options` names.
-    pub(crate) fn with_weights(
-        options: Options,
-        weights: Arc<Weights>,
-    ) -> Result<Self, EngineError> {
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn with_weights(options: Options, weights: Arc<Weights>) -> Result<Self, EngineError> {
+        options.check()?;
         let (kernel, (mut memory, tree)) = (select_kernel(&options)?, allocate(&options)?);
         memory.set_threads(options.threads);
         log::debug!(
@@ -92,6 +107,7 @@ impl Engine {
     /// # Errors
     /// As for [`new`](Self::new). The engine then stays as it was.
     pub fn configure(&mut self, options: Options) -> Result<(), EngineError> {
+        options.check()?;
         let old = &self.options;
         let kernel = select_kernel(&options)?;
         let weights =
@@ -138,27 +154,27 @@ impl Engine {
         control: &Control,
         mut observer: impl FnMut(Event<'_>) + Send,
     ) -> Report {
-        self.search_lines(position, limits, self.options.multipv, control, &mut observer)
+        self.search_lines(position, limits, self.lines(&limits), control, &mut observer)
     }
 
-    /// Like `search_with`, but for a move that will be played: under `max-loss` or a beginner's
-    /// level, the first line of the report is the chosen move and may not be the best.
-    pub(crate) fn play(
+    /// Like [`search_with`](Self::search_with), but for a move that will be played. With a largest
+    /// loss or at a beginner's level, the report's first line is the chosen move and may not be the
+    /// best. A solve always gives the best.
+    pub fn play(
         &mut self,
         position: Position,
         limits: Limits,
         control: &Control,
         mut observer: impl FnMut(Event<'_>) + Send,
     ) -> Report {
-        let level = limits.level_in_force(self.preferences().level);
-        let max_loss = self.options.max_loss.or(level.map(Level::max_loss)).unwrap_or_default();
+        let max_loss = self.max_loss(&limits);
         if max_loss.0 == 0 {
             return self.search_with(position, limits, control, observer);
         }
         let mut report =
             self.search_lines(position, limits, Options::ALL_MOVES, control, &mut observer);
         self.variety.choose(&mut report.lines, max_loss);
-        report.lines.truncate(self.options.multipv);
+        report.lines.truncate(self.lines(&limits));
         report
     }
 
@@ -169,8 +185,15 @@ impl Engine {
         }
     }
 
-    /// The static evaluation, for the mover.
-    pub(crate) fn evaluate(&self, board: Board) -> Estimate {
+    /// What the evaluation makes of `position` without any search, for the mover.
+    pub fn evaluate(&self, position: Position) -> Score {
+        if position.is_over() {
+            return Score::exact(position.board().final_score());
+        }
+        Score::estimated(self.estimate(position.board()))
+    }
+
+    pub(crate) fn estimate(&self, board: Board) -> Estimate {
         self.weights.evaluator().evaluate(Portable, board)
     }
 
@@ -198,7 +221,7 @@ impl Engine {
         if position.is_over() {
             return Report::finished_game(position);
         }
-        let preferences = self.preferences();
+        let preferences = self.preferences(&limits, position.empties());
         let monitor =
             &Monitor::new(Plan::new(&limits, preferences, position.empties()), control, observer);
         // Sampling cannot give the exact score that a solve asks for.
@@ -219,6 +242,7 @@ impl Engine {
         }
         self.kernel.run(Search {
             position,
+            moves: limits.moves_in(position),
             lines,
             memory: &mut self.memory,
             weights: &self.weights,
@@ -228,13 +252,28 @@ impl Engine {
         })
     }
 
-    fn preferences(&self) -> Preferences {
-        let Options { level, confidence, endgame_confidence, move_overhead, .. } = self.options;
+    fn lines(&self, limits: &Limits) -> usize {
+        limits.lines.unwrap_or(self.options.multipv)
+    }
+
+    fn level(&self) -> Level {
+        self.options.level.unwrap_or(Level::DEFAULT)
+    }
+
+    fn max_loss(&self, limits: &Limits) -> Estimate {
+        let asked = limits.max_loss.or(self.options.max_loss.map(Estimate::from_discs));
+        let allowed = asked.or(limits.level_in_force(self.level()).map(Level::max_loss));
+        allowed.filter(|_| limits.goal == Goal::BestMove).unwrap_or_default()
+    }
+
+    fn preferences(&self, limits: &Limits, empties: u32) -> Preferences {
+        let options = &self.options;
+        let scheduled = options.confidence_schedule.at(empties).unwrap_or(options.confidence);
         Preferences {
-            level: level.unwrap_or(Level::DEFAULT),
-            confidence,
-            endgame_confidence,
-            move_overhead,
+            level: self.level(),
+            confidence: limits.confidence.unwrap_or(scheduled),
+            endgame_confidence: limits.endgame_confidence.or(options.endgame_confidence),
+            move_overhead: options.move_overhead,
         }
     }
 }
@@ -245,26 +284,26 @@ fn mcts_settings(options: &Options) -> mcts::Settings {
 }
 
 fn select_kernel(options: &Options) -> Result<AnyKernel, EngineError> {
-    AnyKernel::select(options.kernel).map_err(|error| EngineError(error.to_string()))
+    AnyKernel::select(options.kernel).map_err(|_| EngineError::Kernel(options.kernel))
 }
 
 fn load_weights(options: &Options) -> Result<Arc<Weights>, EngineError> {
     let Some(path) = &options.weights else { return Ok(Weights::embedded()) };
     Weights::read(path)
         .map(Arc::new)
-        .map_err(|error| EngineError(format!("{}: {error}", path.display())))
+        .map_err(|cause| EngineError::Weights { path: path.clone(), cause })
 }
 
 /// The system would grant a block larger than the memory, and kill the process once it is used.
 fn allocate(options: &Options) -> Result<(Memory, Option<Tree>), EngineError> {
-    let refusal =
-        |cause| EngineError(format!("no room for a table of {} MB: {cause}", options.hash_mb));
-    let installed = memory::installed_bytes().map_or(u64::MAX, |bytes| bytes >> 20);
-    if options.hash_mb as u64 >= installed {
-        return Err(refusal(format!("there are only {installed} MB of memory")));
+    let refusal = |cause| EngineError::Memory { megabytes: options.hash_mb, cause };
+    let limit = memory::limit_in_bytes().map_or(u64::MAX, |bytes| bytes >> 20);
+    if options.hash_mb as u64 >= limit {
+        let cause = format!("there are only {limit} MB of memory");
+        return Err(refusal(io::Error::new(io::ErrorKind::OutOfMemory, cause)));
     }
     let tree =
         (options.algorithm == Algorithm::Mcts).then(|| Tree::new(options.hash_mb)).transpose();
     let both = tree.and_then(|tree| Ok((Memory::new(options.hash_mb)?, tree)));
-    both.map_err(|error| refusal(error.to_string()))
+    both.map_err(refusal)
 }

@@ -12,4 +12,4 @@ mod weights;
 pub(crate) use cache::{CachedEvaluator, EvalCache};
 use features::Parent;
 pub(crate) use network::{Evaluator, Glance, ScoredMoves};
-pub(crate) use weights::Weights;
+pub use weights::{Weights, WeightsError};

@@ -18,7 +18,7 @@ use super::folding::Folding;
 use super::margins::Margins;
 use super::network::{Evaluator, HEADS, ROW_SPACE};
 use crate::kernel::layers::{Head, Row};
-use crate::memory::Block;
+use crate::platform::memory::Block;
 
 #[cfg(target_endian = "big")]
 compile_error!("the weights are read in place, which needs a little-endian CPU");
@@ -28,30 +28,39 @@ const VERSION: u32 = 2;
 /// Far above any real file; it keeps a wrong path from filling the memory.
 const LARGEST_FILE: u64 = 64 << 20;
 
-pub(crate) struct Weights {
+/// What the evaluation has learned. Engines can share one copy: see
+/// [`Engine::with_weights`](crate::Engine::with_weights).
+pub struct Weights {
     rows: Block<Row>,
     heads: Box<[Head; HEADS]>,
-    pub margins: Box<Margins>,
+    pub(crate) margins: Box<Margins>,
 }
 
+/// Why weights cannot be loaded.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum WeightsError {
+#[non_exhaustive]
+pub enum WeightsError {
+    /// The file cannot be read.
     #[error(transparent)]
     Io(#[from] io::Error),
+    /// It is some other kind of file.
     #[error("not an Outflank weights file")]
     Foreign,
+    /// It has this format version, which this release does not know.
     #[error("weights of format version {0}, but this program reads version {VERSION}")]
     Version(u32),
+    /// It is cut short or changed.
     #[error("the weights are damaged: {0}")]
     Damaged(&'static str),
 }
 
 impl Weights {
     /// The weights inside the program. All engines of a process share one copy.
-    pub(crate) fn embedded() -> Arc<Self> {
+    pub fn embedded() -> Arc<Self> {
         static EMBEDDED: LazyLock<Arc<Weights>> = LazyLock::new(|| {
             Arc::new(
-                Weights::decode(include_bytes!("weights.bin")).expect("the embedded weights load"),
+                Weights::from_bytes(include_bytes!("weights.bin"))
+                    .expect("the embedded weights load"),
             )
         });
         Arc::clone(&EMBEDDED)
@@ -60,7 +69,7 @@ impl Weights {
     pub(crate) fn read(path: &Path) -> Result<Self, WeightsError> {
         let mut bytes = Vec::new();
         std::fs::File::open(path)?.take(LARGEST_FILE).read_to_end(&mut bytes)?;
-        Self::decode(&bytes)
+        Self::from_bytes(&bytes)
     }
 
     /// `folded` has one row of each kind of `folding`.
@@ -121,7 +130,11 @@ impl Weights {
         [bytes_of(&*self.heads), bytes_of(&*self.margins), cast_slice(&rows)].concat()
     }
 
-    fn decode(bytes: &[u8]) -> Result<Self, WeightsError> {
+    /// The weights in the `bytes` of a file that `outflank train` wrote.
+    ///
+    /// # Errors
+    /// If they are foreign, damaged or of an unknown version.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, WeightsError> {
         let rest = bytes.strip_prefix(MAGIC).ok_or(WeightsError::Foreign)?;
         let (header, body) = rest.split_at_checked(8).ok_or(WeightsError::Damaged("cut short"))?;
         let [version, checksum]: [u32; 2] = pod_read_unaligned(header);
@@ -168,7 +181,7 @@ mod tests {
             (FILE[..10].to_vec(), "cut short"),
             (FILE[..FILE.len() - 1].to_vec(), "wrong length"),
         ] {
-            let error = Weights::decode(&bytes).err().unwrap().to_string();
+            let error = Weights::from_bytes(&bytes).err().unwrap().to_string();
             assert!(error.contains(cause), "{error}");
         }
     }

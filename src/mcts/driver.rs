@@ -2,7 +2,6 @@
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::thread;
 use std::time::Duration;
 
 use rand::SeedableRng;
@@ -14,6 +13,7 @@ use super::{Leaf, Policy, Tree, summary};
 use crate::board::Position;
 use crate::eval::Weights;
 use crate::kernel::{Kernel, KernelTask};
+use crate::platform::threads;
 use crate::score::Confidence;
 use crate::search::{Limits, Monitor, Report, Solver, SolverCache};
 
@@ -55,7 +55,9 @@ impl KernelTask for MctsSearch<'_, '_> {
     type Output = Report;
 
     fn run<K: Kernel>(self, kernel: K) -> Report {
-        if self.settings.policy == Policy::Flat {
+        // A root with only some of its moves is of no use to another search, nor the reverse.
+        let is_narrowed = self.limits.moves_in(self.position) != self.position.legal_moves();
+        if self.settings.policy == Policy::Flat || is_narrowed {
             self.tree.clear();
         }
         self.tree.move_root(self.position.board(), || {
@@ -65,9 +67,9 @@ impl KernelTask for MctsSearch<'_, '_> {
         let (search, taken) = (&self, &AtomicU64::new(0));
         let mut cache = SolverCache::new();
         let mut simulator = search.simulator(kernel, &mut cache, 0);
-        simulator.expand(search.tree.root(), search.position.board());
+        simulator.expand_with(search.tree.root(), &mut search.limits.moves_in(search.position));
 
-        thread::scope(|scope| {
+        threads::scope(|scope| {
             let _halt = search.monitor.halt_when_dropped();
             let threads = if search.budget() < FEWEST_TO_SHARE { 1 } else { search.threads };
             for number in 1..threads {
@@ -76,14 +78,16 @@ impl KernelTask for MctsSearch<'_, '_> {
                     let mut simulator = search.simulator(kernel, &mut cache, number as u64);
                     while search.run_batch(&mut simulator, taken) {}
                 };
-                if let Err(error) = thread::Builder::new().spawn_scoped(scope, help) {
-                    log::warn!("searching with fewer threads than asked: {error}");
+                if threads::spawn_helper(scope, help).is_none() {
                     break;
                 }
             }
             search.lead(&mut simulator, taken);
         });
         let report = self.report();
+        if is_narrowed {
+            self.tree.clear();
+        }
         self.monitor.announce(&report);
         report
     }

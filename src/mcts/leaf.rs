@@ -1,11 +1,11 @@
 //! What a position at the edge of the tree is worth.
 
-use clap::ValueEnum;
 use rand::Rng;
 use rand_pcg::Pcg64Mcg;
 
 use super::node::Value;
 use crate::board::Board;
+use crate::choice::named_choices;
 use crate::eval::Evaluator;
 use crate::kernel::Kernel;
 use crate::score::{Discs, Estimate};
@@ -16,13 +16,16 @@ const SOLVED_EMPTIES: u32 = 10;
 /// An estimate of this many discs gives odds of e to 1.
 const DISCS_PER_LOGIT: f32 = 4.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub(crate) enum Leaf {
+/// How MCTS values a position at the edge of its tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Leaf {
     /// Random moves to the end of the game.
     Playout,
     /// The learned evaluation, and the exact solver near the end.
     Eval,
 }
+named_choices!(Leaf { Playout => "playout", Eval => "eval" });
 
 /// For the mover.
 pub(super) enum Appraisal {

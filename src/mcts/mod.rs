@@ -12,6 +12,6 @@ mod summary;
 mod tree;
 
 pub(crate) use driver::{MctsSearch, Settings};
-pub(crate) use leaf::Leaf;
-pub(crate) use policy::Policy;
+pub use leaf::Leaf;
+pub use policy::Policy;
 pub(crate) use tree::Tree;

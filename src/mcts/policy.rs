@@ -1,17 +1,19 @@
 //! How simulations are shared out among the moves of a node, and which move is played in the end.
 
-use clap::ValueEnum;
+use crate::choice::named_choices;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub(crate) enum Policy {
+/// How MCTS shares out its simulations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Policy {
     /// UCT: the mean, plus a bonus for moves that have had few simulations.
     Ucb1,
     /// Auer's variant, whose bonus also grows with how much a move's results vary.
-    #[value(name = "ucb1-tuned")]
     Ucb1Tuned,
     /// The same number for every root move, and no tree.
     Flat,
 }
+named_choices!(Policy { Ucb1 => "ucb1", Ucb1Tuned => "ucb1-tuned", Flat => "flat" });
 
 /// What one move's simulations came to. A reward runs from 0 for a loss to 1 for a win.
 #[derive(Clone, Copy, Debug, Default)]

@@ -48,17 +48,22 @@ impl<'a, K: Kernel> Simulator<'a, K> {
         }
     }
 
-    /// Unvisited children are taken in order, so the order is random.
     #[inline(always)]
-    pub(super) fn expand(&mut self, node: &Node, board: Board) {
+    fn expand(&mut self, node: &Node, board: Board) {
         let kernel = self.appraiser.kernel;
         let mut choices: ArrayVec<Move, 64> =
             board.moves(kernel).into_iter().map(Move::Place).collect();
         if choices.is_empty() && !board.pass().moves(kernel).is_empty() {
             choices.push(Move::Pass);
         }
+        self.expand_with(node, &mut choices);
+    }
+
+    /// Unvisited children are taken in order, so the order is random.
+    #[inline(always)]
+    pub(super) fn expand_with(&mut self, node: &Node, choices: &mut [Move]) {
         choices.shuffle(&mut self.appraiser.rng);
-        self.tree.expand(node, &choices);
+        self.tree.expand(node, choices);
     }
 
     #[inline(always)]

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::node::Node;
 use crate::board::{Board, Move};
 use crate::kernel::Portable;
-use crate::memory::Block;
+use crate::platform::memory::Block;
 
 /// A later position is sought this far down: both sides' moves, and a pass by each.
 const REUSE_PLIES: u32 = 4;

@@ -1,6 +1,8 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::platform::Instant;
 
 /// The handle by which another thread stops one search. Clones share their state.
 ///
@@ -29,7 +31,12 @@ impl Control {
     }
 
     pub(crate) fn start_clock(&self) {
-        self.0.clock_start.get_or_init(Instant::now);
+        self.start_clock_at(Instant::now());
+    }
+
+    /// Lets the time limits run from `since`, unless they run already.
+    pub(crate) fn start_clock_at(&self, since: Instant) {
+        self.0.clock_start.get_or_init(|| since);
     }
 
     /// Ends the search, even one that has yet to begin. It still reports a legal move.

@@ -1,16 +1,16 @@
 //! One whole search: starts the threads, runs the plan's steps and reports each.
 
 use std::io;
-use std::thread::{self, Scope};
 
 use super::node::Node;
 use super::root::RootMove;
 use super::split::{Team, is_worth_splitting};
 use super::worker::{Shared, ThreadCaches, Worker};
 use super::{Monitor, Report, TrialLog};
-use crate::board::Position;
+use crate::board::{Move, Position};
 use crate::eval::Weights;
 use crate::kernel::{Kernel, KernelTask};
+use crate::platform::threads::{self, Scope};
 use crate::table::Table;
 
 /// With one legal move and a running clock, this is deep enough for a score and a reply to expect.
@@ -57,6 +57,8 @@ impl Memory {
 /// A search of a game that is not over.
 pub(crate) struct Search<'a, 'm> {
     pub position: Position,
+    /// The moves to choose among.
+    pub moves: Vec<Move>,
     pub lines: usize,
     pub memory: &'a mut Memory,
     pub weights: &'a Weights,
@@ -71,6 +73,7 @@ impl KernelTask for Search<'_, '_> {
     fn run<K: Kernel>(self, kernel: K) -> Report {
         let Self {
             position,
+            moves,
             lines,
             memory: Memory { table, caches },
             weights,
@@ -84,11 +87,11 @@ impl KernelTask for Search<'_, '_> {
         let team = (!spare_caches.is_empty()).then(Team::default);
         let shared = Shared { table, weights, monitor, team: team.as_ref(), trials, use_stability };
 
-        let report = thread::scope(|scope| {
+        let report = threads::scope(|scope| {
             let _cleanup = (monitor.halt_when_dropped(), shared.team.map(Dismissal));
             let mut worker = Worker::new(kernel, shared, own_cache);
             // Starting threads costs more than a small search, so it waits for a step that can split.
-            deepen(&mut worker, position, lines, || {
+            deepen(&mut worker, position, &moves, lines, || {
                 start_helpers(scope, kernel, shared, std::mem::take(&mut spare_caches));
             })
         });
@@ -99,11 +102,12 @@ impl KernelTask for Search<'_, '_> {
 fn deepen<K: Kernel>(
     worker: &mut Worker<K>,
     position: Position,
+    choices: &[Move],
     wanted: usize,
     mut call_helpers: impl FnMut(),
 ) -> Report {
     let monitor = worker.shared.monitor;
-    let mut moves = RootMove::all(position);
+    let mut moves = RootMove::all(position, choices);
     let mut finished = None;
     for effort in monitor.plan.steps(position.empties()) {
         let root = Node { board: position.board(), effort, window: monitor.plan.window };
@@ -141,8 +145,7 @@ fn start_helpers<'scope, 'a: 'scope, K: Kernel>(
     let Some(team) = shared.team else { return };
     for cache in caches {
         let help = move || Worker::new(kernel, shared, cache).help(team, None);
-        if let Err(error) = thread::Builder::new().spawn_scoped(scope, help) {
-            log::warn!("searching with fewer threads than asked: {error}");
+        if threads::spawn_helper(scope, help).is_none() {
             break;
         }
     }

@@ -4,8 +4,10 @@ use std::str::FromStr;
 use crate::score::Estimate;
 
 /// A bundle of depth, confidence and the point from which the game is solved, from 1 to 60.
+///
+/// The first four also give discs away on purpose, when a move is [played](crate::Engine::play).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Level(u32);
+pub struct Level(u32);
 
 /// Even one ply of this evaluation beats a beginner, so the first levels also give discs away:
 /// up to this many on a move.
@@ -19,15 +21,18 @@ const FIRST_PRUNED_SOLVE_LEVEL: u32 = 12;
 const PRUNED_SOLVE_LEAD: u32 = 4;
 
 impl Level {
-    pub(crate) const MAX: Self = Self(60);
+    /// It solves every position exactly.
+    pub const MAX: Self = Self(60);
     /// Its longest moves take about a second.
-    pub(crate) const DEFAULT: Self = Self(21);
+    pub const DEFAULT: Self = Self(21);
 
-    pub(crate) fn new(number: u32) -> Option<Self> {
+    /// None unless `number` is from 1 to 60.
+    pub fn new(number: u32) -> Option<Self> {
         (1..=Self::MAX.0).contains(&number).then_some(Self(number))
     }
 
-    pub(crate) fn number(self) -> u32 {
+    /// From 1 to 60.
+    pub fn number(self) -> u32 {
         self.0
     }
 
@@ -53,12 +58,17 @@ impl Level {
 }
 
 impl FromStr for Level {
-    type Err = &'static str;
+    type Err = LevelError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        text.parse().ok().and_then(Self::new).ok_or("expected a whole number from 1 to 60")
+        text.parse().ok().and_then(Self::new).ok_or(LevelError(()))
     }
 }
+
+/// Text that is no level.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected a whole number from 1 to 60")]
+pub struct LevelError(());
 
 impl fmt::Display for Level {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

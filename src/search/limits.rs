@@ -1,14 +1,19 @@
 use std::time::Duration;
 
 use super::Level;
+use crate::board::{Move, Position, SquareSet};
 use crate::clock::Clock;
-use crate::score::Estimate;
+use crate::score::{Confidence, Estimate};
 
-/// When a search ends. It stops at the first limit that it meets; with none, the level decides.
+/// When a search ends, and the settings that hold for it alone.
+///
+/// It stops at the first limit that it meets; with none, the engine's level decides.
 ///
 /// ```
 /// # use std::time::Duration;
-/// let limits = outflank::Limits::default().depth(20).move_time(Duration::from_millis(500));
+/// # use outflank::{Confidence, Limits};
+/// let quick = Limits::default().depth(20).move_time(Duration::from_millis(500));
+/// let careful = Limits::default().depth(8).confidence(Confidence::CERTAIN).lines(3);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Limits {
@@ -21,6 +26,13 @@ pub struct Limits {
     pub(crate) level: Option<Level>,
     /// Scores outside this range are only bounded, which is faster.
     pub(crate) window: Option<Window>,
+    /// Each of these four stands in for the engine's option.
+    pub(crate) confidence: Option<Confidence>,
+    pub(crate) endgame_confidence: Option<Confidence>,
+    pub(crate) lines: Option<usize>,
+    pub(crate) max_loss: Option<Estimate>,
+    /// Empty for all moves.
+    pub(crate) only_moves: SquareSet,
 }
 
 impl Limits {
@@ -30,7 +42,7 @@ impl Limits {
     }
 
     /// Search to the end of the game, but only for the winner.
-    pub(crate) fn win_loss_draw() -> Self {
+    pub fn win_loss_draw() -> Self {
         let window = Window { alpha: Estimate::discs(-1), beta: Estimate::discs(1) };
         Self { window: Some(window), ..Self::solve() }
     }
@@ -52,7 +64,7 @@ impl Limits {
         Self { nodes: Some(count), ..self }
     }
 
-    /// Stop after `time`.
+    /// Answer within `time`.
     #[must_use]
     pub fn move_time(self, time: Duration) -> Self {
         Self { move_time: Some(time), ..self }
@@ -61,12 +73,76 @@ impl Limits {
     /// Take a fair share of the mover's `remaining` time, which gains `increment` with each move.
     #[must_use]
     pub fn clock(self, remaining: Duration, increment: Duration) -> Self {
-        Self { clock: Some(Clock::new(remaining, increment)), ..self }
+        self.with_clock(Clock::new(remaining, increment))
+    }
+
+    /// Take a fair share of the time on the mover's `clock`.
+    #[must_use]
+    pub fn with_clock(self, clock: Clock) -> Self {
+        Self { clock: Some(clock), ..self }
+    }
+
+    /// Search no deeper than `level` does, whatever the other limits allow.
+    #[must_use]
+    pub fn level(self, level: Level) -> Self {
+        Self { level: Some(level), ..self }
+    }
+
+    /// Prune at `confidence`, whatever the engine's confidence and its schedule say.
+    #[must_use]
+    pub fn confidence(self, confidence: Confidence) -> Self {
+        Self { confidence: Some(confidence), ..self }
+    }
+
+    /// Prune at `confidence` if the search reaches the end of the game.
+    #[must_use]
+    pub fn endgame_confidence(self, confidence: Confidence) -> Self {
+        Self { endgame_confidence: Some(confidence), ..self }
+    }
+
+    /// Score the best `count` moves, and at least one.
+    #[must_use]
+    pub fn lines(self, count: usize) -> Self {
+        Self { lines: Some(count.max(1)), ..self }
+    }
+
+    /// Let a move that is [played](crate::Engine::play) lose up to `discs`, for variety.
+    #[must_use]
+    pub fn max_loss(self, discs: f64) -> Self {
+        Self { max_loss: Some(Estimate::from_discs(discs).max(Estimate::ZERO)), ..self }
+    }
+
+    /// Choose among those of `moves` that are legal, or among all moves if none is.
+    #[must_use]
+    pub fn only_moves(self, moves: &[Move]) -> Self {
+        let add = |squares, choice: &Move| match choice {
+            Move::Place(square) => squares | square.set(),
+            Move::Pass => squares,
+        };
+        Self { only_moves: moves.iter().fold(SquareSet::EMPTY, add), ..self }
+    }
+
+    /// The moves that a search of `position` chooses among.
+    pub(crate) fn moves_in(&self, position: Position) -> Vec<Move> {
+        match self.only_moves & position.playable() {
+            SquareSet::EMPTY => position.legal_moves(),
+            squares => squares.into_iter().map(Move::Place).collect(),
+        }
     }
 
     /// The level that governs this search, given the one among the engine's options.
     pub(crate) fn level_in_force(&self, fallback: Level) -> Option<Level> {
-        let unlimited = Self { window: None, ..*self } == Self::default();
+        let unlimited = matches!(
+            self,
+            Self {
+                goal: Goal::BestMove,
+                depth: None,
+                nodes: None,
+                move_time: None,
+                clock: None,
+                ..
+            }
+        );
         self.level.or(unlimited.then_some(fallback))
     }
 }

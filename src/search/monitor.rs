@@ -2,12 +2,13 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crossbeam_utils::CachePadded;
 use parking_lot::Mutex;
 
 use super::{Control, Event, Plan, Report};
+use crate::platform::Instant;
 
 /// Half of the promised second, so that a busy machine still keeps the promise.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);

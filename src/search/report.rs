@@ -23,6 +23,11 @@ impl Report {
         Self { position, lines: Vec::new(), depth: 0, confidence, nodes: 0, elapsed }
     }
 
+    /// The position that was searched.
+    pub fn position(&self) -> Position {
+        self.position
+    }
+
     /// The move to play, which may be a pass; none if the game is over.
     pub fn best_move(&self) -> Option<Move> {
         self.lines.first().map(Line::first_move)
@@ -60,14 +65,14 @@ impl Report {
     }
 
     /// Whether alpha-beta looked to the end of the game, at whatever confidence.
-    pub(crate) fn reaches_end(&self) -> bool {
+    pub fn reaches_end(&self) -> bool {
         self.lines.first().is_none_or(|line| {
             line.score.is_exact() || line.samples.is_none() && self.depth >= self.position.empties()
         })
     }
 
     /// Whether the score is exact, or is a bound that is proven in the same way.
-    pub(crate) fn is_proven(&self) -> bool {
+    pub fn is_proven(&self) -> bool {
         self.reaches_end() && self.confidence == Confidence::CERTAIN
     }
 }
@@ -98,18 +103,32 @@ impl Line {
     pub fn score(&self) -> Score {
         self.score
     }
+
+    /// Set if the score is only a bound, as under [`Limits::win_loss_draw`](crate::Limits::win_loss_draw).
+    pub fn bound(&self) -> Option<Bound> {
+        self.bound
+    }
+
+    /// What the move's simulations came to, under MCTS.
+    pub fn samples(&self) -> Option<Samples> {
+        self.samples
+    }
 }
 
 /// On which side of a reported score the real one lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Bound {
+pub enum Bound {
+    /// The real score is this or higher.
     AtLeast,
+    /// The real score is this or lower.
     AtMost,
 }
 
 /// What the simulations through one move came to.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Samples {
+#[non_exhaustive]
+pub struct Samples {
+    /// How many there were.
     pub visits: u64,
     /// In percent; a draw counts as half a win.
     pub win_rate: f64,

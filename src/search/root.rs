@@ -22,11 +22,11 @@ pub(super) struct RootMove {
 }
 
 impl RootMove {
-    pub(super) fn all(position: Position) -> Vec<Self> {
+    pub(super) fn all(position: Position, choices: &[Move]) -> Vec<Self> {
         let make = |choice| {
             Some(Self { choice, board: position.play(choice).ok()?.board(), score: Estimate::ZERO })
         };
-        position.legal_moves().into_iter().filter_map(make).collect()
+        choices.iter().copied().filter_map(make).collect()
     }
 }
 

@@ -8,8 +8,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::thread::{self, Thread};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 
@@ -17,6 +16,8 @@ use super::node::{Best, Node};
 use super::ordering::Child;
 use super::worker::{Aborted, Worker};
 use crate::kernel::Kernel;
+use crate::platform::Instant;
+use crate::platform::threads::{self, Thread};
 use crate::table::Effort;
 
 /// Smaller nodes are over before a helper could join them.
@@ -112,7 +113,7 @@ impl Team {
         let sleep_at = Instant::now() + SPIN_BEFORE_SLEEP;
         loop {
             let mut market = self.market.lock();
-            market.sleepers.retain(|(sleeper, _)| sleeper.id() != thread::current().id());
+            market.sleepers.retain(|(sleeper, _)| sleeper.id() != threads::current().id());
             if is_over() {
                 return None;
             }
@@ -123,16 +124,16 @@ impl Team {
                 return Some(Arc::clone(point));
             }
             if Instant::now() >= sleep_at {
-                market.sleepers.push((thread::current(), awaited.cloned()));
+                market.sleepers.push((threads::current(), awaited.cloned()));
                 drop(market);
-                thread::park();
+                threads::park();
                 continue;
             }
             let seen = self.offers_made.load(Relaxed);
             drop(market);
             while self.offers_made.load(Relaxed) == seen && !is_over() && Instant::now() < sleep_at
             {
-                thread::yield_now();
+                threads::yield_now();
             }
         }
     }
@@ -158,7 +159,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
             node: *node,
             children: children.to_vec(),
             parent: self.split.clone(),
-            owner: thread::current(),
+            owner: threads::current(),
             next_child: AtomicUsize::new(0),
             helpers: AtomicUsize::new(0),
             best: Mutex::new(best),

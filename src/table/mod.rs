@@ -17,7 +17,7 @@ pub(crate) use entry::{Effort, Entry};
 
 use crate::board::Board;
 use crate::kernel::prefetch;
-use crate::memory::Block;
+use crate::platform::memory::Block;
 
 pub(crate) struct Table {
     buckets: Block<Bucket>,

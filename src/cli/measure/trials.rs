@@ -89,7 +89,7 @@ impl Judge {
         let position = Position::new(trial.board, Color::Black);
         self.0.new_game();
         let shallow = match trial.forecast.shallow_depth {
-            0 => self.0.evaluate(trial.board),
+            0 => self.0.estimate(trial.board),
             depth => self.0.search(position, Limits::default().depth(depth)).score().value,
         };
         let report = self.0.search(position, Limits::default().depth(trial.effort.depth));

@@ -93,7 +93,7 @@ impl Yardstick {
             let depth = self.depth.map(|depth| depth - choice.discs_placed());
             self.engine.new_game();
             let reply = match depth {
-                Some(0) => self.engine.evaluate(child.board()),
+                Some(0) => self.engine.estimate(child.board()),
                 _ => self.engine.search(child, limits(depth)).score().value,
             };
             truth.score + reply

@@ -97,7 +97,7 @@ fn pick_positions(args: &Args, engine: &Engine) -> anyhow::Result<(Vec<Position>
             .iter()
             .flat_map(positions_of)
             .filter(|position| Some(position.empties()) == empties);
-        positions.extend(rivals.min_by_key(|position| engine.evaluate(position.board()).0.abs()));
+        positions.extend(rivals.min_by_key(|position| engine.estimate(position.board()).0.abs()));
     }
     Ok((positions, more_positions))
 }

@@ -107,7 +107,7 @@ mod tests {
             }
             assert!(seen.insert(board.hash()), "seed {seed} repeats a game");
             leads[usize::from(straying.aim.is_some())]
-                .push(engine.evaluate(board).as_discs().abs());
+                .push(engine.estimate(board).as_discs().abs());
         }
         let [free, steered] = leads.map(|leads| leads.iter().sum::<f64>() / leads.len() as f64);
         assert!(steered < 6.0 && free > 10.0, "{steered} {free}");

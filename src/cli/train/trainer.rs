@@ -19,7 +19,7 @@ use crate::eval::folding::{Folding, Source};
 use crate::eval::network::{HEADS, head_index};
 use crate::kernel::layers::WIDTH;
 use crate::kernel::{Kernel, prefetch};
-use crate::memory::Block;
+use crate::platform::memory::Block;
 
 const HEAD_RATE: f32 = 0.008;
 const HEAD_DECAY: f32 = 0.01;

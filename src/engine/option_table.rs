@@ -1,0 +1,284 @@
+//! The options as text: the one table from which flags, UCI options and match words are made.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+use std::time::Duration;
+
+use super::error::OptionError;
+use super::options::{Algorithm, Options};
+use crate::mcts::{Leaf, Policy};
+use crate::search::Level;
+
+const THREADS: RangeInclusive<u64> = 1..=1024;
+const HASH_MB: RangeInclusive<u64> = 1..=1 << 24;
+const MULTIPV: RangeInclusive<u64> = 1..=Options::ALL_MOVES as u64;
+const MOVE_OVERHEAD_MS: RangeInclusive<u64> = 0..=10_000;
+
+impl Options {
+    /// Sets the option with the flag or UCI name `name`, in any case.
+    ///
+    /// # Errors
+    /// If there is no such option, or `value` does not suit it. Nothing is changed then.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
+        OptionSpec::named(name).ok_or_else(|| OptionError::Unknown(name.into()))?.apply(self, value)
+    }
+
+    /// Holds the fields to the ranges that [`set`](Self::set) allows.
+    pub(super) fn check(&self) -> Result<(), OptionError> {
+        let mut scratch = Self::default();
+        OPTION_SPECS.iter().try_for_each(|spec| spec.apply(&mut scratch, &(spec.get)(self)))
+    }
+}
+
+/// One option, described for every front end.
+pub(crate) struct OptionSpec {
+    pub flag: &'static str,
+    /// None for an option that UCI does not list.
+    pub uci: Option<&'static str>,
+    pub placeholder: &'static str,
+    pub help: &'static str,
+    pub kind: OptionKind,
+    /// The current value, in a form that `set` reads back.
+    pub get: fn(&Options) -> String,
+    set: fn(&mut Options, &str) -> Result<(), String>,
+}
+
+pub(crate) enum OptionKind {
+    Number(RangeInclusive<u64>),
+    Choice(&'static [&'static str]),
+    Text,
+}
+
+impl OptionSpec {
+    /// Case, spaces, hyphens and underscores do not matter.
+    pub(crate) fn named(name: &str) -> Option<&'static Self> {
+        let letters = |text: &str| text.replace([' ', '-', '_'], "").to_ascii_lowercase();
+        OPTION_SPECS.iter().find(|spec| letters(spec.flag) == letters(name))
+    }
+
+    fn apply(&self, options: &mut Options, value: &str) -> Result<(), OptionError> {
+        let refusal =
+            |cause| OptionError::Invalid { option: self.flag, value: value.into(), cause };
+        (self.set)(options, value.trim()).map_err(refusal)
+    }
+}
+
+pub(crate) static OPTION_SPECS: [OptionSpec; 16] = [
+    OptionSpec {
+        flag: "threads",
+        uci: Some("Threads"),
+        placeholder: "N",
+        help: "Search threads",
+        kind: OptionKind::Number(THREADS),
+        get: |options| options.threads.to_string(),
+        set: |options, text| whole(text, THREADS).map(|count| options.threads = count as usize),
+    },
+    OptionSpec {
+        flag: "hash",
+        uci: Some("Hash"),
+        placeholder: "MB",
+        help: "The most memory for the transposition table or the MCTS tree",
+        kind: OptionKind::Number(HASH_MB),
+        get: |options| options.hash_mb.to_string(),
+        set: |options, text| whole(text, HASH_MB).map(|size| options.hash_mb = size as usize),
+    },
+    OptionSpec {
+        flag: "confidence",
+        uci: Some("Confidence"),
+        placeholder: "P",
+        help: "ProbCut's confidence, from 50 to 100; 100 prunes nothing",
+        kind: OptionKind::Text,
+        get: |options| options.confidence.to_string(),
+        set: |options, text| parsed(text).map(|confidence| options.confidence = confidence),
+    },
+    OptionSpec {
+        flag: "confidence-schedule",
+        uci: Some("ConfidenceSchedule"),
+        placeholder: "EMPTIES:P,...",
+        help: "From that many empty squares on, that confidence, as in 60:65,40:73,28:90",
+        kind: OptionKind::Text,
+        get: |options| options.confidence_schedule.to_string(),
+        set: |options, text| parsed(text).map(|schedule| options.confidence_schedule = schedule),
+    },
+    OptionSpec {
+        flag: "endgame-confidence",
+        uci: Some("EndgameConfidence"),
+        placeholder: "P",
+        help: "The confidence of searches that reach the end of the game",
+        kind: OptionKind::Text,
+        get: |options| or_auto(options.endgame_confidence),
+        set: |options, text| unless_auto(text, parsed).map(|p| options.endgame_confidence = p),
+    },
+    OptionSpec {
+        flag: "algorithm",
+        uci: Some("Algorithm"),
+        placeholder: "NAME",
+        help: "The search algorithm",
+        kind: OptionKind::Choice(Algorithm::NAMES),
+        get: |options| options.algorithm.to_string(),
+        set: |options, text| parsed(text).map(|algorithm| options.algorithm = algorithm),
+    },
+    OptionSpec {
+        flag: "mcts-policy",
+        uci: Some("MctsPolicy"),
+        placeholder: "NAME",
+        help: "How MCTS shares out its simulations",
+        kind: OptionKind::Choice(Policy::NAMES),
+        get: |options| options.mcts_policy.to_string(),
+        set: |options, text| parsed(text).map(|policy| options.mcts_policy = policy),
+    },
+    OptionSpec {
+        flag: "mcts-leaf",
+        uci: Some("MctsLeaf"),
+        placeholder: "NAME",
+        help: "How MCTS values a leaf",
+        kind: OptionKind::Choice(Leaf::NAMES),
+        get: |options| options.mcts_leaf.to_string(),
+        set: |options, text| parsed(text).map(|leaf| options.mcts_leaf = leaf),
+    },
+    OptionSpec {
+        flag: "exploration",
+        uci: Some("Exploration"),
+        placeholder: "C",
+        help: "The exploration constant of ucb1",
+        kind: OptionKind::Text,
+        get: |options| options.exploration.to_string(),
+        set: |options, text| real(text, 100.0).map(|constant| options.exploration = constant),
+    },
+    OptionSpec {
+        flag: "multipv",
+        uci: Some("MultiPV"),
+        placeholder: "N|all",
+        help: "How many of the best moves get a score",
+        kind: OptionKind::Number(MULTIPV),
+        get: |options| options.multipv.to_string(),
+        set: |options, text| line_count(text).map(|count| options.multipv = count),
+    },
+    OptionSpec {
+        flag: "seed",
+        uci: Some("Seed"),
+        placeholder: "N",
+        help: "The seed of every random choice",
+        kind: OptionKind::Text,
+        get: |options| options.seed.to_string(),
+        set: |options, text| whole(text, 0..=u64::MAX).map(|seed| options.seed = seed),
+    },
+    OptionSpec {
+        flag: "weights",
+        uci: Some("Weights"),
+        placeholder: "FILE",
+        help: "A weights file from `outflank train`",
+        kind: OptionKind::Text,
+        get: |options| {
+            options.weights.as_ref().map_or("embedded".into(), |path| path.display().to_string())
+        },
+        set: |options, text| {
+            let embedded = ["", "embedded", "<empty>"].contains(&text);
+            options.weights = (!embedded).then(|| text.into());
+            Ok(())
+        },
+    },
+    OptionSpec {
+        flag: "kernel",
+        uci: None,
+        placeholder: "NAME",
+        help: "The instruction set to use",
+        kind: OptionKind::Choice(&["auto", "portable", "avx2", "avx512", "neon", "simd128"]),
+        get: |options| options.kernel.to_string(),
+        set: |options, text| parsed(text).map(|kernel| options.kernel = kernel),
+    },
+    OptionSpec {
+        flag: "level",
+        uci: Some("Level"),
+        placeholder: "N",
+        help: "Strength from 1 to 60, used when nothing else limits a search",
+        kind: OptionKind::Number(1..=60),
+        get: |options| options.level.unwrap_or(Level::DEFAULT).to_string(),
+        set: |options, text| parsed(text).map(|level| options.level = Some(level)),
+    },
+    OptionSpec {
+        flag: "max-loss",
+        uci: Some("MaxLoss"),
+        placeholder: "DISCS",
+        help: "Play varied moves that lose at most this much; auto is 0 from level 5 on",
+        kind: OptionKind::Text,
+        get: |options| or_auto(options.max_loss),
+        set: |options, text| {
+            unless_auto(text, |text| real(text, 64.0)).map(|loss| options.max_loss = loss)
+        },
+    },
+    OptionSpec {
+        flag: "move-overhead",
+        uci: Some("Move Overhead"),
+        placeholder: "MS",
+        help: "Time kept back for delays outside the engine",
+        kind: OptionKind::Number(MOVE_OVERHEAD_MS),
+        get: |options| options.move_overhead.as_millis().to_string(),
+        set: |options, text| {
+            whole(text, MOVE_OVERHEAD_MS)
+                .map(|ms| options.move_overhead = Duration::from_millis(ms))
+        },
+    },
+];
+
+fn parsed<T: FromStr<Err: Display>>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|cause: T::Err| cause.to_string())
+}
+
+fn whole(text: &str, range: RangeInclusive<u64>) -> Result<u64, String> {
+    let number = text.parse().ok().filter(|number| range.contains(number));
+    number
+        .ok_or_else(|| format!("expected a whole number from {} to {}", range.start(), range.end()))
+}
+
+fn real(text: &str, highest: f64) -> Result<f64, String> {
+    let number = text.parse().ok().filter(|number| (0.0..=highest).contains(number));
+    number.ok_or_else(|| format!("expected a number from 0 to {highest}"))
+}
+
+fn line_count(text: &str) -> Result<usize, String> {
+    if text.eq_ignore_ascii_case("all") {
+        return Ok(Options::ALL_MOVES);
+    }
+    let count = text.parse::<usize>().ok().filter(|&count| count > 0);
+    Ok(count.ok_or("expected a whole number from 1 up, or all")?.min(Options::ALL_MOVES))
+}
+
+fn unless_auto<T>(text: &str, read: fn(&str) -> Result<T, String>) -> Result<Option<T>, String> {
+    if text.eq_ignore_ascii_case("auto") { Ok(None) } else { read(text).map(Some) }
+}
+
+fn or_auto(value: Option<impl Display>) -> String {
+    value.map_or_else(|| "auto".into(), |value| value.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_option_reads_back_what_it_shows_under_both_names() {
+        for spec in &OPTION_SPECS {
+            let mut options = Options::default();
+            let shown = (spec.get)(&options);
+            options.set(spec.uci.unwrap_or(spec.flag), &shown).unwrap();
+            assert_eq!((spec.get)(&options), shown);
+            if let OptionKind::Choice(names) = spec.kind {
+                for name in names {
+                    options.set(spec.flag, name).unwrap();
+                    assert_eq!((spec.get)(&options), *name);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_refused_value_changes_nothing() {
+        let mut options = Options::default();
+        for (name, value) in [("threads", "0"), ("exploration", "NaN"), ("colour", "red")] {
+            assert!(options.set(name, value).unwrap_err().to_string().contains(name));
+        }
+        assert_eq!(options, Options::default());
+    }
+}
