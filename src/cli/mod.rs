@@ -2,7 +2,9 @@
 
 mod arena;
 mod batch;
+mod files;
 pub(crate) mod flags;
+mod interrupt;
 mod measure;
 pub(crate) mod output;
 mod perft;
@@ -12,13 +14,16 @@ mod review;
 mod shard;
 mod train;
 
+use std::ffi::OsString;
 use std::io;
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::measure::{bench, compare, tune};
 use self::output::{Outcome, UsageError, print_line, warn};
+use crate::formats;
 use crate::protocol;
 
 const EXAMPLES: &str = "\
@@ -64,7 +69,7 @@ enum Command {
 /// Runs the `outflank` program with the arguments of this process.
 pub fn main() -> ExitCode {
     env_logger::init_from_env(env_logger::Env::new().filter_or("OUTFLANK_LOG", "off"));
-    let cli = Cli::parse_from(protocol::translate_flags(std::env::args_os().collect()));
+    let cli = parse(protocol::translate_flags(std::env::args_os().collect()));
     match run(cli) {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
         Ok(Outcome::Flawed) => ExitCode::FAILURE,
@@ -77,7 +82,37 @@ pub fn main() -> ExitCode {
     }
 }
 
+fn parse(words: Vec<OsString>) -> Cli {
+    if let Some(error) = unknown_flag(&words) {
+        error.exit();
+    }
+    Cli::parse_from(words)
+}
+
+/// A board may start with hyphens, so an INPUT would swallow an unknown flag, and the error would
+/// blame something else. This finds such a flag by a trial in which no board or INPUT has hyphens.
+fn unknown_flag(words: &[OsString]) -> Option<clap::Error> {
+    let without_boards = words.iter().map(|word| match word.to_str() {
+        Some(text) if text.starts_with('-') && formats::is_typed_board(text) => "startpos".into(),
+        _ => word.clone(),
+    });
+    let strict =
+        |arg: clap::Arg| if arg.is_positional() { arg.allow_hyphen_values(false) } else { arg };
+    let trial = Cli::command().mut_subcommands(|command| command.mut_args(strict));
+    let mut error = trial.try_get_matches_from(without_boards).err()?;
+    // Of `-depth`, the parser would name only the first letter.
+    let blamed = error.get(ContextKind::InvalidArg)?.to_string();
+    let mut texts = words.iter().filter_map(|word| word.to_str());
+    if blamed.len() == 2
+        && let Some(whole) = texts.find(|text| text.starts_with(&blamed))
+    {
+        error.insert(ContextKind::InvalidArg, ContextValue::String(whole.into()));
+    }
+    (error.kind() == ErrorKind::UnknownArgument).then_some(error)
+}
+
 fn run(cli: Cli) -> anyhow::Result<Outcome> {
+    interrupt::survive_file_size_limit()?;
     match cli.command {
         None => protocol::run(cli.protocol),
         Some(Command::Play(args)) => play::run(args),

@@ -16,7 +16,7 @@ pub(crate) struct Args {
     /// Start from this position instead
     #[arg(long, allow_hyphen_values = true)]
     position: Option<Position>,
-    /// The instruction set to use: auto, portable, avx2 or avx512
+    /// The instruction set to use: auto, portable, avx2, avx512, neon or simd128
     #[arg(long, value_name = "NAME", default_value_t)]
     kernel: KernelChoice,
     /// Print one JSON object

@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
 use plotters::coord::Shift;
 use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
 use plotters::prelude::*;
 
+use super::files::Destination;
 use super::output::rounded;
 
 const FONT: &str = "sans-serif";
@@ -73,11 +73,16 @@ pub(crate) fn svg_path(text: &str) -> Result<PathBuf, &'static str> {
     if is_svg { Ok(text.into()) } else { Err("the picture is SVG, so its name must end in .svg") }
 }
 
-pub(crate) fn save(path: &Path, panels: &[Panel]) -> anyhow::Result<()> {
-    std::fs::write(path, svg(panels)?).with_context(|| format!("cannot write {}", path.display()))
+/// The file of a `--plot` flag. A picture is soon drawn again, so an old one is replaced unasked.
+pub(crate) fn claim(path: &Path) -> anyhow::Result<Destination> {
+    Destination::claim(path, true)
 }
 
-fn svg(panels: &[Panel]) -> anyhow::Result<String> {
+pub(crate) fn save(path: &Path, panels: &[Panel]) -> anyhow::Result<()> {
+    claim(path)?.write(svg(panels)?)
+}
+
+pub(crate) fn svg(panels: &[Panel]) -> anyhow::Result<String> {
     let columns = panels.len().max(1);
     let width = LONE_PANEL_WIDTH.max(PANEL_WIDTH * columns as u32);
     let mut text = String::new();
@@ -253,8 +258,7 @@ fn tick_label(value: &f64) -> String {
     let units = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")];
     let (unit, suffix) =
         units.into_iter().find(|(unit, _)| value.abs() >= *unit).unwrap_or((1.0, ""));
-    // Adding zero turns -0 into 0.
-    format!("{}{suffix}", rounded(value / unit, 6) + 0.0)
+    format!("{}{suffix}", rounded(value / unit, 6))
 }
 
 #[cfg(test)]

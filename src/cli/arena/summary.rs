@@ -189,8 +189,7 @@ impl fmt::Display for SprtState {
 
 impl Elo {
     fn new(elo: f64) -> Self {
-        // Adding zero turns a negative zero into a plain one.
-        Self(rounded(elo, 1) + 0.0)
+        Self(rounded(elo, 1))
     }
 }
 

@@ -20,7 +20,7 @@ const SOLVE_EMPTIES: u32 = 18;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  outflank bench --kernel portable")]
 pub(crate) struct Args {
-    /// The instruction set to use: auto, portable, avx2 or avx512
+    /// The instruction set to use: auto, portable, avx2, avx512, neon or simd128
     #[arg(long, value_name = "NAME", default_value_t)]
     kernel: KernelChoice,
     /// Print one JSON object

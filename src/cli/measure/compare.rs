@@ -8,7 +8,7 @@ use serde_json::json;
 use super::positions::PositionArgs;
 use super::yardstick::{Answer, Grade, Yardstick, answers, at_confidence};
 use crate::board::{Move, Position};
-use crate::cli::flags::EngineFlags;
+use crate::cli::flags::{EngineFlags, usage};
 use crate::cli::output::{Outcome, print_json, print_line, rounded, table, warn};
 use crate::cli::plot::{self, Axis, Panel, Point, Series};
 use crate::engine::{Algorithm, Engine, Instruments, Options};
@@ -56,7 +56,7 @@ pub(crate) struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    engine: EngineFlags,
+    engine: EngineFlags<usage::Compare>,
 }
 
 #[derive(Clone, Copy)]
@@ -93,8 +93,7 @@ impl Technique {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
     let (positions, outcome) = args.positions.load(BUILT_IN_SOLVE_EMPTIES)?;
-    // The textbook searches have one thread, so by default the others do too.
-    let options = args.engine.over(Options::default());
+    let options = args.engine.options();
     let yardstick =
         Yardstick::new(positions, (!args.positions.solve).then_some(args.depth), &options)?;
     let mut comparison = Comparison { options, yardstick, node_limit: args.node_limit };

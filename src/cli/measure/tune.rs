@@ -12,7 +12,7 @@ use super::trials::{Judge, TrialSampler};
 use super::yardstick::{Grade, Yardstick, answers, at_confidence};
 use crate::board::{Color, Position};
 use crate::cli::batch::json::number;
-use crate::cli::flags::EngineFlags;
+use crate::cli::flags::{EngineFlags, usage};
 use crate::cli::output::{
     Outcome, create_file, print_json, print_line, progress_bar, rounded, table,
 };
@@ -62,7 +62,7 @@ pub(crate) struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    engine: EngineFlags,
+    engine: EngineFlags<usage::Tune>,
 }
 
 fn discs(text: &str) -> Result<f64, &'static str> {
@@ -87,7 +87,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
     let (positions, outcome) = args.positions.load(BUILT_IN_SOLVE_EMPTIES)?;
     let samples =
         args.samples.as_ref().map(|path| create_file(path, args.overwrite)).transpose()?;
-    let options = args.engine.over(Options::on_all_cores());
+    let options = args.engine.options();
     let mut yardstick =
         Yardstick::new(positions, (!args.positions.solve).then_some(args.depth), &options)?;
     let grade = yardstick.grade(&yardstick.truths.clone());
