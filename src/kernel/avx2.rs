@@ -10,7 +10,7 @@ use bytemuck::{cast, cast_ref};
 
 use super::Kernel;
 use super::layers::{
-    Floats, HIDDEN, HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, Row, SQUARE_SHIFT, Terms, WIDTH,
+    HIDDEN, HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, Row, SQUARE_SHIFT, Terms, WIDTH,
 };
 use super::rays::{RAYS, STEPS, TURNABLE};
 
@@ -79,30 +79,6 @@ impl Kernel for Avx2 {
     fn apply(self, head: &Head, terms: &Terms) -> i32 {
         // SAFETY: `self` proves AVX2.
         unsafe { apply(head, terms) }
-    }
-
-    #[inline(always)]
-    fn multiply_add(self, a: Floats, b: Floats, c: Floats) -> Floats {
-        let [[a0, a1], [b0, b1], [c0, c1]]: [[__m256; 2]; 3] = [cast(a), cast(b), cast(c)];
-        // SAFETY: `self` proves AVX2.
-        cast(unsafe {
-            [_mm256_add_ps(_mm256_mul_ps(a0, b0), c0), _mm256_add_ps(_mm256_mul_ps(a1, b1), c1)]
-        })
-    }
-
-    #[inline(always)]
-    fn where_positive(self, test: Floats, values: Floats) -> Floats {
-        let (test, mut values): ([__m256; 2], [__m256; 2]) = (cast(test), cast(values));
-        for half in 0..2 {
-            // SAFETY: `self` proves AVX2.
-            values[half] = unsafe {
-                _mm256_and_ps(
-                    values[half],
-                    _mm256_cmp_ps::<_CMP_GT_OQ>(test[half], _mm256_setzero_ps()),
-                )
-            };
-        }
-        cast(values)
     }
 }
 

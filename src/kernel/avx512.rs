@@ -9,7 +9,7 @@ use bytemuck::cast;
 
 use super::Kernel;
 use super::avx2::{Avx2, or_up_flips, splat};
-use super::layers::{Floats, Head, Lanes, Row, Terms};
+use super::layers::{Head, Lanes, Row, Terms};
 use super::rays::RAYS;
 
 /// Proof that the CPU has the AVX-512 subsets that every model since Skylake has.
@@ -75,23 +75,6 @@ impl Kernel for Avx512 {
     #[inline(always)]
     fn apply(self, head: &Head, terms: &Terms) -> i32 {
         self.0.apply(head, terms)
-    }
-
-    #[inline(always)]
-    fn multiply_add(self, a: Floats, b: Floats, c: Floats) -> Floats {
-        // SAFETY: `self` proves AVX-512 F.
-        cast(unsafe { _mm512_add_ps(_mm512_mul_ps(cast(a), cast(b)), cast(c)) })
-    }
-
-    #[inline(always)]
-    fn where_positive(self, test: Floats, values: Floats) -> Floats {
-        // SAFETY: `self` proves AVX-512 F.
-        cast(unsafe {
-            _mm512_maskz_mov_ps(
-                _mm512_cmp_ps_mask::<_CMP_GT_OQ>(cast(test), _mm512_setzero_ps()),
-                cast(values),
-            )
-        })
     }
 }
 

@@ -1,7 +1,6 @@
 //! The kernels by name.
 
-use std::fmt;
-use std::str::FromStr;
+use crate::choice::named_choices;
 
 /// The instruction set that searches use. All give the same results, at different speeds.
 ///
@@ -29,44 +28,17 @@ pub enum KernelChoice {
     Simd128,
 }
 
-impl KernelChoice {
-    /// Every choice, whether or not this CPU can run it.
-    pub const ALL: &[Self] =
-        &[Self::Auto, Self::Portable, Self::Avx2, Self::Avx512, Self::Neon, Self::Simd128];
-
-    /// The word that stands for it in options.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Auto => "auto",
-            Self::Portable => "portable",
-            Self::Avx2 => "avx2",
-            Self::Avx512 => "avx512",
-            Self::Neon => "neon",
-            Self::Simd128 => "simd128",
-        }
-    }
-}
-
-impl fmt::Display for KernelChoice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for KernelChoice {
-    type Err = ParseKernelError;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let named = Self::ALL.iter().find(|choice| choice.name().eq_ignore_ascii_case(text));
-        named.copied().ok_or(ParseKernelError)
-    }
-}
+named_choices!(KernelChoice {
+    Auto => "auto",
+    Portable => "portable",
+    Avx2 => "avx2",
+    Avx512 => "avx512",
+    Neon => "neon",
+    Simd128 => "simd128",
+});
 
 /// Text that names no [`KernelChoice`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("expected auto, portable, avx2, avx512, neon or simd128")]
-#[non_exhaustive]
-pub struct ParseKernelError;
+pub type ParseKernelError = crate::choice::ChoiceError;
 
 /// A kernel that was asked for by name, and that this CPU cannot run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

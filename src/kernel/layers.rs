@@ -40,6 +40,3 @@ pub(crate) struct Head {
     pub output_bias: i32,
     pub padding: [i32; 15],
 }
-
-/// One vector of the floating-point numbers that training works in.
-pub(crate) type Floats = [f32; 16];

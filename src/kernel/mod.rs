@@ -18,7 +18,7 @@ mod rays;
 mod tests;
 
 pub use choice::{KernelChoice, ParseKernelError, UnsupportedKernel};
-use layers::{Floats, Head, Lanes, Row, Terms};
+use layers::{Head, Lanes, Row, Terms};
 pub(crate) use portable::Portable;
 
 /// The operations that each instruction set provides. All give the same results on every kernel.
@@ -46,12 +46,6 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
 
     /// The output of `head`. All arithmetic wraps, so no weights can make kernels disagree or panic.
     fn apply(self, head: &Head, terms: &Terms) -> i32;
-
-    /// `a * b + c` in each lane, rounded twice so that it needs no fused instruction.
-    fn multiply_add(self, a: Floats, b: Floats, c: Floats) -> Floats;
-
-    /// `values` in the lanes where `test` is above zero, and zero in the others.
-    fn where_positive(self, test: Floats, values: Floats) -> Floats;
 }
 
 /// Starts to load the cache line of `value`. It is only a hint.
@@ -98,11 +92,20 @@ impl AnyKernel {
         .flatten()
     }
 
+    pub(crate) fn fastest() -> Self {
+        Self::available().last().unwrap_or(Self::Portable(Portable))
+    }
+
+    /// None if this CPU cannot run it.
+    pub(crate) fn chosen(choice: KernelChoice) -> Option<Self> {
+        match choice {
+            KernelChoice::Auto => Some(Self::fastest()),
+            _ => Self::available().find(|kernel| kernel.name() == choice),
+        }
+    }
+
     pub(crate) fn select(choice: KernelChoice) -> Result<Self, UnsupportedKernel> {
-        Self::available()
-            .filter(|kernel| choice == KernelChoice::Auto || choice == kernel.name())
-            .last()
-            .ok_or(UnsupportedKernel(choice))
+        Self::chosen(choice).ok_or(UnsupportedKernel(choice))
     }
 
     pub(crate) fn name(self) -> KernelChoice {

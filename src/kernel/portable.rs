@@ -1,9 +1,7 @@
 //! The kernel in safe, plain Rust, for any CPU.
 
 use super::Kernel;
-use super::layers::{
-    Floats, HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, Row, SQUARE_SHIFT, Terms, WIDTH,
-};
+use super::layers::{HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, Row, SQUARE_SHIFT, Terms, WIDTH};
 use super::rays::{RAYS, STEPS, TURNABLE};
 
 #[derive(Clone, Copy, Debug)]
@@ -81,16 +79,6 @@ impl Kernel for Portable {
             output = output.wrapping_add((sum.max(0) >> HIDDEN_SHIFT).wrapping_mul(weight));
         }
         output
-    }
-
-    #[inline]
-    fn multiply_add(self, a: Floats, b: Floats, c: Floats) -> Floats {
-        std::array::from_fn(|lane| a[lane] * b[lane] + c[lane])
-    }
-
-    #[inline]
-    fn where_positive(self, test: Floats, values: Floats) -> Floats {
-        std::array::from_fn(|lane| if test[lane] > 0.0 { values[lane] } else { 0.0 })
     }
 }
 

@@ -72,9 +72,6 @@ impl KernelTask for CompareWithPortable {
                 assert_eq!(kernel.add_lanes(inputs, sums), Portable.add_lanes(inputs, sums));
                 assert_eq!(kernel.add_squares(inputs, sums), Portable.add_squares(inputs, sums));
             }
-            let [a, b, c] = [(); 3].map(|()| rng.random::<[f32; 16]>().map(|lane| lane - 0.5));
-            assert_eq!(kernel.multiply_add(a, b, c), Portable.multiply_add(a, b, c));
-            assert_eq!(kernel.where_positive(a, b), Portable.where_positive(a, b));
             let row = rng.random();
             assert_eq!(kernel.add_row(inputs, &row), Portable.add_row(inputs, &row));
         }
@@ -91,9 +88,11 @@ fn every_kernel_equals_the_portable_one() {
 
 #[test]
 fn a_kernel_is_selected_exactly_when_the_cpu_has_it() {
-    for choice in [KernelChoice::Portable, KernelChoice::Avx2, KernelChoice::Avx512] {
+    for choice in
+        [KernelChoice::Portable, KernelChoice::Avx2, KernelChoice::Avx512, KernelChoice::Neon]
+    {
         let available = AnyKernel::available().any(|kernel| kernel.name() == choice);
-        let selected = AnyKernel::select(choice).ok().map(AnyKernel::name);
+        let selected = AnyKernel::chosen(choice).map(AnyKernel::name);
         assert_eq!(selected, available.then_some(choice));
     }
 }

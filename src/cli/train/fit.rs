@@ -12,7 +12,7 @@ use super::trainer::Trainer;
 use super::{Out, name};
 use crate::cli::output::{print_line, progress_bar, table};
 use crate::eval::Weights;
-use crate::kernel::{AnyKernel, Kernel, KernelChoice, KernelTask};
+use crate::kernel::{AnyKernel, Kernel, KernelTask};
 
 /// The positions between two steps of the heads.
 const BATCH: usize = 4096;
@@ -56,7 +56,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
             samples.games,
             samples.fitted.len()
         ))?;
-        AnyKernel::select(KernelChoice::Auto)?.run(Fit { args, start, samples: &mut samples })
+        AnyKernel::fastest().run(Fit { args, start, samples: &mut samples })
     })
 }
 

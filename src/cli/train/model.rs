@@ -3,18 +3,17 @@
 use bytemuck::{Pod, Zeroable, cast_mut, cast_ref};
 use rand::{Rng, RngExt};
 
-use super::vector::{LANES, Vector};
+use super::vector::{BLOCK, Vector};
 use crate::eval::features::CORNERS;
-use crate::kernel::Kernel;
 use crate::kernel::layers::{HIDDEN, WIDTH};
 
 /// An output of 1 is this many discs, which keeps all values of the network near 1.
 pub(super) const DISCS_PER_UNIT: f32 = 16.0;
 
-pub(super) type FloatRow = Vector<{ WIDTH / LANES }>;
-pub(super) type HalfRow = Vector<{ WIDTH / 2 / LANES }>;
+pub(super) type FloatRow = Vector<WIDTH>;
+pub(super) type HalfRow = Vector<{ WIDTH / 2 }>;
 
-pub(super) type Hidden = Vector<{ HIDDEN / LANES }>;
+pub(super) type Hidden = Vector<HIDDEN>;
 
 /// The sums of the rows of each part of the board, or the loss's derivatives by them.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -34,7 +33,7 @@ pub(super) struct FloatHead {
     pub square_weights: FloatRow,
     pub corner_square_weights: FloatRow,
     /// Only the first lane is used.
-    pub output_bias: Vector<1>,
+    pub output_bias: Vector<BLOCK>,
 }
 
 const HEAD_VALUES: usize = size_of::<FloatHead>() / size_of::<f32>();
@@ -84,36 +83,24 @@ impl FloatHead {
     }
 
     #[inline(always)]
-    pub(super) fn forward(
-        &self,
-        kernel: impl Kernel,
-        Sums { corners, centre }: Sums,
-    ) -> Activations {
+    pub(super) fn forward(&self, Sums { corners, centre }: Sums) -> Activations {
         let (mut whole, mut corner_squares) = (centre, FloatRow::ZERO);
         for corner in corners {
-            whole.add_scaled(kernel, 1.0, corner);
-            corner_squares = corner_squares.plus_product(kernel, corner, corner.positive(kernel));
+            whole += corner;
+            corner_squares += corner * corner.positive();
         }
-        let squares = whole.times(kernel, whole.positive(kernel));
+        let squares = whole * whole.positive();
         // Two running sums halve the chain of additions that each wait for the one before.
-        let (mut hidden, mut rest) = (self.hidden_biases, Hidden::ZERO);
+        let (mut even, mut odd) = (self.hidden_biases, Hidden::ZERO);
         for pair in 0..WIDTH / 2 {
-            hidden.add_scaled(kernel, corner_squares[2 * pair], self.hidden_weights[2 * pair]);
-            rest.add_scaled(
-                kernel,
-                corner_squares[2 * pair + 1],
-                self.hidden_weights[2 * pair + 1],
-            );
+            even += self.hidden_weights[2 * pair] * corner_squares[2 * pair];
+            odd += self.hidden_weights[2 * pair + 1] * corner_squares[2 * pair + 1];
         }
-        hidden.add_scaled(kernel, 1.0, rest);
-        let hidden = hidden.positive(kernel);
-        let direct = whole
-            .times(kernel, self.linear_weights)
-            .plus_product(kernel, squares, self.square_weights)
-            .plus_product(kernel, corner_squares, self.corner_square_weights);
-        let output = self.output_bias[0]
-            + direct.sum(kernel)
-            + hidden.times(kernel, self.output_weights).sum(kernel);
+        let hidden = (even + odd).positive();
+        let direct = whole * self.linear_weights
+            + squares * self.square_weights
+            + corner_squares * self.corner_square_weights;
+        let output = self.output_bias[0] + direct.sum() + (hidden * self.output_weights).sum();
         Activations { corners, whole, squares, corner_squares, hidden, output }
     }
 
@@ -122,41 +109,32 @@ impl FloatHead {
     #[inline(always)]
     pub(super) fn backward(
         &self,
-        kernel: impl Kernel,
         transposed: &Transposed,
         seen: &Activations,
         slope: f32,
         gradient: &mut Self,
     ) -> Sums {
-        let by_hidden = self
-            .output_weights
-            .times(kernel, Vector::splat(slope))
-            .where_positive(kernel, seen.hidden);
+        let by_hidden = (self.output_weights * slope).where_positive(seen.hidden);
         gradient.output_bias.lanes_mut()[0] += slope;
-        gradient.linear_weights.add_scaled(kernel, slope, seen.whole);
-        gradient.square_weights.add_scaled(kernel, slope, seen.squares);
-        gradient.corner_square_weights.add_scaled(kernel, slope, seen.corner_squares);
-        gradient.output_weights.add_scaled(kernel, slope, seen.hidden);
-        gradient.hidden_biases.add_scaled(kernel, 1.0, by_hidden);
+        gradient.linear_weights += seen.whole * slope;
+        gradient.square_weights += seen.squares * slope;
+        gradient.corner_square_weights += seen.corner_squares * slope;
+        gradient.output_weights += seen.hidden * slope;
+        gradient.hidden_biases += by_hidden;
         for lane in 0..WIDTH {
-            gradient.hidden_weights[lane].add_scaled(kernel, seen.corner_squares[lane], by_hidden);
+            gradient.hidden_weights[lane] += by_hidden * seen.corner_squares[lane];
         }
 
         // The derivative of a square is twice the positive part, so these two are doubled.
-        let by_square = self.square_weights.times(kernel, Vector::splat(2.0 * slope));
-        let mut by_corner_square =
-            self.corner_square_weights.times(kernel, Vector::splat(2.0 * slope));
+        let by_square = self.square_weights * (2.0 * slope);
+        let mut by_corner_square = self.corner_square_weights * (2.0 * slope);
         for unit in 0..HIDDEN {
-            by_corner_square.add_scaled(kernel, 2.0 * by_hidden[unit], transposed.0[unit]);
+            by_corner_square += transposed.0[unit] * (2.0 * by_hidden[unit]);
         }
-        let by_whole = self.linear_weights.times(kernel, Vector::splat(slope)).plus_product(
-            kernel,
-            seen.whole.positive(kernel),
-            by_square,
-        );
+        let by_whole = self.linear_weights * slope + seen.whole.positive() * by_square;
         let mut corners = seen.corners;
         for corner in &mut corners {
-            *corner = by_whole.plus_product(kernel, corner.positive(kernel), by_corner_square);
+            *corner = by_whole + corner.positive() * by_corner_square;
         }
         Sums { corners, centre: by_whole }
     }
@@ -169,7 +147,6 @@ mod tests {
     use rand_pcg::Pcg64Mcg;
 
     use super::*;
-    use crate::kernel::Portable;
 
     #[test]
     fn the_gradient_matches_finite_differences() {
@@ -179,20 +156,20 @@ mod tests {
         let lanes: [f32; (CORNERS + 1) * WIDTH] =
             std::array::from_fn(|_| rng.random_range(-0.4..0.4));
         let sums = cast(lanes);
-        let (seen, mut gradient) = (head.forward(Portable, sums), FloatHead::zeroed());
-        let by_sums = head.backward(Portable, &head.transposed(), &seen, 1.0, &mut gradient);
+        let (seen, mut gradient) = (head.forward(sums), FloatHead::zeroed());
+        let by_sums = head.backward(&head.transposed(), &seen, 1.0, &mut gradient);
         let check = |moved: Activations, slope: f32| {
             assert!(((moved.output - seen.output) / STEP - slope).abs() < 0.01);
         };
         for (index, &slope) in gradient.values().iter().enumerate() {
             let mut moved = head;
             moved.values_mut()[index] += STEP;
-            check(moved.forward(Portable, sums), slope);
+            check(moved.forward(sums), slope);
         }
         for (lane, &slope) in bytemuck::cast_slice::<_, f32>(&[by_sums]).iter().enumerate() {
             let mut moved = lanes;
             moved[lane] += STEP;
-            check(head.forward(Portable, cast(moved)), slope);
+            check(head.forward(cast(moved)), slope);
         }
     }
 }

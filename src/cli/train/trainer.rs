@@ -11,7 +11,7 @@ use rand_pcg::Pcg64Mcg;
 use super::model::{DISCS_PER_UNIT, FloatHead, FloatRow, HalfRow, Sums, Transposed};
 use super::rounding::{quantise, restore};
 use super::samples::Sample;
-use super::vector::LANES;
+use super::vector::BLOCK;
 use crate::board::Board;
 use crate::eval::Weights;
 use crate::eval::features::{CENTRE_INPUTS, CORNER_INPUTS, CORNERS, Reader};
@@ -135,8 +135,8 @@ impl<K: Kernel> Trainer<K> {
         inputs.for_each_centre_row(self.filler(&mut picks.centre));
         for source in picks.all() {
             prefetch(&self.row_steps[source.kind()]);
-            for block in 0..WIDTH / LANES {
-                prefetch(&self.rows[source.kind()][block * LANES]);
+            for block in 0..WIDTH / BLOCK {
+                prefetch(&self.rows[source.kind()][block * BLOCK]);
             }
         }
         picks
@@ -171,17 +171,16 @@ impl<K: Kernel> Trainer<K> {
 
     #[inline(always)]
     fn learn_one(&mut self, sample: &Sample, picks: &Picks, pace: f32) {
-        let kernel = self.kernel;
         let mut sums = Sums { centre: self.sum(&picks.centre), ..Sums::zeroed() };
         for corner in 0..CORNERS {
             sums.corners[corner] = self.sum(&picks.corners[corner]);
         }
         let stage = head_index(sample.board.empties().len());
         let (head, gradient) = (&self.heads[stage], &mut self.optimisers[stage].gradient);
-        let seen = head.forward(kernel, sums);
+        let seen = head.forward(sums);
         let error = seen.output * DISCS_PER_UNIT - sample.target;
         let slope = error.clamp(-HUBER_DISCS, HUBER_DISCS) / DISCS_PER_UNIT;
-        let by_sums = head.backward(kernel, &self.transposed[stage], &seen, slope, gradient);
+        let by_sums = head.backward(&self.transposed[stage], &seen, slope, gradient);
         for corner in 0..CORNERS {
             self.step_rows(&picks.corners[corner], by_sums.corners[corner], pace);
         }
@@ -194,22 +193,22 @@ impl<K: Kernel> Trainer<K> {
         for source in picked {
             let halves: &[HalfRow; 2] = cast_ref(&rows[source.kind()]);
             let [first, second] = source.halves();
-            sum.add_scaled(self.kernel, 1.0, cast([halves[first], halves[second]]));
+            sum += cast([halves[first], halves[second]]);
         }
         sum
     }
 
     #[inline(always)]
     fn step_rows(&mut self, picked: &[Source], gradient: FloatRow, pace: f32) {
-        let (kernel, rows, steps) = (self.kernel, &mut *self.rows, &*self.row_steps);
+        let (rows, steps) = (&mut *self.rows, &*self.row_steps);
         let gradient: [HalfRow; 2] = cast(gradient);
         for source in picked {
             let RowStep { rate, decay } = steps[source.kind()];
             let halves: &mut [HalfRow; 2] = cast_mut(&mut rows[source.kind()]);
-            for (half, gradient) in source.halves().into_iter().zip(gradient) {
-                let kept = halves[half].times(kernel, HalfRow::splat(1.0 - pace * decay));
-                halves[half] = kept.plus_product(kernel, HalfRow::splat(-pace * rate), gradient);
-            }
+            let ([first, second], kept, step) = (source.halves(), 1.0 - pace * decay, -pace * rate);
+            // As a loop, these two lines would not be unrolled, and the gradient would be reloaded.
+            halves[first] = halves[first] * kept + gradient[0] * step;
+            halves[second] = halves[second] * kept + gradient[1] * step;
         }
     }
 }

@@ -1,67 +1,50 @@
-//! Short vectors of floats. The compiler vectorises plain loops over them poorly, so they go
-//! through the kernel.
+//! Short vectors of floats.
+//!
+//! Each operation is a plain loop that is always inlined, so inside `Kernel::accelerate` it becomes
+//! that kernel's instructions. Products are rounded before they are added, so a fit gives the same
+//! weights on every CPU.
 
-use std::ops::Index;
+use std::ops::{Add, AddAssign, Index, Mul};
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::kernel::Kernel;
-use crate::kernel::layers::Floats;
-
-pub(super) const LANES: usize = size_of::<Floats>() / size_of::<f32>();
-
-/// `BLOCKS` times [`LANES`] floats.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
-pub(super) struct Vector<const BLOCKS: usize>([Floats; BLOCKS]);
+pub(super) struct Vector<const LANES: usize>([f32; LANES]);
 
-impl<const BLOCKS: usize> Vector<BLOCKS> {
+/// The floats in a cache line, and in the widest register.
+pub(super) const BLOCK: usize = 16;
+
+impl<const LANES: usize> Vector<LANES> {
     /// Adding this zero changes nothing, not even the sign of another zero, so it costs nothing.
-    pub(super) const ZERO: Self = Self::splat(-0.0);
+    pub(super) const ZERO: Self = Self([-0.0; LANES]);
 
     #[inline(always)]
-    pub(super) const fn splat(value: f32) -> Self {
-        Self([[value; LANES]; BLOCKS])
-    }
-
-    /// Adds the product of `a` and `b` in each lane.
-    #[inline(always)]
-    pub(super) fn plus_product(mut self, kernel: impl Kernel, a: Self, b: Self) -> Self {
-        for block in 0..BLOCKS {
-            self.0[block] = kernel.multiply_add(a.0[block], b.0[block], self.0[block]);
+    fn combine(mut self, other: Self, operation: impl Fn(f32, f32) -> f32) -> Self {
+        for lane in 0..LANES {
+            self.0[lane] = operation(self.0[lane], other.0[lane]);
         }
         self
-    }
-
-    #[inline(always)]
-    pub(super) fn add_scaled(&mut self, kernel: impl Kernel, factor: f32, other: Self) {
-        *self = self.plus_product(kernel, Self::splat(factor), other);
-    }
-
-    #[inline(always)]
-    pub(super) fn times(self, kernel: impl Kernel, other: Self) -> Self {
-        Self::ZERO.plus_product(kernel, self, other)
     }
 
     /// Zero in the lanes where `test` is not above zero.
     #[inline(always)]
-    pub(super) fn where_positive(mut self, kernel: impl Kernel, test: Self) -> Self {
-        for block in 0..BLOCKS {
-            self.0[block] = kernel.where_positive(test.0[block], self.0[block]);
-        }
-        self
+    pub(super) fn where_positive(self, test: Self) -> Self {
+        self.combine(test, |value, test| if test > 0.0 { value } else { 0.0 })
     }
 
     #[inline(always)]
-    pub(super) fn positive(self, kernel: impl Kernel) -> Self {
-        self.where_positive(kernel, self)
+    pub(super) fn positive(self) -> Self {
+        self.where_positive(self)
     }
 
+    /// Adds in an order that lets whole registers work at once.
     #[inline(always)]
-    pub(super) fn sum(self, kernel: impl Kernel) -> f32 {
-        let mut lanes = Vector::<1>::ZERO;
-        for block in self.0 {
-            lanes.add_scaled(kernel, 1.0, Vector([block]));
+    pub(super) fn sum(self) -> f32 {
+        const { assert!(LANES.is_multiple_of(BLOCK)) };
+        let mut lanes = Vector::<BLOCK>::ZERO;
+        for &block in self.0.as_chunks().0 {
+            lanes += Vector(block);
         }
         let four = |at: usize| (lanes[at] + lanes[at + 4]) + (lanes[at + 8] + lanes[at + 12]);
         (four(0) + four(2)) + (four(1) + four(3))
@@ -69,15 +52,49 @@ impl<const BLOCKS: usize> Vector<BLOCKS> {
 
     #[inline(always)]
     pub(super) fn lanes_mut(&mut self) -> &mut [f32] {
-        self.0.as_flattened_mut()
+        &mut self.0
     }
 }
 
-impl<const BLOCKS: usize> Index<usize> for Vector<BLOCKS> {
+impl<const LANES: usize> Add for Vector<LANES> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        self.combine(other, f32::add)
+    }
+}
+
+impl<const LANES: usize> AddAssign for Vector<LANES> {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl<const LANES: usize> Mul for Vector<LANES> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        self.combine(other, f32::mul)
+    }
+}
+
+impl<const LANES: usize> Mul<f32> for Vector<LANES> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: f32) -> Self {
+        self * Self([factor; LANES])
+    }
+}
+
+impl<const LANES: usize> Index<usize> for Vector<LANES> {
     type Output = f32;
 
     #[inline(always)]
     fn index(&self, lane: usize) -> &f32 {
-        &self.0.as_flattened()[lane]
+        &self.0[lane]
     }
 }
