@@ -190,3 +190,31 @@ fn an_interrupt_stops_a_long_search_of_the_built_in_engine() {
     assert!(Command::new("/bin/sh").args(["-c", &kill]).status().unwrap().success());
     assert_eq!(in_time(move || process.wait().unwrap().code()), Some(1));
 }
+
+#[test]
+fn the_result_counts_losses_on_time_against_the_late_engine_alone() {
+    let folder = with_fake("sleep 600");
+    let played = folder.play(&format!("{AGAINST_FAKE} tc=0.05 --games 2 --out out"));
+    assert_eq!(column(played.summary["standings"].as_array().unwrap(), "lost_on_time"), [0, 2]);
+    assert!(folder.run("--merge out").stdout.contains("Lost on time"));
+}
+
+#[test]
+fn a_foreign_nboard_engine_gets_one_depth_before_it_moves_and_a_clock_in_whole_seconds() {
+    for (words, depth, clock) in [
+        ("tc=65.5+1.5", 17, "TI[01:05/00:01"),
+        ("tc=0.9 timemargin=60000 depth=5", 5, "TI[00:01"),
+        ("init='set depth 7'", 7, ""),
+        ("level=3", 3, ""),
+    ] {
+        let folder = with_fake("exit");
+        folder.play(&format!("{AGAINST_FAKE} proto=nboard {words} --games 2 --log log"));
+        let log = folder.read("log");
+        let (before_go, _) = log.split_once("> go").unwrap();
+        assert_eq!(before_go.matches("> set depth").count(), 1, "{log}");
+        assert!(before_go.contains(&format!("> set depth {depth}\n")), "{log}");
+        let game = before_go.lines().find(|line| line.contains("> set game")).unwrap();
+        let (_, game) = game.split_once('>').unwrap();
+        assert!(game.contains(clock) && (clock.is_empty() || !game.contains('.')), "{game}");
+    }
+}

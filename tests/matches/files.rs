@@ -133,3 +133,94 @@ fn files_of_different_matches_do_not_merge() {
     folder.write("replayed", folder.read("other").replace(r#""seed":2"#, r#""seed":1"#));
     folder.assert_refused("--merge one replayed", 1, "game 1 was played twice");
 }
+
+#[test]
+fn the_files_of_release_1_merge_and_resume_under_any_later_version() {
+    let folder = Folder::new();
+    let (out, ggf) = (include_str!("stored/release-1.jsonl"), include_str!("stored/release-1.ggf"));
+    folder.write("out", out.replace(r#""program":"0.1.0""#, r#""program":"0.0.9""#));
+    folder.write("ggf", ggf);
+    let before = folder.stored("out");
+    assert_eq!(comparable(&folder.play("--merge out").games), before);
+
+    let resumed = folder.play(&format!("{UNEQUAL} --games 4 --out out --ggf ggf --resume"));
+    assert_eq!(column(&resumed.games, "game"), [3, 4]);
+    assert!(resumed.stderr.contains("versions 0.0.9 and"), "{}", resumed.stderr);
+    assert!(folder.stored("out").starts_with(&before) && folder.read("ggf").starts_with(ggf));
+    assert_eq!(folder.play("--merge out").summary["games"], 4);
+}
+
+#[test]
+fn resume_notices_new_weights_of_an_outside_engine() {
+    let folder = Folder::new();
+    let path = folder.path("blank");
+    assert_eq!(
+        common::run(&["train", "init", "--out", path.to_str().unwrap()], "").status,
+        Some(0)
+    );
+    for words in
+        ["cmd=OUTFLANK weights=w", "cmd=OUTFLANK option.Weights=w", "cmd='OUTFLANK --weights w'"]
+    {
+        let words = format!("--engine {words} --engine --each depth=1 hash=1 --out out");
+        folder.write("w", include_bytes!("../../src/eval/weights.bin"));
+        folder.play(&format!("{words} --games 2 --overwrite"));
+        std::fs::copy(&path, folder.path("w")).unwrap();
+        folder.assert_refused(&format!("{words} --games 4 --resume"), 1, "weights-checksum");
+
+        // Release 1 kept no such checksum, so there is nothing to hold against its files.
+        let without_checksum = |line: &str| {
+            let mut game: serde_json::Value = line.parse().unwrap();
+            game["match"]["engines"][0]
+                .as_object_mut()
+                .unwrap()
+                .remove("weights-checksum")
+                .unwrap();
+            format!("{game}\n")
+        };
+        folder.write("out", folder.read("out").lines().map(without_checksum).collect::<String>());
+        folder.play(&format!("{words} --games 4 --resume"));
+        assert_eq!(folder.play("--merge out").summary["games"], 4);
+    }
+}
+
+#[test]
+fn an_engine_that_cannot_start_costs_no_file() {
+    let folder = Folder::new();
+    let files = "--out out --ggf ggf --log log --overwrite";
+    folder.play(&format!("{UNEQUAL} --games 2 {files}"));
+    let contents = || ["out", "ggf", "log"].map(|name| folder.read(name));
+    let before = contents();
+    folder.assert_refused(
+        &format!("--engine --engine cmd=./absent {files}"),
+        1,
+        "out stays as it was",
+    );
+    assert_eq!(contents(), before);
+}
+
+#[test]
+fn merge_says_that_it_drops_a_game_that_is_cut_short() {
+    let folder = Folder::new();
+    folder.play(&format!("{UNEQUAL} --games 2 --out out"));
+    let out = folder.read("out");
+    folder.write("out", &out[..out.len() - 9]);
+    folder.assert_refused("--merge out", 1, "out: its last game is cut short");
+}
+
+#[test]
+fn a_gauntlet_is_sharded_merged_and_resumed_as_a_gauntlet() {
+    let folder = Folder::new();
+    let words = format!("{UNEQUAL} --engine name=third depth=2 --games 4");
+    let single = folder.play(&format!("{words} --gauntlet"));
+    let pairings = single.summary["pairings"].as_array().unwrap();
+    assert_eq!(column(pairings, "name"), ["deep", "deep"]);
+    assert_eq!(column(pairings, "opponent"), ["shallow", "third"]);
+    assert_eq!(single.games.len(), 8);
+
+    for part in 1..=3 {
+        folder.play(&format!("{words} --gauntlet --shard {part}/3 --out {part}"));
+    }
+    assert_eq!(timeless(folder.play("--merge 1 2 3 --out all").summary), timeless(single.summary));
+    folder.assert_refused(&format!("{words} --out all --resume"), 1, "other settings: gauntlet");
+    assert!(folder.play(&format!("{words} --gauntlet --out all --resume")).games.is_empty());
+}

@@ -128,3 +128,32 @@ fn wrong_usage_and_bad_input_are_refused_before_any_game() {
         folder.assert_refused(&format!("{UNEQUAL} {words}"), status, cause);
     }
 }
+
+#[test]
+fn the_share_of_the_clock_counts_the_increments_of_the_moves_that_were_asked_for() {
+    let folder = Folder::new();
+    folder.play("--engine name=timed tc=100+10 --engine --each depth=1 hash=1 --games 2 --out out");
+    // The timed engine has Black, and is asked for two of its three moves.
+    let mut game: serde_json::Value = folder.read("out").lines().next().unwrap().parse().unwrap();
+    game["opening"] = "f5d6".into();
+    game["moves"] = "f5d6c3d3c4f4".into();
+    game["seconds"] = [90.0, 1.0].to_vec().into();
+    folder.write("out", game.to_string());
+    let summary = folder.run("--merge out --json").json().pop().unwrap();
+    assert_eq!(summary["clock_used"], 75.0);
+    assert!(folder.run("--merge out").stdout.contains("75%"));
+}
+
+#[test]
+fn a_word_without_effect_is_named_unless_it_is_meant_for_another_engine() {
+    let warnings = |words: &str| {
+        Folder::new()
+            .play(&format!("--engine name=a {words} --each depth=1 hash=1 --games 2"))
+            .stderr
+    };
+    for key in ["level=9", "mcts-leaf=eval", "timemargin=5", "timeout=9", "move-overhead=5"] {
+        let name = key.split('=').next().unwrap();
+        assert!(warnings(&format!("{key} --engine")).contains(&format!("a: {name} has no effect")));
+    }
+    assert_eq!(warnings("--engine algorithm=mcts nodes=9 --each mcts-leaf=eval"), "");
+}

@@ -1,23 +1,33 @@
 //! The files that a match writes. None is changed until all are known to be safe to write.
 
 use std::collections::HashSet;
-use std::fs::{File, TryLockError};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 
 use super::args::FileFlags;
 use super::journal::{self, Entry, Settings};
-use super::record::{GameRecord, Reason};
+use super::record::PlayedGame;
+use crate::cli::files::{Destination, Draft, Journal};
+use crate::cli::output::warn;
 use crate::cli::shard::Shard;
-use crate::formats::ggf::{GgfGame, GgfPlayer};
 
+/// The files of a match that is being played.
 pub(super) struct Archive {
     settings: Settings,
-    out: Option<Output>,
-    ggf: Option<Output>,
-    log: Option<Output>,
+    out: Option<Journal>,
+    ggf: Option<Journal>,
+    /// The venue has it during play.
+    pub log: Option<Journal>,
+}
+
+/// What an earlier run left in the `--out` file.
+#[derive(Default)]
+struct Stored {
+    games: Vec<PlayedGame>,
+    lacks_line_end: bool,
 }
 
 impl Archive {
@@ -26,71 +36,68 @@ impl Archive {
         flags: &FileFlags,
         settings: &Settings,
         shard: Shard,
-    ) -> anyhow::Result<(Self, Vec<GameRecord>)> {
-        let open = |path: &Option<PathBuf>| path.as_deref().map(Output::open).transpose();
-        let (out, ggf, log) = (open(&flags.out)?, open(&flags.ggf)?, open(&flags.log)?);
-        let mut archive = Self { settings: settings.clone(), out, ggf, log };
-        let earlier = if flags.resume {
-            archive.resume(shard)?
-        } else {
-            archive.start_afresh(flags.overwrite)?;
-            Vec::new()
+    ) -> anyhow::Result<(Self, Vec<PlayedGame>)> {
+        if let Some(out) = flags.out.as_ref().filter(|_| flags.resume) {
+            return Self::resume(out, flags, settings, shard);
+        }
+        let start = |path: &Option<PathBuf>| {
+            path.as_deref().map(|path| Journal::start(path, flags.overwrite)).transpose()
         };
-        Ok((archive, earlier))
-    }
-
-    pub(super) fn take_log(&mut self) -> Option<Output> {
-        self.log.take()
-    }
-
-    pub(super) fn add(&mut self, game: &GameRecord) -> anyhow::Result<()> {
-        if let Some(out) = &mut self.out {
-            let entry = Entry { record: game.clone(), settings: self.settings.clone() };
-            out.append(entry.to_line().as_bytes())?;
-        }
-        if let Some(ggf) = &mut self.ggf {
-            ggf.append(ggf_line(game)?.as_bytes())?;
-        }
-        Ok(())
-    }
-
-    fn start_afresh(&self, overwrite: bool) -> anyhow::Result<()> {
-        let files = [&self.out, &self.ggf, &self.log].into_iter().flatten();
-        for file in files.filter(|file| file.length > 0) {
-            let path = file.path.display();
-            ensure!(
-                overwrite,
-                "{path} exists: --resume continues a match, --overwrite replaces it"
-            );
-            file.cut_to(0)?;
-        }
-        Ok(())
+        let (out, ggf, log) = (start(&flags.out)?, start(&flags.ggf)?, start(&flags.log)?);
+        Ok((Self { settings: settings.clone(), out, ggf, log }, Vec::new()))
     }
 
     /// Reads the finished games, and mends what a kill left half written.
-    fn resume(&mut self, shard: Shard) -> anyhow::Result<Vec<GameRecord>> {
-        let Some(out) = &mut self.out else { return Ok(Vec::new()) };
-        let stored = out.read()?;
-        let (games, length) = finished_games(&stored, &self.settings, shard)
-            .with_context(|| format!("cannot resume {}", out.path.display()))?;
-        if let Some(ggf) = &mut self.ggf {
-            catch_up(ggf, &games)?;
-        }
-        if length < stored.len() {
-            out.cut_to(length)?;
-        } else if stored.last().is_some_and(|&byte| byte != b'\n') {
+    fn resume(
+        out: &Path,
+        flags: &FileFlags,
+        settings: &Settings,
+        shard: Shard,
+    ) -> anyhow::Result<(Self, Vec<PlayedGame>)> {
+        let (mut out, Stored { games, lacks_line_end }) =
+            Journal::resume(out, |path| stored_games(path, settings, shard))?;
+        let resume_ggf = |path| Journal::resume(path, |path| games_in_ggf(path, &games));
+        let mut ggf = flags.ggf.as_deref().map(resume_ggf).transpose()?;
+        let resume_log = |path| Journal::resume(path, |path| Ok(((), fs::metadata(path)?.len())));
+        let log = flags.log.as_deref().map(resume_log).transpose()?.map(|(log, ())| log);
+
+        if lacks_line_end {
             out.append(b"\n")?;
         }
-        Ok(games)
+        if let Some((ggf, held)) = &mut ggf {
+            games[*held..].iter().try_for_each(|game| ggf.append(game.ggf_line()?.as_bytes()))?;
+        }
+        let (out, ggf) = (Some(out), ggf.map(|(ggf, _)| ggf));
+        Ok((Self { settings: settings.clone(), out, ggf, log }, games))
+    }
+
+    pub(super) fn add(&mut self, game: &PlayedGame) -> anyhow::Result<()> {
+        let dropped =
+            |flag| format!("game {} and all later ones are dropped from {flag}", game.game);
+        if let Some(out) = &mut self.out {
+            let line = Entry::line(game, &self.settings)?;
+            out.append(line.as_bytes()).with_context(|| dropped("--out"))?;
+        }
+        if let Some(ggf) = &mut self.ggf {
+            ggf.append(game.ggf_line()?.as_bytes()).with_context(|| dropped("--ggf"))?;
+        }
+        Ok(())
+    }
+
+    /// Old files give way only if the match `is_complete`.
+    pub(super) fn close(self, is_complete: bool) -> anyhow::Result<()> {
+        let mut journals = [self.out, self.ggf, self.log].into_iter().flatten();
+        if is_complete {
+            return journals.try_for_each(Journal::finish);
+        }
+        journals.filter_map(|journal| journal.whereabouts()).for_each(warn);
+        Ok(())
     }
 }
 
-fn finished_games(
-    stored: &[u8],
-    settings: &Settings,
-    shard: Shard,
-) -> anyhow::Result<(Vec<GameRecord>, usize)> {
-    let (entries, length) = journal::parse(stored)?;
+fn stored_games(path: &Path, settings: &Settings, shard: Shard) -> anyhow::Result<(Stored, u64)> {
+    let bytes = fs::read(path)?;
+    let (entries, length) = journal::parse(&bytes)?;
     let (schedule, mut seen) = (settings.schedule(), HashSet::new());
     for Entry { record, settings: theirs } in &entries {
         settings.check_same_match(theirs)?;
@@ -99,68 +106,51 @@ fn finished_games(
         ensure!(schedule.fixture(index).is_in(shard), "game {number} is not in shard {shard}");
         ensure!(seen.insert(number), "it holds game {number} twice; --merge keeps one of each");
     }
-    Ok((entries.into_iter().map(|entry| entry.record).collect(), length))
+    journal::warn_of_versions(entries.iter().map(|entry| &entry.settings).chain([settings]));
+    let games = entries.into_iter().map(|entry| entry.record).collect();
+    let lacks_line_end = bytes[..length].last().is_some_and(|&byte| byte != b'\n');
+    Ok((Stored { games, lacks_line_end }, length as u64))
 }
 
-/// Adds to a GGF file whatever it lacks of `games`.
-fn catch_up(ggf: &mut Output, games: &[GameRecord]) -> anyhow::Result<()> {
-    let whole = games.iter().map(ggf_line).collect::<anyhow::Result<String>>()?;
-    let Some(missing) = whole.as_bytes().strip_prefix(&ggf.read()?[..]) else {
-        bail!("{} holds other games than the match being resumed", ggf.path.display());
-    };
-    ggf.append(missing)
-}
-
-fn ggf_line(record: &GameRecord) -> anyhow::Result<String> {
-    // GGF marks a loss on time with `t`. Its only other mark for an early end is a resignation's.
-    let result = record.forfeit.as_ref().map(|forfeit| {
-        let mark = if forfeit.reason == Reason::Time { 't' } else { 'r' };
-        format!("{:+}.000:{mark}", record.score)
-    });
-    let [black, white] =
-        [&record.black, &record.white].map(|name| GgfPlayer { name: name.clone(), clock: None });
-    Ok(format!("{}\n", GgfGame { game: record.replay()?, black, white, result, notes: Vec::new() }))
-}
-
-/// A file that is only added to, and by one match at a time.
-pub(super) struct Output {
-    path: PathBuf,
-    file: File,
-    /// When it was opened.
-    length: u64,
-}
-
-impl Output {
-    fn open(path: &Path) -> anyhow::Result<Self> {
-        let cannot_open = || format!("cannot open {}", path.display());
-        let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
-        let file = file.with_context(cannot_open)?;
-        // Some network file systems have no locks, and a match must run there too.
-        if file.metadata()?.is_file() && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
-            bail!("{} is in use, by another match or for another flag", path.display());
+/// How many of `games` a GGF file holds, and the length of their lines.
+fn games_in_ggf(path: &Path, games: &[PlayedGame]) -> anyhow::Result<(usize, u64)> {
+    const FOREIGN: &str = "it holds other games than the match being resumed";
+    let (mut count, mut length) = (0, 0);
+    for line in fs::read(path)?.split_inclusive(|&byte| byte == b'\n') {
+        let game = games.get(count).context(FOREIGN)?;
+        if line.ends_with(b"\n") {
+            ensure!(game.is_in_ggf(&String::from_utf8_lossy(line)), FOREIGN);
+            (count, length) = (count + 1, length + line.len() as u64);
+        } else {
+            ensure!(game.ggf_line()?.as_bytes().starts_with(line), FOREIGN);
         }
-        Ok(Self { path: path.into(), length: file.metadata()?.len(), file })
+    }
+    Ok((count, length))
+}
+
+/// The files that `--merge` writes, which may be among those that it reads.
+pub(super) struct MergedFiles {
+    out: Option<Destination>,
+    ggf: Option<Destination>,
+}
+
+impl MergedFiles {
+    pub(super) fn claim(flags: &FileFlags) -> anyhow::Result<Self> {
+        let claim = |path: &Option<PathBuf>| {
+            path.as_deref().map(|path| Destination::claim(path, flags.overwrite)).transpose()
+        };
+        Ok(Self { out: claim(&flags.out)?, ggf: claim(&flags.ggf)? })
     }
 
-    /// Nothing is buffered, so a kill loses nothing that was appended.
-    pub(super) fn append(&mut self, bytes: &[u8]) -> anyhow::Result<()> {
-        // A pipe has no end to seek, and needs none.
-        let _ = self.file.seek(SeekFrom::End(0));
-        let written = self.file.write_all(bytes);
-        self.explain("write", written)
-    }
-
-    fn read(&self) -> anyhow::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        self.explain("read", (&self.file).take(self.length).read_to_end(&mut bytes))?;
-        Ok(bytes)
-    }
-
-    fn cut_to(&self, length: usize) -> anyhow::Result<()> {
-        self.explain("shorten", self.file.set_len(length as u64))
-    }
-
-    fn explain<T>(&self, action: &str, result: io::Result<T>) -> anyhow::Result<T> {
-        result.with_context(|| format!("cannot {action} {}", self.path.display()))
+    pub(super) fn write(self, settings: &Settings, games: &[PlayedGame]) -> anyhow::Result<()> {
+        let draft = |file: Option<Destination>, line: &dyn Fn(_) -> anyhow::Result<String>| {
+            let fill = |file: &mut dyn Write| {
+                games.iter().try_for_each(|game| Ok(file.write_all(line(game)?.as_bytes())?))
+            };
+            file.map(|file| file.draft(fill)).transpose()
+        };
+        let out = draft(self.out, &|game| Entry::line(game, settings))?;
+        let ggf = draft(self.ggf, &PlayedGame::ggf_line)?;
+        out.into_iter().chain(ggf).try_for_each(Draft::publish)
     }
 }

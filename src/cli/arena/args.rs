@@ -24,12 +24,14 @@ The words of an engine:
 Examples:
   outflank match --engine confidence=73 --engine confidence=99 --each movetime=20 --games 400
   outflank match --engine depth=6 --engine cmd=\"gtp-rhino -b 0 -m 3\" proto=gtp --games 20
+  outflank match --gauntlet --engine --engine confidence=60 --engine confidence=90 --each tc=1
   outflank match --engine weights=new.bin --engine --each tc=1+0.02 --sprt 0 10 --out test.jsonl";
 
 /// The flags that make no sense when the games come from files.
-const PLAYING_FLAGS: [&str; 10] = [
+const PLAYING_FLAGS: [&str; 11] = [
     "engine",
     "each",
+    "gauntlet",
     "games",
     "openings",
     "seed",
@@ -41,7 +43,7 @@ const PLAYING_FLAGS: [&str; 10] = [
 ];
 
 /// Play engines against each other, and measure the difference in Elo
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub(crate) struct Args {
     #[command(flatten)]
@@ -49,7 +51,10 @@ pub(crate) struct Args {
     /// Words for every engine; an engine's own words win
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     pub(super) each: Vec<String>,
-    /// Games between each two engines, two an opening [default: 100; all openings with --sprt]
+    /// Play the first engine against each of the others, and not a round robin
+    #[arg(long)]
+    pub(super) gauntlet: bool,
+    /// Games of each pairing, two an opening [default: 100; all openings with --sprt]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=100_000_000))]
     pub(super) games: Option<u64>,
     /// Transcripts or positions to start from, one a line [default: built in]
@@ -84,7 +89,7 @@ pub(crate) struct Args {
     pub(super) files: FileFlags,
 }
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = "Files", about = None, long_about = None)]
 pub(super) struct FileFlags {
     /// Append each game as it ends, as a line of JSON
@@ -99,13 +104,13 @@ pub(super) struct FileFlags {
     /// Go on with the match in the --out file
     #[arg(long, requires = "out")]
     pub resume: bool,
-    /// Replace files that exist
+    /// Replace files that exist, once the match is finished
     #[arg(long, conflicts_with = "resume")]
     pub overwrite: bool,
 }
 
 /// The words after each `--engine`. A derived flag would run them all together.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct EngineWords(pub Vec<Vec<String>>);
 
 impl clap::Args for EngineWords {

@@ -7,7 +7,10 @@ use std::time::Duration;
 use anyhow::{Context, anyhow, bail, ensure};
 use clap::ValueEnum;
 
-use super::time_control::{TimeControl, milliseconds, seconds};
+use super::time_control::{self, milliseconds, seconds};
+use crate::cli::flags::LimitFlags;
+use crate::cli::flags::usage::{self, Request};
+use crate::clock::Clock;
 use crate::engine::{OptionSpec, Options};
 use crate::search::Limits;
 
@@ -37,6 +40,8 @@ pub(super) struct Entrant {
     pub name: String,
     /// Every word that was given, with an engine option under its flag's name.
     pub words: Words,
+    /// The keys of those that came from `--engine`, and not from `--each`.
+    own_keys: Vec<String>,
     /// A program and its arguments; empty if this engine plays, inside this process.
     pub command: Vec<String>,
     pub folder: Option<PathBuf>,
@@ -45,7 +50,7 @@ pub(super) struct Entrant {
     pub options: Options,
     /// Without the clock, which changes from move to move.
     pub limits: Limits,
-    pub clock: Option<TimeControl>,
+    pub clock: Option<Clock>,
     time_margin: Option<Duration>,
     timeout: Option<Duration>,
 }
@@ -65,6 +70,44 @@ impl Entrant {
         Ok(entrants)
     }
 
+    /// A warning for each word that has no effect. One from `--each` is idle only if it is for all.
+    pub(super) fn idle_words(entrants: &[Self]) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for entrant in entrants {
+            for key in entrant.words.keys() {
+                let Some(why) = entrant.why_idle(key) else { continue };
+                let is_idle_for_all = entrants.iter().all(|other| other.why_idle(key).is_some());
+                if entrant.own_keys.contains(key) || is_idle_for_all {
+                    warnings.push(format!("{}: {key} has no effect {why}", entrant.name));
+                }
+            }
+        }
+        warnings
+    }
+
+    fn why_idle(&self, key: &str) -> Option<&'static str> {
+        let movetime = self.limits.move_time.map(|time| time.as_millis() as u64);
+        if key == "timemargin" && self.clock.is_none() && movetime.is_none() {
+            return Some("without a limit of time");
+        }
+        if !self.is_built_in() {
+            return None;
+        }
+        if key == "timeout" || OUTSIDE_ONLY_KEYS.contains(&key) {
+            return Some("without cmd");
+        }
+        let by_uci_name = self.uci_options().filter_map(|(name, _)| OptionSpec::named(name));
+        let given = self.engine_options().map(|(spec, _)| spec).chain(by_uci_name);
+        let request = Request {
+            given: given.map(|spec| spec.flag).collect(),
+            options: self.options.clone(),
+            limits: LimitFlags { depth: self.limits.depth, nodes: self.limits.nodes, movetime },
+            has_clock: self.clock.is_some(),
+        };
+        let spec = OptionSpec::named(key.strip_prefix(UCI_OPTION_PREFIX).unwrap_or(key))?;
+        usage::idle_by::<usage::Match>(spec.flag, &request).map(|rule| rule.why)
+    }
+
     fn new(own: &[String], shared: &[String]) -> anyhow::Result<Self> {
         let words: Words = shared.iter().chain(own).map(split_word).collect::<Result<_, _>>()?;
         let mut entrant = Self::default();
@@ -77,7 +120,8 @@ impl Entrant {
         if entrant.name.is_empty() {
             entrant.name = entrant.default_name(own);
         }
-        Ok(Self { words, ..entrant })
+        let own_keys = own.iter().flat_map(split_word).map(|(key, _)| key).collect();
+        Ok(Self { words, own_keys, ..entrant })
     }
 
     fn set(&mut self, key: &str, value: &str) -> anyhow::Result<()> {
@@ -100,7 +144,7 @@ impl Entrant {
             "depth" => self.limits.depth = Some(positive(value)?.try_into()?),
             "nodes" => self.limits.nodes = Some(positive(value)?),
             "movetime" => self.limits.move_time = Some(milliseconds(value)?),
-            "tc" => self.clock = Some(value.parse()?),
+            "tc" => self.clock = Some(time_control::clock(value)?),
             "timemargin" => self.time_margin = Some(milliseconds(value)?),
             "timeout" => {
                 self.timeout = Some(seconds(value)?);
@@ -139,6 +183,17 @@ impl Entrant {
         Path::new(self.command.first()?).file_stem()?.to_str()
     }
 
+    /// The weights that an outside engine is told to load, by a word or by a flag of its command.
+    pub(super) fn outside_weights(&self) -> Option<PathBuf> {
+        let by_option = self.uci_options().find(|(name, _)| name.eq_ignore_ascii_case("weights"));
+        let by_word =
+            by_option.map(|(_, path)| path).or(self.words.get("weights").map(|path| &**path));
+        let mut arguments = self.command.iter().flat_map(|word| word.splitn(2, '='));
+        let path = by_word
+            .or_else(|| arguments.find(|&word| word == "--weights").and(arguments.next()))?;
+        Some(self.folder.clone().unwrap_or_default().join(path))
+    }
+
     /// The engine options that were given by their flags' names, with their values.
     pub(super) fn engine_options(&self) -> impl Iterator<Item = (&'static OptionSpec, &str)> {
         self.words.iter().filter_map(|(key, value)| Some((OptionSpec::named(key)?, value.as_str())))
@@ -157,10 +212,10 @@ impl Entrant {
     /// The time after which a move loses the game, if any time limits it.
     pub(super) fn time_allowed(
         &self,
-        clock: Option<TimeControl>,
+        clock: Option<Clock>,
         move_time: Option<Duration>,
     ) -> Option<Duration> {
-        let by_clock = clock.map(|clock| clock.remaining + self.time_margin.unwrap_or_default());
+        let by_clock = clock.map(|clock| clock.remaining() + self.time_margin.unwrap_or_default());
         let by_move = move_time.map(|time| time + self.time_margin.unwrap_or(MOVE_TIME_MARGIN));
         by_clock.into_iter().chain(by_move).min()
     }

@@ -2,7 +2,7 @@
 //!
 //! There is no header, so lines can be counted, filtered and joined with ordinary tools.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::PathBuf;
 
@@ -11,11 +11,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::entrant::Words;
-use super::record::GameRecord;
+use super::record::PlayedGame;
 use super::schedule::Schedule;
 use super::stats::Sprt;
+use crate::cli::output::warn;
 
 pub(super) const VERSION: u32 = 1;
+/// The word under which an engine's settings hold the checksum of its weights.
+pub(super) const WEIGHTS_CHECKSUM: &str = "weights-checksum";
 const LINE_START: &[u8] = br#"{"game":"#;
 
 /// All that decides what the games of a match are, and when it ends.
@@ -28,15 +31,18 @@ pub(super) struct Settings {
     /// A checksum of the list.
     pub openings: String,
     pub seed: u64,
-    /// Between each two engines.
+    /// For each pairing.
     pub games: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sprt: Option<Sprt>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub gauntlet: bool,
 }
 
 impl Settings {
     pub(super) fn schedule(&self) -> Schedule {
-        Schedule::new(self.engines.len(), self.games / 2)
+        let arrange = if self.gauntlet { Schedule::gauntlet } else { Schedule::round_robin };
+        arrange(self.engines.len(), self.games / 2)
     }
 
     pub(super) fn names(&self) -> Vec<String> {
@@ -46,27 +52,52 @@ impl Settings {
     /// Fails with the first setting in which `stored` differs. The number of games may: a match
     /// can be extended, since a longer one begins with the games of a shorter one.
     pub(super) fn check_same_match(&self, stored: &Self) -> anyhow::Result<()> {
-        let comparable = |settings: &Self| serde_json::json!(Self { games: 0, ..settings.clone() });
-        let (ours, theirs) = (comparable(self), comparable(stored));
-        for key in ["program", "engines", "openings", "seed", "sprt"] {
-            let (ours, theirs) = (&ours[key], &theirs[key]);
-            ensure!(ours == theirs, "made with other settings: {key} {theirs}, not {ours}");
+        check_same("engines", &self.engines_beside(stored), &stored.engines_beside(self))?;
+        check_same("openings", &self.openings, &stored.openings)?;
+        check_same("seed", &self.seed, &stored.seed)?;
+        check_same("sprt", &self.sprt, &stored.sprt)?;
+        check_same("gauntlet", &self.gauntlet, &stored.gauntlet)
+    }
+
+    /// The engines, less the checksums that `other` lacks: older files have none for outside engines.
+    fn engines_beside(&self, other: &Self) -> Vec<Words> {
+        let mut engines = self.engines.clone();
+        for (ours, theirs) in engines.iter_mut().zip(&other.engines) {
+            ours.retain(|key, _| key != WEIGHTS_CHECKSUM || theirs.contains_key(key));
         }
-        Ok(())
+        engines
+    }
+}
+
+fn check_same<T: PartialEq + Serialize>(key: &str, ours: &T, theirs: &T) -> anyhow::Result<()> {
+    if ours != theirs {
+        let (ours, theirs) = (serde_json::to_string(ours)?, serde_json::to_string(theirs)?);
+        bail!("made with other settings: {key} {theirs}, not {ours}");
+    }
+    Ok(())
+}
+
+/// A match outlasts an update of this program, though its own engine may then play differently.
+pub(super) fn warn_of_versions<'a>(settings: impl IntoIterator<Item = &'a Settings>) {
+    let versions: BTreeSet<_> = settings.into_iter().map(|settings| &*settings.program).collect();
+    if versions.len() > 1 {
+        let versions = Vec::from_iter(versions).join(" and ");
+        warn(format_args!("this match pools games that versions {versions} of this program ran"));
     }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Entry {
     #[serde(flatten)]
-    pub record: GameRecord,
+    pub record: PlayedGame,
     #[serde(rename = "match")]
     pub settings: Settings,
 }
 
 impl Entry {
-    pub(super) fn to_line(&self) -> String {
-        serde_json::json!(self).to_string() + "\n"
+    pub(super) fn line(record: &PlayedGame, settings: &Settings) -> anyhow::Result<String> {
+        let entry = Self { record: record.clone(), settings: settings.clone() };
+        Ok(serde_json::to_string(&entry)? + "\n")
     }
 
     fn parse(line: &[u8]) -> anyhow::Result<Self> {
@@ -109,29 +140,46 @@ fn is_cut_short(line: &[u8]) -> bool {
 }
 
 /// The games of several files of one match, each once, in the order of the schedule.
-pub(super) fn merge(paths: &[PathBuf]) -> anyhow::Result<(Settings, Vec<GameRecord>)> {
+pub(super) fn merge(paths: &[PathBuf]) -> anyhow::Result<(Settings, Vec<PlayedGame>)> {
     let mut merger = Merger::default();
     for path in paths {
         let add_file = |merger: &mut Merger| {
-            parse(&fs::read(path)?)?.0.into_iter().try_for_each(|entry| merger.add(entry))
+            let bytes = fs::read(path)?;
+            let (entries, length) = parse(&bytes)?;
+            if length < bytes.len() {
+                warn(format_args!(
+                    "{}: its last game is cut short, and is dropped",
+                    path.display()
+                ));
+            }
+            entries.into_iter().try_for_each(|entry| merger.add(entry))
         };
         add_file(&mut merger).with_context(|| path.display().to_string())?;
     }
-    let settings = merger.settings.context("the files hold no game")?;
+    warn_of_versions(&merger.settings);
+    // The fullest account of the weights, and the longest match.
+    let games = merger.settings.iter().map(|settings| settings.games).max().unwrap_or_default();
+    let fullest = merger
+        .settings
+        .into_iter()
+        .max_by_key(|settings| settings.engines.iter().flatten().count());
+    let settings = Settings { games, ..fullest.context("the files hold no game")? };
     Ok((settings, merger.games.into_values().collect()))
 }
 
 #[derive(Default)]
 struct Merger {
-    settings: Option<Settings>,
-    games: BTreeMap<u64, GameRecord>,
+    /// Each form of them that was met.
+    settings: Vec<Settings>,
+    games: BTreeMap<u64, PlayedGame>,
 }
 
 impl Merger {
     fn add(&mut self, Entry { record, settings }: Entry) -> anyhow::Result<()> {
-        let merged = self.settings.get_or_insert_with(|| settings.clone());
-        merged.check_same_match(&settings)?;
-        merged.games = merged.games.max(settings.games);
+        if !self.settings.contains(&settings) {
+            self.settings.iter().try_for_each(|earlier| earlier.check_same_match(&settings))?;
+            self.settings.push(settings);
+        }
 
         let kept = self.games.entry(record.game).or_insert_with(|| record.clone());
         if (&kept.moves, kept.score) != (&record.moves, record.score) {

@@ -6,6 +6,7 @@
 
 mod archive;
 mod args;
+mod clock_use;
 mod entrant;
 mod journal;
 mod openings;
@@ -18,7 +19,7 @@ mod schedule;
 mod standings;
 mod stats;
 mod summary;
-mod time_control;
+pub(super) mod time_control;
 mod venue;
 
 use std::io;
@@ -28,25 +29,73 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 pub(crate) use args::Args;
 
+use crate::cli::interrupt;
 use crate::cli::output::{Outcome, print_json, print_line, warn};
-use archive::Archive;
+use archive::{Archive, MergedFiles};
+use args::{EngineWords, FileFlags};
 use plan::Plan;
-use record::GameRecord;
+use record::PlayedGame;
 use standings::Standings;
 use summary::Summary;
 use venue::Venue;
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
-    if args.merge.is_empty() { play(&args) } else { merge(&args) }
+    let FileFlags { out, ggf, log, overwrite, .. } = &args.files;
+    if *overwrite && [out, ggf, log].iter().all(|path| path.is_none()) {
+        warn("--overwrite has no effect without --out, --ggf or --log");
+    }
+    if !args.merge.is_empty() {
+        return merge(&args);
+    }
+    let (standings, complete) = play(&args)?;
+    print_summary(&standings, complete, args.json)?;
+    let advice = if out.is_some() { "; --resume plays the rest" } else { "" };
+    ensure!(complete, "interrupted{advice}");
+    Ok(Outcome::Done)
 }
 
-fn play(args: &Args) -> anyhow::Result<Outcome> {
+/// A match of the first engine against each of the others, for another command to play.
+pub(crate) struct Gauntlet {
+    /// The words of each.
+    pub engines: Vec<Vec<String>>,
+    pub games: u64,
+    pub openings: Option<String>,
+    pub seed: u64,
+    pub concurrency: u16,
+}
+
+/// How an engine fared against the first one of a gauntlet.
+#[derive(Clone, Copy)]
+pub(crate) struct Lead {
+    pub games: u64,
+    pub elo: f64,
+    pub elo_95: [f64; 2],
+}
+
+impl Gauntlet {
+    /// The lead of each engine after the first. An interrupt leaves them with fewer games.
+    pub(crate) fn play(self) -> anyhow::Result<Vec<Lead>> {
+        let Self { engines, games, openings, seed, concurrency } = self;
+        let (engines, games) = (EngineWords(engines), Some(games));
+        let args =
+            Args { engines, gauntlet: true, games, openings, seed, concurrency, ..Args::default() };
+        let (standings, _) = play(&args)?;
+        let leads = standings.pairings().map(|(_, tally)| {
+            let pairs = tally.pairs.flipped();
+            Lead { games: tally.games(), elo: pairs.elo(), elo_95: pairs.elo_95() }
+        });
+        Ok(leads.collect())
+    }
+}
+
+/// The result, and whether the match is complete.
+fn play(args: &Args) -> anyhow::Result<(Standings, bool)> {
     let plan = Plan::new(args)?;
     let (mut archive, earlier) = Archive::open(&args.files, &plan.settings, plan.shard)?;
     let mut standings = Standings::of(&plan.settings, &earlier);
+    interrupt::catch()?;
     let bar = scoreboard(plan.fixtures().count(), earlier.len());
-    let venue = Venue::new(archive.take_log(), bar.clone());
-    venue.halt_on_signals()?;
+    let venue = Venue::new(archive.log.take(), bar.clone());
 
     let played = runner::run(&plan, &venue, args.concurrency, &mut standings, |game, standings| {
         archive.add(game)?;
@@ -54,21 +103,18 @@ fn play(args: &Args) -> anyhow::Result<Outcome> {
         venue.check_log()
     });
     bar.finish_and_clear();
-    played?;
+    let played = played.and_then(|()| venue.check_log());
 
     let complete = standings.is_decided() || plan.fixtures().all(|game| standings.has(game.index));
-    print_summary(&standings, complete, args.json)?;
-    let advice = if args.files.out.is_some() { "; --resume plays the rest" } else { "" };
-    ensure!(complete, "interrupted{advice}");
-    Ok(Outcome::Done)
+    archive.log = venue.into_log();
+    archive.close(complete && played.is_ok())?;
+    played.map(|()| (standings, complete))
 }
 
 fn merge(args: &Args) -> anyhow::Result<Outcome> {
+    let files = MergedFiles::claim(&args.files)?;
     let (settings, games) = journal::merge(&args.merge)?;
-    let (mut archive, _) = Archive::open(&args.files, &settings, Default::default())?;
-    for game in &games {
-        archive.add(game)?;
-    }
+    files.write(&settings, &games)?;
     if args.json {
         games.iter().try_for_each(print_json)?;
     }
@@ -90,7 +136,7 @@ fn scoreboard(games: usize, finished: usize) -> ProgressBar {
 }
 
 fn announce(
-    game: &GameRecord,
+    game: &PlayedGame,
     standings: &Standings,
     bar: &ProgressBar,
     json: bool,

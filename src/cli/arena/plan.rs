@@ -1,6 +1,7 @@
 //! Everything that is settled before the first game.
 
 use std::fs;
+use std::path::Path;
 
 use anyhow::{Context, ensure};
 
@@ -28,6 +29,7 @@ pub(super) struct Plan {
 impl Plan {
     pub(super) fn new(args: &Args) -> anyhow::Result<Self> {
         let entrants = Entrant::all(&args.engines.0, &args.each).map_err(wrong_usage)?;
+        Entrant::idle_words(&entrants).iter().for_each(warn);
         let sprt = sprt(args).map_err(wrong_usage)?;
         let openings = match &args.openings {
             Some(input) => openings::read(input)?,
@@ -44,6 +46,8 @@ impl Plan {
             seed: args.seed,
             games: whole_pairs(args.games.unwrap_or(usual_games), openings.len()),
             sprt,
+            // Two engines play the same games either way.
+            gauntlet: args.gauntlet && entrants.len() > 2,
         };
         Ok(Self {
             entrants,
@@ -106,10 +110,15 @@ fn whole_pairs(games: u64, openings: usize) -> u64 {
 fn describe(entrant: &Entrant) -> anyhow::Result<Words> {
     let mut words = entrant.words.clone();
     words.insert("name".into(), entrant.name.clone());
-    if let Some(path) = entrant.options.weights.as_ref().filter(|_| entrant.is_built_in()) {
-        let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-        words.insert("weights-checksum".into(), checksum(&bytes));
-    }
+    let weights = if entrant.is_built_in() {
+        let read =
+            |path| fs::read(path).with_context(|| format!("cannot read {}", Path::display(path)));
+        entrant.options.weights.as_deref().map(read).transpose()?
+    } else {
+        // An outside engine may run on another machine, or mean no file by the word.
+        entrant.outside_weights().and_then(|path| fs::read(path).ok())
+    };
+    words.extend(weights.map(|bytes| (journal::WEIGHTS_CHECKSUM.into(), checksum(&bytes))));
     Ok(words)
 }
 

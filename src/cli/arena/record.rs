@@ -1,13 +1,14 @@
-//! What is kept of a game.
+//! A game as the `--out` file and `--json` give it.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::board::{Game, Position};
+use crate::board::{ByColor, Game, Move, Position};
+use crate::formats::ggf::{self, GgfGame, GgfPlayer};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct GameRecord {
+pub(super) struct PlayedGame {
     /// The game's place in the schedule, counted from 1.
     pub game: u64,
     pub black: String,
@@ -25,14 +26,47 @@ pub(super) struct GameRecord {
     pub seconds: [f64; 2],
 }
 
-impl GameRecord {
+impl PlayedGame {
     pub(super) fn index(&self) -> u64 {
         self.game - 1
     }
 
     pub(super) fn replay(&self) -> anyhow::Result<Game> {
+        self.game_of(&self.moves)
+    }
+
+    fn game_of(&self, transcript: &str) -> anyhow::Result<Game> {
         let start = self.start.as_deref().map_or(Ok(Position::START), str::parse)?;
-        Ok(Game::new(start).followed_by(&self.moves)?)
+        Ok(Game::new(start).followed_by(transcript)?)
+    }
+
+    /// How many moves each engine was asked for.
+    pub(super) fn moves_asked(&self) -> anyhow::Result<ByColor<u32>> {
+        let (game, given) = (self.replay()?, self.game_of(&self.opening)?.plies().len());
+        let mut counts = ByColor::default();
+        for (position, choice) in game.plies().iter().skip(given) {
+            counts[position.side_to_move()] += u32::from(*choice != Move::Pass);
+        }
+        Ok(counts)
+    }
+
+    pub(super) fn ggf_line(&self) -> anyhow::Result<String> {
+        // GGF marks a loss on time with `t`. Its only other mark for an early end is a resignation's.
+        let result = self.forfeit.as_ref().map(|forfeit| {
+            let mark = if forfeit.reason == Reason::Time { 't' } else { 'r' };
+            format!("{:+}.000:{mark}", self.score)
+        });
+        let [black, white] =
+            [&self.black, &self.white].map(|name| GgfPlayer { name: name.clone(), clock: None });
+        Ok(format!(
+            "{}\n",
+            GgfGame { game: self.replay()?, black, white, result, notes: Vec::new() }
+        ))
+    }
+
+    /// Whether `line` has the moves of this game, whichever version wrote it.
+    pub(super) fn is_in_ggf(&self, line: &str) -> bool {
+        ggf::parse(line).is_ok_and(|read| read.game.to_string() == self.moves)
     }
 }
 

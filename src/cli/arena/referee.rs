@@ -7,12 +7,12 @@ use anyhow::Context;
 use super::entrant::Entrant;
 use super::plan::Plan;
 use super::player::{self, Fault, Player, Seat, Turn};
-use super::record::{Forfeit, GameRecord, Reason};
+use super::record::{Forfeit, PlayedGame, Reason};
 use super::schedule::Fixture;
-use super::time_control::Clocks;
 use super::venue::Venue;
 use crate::board::{ByColor, Color, Game, Move, Position};
 use crate::cli::output::rounded;
+use crate::clock::Clock;
 
 const FORFEIT_DISCS: i32 = 64;
 
@@ -30,7 +30,7 @@ pub(super) struct Referee<'a> {
 struct Contest {
     game: Game,
     entrants: ByColor<usize>,
-    clocks: Clocks,
+    clocks: ByColor<Option<Clock>>,
     thinking: ByColor<Duration>,
 }
 
@@ -40,7 +40,7 @@ impl<'a> Referee<'a> {
     }
 
     /// The finished game, or nothing if the match was halted first.
-    pub(super) fn play(&mut self, fixture: Fixture) -> anyhow::Result<Option<GameRecord>> {
+    pub(super) fn play(&mut self, fixture: Fixture) -> anyhow::Result<Option<PlayedGame>> {
         let entrants = [fixture.black, fixture.white];
         let mut contest = Contest {
             game: self.plan.opening(fixture).clone(),
@@ -127,9 +127,9 @@ impl<'a> Referee<'a> {
         contest: &Contest,
         score: i32,
         forfeit: Option<Forfeit>,
-    ) -> GameRecord {
+    ) -> PlayedGame {
         let start = contest.game.start();
-        GameRecord {
+        PlayedGame {
             game: fixture.index + 1,
             black: self.entrant(contest, Color::Black).name.clone(),
             white: self.entrant(contest, Color::White).name.clone(),

@@ -5,14 +5,14 @@ use std::thread;
 use crossbeam::channel::{self, Receiver, Sender};
 
 use super::plan::Plan;
-use super::record::GameRecord;
+use super::record::PlayedGame;
 use super::referee::Referee;
 use super::schedule::Fixture;
 use super::standings::Standings;
 use super::venue::Venue;
 
 /// A finished game, nothing if it was abandoned, or the reason why the match cannot go on.
-type Played = anyhow::Result<Option<GameRecord>>;
+type Played = anyhow::Result<Option<PlayedGame>>;
 
 /// Plays the games that `standings` lacks, and passes each to `on_game` as it ends. When this
 /// returns, for whatever reason, every engine is gone.
@@ -21,7 +21,7 @@ pub(super) fn run(
     venue: &Venue,
     workers: u16,
     standings: &mut Standings,
-    on_game: impl FnMut(&GameRecord, &Standings) -> anyhow::Result<()>,
+    on_game: impl FnMut(&PlayedGame, &Standings) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     let (orders, queue) = channel::unbounded();
     let (report, results) = channel::unbounded();
@@ -63,7 +63,7 @@ impl Dispatcher<'_> {
         self,
         workers: u16,
         standings: &mut Standings,
-        mut on_game: impl FnMut(&GameRecord, &Standings) -> anyhow::Result<()>,
+        mut on_game: impl FnMut(&PlayedGame, &Standings) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
         let mut fixtures = self.plan.fixtures();
         let (mut running, mut last_begun) = (0, None);

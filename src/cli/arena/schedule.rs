@@ -2,7 +2,7 @@
 
 use crate::cli::shard::Shard;
 
-/// A round robin. In each round every two engines play one opening twice, once with each colour.
+/// In each round every pairing plays one opening twice, once with each colour.
 #[derive(Clone, Debug)]
 pub(super) struct Schedule {
     pairings: Vec<[usize; 2]>,
@@ -21,12 +21,17 @@ pub(super) struct Fixture {
 }
 
 impl Schedule {
-    pub(super) fn new(engines: usize, rounds: u64) -> Self {
+    pub(super) fn round_robin(engines: usize, rounds: u64) -> Self {
         let meetings = |first| (first + 1..engines).map(move |second| [first, second]);
         Self { pairings: (0..engines).flat_map(meetings).collect(), rounds }
     }
 
-    /// Each two engines, the earlier one first.
+    /// The first engine meets each of the others.
+    pub(super) fn gauntlet(engines: usize, rounds: u64) -> Self {
+        Self { pairings: (1..engines).map(|other| [0, other]).collect(), rounds }
+    }
+
+    /// The engines that meet, the earlier one first.
     pub(super) fn pairings(&self) -> &[[usize; 2]] {
         &self.pairings
     }
@@ -71,7 +76,7 @@ mod tests {
 
     #[test]
     fn in_each_round_everyone_has_each_colour_against_everyone_else() {
-        let schedule = Schedule::new(4, 3);
+        let schedule = Schedule::round_robin(4, 3);
         let games: Vec<_> = (0..schedule.len()).map(|index| schedule.fixture(index)).collect();
         let distinct: HashSet<_> = games.iter().map(|g| (g.round, g.black, g.white)).collect();
         assert_eq!((games.len(), distinct.len()), (3 * 4 * 3, 3 * 4 * 3));

@@ -5,10 +5,13 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::ops::Add;
 
+use super::clock_use::ClockUse;
 use super::journal::Settings;
-use super::record::{GameRecord, Reason};
+use super::record::{PlayedGame, Reason};
 use super::schedule::{Fixture, Schedule};
 use super::stats::{Pairs, Sprt, Verdict};
+use super::time_control;
+use crate::clock::Clock;
 
 /// What some games came to, for one side.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,6 +27,8 @@ pub(super) struct Tally {
     pub discs: i64,
     /// The thinking time of this side and of the other.
     pub seconds: [f64; 2],
+    /// For this side and for the other.
+    pub clocks: [ClockUse; 2],
     pub pairs: Pairs,
 }
 
@@ -33,7 +38,7 @@ impl Tally {
     }
 
     /// One game, for Black.
-    fn of(game: &GameRecord, is_duplicate: bool) -> Self {
+    fn of(game: &PlayedGame, clocks: [Option<Clock>; 2], is_duplicate: bool) -> Self {
         let result_is = |result| u64::from(game.score.cmp(&0) == result);
         Self {
             wins: result_is(Ordering::Greater),
@@ -43,6 +48,7 @@ impl Tally {
             duplicates: is_duplicate.into(),
             discs: if game.forfeit.is_some() { 0 } else { game.score.into() },
             seconds: game.seconds,
+            clocks: ClockUse::in_game(game, clocks),
             pairs: Pairs::default(),
         }
     }
@@ -53,6 +59,7 @@ impl Tally {
             losses: self.wins,
             discs: -self.discs,
             seconds: [self.seconds[1], self.seconds[0]],
+            clocks: [self.clocks[1], self.clocks[0]],
             pairs: self.pairs.flipped(),
             ..self
         }
@@ -71,6 +78,7 @@ impl Add for Tally {
             duplicates: self.duplicates + other.duplicates,
             discs: self.discs + other.discs,
             seconds: [0, 1].map(|side| self.seconds[side] + other.seconds[side]),
+            clocks: [0, 1].map(|side| self.clocks[side] + other.clocks[side]),
             pairs: self.pairs + other.pairs,
         }
     }
@@ -118,6 +126,8 @@ pub(super) struct Standings {
     pub forfeits: BTreeMap<(String, Reason), u64>,
     pub trial: Option<Trial>,
     schedule: Schedule,
+    /// One for each engine.
+    clocks: Vec<Option<Clock>>,
     /// One for each pairing, for its earlier engine.
     tallies: Vec<Tally>,
     finished: HashMap<u64, Finished>,
@@ -126,7 +136,7 @@ pub(super) struct Standings {
 }
 
 impl Standings {
-    pub(super) fn of(settings: &Settings, games: &[GameRecord]) -> Self {
+    pub(super) fn of(settings: &Settings, games: &[PlayedGame]) -> Self {
         let schedule = settings.schedule();
         let mut standings = Self {
             names: settings.names(),
@@ -134,6 +144,11 @@ impl Standings {
             trial: settings.sprt.map(Trial::new),
             tallies: vec![Tally::default(); schedule.pairings().len()],
             schedule,
+            clocks: settings
+                .engines
+                .iter()
+                .map(|words| time_control::clock(words.get("tc")?).ok())
+                .collect(),
             finished: HashMap::new(),
             seen_games: HashSet::new(),
             seen_pairs: HashSet::new(),
@@ -142,10 +157,12 @@ impl Standings {
         standings
     }
 
-    pub(super) fn add(&mut self, game: &GameRecord) {
+    pub(super) fn add(&mut self, game: &PlayedGame) {
         let fixture = self.schedule.fixture(game.index());
         let course = hash((fixture.pairing, &game.start, &game.moves));
-        let for_black = Tally::of(game, game.forfeit.is_none() && !self.seen_games.insert(course));
+        let is_duplicate = game.forfeit.is_none() && !self.seen_games.insert(course);
+        let clocks = [fixture.black, fixture.white].map(|engine| self.clocks[engine]);
+        let for_black = Tally::of(game, clocks, is_duplicate);
         let tally = if fixture.black < fixture.white { for_black } else { for_black.flipped() };
         self.tallies[fixture.pairing] = self.tallies[fixture.pairing] + tally;
 
@@ -177,7 +194,7 @@ impl Standings {
         self.trial.as_ref().is_some_and(|trial| trial.verdict.is_some())
     }
 
-    /// Each two engines, with the result of the first.
+    /// Each pairing, with the result of the first.
     pub(super) fn pairings(&self) -> impl Iterator<Item = ([usize; 2], Tally)> {
         self.schedule.pairings().iter().copied().zip(self.tallies.iter().copied())
     }

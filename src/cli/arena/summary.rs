@@ -39,6 +39,10 @@ struct Row<'a> {
     seconds: [f64; 2],
     duplicates: u64,
     pairs: [u64; 5],
+    /// In percent; only for an engine with a clock.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    clock_used: Option<f64>,
+    lost_on_time: u64,
 }
 
 #[derive(Serialize)]
@@ -132,15 +136,22 @@ impl<'a> Row<'a> {
             seconds: tally.seconds.map(|seconds| rounded(seconds, 3)),
             duplicates: tally.duplicates,
             pairs: tally.pairs.counts,
+            clock_used: tally.clocks[0].percent().map(|percent| rounded(percent, 1)),
+            lost_on_time: tally.clocks[0].losses,
         }
     }
 
     fn table(title: &str, rows: &[Self]) -> String {
-        let header = [title, "Wins", "Draws", "Losses", "Discs", "Elo", "95% interval", "Seconds"];
-        table(&header).add_rows(rows.iter().map(Self::cells)).trim_fmt()
+        let usual = [title, "Wins", "Draws", "Losses", "Discs", "Elo", "95% interval", "Seconds"];
+        let is_timed = rows.iter().any(|row| row.clock_used.is_some() || row.lost_on_time > 0);
+        let timed: &[&str] = if is_timed { &["Clock used", "Lost on time"] } else { &[] };
+        let header = [&usual, timed].concat();
+        table(&header)
+            .add_rows(rows.iter().map(|row| row.cells().into_iter().take(header.len())))
+            .trim_fmt()
     }
 
-    fn cells(&self) -> [String; 8] {
+    fn cells(&self) -> [String; 10] {
         let opponent = self.opponent.map(|name| format!(" vs {name}")).unwrap_or_default();
         [
             format!("{}{opponent}", self.name),
@@ -151,6 +162,8 @@ impl<'a> Row<'a> {
             self.elo.to_string(),
             self.interval(),
             format!("{:.2}", self.seconds[0]),
+            self.clock_used.map_or("-".into(), |percent| format!("{percent:.0}%")),
+            self.lost_on_time.to_string(),
         ]
     }
 

@@ -1,21 +1,19 @@
 //! What all the games of a match share: the order to halt, the log, and the warnings given.
 
 use std::collections::HashSet;
-use std::io;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::Instant;
 
 use indicatif::ProgressBar;
 use parking_lot::Mutex;
-use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::archive::Output;
+use crate::cli::files::Journal;
+use crate::cli::interrupt;
 use crate::cli::output::warn;
 
 pub(super) struct Venue {
-    halted: Arc<AtomicBool>,
-    log: Option<Mutex<Output>>,
+    halted: AtomicBool,
+    log: Option<Mutex<Journal>>,
     log_error: Mutex<Option<anyhow::Error>>,
     began: Instant,
     warnings: Mutex<HashSet<String>>,
@@ -23,9 +21,9 @@ pub(super) struct Venue {
 }
 
 impl Venue {
-    pub(super) fn new(log: Option<Output>, scoreboard: ProgressBar) -> Self {
+    pub(super) fn new(log: Option<Journal>, scoreboard: ProgressBar) -> Self {
         Self {
-            halted: Arc::default(),
+            halted: AtomicBool::new(false),
             log: log.map(Mutex::new),
             log_error: Mutex::default(),
             began: Instant::now(),
@@ -34,12 +32,8 @@ impl Venue {
         }
     }
 
-    /// A hangup is left alone, so that `nohup` keeps a match running.
-    pub(super) fn halt_on_signals(&self) -> io::Result<()> {
-        for signal in [SIGINT, SIGTERM] {
-            signal_hook::flag::register(signal, Arc::clone(&self.halted))?;
-        }
-        Ok(())
+    pub(super) fn into_log(self) -> Option<Journal> {
+        self.log.map(Mutex::into_inner)
     }
 
     /// Abandons the games being played.
@@ -48,7 +42,7 @@ impl Venue {
     }
 
     pub(super) fn is_halted(&self) -> bool {
-        self.halted.load(SeqCst)
+        self.halted.load(SeqCst) || interrupt::is_requested()
     }
 
     /// Logs a line that was sent to `speaker` (`>`), or came from its stdout (`<`) or stderr (`!`).

@@ -5,8 +5,8 @@
 //! A move is its square, plus 64 if it is not the search's choice, and the score of the position
 //! before it in hundredths of a disc. Passes are left out.
 
-use std::fs::{File, OpenOptions};
-use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
@@ -14,6 +14,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{Out, name};
 use crate::board::{Board, Square};
+use crate::cli::files::Journal;
 use crate::cli::output::warn;
 use crate::kernel::Portable;
 use crate::score::Estimate;
@@ -21,6 +22,9 @@ use crate::score::Estimate;
 const MAGIC: &[u8; 8] = b"OUTFLNKG";
 pub(super) const VERSION: u32 = 1;
 const HEADER_BYTES: usize = MAGIC.len() + size_of::<Recipe>();
+/// Where in a game its count of moves stands.
+const COUNT_AT: usize = size_of::<u32>();
+const MOST_MOVES: u8 = 60;
 const DEVIATES: u8 = 64;
 const UNLABELLED: i16 = i16::MIN;
 
@@ -39,7 +43,7 @@ pub(super) struct Recipe {
 }
 
 impl Recipe {
-    fn header(&self) -> Vec<u8> {
+    pub(super) fn header(&self) -> Vec<u8> {
         [MAGIC, bytemuck::bytes_of(self)].concat()
     }
 }
@@ -67,7 +71,7 @@ pub(super) fn next_board(board: Board, square: Square) -> Board {
 }
 
 impl GameRecord {
-    fn encode(&self) -> Vec<u8> {
+    pub(super) fn encode(&self) -> Vec<u8> {
         let mut bytes = self.number.to_le_bytes().to_vec();
         bytes.push(self.turns.len() as u8);
         for turn in &self.turns {
@@ -100,11 +104,14 @@ impl GameRecord {
     }
 }
 
-/// Streams the games of a file. A last game that a kill or a full disk cut short is left out.
+/// Streams the games of a file. An end that is no whole game is left out, with a warning.
 pub(super) struct Reader {
     pub recipe: Recipe,
-    path: PathBuf,
+    pub path: PathBuf,
+    /// Whether the end was lost to damage, and not merely to a kill or a full disk.
+    pub has_damaged_end: bool,
     input: BufReader<File>,
+    games: u64,
     /// The length of the header and of the whole games so far.
     sound_bytes: u64,
 }
@@ -124,111 +131,105 @@ impl Reader {
             "{}: games of format version {version}, but this program reads version {VERSION}",
             name(path)
         );
-        Ok(Self { recipe, path: path.into(), input, sound_bytes: HEADER_BYTES as u64 })
+        Ok(Self {
+            recipe,
+            path: path.into(),
+            has_damaged_end: false,
+            input,
+            games: 0,
+            sound_bytes: HEADER_BYTES as u64,
+        })
     }
 
     pub(super) fn next_game(&mut self) -> anyhow::Result<Option<GameRecord>> {
-        let bytes = match self.next_bytes() {
-            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(None),
-            other => other.with_context(|| name(&self.path))?,
-        };
+        let (bytes, is_whole) = self.next_bytes().with_context(|| name(&self.path))?;
+        if !is_whole {
+            self.drop_end(&bytes);
+            return Ok(None);
+        }
         let game = GameRecord::decode(&bytes).with_context(|| {
             format!("{}: the game at byte {} is damaged", name(&self.path), self.sound_bytes)
         })?;
         self.sound_bytes += bytes.len() as u64;
+        self.games += 1;
         Ok(Some(game))
     }
 
-    fn next_bytes(&mut self) -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; 5];
-        self.input.read_exact(&mut bytes)?;
-        bytes.resize(5 + 3 * usize::from(bytes[4]) + 4, 0);
-        self.input.read_exact(&mut bytes[5..])?;
-        Ok(bytes)
-    }
-}
-
-pub(super) struct Writer<W>(W);
-
-impl<W: Write> Writer<W> {
-    pub(super) fn start(mut output: W, recipe: Recipe) -> io::Result<Self> {
-        output.write_all(&recipe.header())?;
-        Ok(Self(output))
+    /// The bytes of the next game, and whether the file has as many as it claims.
+    fn next_bytes(&mut self) -> io::Result<(Vec<u8>, bool)> {
+        let mut bytes = Vec::with_capacity(game_bytes(MOST_MOVES));
+        self.input.by_ref().take(COUNT_AT as u64 + 1).read_to_end(&mut bytes)?;
+        let length = game_bytes(bytes.get(COUNT_AT).copied().unwrap_or_default());
+        self.input.by_ref().take((length - bytes.len()) as u64).read_to_end(&mut bytes)?;
+        let is_whole = bytes.len() == length;
+        Ok((bytes, is_whole))
     }
 
-    pub(super) fn append(&mut self, game: &GameRecord) -> io::Result<()> {
-        self.0.write_all(&game.encode())
-    }
-}
-
-impl Writer<File> {
-    /// Goes on after the last whole game of `path`, and returns the number after that game's.
-    pub(super) fn resume(path: &Path, recipe: Recipe) -> anyhow::Result<(Self, u32)> {
-        let file =
-            OpenOptions::new().create(true).append(true).open(path).with_context(|| name(path))?;
-        if file.metadata()?.len() < HEADER_BYTES as u64
-            && recipe.header().starts_with(&std::fs::read(path)?)
-        {
-            file.set_len(0)?;
-            return Ok((Self::start(file, recipe)?, 0));
+    /// Says what is lost with the `end` of the file, which is shorter than its first game claims.
+    fn drop_end(&mut self, end: &[u8]) {
+        if end.is_empty() {
+            return;
         }
-        let mut reader = Reader::open(path)?;
-        ensure!(
-            reader.recipe == recipe,
-            "{} was made with other settings: {:?}",
-            name(path),
-            reader.recipe
-        );
-        let mut next = 0;
-        while let Some(game) = reader.next_game()? {
-            next = game.number.saturating_add(1);
+        // A damaged count of moves makes the games behind it look like the rest of its own.
+        let is_game =
+            |bytes: &[u8]| GameRecord::decode(bytes.get(..game_bytes(*bytes.get(COUNT_AT)?))?);
+        let hidden = (1..end.len()).filter_map(|start| is_game(&end[start..])).count();
+        self.has_damaged_end = hidden > 0 || end.get(COUNT_AT) > Some(&MOST_MOVES);
+        let dropped = match (self.has_damaged_end, hidden) {
+            (false, _) => "a game that is cut short".to_owned(),
+            (true, 0) => "a damaged game".to_owned(),
+            (true, _) => format!("a damaged game and the {hidden} behind it"),
+        };
+        let (path, kept) = (name(&self.path), self.games);
+        warn(format_args!("{path}: after {kept} games, dropped {dropped} ({} bytes)", end.len()));
+    }
+}
+
+const fn game_bytes(moves: u8) -> usize {
+    COUNT_AT + 1 + 3 * moves as usize + size_of::<u32>()
+}
+
+/// Adds each game to a file as it ends.
+pub(super) struct Writer(Journal);
+
+impl Writer {
+    /// The writer, and the number after that of the last game which the file already holds.
+    pub(super) fn open(out: &Out, resume: bool, recipe: Recipe) -> anyhow::Result<(Self, u32)> {
+        let (mut journal, next) = if resume {
+            Journal::resume(&out.path, |path| examine(path, recipe))?
+        } else {
+            (Journal::start(&out.path, out.overwrite)?, 0)
+        };
+        if journal.is_empty() {
+            journal.append(&recipe.header())?;
         }
-        file.set_len(reader.sound_bytes)?;
-        Ok((Self(file), next))
+        Ok((Self(journal), next))
+    }
+
+    pub(super) fn append(&mut self, game: &GameRecord) -> anyhow::Result<()> {
+        self.0.append(&game.encode()).with_context(|| {
+            self.0.whereabouts().into_iter().for_each(warn);
+            format!("game {} is dropped; --resume goes on from there", game.number)
+        })
+    }
+
+    pub(super) fn finish(self) -> anyhow::Result<()> {
+        self.0.finish()
     }
 }
 
-/// Join the shards of one self-play run into the file that a single run gives
-#[derive(Debug, clap::Args)]
-pub(super) struct MergeArgs {
-    /// Every shard of the run, in any order
-    #[arg(required = true, value_name = "SHARD")]
-    shards: Vec<PathBuf>,
-    #[command(flatten)]
-    out: Out,
-}
-
-pub(super) fn merge(args: &MergeArgs) -> anyhow::Result<()> {
-    let mut readers =
-        args.shards.iter().map(|path| Reader::open(path)).collect::<Result<Vec<_>, _>>()?;
-    readers.sort_by_key(|reader| reader.recipe.shard);
-    let (whole, parts) = (Recipe { shard: [1, 1], ..readers[0].recipe }, readers.len() as u32);
-    for (part, reader) in (1..).zip(&readers) {
-        let expected = Recipe { shard: [part, parts], ..whole };
-        ensure!(
-            reader.recipe == expected,
-            "{}: not shard {part}/{parts} of the same run: {:?}",
-            name(&reader.path),
-            reader.recipe
-        );
+/// The number after that of the last whole game of `path`, and the length up to that game's end.
+fn examine(path: &Path, recipe: Recipe) -> anyhow::Result<(u32, u64)> {
+    if fs::metadata(path)?.len() < HEADER_BYTES as u64
+        && recipe.header().starts_with(&fs::read(path)?)
+    {
+        return Ok((0, 0));
     }
-
-    args.out.replace(|file| interleave(&mut readers, Writer::start(BufWriter::new(file), whole)?))
-}
-
-fn interleave(readers: &mut [Reader], mut writer: Writer<BufWriter<File>>) -> anyhow::Result<()> {
-    let mut merged = 0;
-    while let Some(game) = readers[merged % readers.len()].next_game()? {
-        writer.append(&game)?;
-        merged += 1;
+    let mut reader = Reader::open(path)?;
+    ensure!(reader.recipe == recipe, "it was made with other settings: {:?}", reader.recipe);
+    let mut next = 0;
+    while let Some(game) = reader.next_game()? {
+        next = game.number.saturating_add(1);
     }
-    for reader in readers {
-        if reader.next_game()?.is_some() {
-            warn(format!(
-                "{} has games past {merged}, where another shard ends; they are left out",
-                name(&reader.path)
-            ));
-        }
-    }
-    Ok(writer.0.flush()?)
+    Ok((next, reader.sound_bytes))
 }

@@ -3,6 +3,7 @@
 mod calibrate;
 mod data;
 mod fit;
+mod merge;
 mod misses;
 mod model;
 mod probes;
@@ -14,13 +15,10 @@ mod tempo;
 mod trainer;
 mod vector;
 
-use std::fs::{self, File};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
-
-use crate::cli::output::{Outcome, create_file};
+use crate::cli::files::Destination;
+use crate::cli::output::Outcome;
 use crate::eval::Weights;
 use crate::eval::folding::Folding;
 
@@ -40,7 +38,7 @@ enum Step {
     /// Write weights that know nothing, for the first generation to play with
     Init(Out),
     Selfplay(selfplay::Args),
-    Merge(data::MergeArgs),
+    Merge(merge::Args),
     Fit(fit::Args),
     Calibrate(calibrate::Args),
 }
@@ -51,31 +49,18 @@ struct Out {
     /// The file to write
     #[arg(long = "out", value_name = "FILE")]
     path: PathBuf,
-    /// Replace that file if it exists
+    /// Replace that file if it exists, once the new one is finished
     #[arg(long)]
     overwrite: bool,
 }
 
 impl Out {
-    fn create(&self) -> anyhow::Result<File> {
-        create_file(&self.path, self.overwrite)
-    }
-
-    /// Runs `write` on a file beside the real one, and renames that when it is whole. So a failure
-    /// leaves what was there, and the output may be one of the inputs.
-    fn replace(&self, write: impl FnOnce(File) -> anyhow::Result<()>) -> anyhow::Result<()> {
-        if !self.overwrite {
-            self.create()?;
-            fs::remove_file(&self.path)?;
-        }
-        let draft = self.path.with_added_extension(format!("{}.part", std::process::id()));
-        let written = write(create_file(&draft, true)?)
-            .and_then(|()| fs::rename(&draft, &self.path).with_context(|| name(&self.path)));
-        written.inspect_err(|_| drop(fs::remove_file(&draft)))
+    fn claim(&self) -> anyhow::Result<Destination> {
+        Destination::claim(&self.path, self.overwrite)
     }
 
     fn write_weights(&self, make: impl FnOnce() -> anyhow::Result<Weights>) -> anyhow::Result<()> {
-        self.replace(|mut file| file.write_all(&make()?.encode()).with_context(|| name(&self.path)))
+        self.claim()?.write(make()?.encode())
     }
 }
 
@@ -83,7 +68,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
     match args.step {
         Step::Init(out) => out.write_weights(blank_weights),
         Step::Selfplay(args) => selfplay::run(&args),
-        Step::Merge(args) => data::merge(&args),
+        Step::Merge(args) => return merge::run(&args),
         Step::Fit(args) => fit::run(&args),
         Step::Calibrate(args) => calibrate::run(&args),
     }?;

@@ -5,12 +5,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::Context;
 use clap::value_parser;
 
+use super::Out;
 use super::data::{GameRecord, Recipe, Turn, VERSION, Writer, next_board};
 use super::straying::Straying;
-use super::{Out, name};
 use crate::board::{Board, Color, Move, Position, Square};
 use crate::cli::output::progress_bar;
 use crate::cli::shard::Shard;
@@ -72,20 +71,14 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         label_from: args.label_from,
         shard: args.shard.numbers(),
     };
-    let (mut writer, first) = if args.resume {
-        Writer::resume(&args.out.path, recipe)?
-    } else {
-        (Writer::start(args.out.create()?, recipe)?, 0)
-    };
+    let (mut writer, first) = Writer::open(&args.out, args.resume, recipe)?;
     let bar = progress_bar(args.games.into());
     for number in (first..args.games).filter(|&number| args.shard.holds(number.into())) {
-        writer
-            .append(&play_game(&mut engine, &recipe, number))
-            .with_context(|| name(&args.out.path))?;
+        writer.append(&play_game(&mut engine, &recipe, number))?;
         bar.set_position(number.into());
     }
     bar.finish_and_clear();
-    Ok(())
+    writer.finish()
 }
 
 fn play_game(engine: &mut Engine, recipe: &Recipe, number: u32) -> GameRecord {

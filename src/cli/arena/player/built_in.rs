@@ -35,7 +35,7 @@ impl Player for BuiltIn<'_> {
         let Seat { entrant, venue, .. } = self.seat;
         let position = turn.game.position();
         let limits = match turn.own_clock() {
-            Some(clock) => entrant.limits.clock(clock.remaining, clock.increment),
+            Some(clock) => entrant.limits.with_clock(clock),
             None => entrant.limits,
         };
         let control = Control::new();

@@ -62,7 +62,7 @@ impl<'a> Gtp<'a> {
     /// Othello programs write an increment.
     fn time_settings(&self) -> Option<(Duration, Duration, u8)> {
         let clock = self.link.seat.entrant.clock;
-        let by_clock = clock.map(|clock| (clock.remaining, clock.increment, 0));
+        let by_clock = clock.map(|clock| (clock.remaining(), clock.increment(), 0));
         by_clock.or(self.move_time_asked().map(|time| (Duration::ZERO, time, 1)))
     }
 
@@ -112,7 +112,7 @@ impl Player for Gtp<'_> {
             }
         }
         let side = turn.game.position().side_to_move();
-        let by_clock = turn.own_clock().map(|clock| (clock.remaining, 0));
+        let by_clock = turn.own_clock().map(|clock| (clock.remaining(), 0));
         if let Some((time, moves)) = by_clock.or(self.move_time().map(|time| (time, 1))) {
             self.offer(format!("time_left {side} {} {moves}", self.seconds(time)))?;
         }

@@ -12,9 +12,9 @@ use std::time::Duration;
 
 use super::entrant::{Entrant, Protocol};
 use super::record::Reason;
-use super::time_control::{Clocks, TimeControl};
 use super::venue::Venue;
-use crate::board::{Game, Move};
+use crate::board::{ByColor, Game, Move};
+use crate::clock::Clock;
 
 pub(super) trait Player {
     /// Forgets earlier games, as far as the protocol allows.
@@ -84,13 +84,13 @@ impl Seat<'_> {
 /// What an engine is asked to move in.
 pub(super) struct Turn<'a> {
     pub game: &'a Game,
-    pub clocks: Clocks,
+    pub clocks: ByColor<Option<Clock>>,
     /// How long to wait for an outside engine's move.
     pub patience: Duration,
 }
 
 impl Turn<'_> {
-    fn own_clock(&self) -> Option<TimeControl> {
+    fn own_clock(&self) -> Option<Clock> {
         self.clocks[self.game.position().side_to_move()]
     }
 }

@@ -90,8 +90,8 @@ impl<'a> Uci<'a> {
             for (color, side) in [Color::Black, Color::White].into_iter().zip(self.dialect.sides) {
                 // Engines expect both clocks, even if the opponent plays without one.
                 let clock = turn.clocks[color].unwrap_or(own);
-                words.push(format!("{side}time {}", clock.remaining.as_millis()));
-                words.push(format!("{side}inc {}", clock.increment.as_millis()));
+                words.push(format!("{side}time {}", clock.remaining().as_millis()));
+                words.push(format!("{side}inc {}", clock.increment().as_millis()));
             }
         }
         words.extend(limits.depth.map(|depth| format!("depth {depth}")));
