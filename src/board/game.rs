@@ -4,39 +4,56 @@ use std::str::FromStr;
 use super::{IllegalMove, Move, ParseMoveError, Position};
 
 /// A starting position and legal moves from it. Every pass is recorded, written or not.
+///
+/// As text it is a transcript from the usual start.
+///
+/// ```
+/// let mut game: outflank::Game = "1. F5 d6 2. C3".parse()?;
+/// game.play("d3".parse()?)?;
+/// assert_eq!(game.to_string(), "f5d6c3d3");
+/// assert_eq!(game.position().empties(), 56);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Game {
+pub struct Game {
     /// Each move with the position in which it was played.
     plies: Vec<(Position, Move)>,
     position: Position,
 }
 
 impl Game {
-    pub(crate) fn new(start: Position) -> Self {
+    /// A game that starts in `start`, and has no moves yet.
+    pub fn new(start: Position) -> Self {
         Self { plies: Vec::new(), position: start }
     }
 
-    pub(crate) fn start(&self) -> Position {
+    /// The position before the first move.
+    pub fn start(&self) -> Position {
         self.plies.first().map_or(self.position, |&(position, _)| position)
     }
 
     /// The position after the last move.
-    pub(crate) fn position(&self) -> Position {
+    pub fn position(&self) -> Position {
         self.position
     }
 
     /// Each move, passes included, with the position in which it was played.
-    pub(crate) fn plies(&self) -> &[(Position, Move)] {
+    pub fn plies(&self) -> &[(Position, Move)] {
         &self.plies
     }
 
-    /// Plays `choice`, after a forced pass if one was left out. An error changes nothing.
-    pub(crate) fn play(&mut self, choice: Move) -> Result<(), IllegalMove> {
+    /// Plays `choice`, after a forced pass if one was left out.
+    ///
+    /// # Errors
+    /// If the move is illegal. The game then stays as it was.
+    pub fn play(&mut self, choice: Move) -> Result<(), IllegalMove> {
         let mut before = self.position;
-        if choice != Move::Pass && before.must_pass() {
+        let mut after = before.play(choice);
+        if after.is_err() && before.must_pass() {
             before = before.play(Move::Pass)?;
+            after = before.play(choice);
         }
-        let after = before.play(choice)?;
+        let after = after?;
         if before != self.position {
             self.plies.push((self.position, Move::Pass));
         }
@@ -46,15 +63,32 @@ impl Game {
     }
 
     /// Takes back the last ply, which may be a pass.
-    pub(crate) fn undo(&mut self) -> Option<Move> {
+    pub fn undo(&mut self) -> Option<Move> {
         let (position, choice) = self.plies.pop()?;
         self.position = position;
         Some(choice)
     }
 
+    /// Keeps the first `plies` plies.
+    pub fn truncate(&mut self, plies: usize) {
+        if let Some(&(position, _)) = self.plies.get(plies) {
+            self.position = position;
+            self.plies.truncate(plies);
+        }
+    }
+
+    /// This game continued by `moves`, up to the first that is illegal.
+    pub(crate) fn with_legal(mut self, moves: &[Move]) -> Self {
+        let _ = moves.iter().try_for_each(|&choice| self.play(choice));
+        self
+    }
+
     /// This game continued by a transcript: in any case, spaced or not, numbered or not, and with
     /// passes written or left out. Passes written after the end are ignored.
-    pub(crate) fn followed_by(mut self, transcript: &str) -> Result<Self, TranscriptError> {
+    ///
+    /// # Errors
+    /// If a move is unreadable or illegal.
+    pub fn followed_by(mut self, transcript: &str) -> Result<Self, TranscriptError> {
         let mut rest = skip_separators(transcript);
         while !rest.is_empty() {
             let ply = self.plies.len() + 1;
@@ -110,11 +144,24 @@ impl fmt::Display for Game {
 
 /// Where and why a transcript cannot be played. Plies count from 1 and include passes.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum TranscriptError {
+#[non_exhaustive]
+pub enum TranscriptError {
+    /// Something in it is no move.
     #[error("ply {ply}: {cause}")]
-    Unreadable { ply: usize, cause: ParseMoveError },
+    Unreadable {
+        /// Where.
+        ply: usize,
+        /// What stands there.
+        cause: ParseMoveError,
+    },
+    /// The rules do not allow one of its moves.
     #[error("ply {ply}: {cause}")]
-    Illegal { ply: usize, cause: IllegalMove },
+    Illegal {
+        /// Which one.
+        ply: usize,
+        /// Why not.
+        cause: IllegalMove,
+    },
 }
 
 #[cfg(test)]

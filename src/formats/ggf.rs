@@ -1,49 +1,29 @@
 //! GGF, the format of the Generic Game Server and of NBoard.
 
-use std::fmt;
+use std::fmt::Write;
 use std::time::Duration;
 
+use super::error::{FormatError, Remarks};
+use super::fields::Field;
+use super::record::{Note, Player, Record, XOT_PLIES, one_line, push_move};
+use super::result::{Ending, GameResult, parse_margin};
 use super::tree::Tree;
-use super::{FormatError, Record, play_as};
-use crate::board::{Color, Game, Move, Position};
+use crate::board::{Color, Game, Position};
+use crate::clock::Clock;
 
-/// A game with what GGF says about its players and their thinking. It prints as one line of GGF.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct GgfGame {
-    pub game: Game,
-    pub black: GgfPlayer,
-    pub white: GgfPlayer,
-    /// One for each of the game's plies, passes included. Those at the end may be left out.
-    pub notes: Vec<MoveNote>,
-    /// The `RE` tag, such as `+64.000:t`. Without it, Black's margin is written, or `?`.
-    pub result: Option<String>,
-}
+/// NBoard refuses a tag that it does not know, so the place stands for the event.
+const FIELDS: [(&str, Field); 4] =
+    [("PC", Field::Event), ("DT", Field::Date), ("PB", Field::Black), ("PW", Field::White)];
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct GgfPlayer {
-    pub name: String,
-    /// The clock at the start of the game.
-    pub clock: Option<GgfClock>,
-}
+/// The place of a game that has no event.
+const OWN_PLACE: &str = "Outflank";
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct GgfClock {
-    pub main: Duration,
-    pub increment: Duration,
-}
+/// GGF has no way to give only the winner. No game on the usual board ends with this margin.
+const UNKNOWN_MARGIN: i32 = 1;
 
-/// What may follow a move: `f5/1.50/0.25`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct MoveNote {
-    /// In discs, for the mover.
-    pub score: Option<f64>,
-    pub time: Option<Duration>,
-}
-
-/// Reads the first game of `text`.
-pub(crate) fn parse(text: &str) -> Result<GgfGame, FormatError> {
-    read(&Tree::parse(text)?)
-}
+/// GGF has no escapes, so what could end a value or a game is written as in a URL.
+const ESCAPES: [(char, &str); 5] =
+    [('[', "%5B"), (']', "%5D"), ('\\', "%5C"), (';', "%3B"), ('%', "%25")];
 
 pub(super) fn is_ggf(tree: &Tree) -> bool {
     match tree.get("GM") {
@@ -52,10 +32,10 @@ pub(super) fn is_ggf(tree: &Tree) -> bool {
     }
 }
 
-pub(super) fn read(tree: &Tree) -> Result<GgfGame, FormatError> {
+pub(super) fn read(tree: &Tree, remarks: &mut Remarks) -> Result<Record, FormatError> {
     check_rules(tree)?;
-    let mut game = Game::new(tree.get("BO").map_or(Ok(Position::START), parse_board)?);
-    let mut notes = Vec::new();
+    let start = tree.get("BO").map_or(Ok(Position::START), parse_board)?;
+    let mut record = Record::from(Game::new(start));
     for (name, value) in tree.properties() {
         let side = match name {
             "B" => Color::Black,
@@ -63,19 +43,25 @@ pub(super) fn read(tree: &Tree) -> Result<GgfGame, FormatError> {
             _ => continue,
         };
         let (choice, note) = split_move(value);
-        let plies_before = game.plies().len();
-        play_as(&mut game, side, choice.parse())?;
-        if game.plies().len() > plies_before {
-            notes.resize(game.plies().len() - 1, MoveNote::default());
-            notes.push(note);
-        }
+        record.play_as(side, choice.parse(), note)?;
     }
-    let player = |name, clocks: [&str; 3]| GgfPlayer {
-        name: tree.get(name).unwrap_or_default().to_owned(),
-        clock: clocks.iter().find_map(|clock| tree.get(clock)).and_then(parse_clock),
-    };
-    let (black, white) = (player("PB", ["TB", "TI", "BT"]), player("PW", ["TW", "TI", "WT"]));
-    Ok(GgfGame { game, black, white, notes, result: tree.get("RE").map(str::to_owned) })
+    let player = |tags: [&str; 3]| tags.iter().find_map(|tag| tree.get(tag)).and_then(parse_clock);
+    record.black = player(["TB", "TI", "BT"]).unwrap_or_default();
+    record.white = player(["TW", "TI", "WT"]).unwrap_or_default();
+
+    let mut fields = tree.fields(&FIELDS, unescaped);
+    if fields.get(Field::Event) == Some(OWN_PLACE) {
+        fields.set(Field::Event, "");
+    }
+    if tree.get("CO").is_some_and(|comment| comment.eq_ignore_ascii_case("xot")) {
+        fields.set(Field::Variant, "xot");
+    }
+    let result = tree.get("RE").unwrap_or_default();
+    record.result = parse_result(result);
+    if record.result.is_none() {
+        fields.set(Field::Result, result);
+    }
+    fields.describe(record, remarks)
 }
 
 /// Refuses other games, other boards and anti-Reversi, whose moves would be legal but misjudged.
@@ -100,24 +86,44 @@ fn parse_board(value: &str) -> Result<Position, FormatError> {
     Ok(cells.parse()?)
 }
 
+/// Reads Black's margin, and after it `:r` for a resignation or `:t` for a loss on time.
+fn parse_result(text: &str) -> Option<GameResult> {
+    let (margin, mark) = text.split_once(':').unwrap_or((text, ""));
+    let margin = parse_margin(margin)?;
+    let mut result = GameResult::by_margin(margin);
+    if margin.abs() == UNKNOWN_MARGIN {
+        result = GameResult::won_by(result.winner()?);
+    }
+    Some(result.ended_by(match mark {
+        "r" => Ending::Resignation,
+        "t" => Ending::Time,
+        _ => Ending::Played,
+    }))
+}
+
 /// Splits `f5/1.50/0.25` into the move and its note. A note that makes no sense is left out.
-pub(crate) fn split_move(text: &str) -> (&str, MoveNote) {
+pub(crate) fn split_move(text: &str) -> (&str, Note) {
     let mut fields = text.split('/').map(str::trim);
     let choice = fields.next().unwrap_or_default();
     let score = fields.next().and_then(parse_number);
-    (choice, MoveNote { score, time: fields.next().and_then(parse_time) })
+    (choice, Note { score, time: fields.next().and_then(parse_time), ..Note::default() })
 }
 
 /// Reads `main/increment/grace`, where each time may be followed by a comma and a move count.
-fn parse_clock(text: &str) -> Option<GgfClock> {
+fn parse_clock(text: &str) -> Option<Player> {
     let mut times = text.split('/').map(|field| field.split(',').next().and_then(parse_time));
-    Some(GgfClock { main: times.next()??, increment: times.next().flatten().unwrap_or_default() })
+    let clock = Clock::new(times.next()??, times.next().flatten().unwrap_or_default());
+    Some(Player { clock: Some(clock), grace: times.next().flatten(), ..Player::default() })
 }
 
-/// Reads `[[hours:]minutes:]seconds`.
+/// Reads `[[[days.]hours:]minutes:]seconds`.
 fn parse_time(text: &str) -> Option<Duration> {
+    let (days, text) = match text.split_once('.') {
+        Some((days, rest)) if rest.contains(':') => (parse_number(days)?, rest),
+        _ => (0.0, text),
+    };
     let seconds = text.split(':').try_fold(0.0, |sum, part| Some(60.0 * sum + parse_number(part)?));
-    Duration::try_from_secs_f64(seconds?).ok()
+    Duration::try_from_secs_f64(86_400.0 * days + seconds?).ok()
 }
 
 /// NBoard writes a decimal comma where its user's locale has one.
@@ -125,139 +131,141 @@ fn parse_number(text: &str) -> Option<f64> {
     text.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-impl From<GgfGame> for Record {
-    fn from(GgfGame { game, black, white, .. }: GgfGame) -> Self {
-        Self { names: [black.name, white.name], ..game.into() }
+/// One line, with nothing between the tags, as NBoard needs it.
+pub(super) fn write(record: &Record) -> String {
+    let mut text = String::from("(;GM[Othello]");
+    let mut tag = |name: &str, value: &str| text.extend([name, "[", value, "]"]);
+    tag("PC", &escaped(if record.event.is_empty() { OWN_PLACE } else { &record.event }));
+    if !record.date.is_empty() {
+        tag("DT", &escaped(&record.date));
     }
-}
-
-impl fmt::Display for GgfGame {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (black, white) = (escaped(&self.black.name), escaped(&self.white.name));
-        write!(f, "(;GM[Othello]PC[Outflank]PB[{black}]PW[{white}]RE[{}]", self.result_tag())?;
-        self.write_clocks(f)?;
-        write!(f, "TY[8]BO[8 {}]", self.game.start().to_string().replace('X', "*"))?;
-        for (index, &(position, choice)) in self.game.plies().iter().enumerate() {
-            let side = if position.side_to_move() == Color::Black { 'B' } else { 'W' };
-            let choice = if choice == Move::Pass { "PA".to_owned() } else { choice.to_string() };
-            write!(f, "{side}[{choice}{}]", self.notes.get(index).copied().unwrap_or_default())?;
-        }
-        f.write_str(";)")
-    }
-}
-
-impl GgfGame {
-    fn result_tag(&self) -> String {
-        let end = self.game.position();
-        match &self.result {
-            Some(result) => escaped(result),
-            None if end.is_over() => format!("{:+}.000", end.final_score(Color::Black).0),
-            None => "?".to_owned(),
+    tag("PB", &escaped(&record.black.name));
+    tag("PW", &escaped(&record.white.name));
+    tag("RE", &record.settled_result().map_or_else(|| "?".to_owned(), result_text));
+    match [&record.black, &record.white].map(clock_text) {
+        [Some(black), Some(white)] if black == white => tag("TI", &black),
+        [black, white] => {
+            black.inspect(|clock| tag("TB", clock));
+            white.inspect(|clock| tag("TW", clock));
         }
     }
-
-    fn write_clocks(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (black, white) = (self.black.clock, self.white.clock);
-        let tags: &[_] =
-            if black == white { &[("TI", black)] } else { &[("TB", black), ("TW", white)] };
-        tags.iter().try_for_each(|(name, clock)| match clock {
-            Some(clock) => write!(f, "{name}[{clock}]"),
-            None => Ok(()),
-        })
+    tag("TY", "8");
+    tag("BO", &format!("8 {}", record.game.start()).replace('X', "*"));
+    if record.given == XOT_PLIES {
+        tag("CO", "XOT");
     }
-}
 
-impl fmt::Display for GgfClock {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&minutes_and_seconds(self.main))?;
-        if !self.increment.is_zero() {
-            write!(f, "/{}", minutes_and_seconds(self.increment))?;
+    for (position, choice, note) in record.noted_plies() {
+        text.push_str(if position.side_to_move() == Color::Black { "B[" } else { "W[" });
+        push_move(&mut text, choice, "PA");
+        if let Some(note) = note {
+            push_figures(&mut text, note);
         }
-        Ok(())
-    }
-}
-
-impl fmt::Display for MoveNote {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let score = self.score.map(|score| format!("{score:.2}")).unwrap_or_default();
-        match self.time {
-            Some(time) => write!(f, "/{score}/{:.3}", time.as_secs_f64()),
-            None if score.is_empty() => Ok(()),
-            None => write!(f, "/{score}"),
+        text.push(']');
+        if let Some(note) = note.filter(|note| !note.comment.is_empty()) {
+            text.extend(["CO[", &escaped(&note.comment), "]"]);
         }
     }
+    text + ";)"
 }
 
-fn minutes_and_seconds(time: Duration) -> String {
-    let whole = format!("{:02}:{:02}", time.as_secs() / 60, time.as_secs() % 60);
-    match time.subsec_millis() {
-        0 => whole,
-        millis => format!("{whole}.{millis:03}"),
-    }
-}
-
-/// GGF has no escapes, so what could end a value, a game or a line is swapped for a look-alike.
-fn escaped(text: &str) -> String {
-    let swap = |character: char| match character {
-        '[' => '{',
-        ']' => '}',
-        ';' => ',',
-        '\\' => '/',
-        _ if character.is_control() => ' ',
-        _ => character,
+fn result_text(result: GameResult) -> String {
+    let sign = if result.winner() == Some(Color::White) { -1 } else { 1 };
+    let mark = match result.ending() {
+        Ending::Played => "",
+        Ending::Time => ":t",
+        Ending::Resignation | Ending::Forfeit => ":r",
     };
-    text.chars().map(swap).collect()
+    format!("{:+}.000{mark}", result.margin().unwrap_or(sign * UNKNOWN_MARGIN))
 }
 
-#[cfg(test)]
-mod tests {
+/// In whole seconds, since a dot marks days here.
+fn clock_text(player: &Player) -> Option<String> {
+    let time = |time: Duration| format!("{:02}:{:02}", time.as_secs() / 60, time.as_secs() % 60);
+    let clock = player.clock?;
+    let increment = Some(clock.increment()).filter(|increment| increment.as_secs() > 0);
+    let fields = [Some(clock.remaining()), increment, player.grace];
+    let fields = fields.map(|field| field.map(time).unwrap_or_default());
+    Some(fields.join("/").trim_end_matches('/').to_owned())
+}
+
+fn push_figures(text: &mut String, note: &Note) {
+    let score = note.score.map(|score| format!("{score:.2}")).unwrap_or_default();
+    let _ = match note.time {
+        Some(time) => write!(text, "/{score}/{:.3}", time.as_secs_f64()),
+        None if score.is_empty() => Ok(()),
+        None => write!(text, "/{score}"),
+    };
+}
+
+fn escape_at(text: &str) -> Option<(char, &'static str)> {
+    ESCAPES.into_iter().find(|(_, code)| text.starts_with(code))
+}
+
+/// A percent sign stays as it is, unless it would be read as an escape.
+fn escaped(text: &str) -> String {
+    let (text, mut written) = (one_line(text), String::new());
+    for (at, character) in text.char_indices() {
+        match ESCAPES.iter().find(|(special, _)| *special == character) {
+            Some(('%', _)) if escape_at(&text[at..]).is_none() => written.push('%'),
+            Some((_, code)) => written.push_str(code),
+            None => written.push(character),
+        }
+    }
+    written
+}
+
+fn unescaped(text: &str) -> String {
+    // The percent sign comes last, so that what it uncovers is not read again.
+    ESCAPES.iter().fold(text.to_owned(), |text, (character, code)| {
+        text.replace(code, character.encode_utf8(&mut [0; 4]))
+    })
+}
+
+pub(crate) use old::*;
+mod old {
+    #![allow(dead_code)]
     use super::*;
-    use crate::board::samples::BEFORE_PASS;
+    use crate::formats::ReadError;
 
-    fn clock(main: f64, increment: f64) -> Option<GgfClock> {
-        let [main, increment] = [main, increment].map(Duration::from_secs_f64);
-        Some(GgfClock { main, increment })
+    #[derive(Clone, Debug, Default, PartialEq)]
+    pub(crate) struct GgfGame {
+        pub game: Game,
+        pub black: GgfPlayer,
+        pub white: GgfPlayer,
+        pub notes: Vec<Note>,
+        pub result: Option<String>,
     }
 
-    #[test]
-    fn clocks_and_notes_are_read_in_every_spelling() {
-        let read =
-            parse("(;GM[Othello]TI[05:00/2/02:00]B[F5/1,50/0.25]W[d6//1:02]B[c3];)").unwrap();
-        assert_eq!([read.black.clock, read.white.clock], [clock(300.0, 2.0); 2]);
-        let notes: Vec<_> = read.notes.iter().map(MoveNote::to_string).collect();
-        assert_eq!(notes, ["/1.50/0.250", "//62.000", ""]);
-
-        let read = parse("(;GM[Othello]BT[00:01:00]TW[1:00:00,N30//2:00];)").unwrap();
-        assert_eq!([read.black.clock, read.white.clock], [clock(60.0, 0.0), clock(3600.0, 0.0)]);
-        assert_eq!(read.game, Game::default());
-        assert_eq!(parse("(;GM[Othello]TI[1e400]TB[-1];)").unwrap().black.clock, None);
+    #[derive(Clone, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct GgfPlayer {
+        pub name: String,
+        pub clock: Option<GgfClock>,
     }
 
-    #[test]
-    fn a_written_game_reads_back() {
-        let game: Game = format!("{BEFORE_PASS}b2").parse().unwrap();
-        let note = MoveNote { score: Some(-1.25), time: Some(Duration::from_millis(250)) };
-        let written = GgfGame {
-            notes: vec![note; game.plies().len()],
-            game,
-            black: GgfPlayer { name: "Émile".into(), clock: clock(61.5, 0.25) },
-            white: GgfPlayer { name: String::new(), clock: clock(900.0, 0.0) },
-            result: Some("-64.000:t".into()),
-        };
-        assert_eq!(parse(&written.to_string()).unwrap(), written);
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct GgfClock {
+        pub main: Duration,
+        pub increment: Duration,
     }
 
-    #[test]
-    fn a_name_cannot_break_out_of_its_tag() {
-        let black = GgfPlayer { name: "a]B[f5];)\n\\".into(), clock: None };
-        let read = parse(&GgfGame { black, ..GgfGame::default() }.to_string()).unwrap();
-        assert_eq!((read.black.name.as_str(), read.game), ("a}B{f5},) /", Game::default()));
+    pub(crate) fn parse(text: &str) -> Result<GgfGame, ReadError> {
+        let Record { game, black, white, notes, .. } = text.parse()?;
+        let [black, white] = [black, white].map(|Player { name, clock, .. }| GgfPlayer {
+            name,
+            clock: clock.map(|it| GgfClock { main: it.remaining(), increment: it.increment() }),
+        });
+        Ok(GgfGame { game, black, white, notes, result: None })
     }
 
-    #[test]
-    fn the_result_is_blacks_margin() {
-        let game = "d3c3b3d2e1d6d7e3f4".parse().unwrap();
-        assert!(GgfGame { game, ..GgfGame::default() }.to_string().contains("RE[+64.000]"));
-        assert!(GgfGame::default().to_string().contains("RE[?]"));
+    impl std::fmt::Display for GgfGame {
+        fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            let [black, white] = [&self.black, &self.white].map(|player| Player {
+                clock: player.clock.map(|it| Clock::new(it.main, it.increment)),
+                ..Player::named(&player.name)
+            });
+            let result = self.result.as_deref().and_then(parse_result);
+            f.write_str(&write(&Record { black, white, result, ..self.game.clone().into() }))
+        }
     }
 }

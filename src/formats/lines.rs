@@ -21,11 +21,15 @@ pub(crate) struct Lines<R> {
 
 /// Why a line cannot be read. Only `Io` ends the input.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum LineError {
+#[non_exhaustive]
+pub enum LineError {
+    /// It is longer than 1 MiB.
     #[error("the line is longer than 1 MiB")]
     TooLong,
+    /// Its bytes are not text.
     #[error("the line is not UTF-8")]
     NotUtf8,
+    /// The input itself has failed.
     #[error("cannot read the input: {0}")]
     Io(io::Error),
 }

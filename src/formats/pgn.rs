@@ -1,19 +1,60 @@
 //! PGN, and transcripts, which are PGN without tags and usually on one line.
 
-use super::{COMMENT_MARKS, FormatError, NESTING_LIMIT, Record, SIZE_LIMIT, obf, tree};
-use crate::board::{Game, Position, Square};
+use std::fmt::Write;
 
-/// The word for a transcript with no moves yet.
-const START: &str = "startpos";
+use super::error::FormatError;
+use super::fields::{Field, Fields};
+use super::record::{Note, Record, XOT_PLIES, one_line, push_move};
+use super::result::{Ending, GameResult};
+use super::source::{COMMENT_MARKS, Source, is_comment, narrow};
+use super::transcript::{self, START, count_squares};
+use super::{NESTING_LIMIT, SIZE_LIMIT, board, tree};
+use crate::board::{Color, Game, Move, Position};
 
 /// The tags that matter here. Meeting one again also shows that a game without moves has ended.
-const KEPT_TAGS: [&str; 4] = ["Black", "White", "FEN", "Event"];
+const TAGS: [(&str, Field); 8] = [
+    ("Event", Field::Event),
+    ("Date", Field::Date),
+    ("Black", Field::Black),
+    ("White", Field::White),
+    ("Result", Field::Result),
+    ("Termination", Field::Termination),
+    ("Variant", Field::Variant),
+    ("FEN", Field::Start),
+];
+
+/// Reads the game that starts in `first`.
+pub(super) fn read(first: &str, source: &mut Source<'_>) -> Result<Record, FormatError> {
+    let mut pgn = Pgn::default();
+    pgn.feed(first);
+    while pgn.needs_more() || pgn.may_have_more() && source.may_read_on() {
+        match source.next() {
+            Some(Ok(line)) if !pgn.in_comment && is_comment(&line) => {}
+            Some(Ok(line)) if pgn.goes_on_with(&line) => pgn.feed(&line),
+            Some(Err(error)) if pgn.needs_more() => pgn.fail(error.into()),
+            next => {
+                source.put_back(next);
+                break;
+            }
+        }
+    }
+    let start = pgn.tags.get(Field::Start).map_or_else(|| Ok(Game::default()), read_fen);
+    let record = pgn.finish(start)?;
+    pgn.tags.describe(record, &mut source.remarks)
+}
+
+/// `game` continued by the moves of `text`, which may have numbers, comments and a result.
+pub(super) fn read_moves(game: Game, text: &str) -> Result<Record, FormatError> {
+    let mut pgn = Pgn::default();
+    pgn.feed(text);
+    pgn.finish(Ok(game))
+}
 
 /// Reads one game, line by line. After a fault it keeps nothing and only looks for the end.
 #[derive(Default)]
-pub(super) struct Pgn {
+struct Pgn {
     is_tagged: bool,
-    tags: [Option<String>; KEPT_TAGS.len()],
+    tags: Fields,
     /// The moves and their numbers, without comments, variations and the result.
     transcript: String,
     has_moves: bool,
@@ -22,12 +63,13 @@ pub(super) struct Pgn {
     variation_depth: usize,
     blank_line_after_moves: bool,
     has_result: bool,
+    result: Option<GameResult>,
     size: usize,
     fault: Option<FormatError>,
 }
 
 impl Pgn {
-    pub(super) fn feed(&mut self, line: &str) {
+    fn feed(&mut self, line: &str) {
         self.size += line.len() + 1;
         if self.size > SIZE_LIMIT + 1 {
             self.fail(FormatError::TooLong);
@@ -37,29 +79,25 @@ impl Pgn {
         while !self.has_moves && !self.in_comment && is_tag(rest) {
             rest = self.read_tag(rest);
         }
-        let moves = self.strip_remarks(rest);
+        let moves = self.strip_remarks(&narrow(rest));
         self.read_moves(&moves);
     }
 
     /// Whether the game cannot end here. One with tags ends with its result or a blank line.
-    pub(super) fn needs_more(&self) -> bool {
+    fn needs_more(&self) -> bool {
         self.is_tagged && (self.in_comment || !self.has_result && !self.blank_line_after_moves)
     }
 
     /// Whether a further line might take up the numbering of the moves.
-    pub(super) fn may_have_more(&self) -> bool {
+    fn may_have_more(&self) -> bool {
         !self.has_result && self.last_number.is_some()
     }
 
-    pub(super) fn is_in_comment(&self) -> bool {
-        self.in_comment
-    }
-
     /// Whether `line` is part of this game and not the start of another record.
-    pub(super) fn goes_on_with(&self, line: &str) -> bool {
+    fn goes_on_with(&self, line: &str) -> bool {
         let line = line.trim();
         if is_tag(line) {
-            let is_repeat = kept_tag(line).is_some_and(|index| self.tags[index].is_some());
+            let is_repeat = kept_tag(line).is_some_and(|field| self.tags.has(field));
             return self.is_tagged && !self.has_moves && !is_repeat;
         }
         if line.is_empty() || self.in_comment || is_result(line) {
@@ -67,7 +105,7 @@ impl Pgn {
         }
         if self.needs_more() {
             let is_tree = tree::start(line).is_some_and(|text| text.contains('['));
-            let is_whole_board = obf::is_board(line) && line.len() >= 64;
+            let is_whole_board = line.len() >= 64 && board::starts(line);
             return !is_tree && !is_whole_board;
         }
         // Numbers count either plies or pairs of them.
@@ -75,28 +113,23 @@ impl Pgn {
         self.last_number.zip(move_numbers(line).first().copied()).is_some_and(follows)
     }
 
-    pub(super) fn fail(&mut self, fault: FormatError) {
+    fn fail(&mut self, fault: FormatError) {
         self.fault.get_or_insert(fault);
     }
 
-    pub(super) fn finish(self) -> Result<Record, FormatError> {
-        match self.fault {
+    fn finish(&mut self, start: Result<Game, FormatError>) -> Result<Record, FormatError> {
+        match self.fault.take() {
             Some(fault) => return Err(fault),
             None if self.in_comment => return Err(FormatError::Unclosed("a \"{\"")),
             None if self.variation_depth > 0 => return Err(FormatError::Unclosed("a \"(\"")),
             None => {}
         }
-        let [black, white, fen, _] = self.tags;
-        let start = fen.as_deref().map_or(Ok(Position::START), parse_fen)?;
-        let game = match self.transcript.trim().strip_prefix(START) {
-            Some(rest) => Game::new(start).followed_by(rest.trim().trim_start_matches("moves"))?,
-            None => Game::new(start).followed_by(&self.transcript)?,
-        };
-        let may_be_empty = fen.is_some() || self.is_tagged && self.has_result;
+        let game = start?.followed_by(without_start(&self.transcript))?;
+        let may_be_empty = self.tags.has(Field::Start) || self.is_tagged && self.has_result;
         if game.plies().is_empty() && !may_be_empty && !self.transcript.contains(START) {
-            return Err(FormatError::Other("found no moves and no position".into()));
+            return Err(FormatError::NoGame);
         }
-        Ok(Record { names: [black, white].map(Option::unwrap_or_default), ..game.into() })
+        Ok(Record { result: self.result, ..game.into() })
     }
 
     /// Reads the `[Name "value"]` at the start of `text`, and returns the rest.
@@ -106,8 +139,8 @@ impl Pgn {
             self.fail(FormatError::unexpected(text, "a tag such as [Black \"name\"]"));
             return "";
         };
-        if let Some(index) = kept_tag(text) {
-            self.tags[index] = Some(value);
+        if let Some(field) = kept_tag(text) {
+            self.tags.set(field, value);
         }
         rest.trim_start()
     }
@@ -119,7 +152,11 @@ impl Pgn {
             match character {
                 _ if self.in_comment => self.in_comment = character != '}',
                 '{' => self.in_comment = true,
-                _ if COMMENT_MARKS.iter().any(|mark| text[at..].starts_with(mark)) => break,
+                _ if character.is_ascii_punctuation()
+                    && COMMENT_MARKS.iter().any(|mark| text[at..].starts_with(mark)) =>
+                {
+                    break;
+                }
                 // Without tags, what follows a semicolon may well be more moves.
                 ';' if self.is_tagged => break,
                 '(' => self.variation_depth += 1,
@@ -143,7 +180,7 @@ impl Pgn {
         self.last_number = numbers.last().copied().or(self.last_number);
         for word in text.split_whitespace().filter(|word| !is_glyph(word)) {
             if is_result(word) {
-                self.has_result = true;
+                (self.has_result, self.result) = (true, GameResult::parse(word));
             } else if self.has_result {
                 self.fail(FormatError::unexpected(word, "nothing after the result"));
             } else if self.fault.is_none() {
@@ -156,7 +193,7 @@ impl Pgn {
     /// The middle of a game may be legal from the start by chance, and must not be read so.
     fn check_first_number(&mut self, number: Option<usize>) {
         if let Some(number @ 2..) = number {
-            self.fail(FormatError::Other(format!("the moves start at number {number}, not 1")));
+            self.fail(FormatError::LateStart(number));
         }
     }
 }
@@ -172,9 +209,9 @@ fn tag_name(line: &str) -> Option<&str> {
     inside.strip_suffix(rest).filter(|name| !name.is_empty() && rest.trim_start().starts_with('"'))
 }
 
-fn kept_tag(line: &str) -> Option<usize> {
+fn kept_tag(line: &str) -> Option<Field> {
     let name = tag_name(line)?;
-    KEPT_TAGS.iter().position(|kept| kept.eq_ignore_ascii_case(name))
+    TAGS.iter().find_map(|(kept, field)| kept.eq_ignore_ascii_case(name).then_some(*field))
 }
 
 /// The value of the tag that starts `text`, and what follows the tag. Many writers leave the
@@ -193,14 +230,9 @@ fn split_tag(text: &str) -> Option<(String, &str)> {
     }
 }
 
-/// Whether `text` starts as a transcript does.
-pub(super) fn starts_with_move(text: &str) -> bool {
-    let text = text.trim_start_matches(|c: char| !c.is_alphabetic());
-    text.starts_with(START) || text.as_bytes().get(..2).and_then(Square::from_name).is_some()
-}
-
-pub(super) fn count_squares(text: &str) -> usize {
-    text.as_bytes().windows(2).filter_map(Square::from_name).count()
+/// `text` without UCI's `startpos moves`.
+fn without_start(text: &str) -> &str {
+    text.trim().strip_prefix(START).map_or(text, |rest| rest.trim().trim_start_matches("moves"))
 }
 
 /// The numbers of the moves in `text`. One that stands alone before a longer run of moves is not
@@ -214,8 +246,10 @@ fn move_numbers(text: &str) -> Vec<usize> {
 /// Whether `word` is `*`, `1/2-1/2`, or two numbers as in `1-0` and `34-30`.
 fn is_result(word: &str) -> bool {
     let is_count = |text: &str| text.parse::<u8>().is_ok();
-    ["*", "1/2-1/2"].contains(&word)
-        || word.split_once('-').is_some_and(|(black, white)| is_count(black) && is_count(white))
+    ["*", "1/2-1/2", "½-½"].contains(&word)
+        || word
+            .split_once(['-', ':'])
+            .is_some_and(|(black, white)| is_count(black) && is_count(white))
 }
 
 /// Whether `word` is an annotation such as `$4`.
@@ -223,23 +257,117 @@ fn is_glyph(word: &str) -> bool {
     word.strip_prefix('$').is_some_and(|code| code.parse::<u8>().is_ok())
 }
 
-/// Reads a board string, or a FEN as Edax writes it: row 8 first, with `p` for black.
-fn parse_fen(fen: &str) -> Result<Position, FormatError> {
-    if !fen.contains('/') {
-        return Ok(fen.parse()?);
+/// Reads where a game starts: a board string, `startpos`, either with moves, or a FEN as Edax writes
+/// it, with row 8 first and `p` for black.
+pub(super) fn read_fen(fen: &str) -> Result<Game, FormatError> {
+    if transcript::starts(fen) && !board::starts(fen) && !fen.contains('/') {
+        return Ok(without_start(fen).parse()?);
+    } else if !fen.contains('/') {
+        return Ok(board::read(fen)?.game);
     }
     let malformed = || FormatError::unexpected(fen, "a FEN of 8 rows of 8 cells, then b or w");
     let mut fields = fen.split_whitespace();
     let rows = fields.next().unwrap_or_default().rsplit('/').map(expand_fen_row);
     let cells = rows.collect::<Option<String>>().ok_or_else(malformed)?;
-    Ok(format!("{cells} {}", fields.next().ok_or_else(malformed)?).parse()?)
+    Ok(Game::new(format!("{cells} {}", fields.next().ok_or_else(malformed)?).parse()?))
 }
 
 fn expand_fen_row(row: &str) -> Option<String> {
     let expand = |character: char| match character {
-        'p' => Some("X"),
-        'P' => Some("O"),
+        'p' | 'x' => Some("X"),
+        'P' | 'o' => Some("O"),
         _ => "--------".get(..character.to_digit(10)? as usize),
     };
     row.chars().map(expand).collect::<Option<String>>().filter(|cells| cells.len() == 8)
+}
+
+pub(super) fn write(record: &Record) -> String {
+    const WIDTH: usize = 79;
+    let result = record.settled_result();
+    let (mut text, score) = (String::new(), result.map_or_else(|| "*".to_owned(), result_text));
+    let mut tag = |name: &str, value: &str, unknown: &str| {
+        let value = one_line(value).replace('\\', "\\\\").replace('"', "\\\"");
+        let value = if value.is_empty() { unknown } else { &value };
+        if !value.is_empty() {
+            text.extend(["[", name, " \"", value, "\"]\n"]);
+        }
+    };
+    tag("Event", &record.event, "?");
+    tag("Date", &record.date, "????.??.??");
+    tag("Black", &record.black.name, "?");
+    tag("White", &record.white.name, "?");
+    tag("Result", &score, "");
+    tag("Termination", result.map_or("", |result| termination(result.ending())), "");
+    tag("Variant", if record.given == XOT_PLIES { "xot" } else { "" }, "");
+    if record.game.start() != Position::START {
+        tag("FEN", &record.game.start().to_string(), "");
+    }
+
+    // A line breaks only before a numbered move, so none starts as a comment or a tag does.
+    let (mut line_start, mut turn) = (text.len(), String::new());
+    text.push('\n');
+    let mut add = |turn: &mut String| {
+        if text.len() - line_start + turn.len() > WIDTH && text.len() > line_start + 1 {
+            line_start = text.len();
+            text.push('\n');
+        }
+        text.push_str(if text.ends_with('\n') { turn.trim_start() } else { turn });
+        turn.clear();
+    };
+    let first = usize::from(record.game.start().side_to_move() == Color::White);
+    for (index, (position, choice, note)) in (first..).zip(record.noted_plies()) {
+        if index % 2 == 0 && index > 0 {
+            add(&mut turn);
+        }
+        push_numbered(&mut turn, index, index == first, choice);
+        if let Some(note) = note {
+            push_note(&mut turn, index, position, note);
+        }
+    }
+    turn.extend([" ", &score]);
+    add(&mut turn);
+    text
+}
+
+/// Black's discs and White's, or only who won.
+fn result_text(result: GameResult) -> String {
+    match (result.margin(), result.winner()) {
+        (Some(margin), _) => format!("{}-{}", (64 + margin) / 2, (64 + margin) / 2 - margin),
+        (None, Some(Color::Black)) => "1-0".to_owned(),
+        (None, _) => "0-1".to_owned(),
+    }
+}
+
+fn termination(ending: Ending) -> &'static str {
+    match ending {
+        Ending::Played => "",
+        Ending::Resignation => "resignation",
+        Ending::Time => "time forfeit",
+        Ending::Forfeit => "abandoned",
+    }
+}
+
+/// `index` counts plies from 0, and is even for Black.
+fn push_numbered(text: &mut String, index: usize, is_first: bool, choice: Move) {
+    if index.is_multiple_of(2) || is_first {
+        let dots = if index.is_multiple_of(2) { "." } else { "..." };
+        let _ = write!(text, " {}{dots}", index / 2 + 1);
+    }
+    text.push(' ');
+    push_move(text, choice, "pass");
+}
+
+fn push_note(text: &mut String, index: usize, position: Position, note: &Note) {
+    if !note.comment.is_empty() {
+        let _ = write!(text, " {{{}}}", one_line(&note.comment).replace('}', ")"));
+    }
+    for moves in &note.variations {
+        let mut line = String::new();
+        for (at, &(_, choice)) in (index..).zip(Game::new(position).with_legal(moves).plies()) {
+            push_numbered(&mut line, at, at == index, choice);
+        }
+        if !line.is_empty() {
+            text.extend([" (", line.trim_start(), ")"]);
+        }
+    }
 }

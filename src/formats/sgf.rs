@@ -1,30 +1,42 @@
 //! SGF as Quarry saves it: `(;GM[2]SZ[8];B[fe];W[ff])`, where `fe` is f5.
 
+use std::fmt::Write;
+
+use super::error::{FormatError, Remarks};
+use super::fields::Field;
+use super::record::{Note, Record, XOT_PLIES, one_line};
 use super::tree::Tree;
-use super::{FormatError, Record, play_as};
 use crate::board::{Color, Game, Move, ParseMoveError, ParsePositionError, Position, Square};
 
 /// The number by which SGF knows this game.
 const OTHELLO: &str = "2";
 
-/// Reads the main line of the first game of `text`.
-pub(crate) fn parse(text: &str) -> Result<Game, FormatError> {
-    Ok(read(&Tree::parse(text)?)?.game)
+/// `ON` is the opening's name, where XOT belongs.
+const FIELDS: [(&str, Field); 6] = [
+    ("PB", Field::Black),
+    ("PW", Field::White),
+    ("EV", Field::Event),
+    ("DT", Field::Date),
+    ("RE", Field::Result),
+    ("ON", Field::Variant),
+];
+
+pub(crate) fn parse(text: &str) -> Result<Game, super::ReadError> {
+    Ok(text.parse::<Record>()?.game)
 }
 
-pub(super) fn read(tree: &Tree) -> Result<Record, FormatError> {
+pub(super) fn read(tree: &Tree, remarks: &mut Remarks) -> Result<Record, FormatError> {
     check_rules(tree)?;
-    let mut game = Game::new(start_position(tree)?);
-    let upside_down = is_upside_down(tree, game.position());
+    let mut record = Record::from(Game::new(start_position(tree)?));
+    let upside_down = is_upside_down(tree, record.game.position());
     for (name, value) in tree.properties() {
         if let Some(side) = color(name) {
-            play_as(&mut game, side, parse_move(value, upside_down))?;
-        } else if setup_cell(name).is_some() && !game.plies().is_empty() {
+            record.play_as(side, parse_move(value, upside_down), Note::default())?;
+        } else if setup_cell(name).is_some() && !record.game.plies().is_empty() {
             return Err(FormatError::unexpected(name, "no set-up after the first move"));
         }
     }
-    let names = ["PB", "PW"].map(|name| tree.get(name).unwrap_or_default().to_owned());
-    Ok(Record { names, ..game.into() })
+    tree.fields(&FIELDS, str::to_owned).describe(record, remarks)
 }
 
 fn check_rules(tree: &Tree) -> Result<(), FormatError> {
@@ -45,7 +57,7 @@ fn start_position(tree: &Tree) -> Result<Position, FormatError> {
         if let Some(cell) = setup_cell(name) {
             parse_area(value)?.for_each(|square| cells[square.index()] = cell);
         } else if name == "PL" {
-            mover = color(value);
+            mover = color(&value.to_ascii_uppercase());
         } else if let Some(side) = color(name) {
             mover = mover.or((cells != usual).then_some(side));
             break;
@@ -96,15 +108,109 @@ fn parse_point(value: &str) -> Option<Square> {
     Square::new(column.wrapping_sub(b'a'), row.wrapping_sub(b'a'))
 }
 
-/// Reads a point, or a rectangle such as `aa:cd`.
+/// Reads a point, which Edax writes as a square's name, or a rectangle such as `aa:cd`.
 fn parse_area(value: &str) -> Result<impl Iterator<Item = Square>, FormatError> {
     let (first, last) = value.split_once(':').unwrap_or((value, value));
-    let (first, last) = parse_point(first)
-        .zip(parse_point(last))
+    let point = |text: &str| parse_point(text).or_else(|| Square::from_name(text.as_bytes()));
+    let (first, last) = point(first)
+        .zip(point(last))
         .filter(|(first, last)| first.column() <= last.column() && first.row() <= last.row())
         .ok_or_else(|| FormatError::unexpected(value, "a point from aa to hh, or a rectangle"))?;
     Ok(Square::all().filter(move |square| {
         (first.column()..=last.column()).contains(&square.column())
             && (first.row()..=last.row()).contains(&square.row())
     }))
+}
+
+/// One line. As in Quarry's files, the usual start has no set-up and a pass has no node.
+pub(super) fn write(record: &Record) -> String {
+    let mut text = format!("(;GM[{OTHELLO}]FF[4]CA[UTF-8]SZ[8]");
+    let result = record.settled_result().map(|result| result.to_string()).unwrap_or_default();
+    let opening = if record.given == XOT_PLIES { "XOT" } else { "" };
+    let (black, white) = (&record.black.name, &record.white.name);
+    let values: [&str; FIELDS.len()] =
+        [black, white, &record.event, &record.date, &result, opening];
+    for ((name, _), value) in FIELDS.iter().zip(values) {
+        push_property(&mut text, name, value);
+    }
+    push_setup(&mut text, record.game.start());
+
+    // The main line comes first at each fork, so the variations follow the end of the game.
+    let mut forks = Vec::new();
+    for (ply, (position, choice, note)) in (1..).zip(record.noted_plies()) {
+        if choice == Move::Pass && ply < record.game.plies().len() {
+            continue;
+        }
+        if let Some(note) = note.filter(|note| !note.variations.is_empty()) {
+            text.push('(');
+            forks.push((position, &note.variations));
+        }
+        push_node(&mut text, position, choice);
+        if let Some(note) = note {
+            push_note(&mut text, position.side_to_move(), note);
+        }
+    }
+    for (position, variations) in forks.into_iter().rev() {
+        text.push(')');
+        variations.iter().for_each(|moves| push_variation(&mut text, position, moves));
+    }
+    text + ")"
+}
+
+fn push_property(text: &mut String, name: &str, value: &str) {
+    if !value.is_empty() {
+        let value = one_line(value).replace('\\', "\\\\").replace(']', "\\]");
+        text.extend([name, "[", &value, "]"]);
+    }
+}
+
+fn push_setup(text: &mut String, start: Position) {
+    if start == Position::START {
+        return;
+    }
+    for (name, disc) in [("AB", Some(Color::Black)), ("AW", Some(Color::White)), ("AE", None)] {
+        let is_needed = |&square: &Square| disc.is_some() || Position::START.disc(square).is_some();
+        let squares = Square::all().filter(|&square| start.disc(square) == disc).filter(is_needed);
+        for (index, square) in squares.enumerate() {
+            text.push_str(if index == 0 { name } else { "" });
+            push_point(text, square);
+        }
+    }
+    push_property(text, "PL", side_name(start));
+}
+
+fn side_name(position: Position) -> &'static str {
+    if position.side_to_move() == Color::Black { "B" } else { "W" }
+}
+
+fn push_point(text: &mut String, square: Square) {
+    text.extend([b'[', b'a' + square.column(), b'a' + square.row(), b']'].map(char::from));
+}
+
+fn push_node(text: &mut String, position: Position, choice: Move) {
+    text.extend([";", side_name(position)]);
+    match choice {
+        Move::Place(square) => push_point(text, square),
+        Move::Pass => text.push_str("[]"),
+    }
+}
+
+fn push_note(text: &mut String, mover: Color, note: &Note) {
+    if let Some(score) = note.score {
+        // SGF's value is Black's. Adding zero keeps the sign off a draw.
+        let _ = write!(text, "V[{:.2}]", if mover == Color::Black { score } else { -score } + 0.0);
+    }
+    push_property(text, "C", &note.comment);
+}
+
+/// Writes `moves` as far as they are legal.
+fn push_variation(text: &mut String, start: Position, moves: &[Move]) {
+    let line = Game::new(start).with_legal(moves);
+    let mut nodes = String::new();
+    for &(position, choice) in line.plies().iter().filter(|(_, choice)| *choice != Move::Pass) {
+        push_node(&mut nodes, position, choice);
+    }
+    if !nodes.is_empty() {
+        text.extend(["(", &nodes, ")"]);
+    }
 }

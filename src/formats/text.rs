@@ -1,189 +1,214 @@
-//! Finds where each record of a text starts and ends, and hands it to its format.
+//! Hands each record of a text to the format that recognises its first line.
 
-use std::io::BufReader;
 use std::mem;
 
-use super::input::Bytes;
-use super::lines::{LineError, Lines};
-use super::pgn::{self, Pgn};
-use super::tree::{self, TreeReader};
-use super::{COMMENT_MARKS, FormatError, Record, RecordError, ggf, obf, sgf, title};
+use serde_json::Value;
+
+use super::error::{FormatError, RecordError};
+use super::fields::Fields;
+use super::lines::LineError;
+use super::record::{Record, one_line};
+use super::sheet::{self, Sheet};
+use super::source::{COMMENT_MARKS, Line, Source, is_comment, narrow};
+use super::{board, ggf, grid, json, message, pgn, sgf, title, transcript, tree};
+use crate::board::{Game, ParsePositionError};
 
 /// A heading may have this many lines. More prose than that is not a file of games.
 const MOST_TITLES: usize = 3;
 
-/// Whether the reader may wait for a line that the current record does not need.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Pace {
-    Batch,
-    /// The writer may be waiting for our answer to the last line.
-    Service,
-}
+type Outcome = Result<Record, FormatError>;
 
-pub(super) struct TextRecords {
-    lines: Lines<BufReader<Bytes>>,
-    pace: Pace,
-    lines_read: usize,
-    /// A line, or the rest of one, that belongs to the next record.
-    put_back: Option<Result<Line, LineError>>,
-    /// How many more lines may be titles: none once a record has started.
+pub(super) struct TextRecords<'a> {
+    pub source: Source<'a>,
+    /// The line on which the current record starts.
+    line: usize,
+    /// How many more lines may be titles. A record ends the heading.
     titles_left: usize,
-    titles: Vec<usize>,
+    /// What labelled lines have said about the game that follows them.
+    heading: Option<Fields>,
+    sheet: Sheet,
+    /// The games of the last JSON object that are still to be given.
+    json_games: std::vec::IntoIter<Value>,
 }
 
-struct Line {
-    text: String,
-    /// Old records have names and comments in Latin-1, so other lines are read as that.
-    is_utf8: bool,
-}
-
-impl TextRecords {
-    pub(super) fn new(bytes: BufReader<Bytes>, pace: Pace) -> Self {
-        let (lines, titles) = (Lines::new(bytes), Vec::new());
-        Self { lines, pace, lines_read: 0, put_back: None, titles_left: MOST_TITLES, titles }
-    }
-
-    pub(super) fn take_titles(&mut self) -> Vec<usize> {
-        mem::take(&mut self.titles)
-    }
-
-    fn next_line(&mut self) -> Option<Result<Line, LineError>> {
-        self.put_back.take().or_else(|| {
-            let bytes = self.lines.next_bytes()?;
-            self.lines_read += 1;
-            Some(bytes.map(Line::decode))
-        })
-    }
-
-    fn may_read_on(&self) -> bool {
-        self.pace == Pace::Batch || self.lines.has_more_at_hand()
-    }
-
-    /// The next line that is not blank, a comment or a title.
-    fn first_line_of_record(&mut self) -> Option<Result<Line, LineError>> {
-        loop {
-            match self.next_line()? {
-                Ok(line) if line.is_filler() => {}
-                Ok(line) if self.is_title(&line) => {
-                    self.titles.push(self.lines_read);
-                    self.titles_left -= 1;
-                }
-                first => {
-                    self.titles_left = 0;
-                    return Some(first);
-                }
-            }
+impl<'a> TextRecords<'a> {
+    pub(super) fn new(source: Source<'a>) -> Self {
+        Self {
+            source,
+            line: 0,
+            titles_left: MOST_TITLES,
+            heading: None,
+            sheet: Sheet::default(),
+            json_games: Vec::new().into_iter(),
         }
     }
 
-    /// Prose that comes by itself heads nothing: it is a bad line, and its writer wants an answer.
-    fn is_title(&self, line: &Line) -> bool {
-        let underlines = self.titles_left < MOST_TITLES && title::is_underline(&line.text);
-        self.titles_left > 0
-            && line.is_utf8
-            && self.lines.has_more_at_hand()
-            && (underlines || title::is_prose(&line.text))
-    }
-
-    fn read_record(&mut self, first: Line) -> Result<Record, FormatError> {
-        if let Some(tree) = tree::start(&first.text) {
-            return self.read_tree(tree);
-        }
-        if pgn::is_tag(&first.text) {
-            return self.read_pgn(&first.text);
-        }
-        let text = obf::bare(without_comment(&first.text));
-        if !first.is_utf8 && !text.is_ascii() {
-            return Err(LineError::NotUtf8.into());
-        }
-        if obf::is_board(text) { obf::parse(text) } else { self.read_pgn(text) }
-    }
-
-    /// Reads a GGF or SGF record, which ends with its closing parenthesis.
-    fn read_tree(&mut self, first: &str) -> Result<Record, FormatError> {
-        let mut reader = TreeReader::default();
-        let mut after = reader.feed(first).map(str::to_owned);
-        while after.is_none() {
-            match self.next_line() {
-                Some(Ok(line)) if !reader.is_in_value() && is_comment(&line.text) => {}
-                Some(Ok(line)) if reader.goes_on_with(&line.text) => {
-                    after = reader.feed(&line.text).map(str::to_owned);
-                }
-                Some(Err(error)) => reader.fail(error.into()),
-                next => {
-                    self.put_back = next;
-                    break;
-                }
-            }
-        }
-        if let Some(text) = after.filter(|text| !text.trim().is_empty()) {
-            self.put_back = Some(Ok(Line { text, is_utf8: true }));
-        }
-        let tree = reader.finish()?;
-        if ggf::is_ggf(&tree) { ggf::read(&tree).map(Record::from) } else { sgf::read(&tree) }
-    }
-
-    /// Reads a PGN game or a transcript, which is a PGN game without tags.
-    fn read_pgn(&mut self, first: &str) -> Result<Record, FormatError> {
-        let mut pgn = Pgn::default();
-        pgn.feed(first);
-        while pgn.needs_more() || pgn.may_have_more() && self.may_read_on() {
-            match self.next_line() {
-                Some(Ok(line)) if !pgn.is_in_comment() && is_comment(&line.text) => {}
-                Some(Ok(line)) if pgn.goes_on_with(&line.text) => pgn.feed(&line.text),
-                Some(Err(error)) if pgn.needs_more() => pgn.fail(error.into()),
-                next => {
-                    self.put_back = next;
-                    break;
-                }
-            }
-        }
-        pgn.finish()
-    }
-}
-
-impl Iterator for TextRecords {
-    type Item = Result<Record, RecordError>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let first = self.first_line_of_record()?;
-        let line = self.lines_read;
-        Some(match first.map_err(FormatError::from).and_then(|first| self.read_record(first)) {
+    pub(super) fn next(&mut self) -> Option<Result<Record, RecordError>> {
+        let outcome = self.next_outcome()?;
+        let outcome = match self.heading.take() {
+            Some(heading) => outcome.and_then(|it| heading.describe(it, &mut self.source.remarks)),
+            None => outcome,
+        };
+        let line = self.line;
+        self.source.remarks.place(line);
+        Some(match outcome {
             Ok(record) => Ok(Record { line, ..record }),
             Err(cause) => Err(RecordError { line, cause, unit: "line" }),
         })
     }
-}
 
-impl Line {
-    fn decode(bytes: Vec<u8>) -> Self {
-        match String::from_utf8(bytes) {
-            Ok(text) => Self { text, is_utf8: true },
-            Err(error) => {
-                let text = error.as_bytes().iter().copied().map(char::from).collect();
-                Self { text, is_utf8: false }
+    fn next_outcome(&mut self) -> Option<Outcome> {
+        loop {
+            if let Some(game) = self.json_games.next() {
+                return Some(json::read_game(&game, &mut self.source.remarks));
+            }
+            let Some(line) = self.source.next() else {
+                return self.heading.take().map(|_| Err(FormatError::NoGame));
+            };
+            if line.as_ref().is_ok_and(|line| is_filler(line, &self.sheet)) {
+                continue;
+            }
+            self.line = self.source.number();
+            let titles_left = mem::take(&mut self.titles_left);
+            match line.map(|line| self.read(line, titles_left)) {
+                Ok(None) => self.source.remarks.place(self.line),
+                Ok(outcome) => return outcome,
+                Err(error) => return Some(Err(error.into())),
             }
         }
     }
 
-    /// Whether this is nothing but what may stand between records.
-    fn is_filler(&self) -> bool {
-        const DOS_END_OF_FILE: &str = "\x1a";
-        let text = self.text.trim();
-        let is_pgn_comment = text.starts_with(';') || text.starts_with('{') && text.ends_with('}');
-        let is_markdown_fence = text
-            .strip_prefix("```")
-            .is_some_and(|language| language.chars().all(char::is_alphabetic));
-        obf::bare(text).is_empty()
-            || text == DOS_END_OF_FILE
-            || is_comment(text)
-            || is_pgn_comment
-            || is_markdown_fence
+    /// None if `line` only prepares for a record.
+    fn read(&mut self, line: Line, titles_left: usize) -> Option<Outcome> {
+        let source = &mut self.source;
+        if tree::start(&line).is_some() {
+            return Some(tree::read(line, source).and_then(|tree| {
+                let read = if ggf::is_ggf(&tree) { ggf::read } else { sgf::read };
+                read(&tree, &mut source.remarks)
+            }));
+        }
+        if json::start(&line).is_some() {
+            let games = json::read_object(line, source);
+            return games.map(|games| self.json_games = games.into_iter()).err().map(Err);
+        }
+        if pgn::is_tag(&line) {
+            return Some(pgn::read(&line, source));
+        }
+        if grid::starts(&line, source) {
+            return Some(grid::read(&line, source));
+        }
+        if self.take_heading(&line, titles_left) {
+            return None;
+        }
+        let outcome = self.sheet.read_row(&line, &mut self.source);
+        let outcome = outcome.unwrap_or_else(|| self.read_plain(&line));
+        let is_garbled = !line.is_utf8 && !without_comment(&line).is_ascii();
+        Some(outcome.map_err(|error| if is_garbled { LineError::NotUtf8.into() } else { error }))
+    }
+
+    /// Whether `line` is a sheet's header, a labelled line or a title.
+    fn take_heading(&mut self, line: &str, titles_left: usize) -> bool {
+        if let Some((field, value)) = message::read_field(line) {
+            let heading = self.heading.get_or_insert_default();
+            if !heading.has(field) {
+                heading.set(field, board::bare(value));
+                self.titles_left = titles_left;
+                return true;
+            }
+        }
+        if self.sheet.take_header(line, &mut self.source.remarks) {
+            return true;
+        }
+        let text = narrow(line);
+        let text = board::bare(&text);
+        let is_first = titles_left == MOST_TITLES;
+        let is_prose = title::is_prose(text);
+        let heads = is_prose || title::is_count(text) || !is_first && title::is_underline(text);
+        // Prose that comes by itself heads nothing: it is a bad line, and its writer wants an answer.
+        let is_title = heads
+            && self.source.peek().is_some_and(|next| {
+                titles_left > 0 || is_prose && message::read_field(next).is_some()
+            });
+        if is_title {
+            self.source.remarks.add(format_args!("skipped as a title"));
+            self.titles_left = titles_left.saturating_sub(1);
+        }
+        is_title
+    }
+
+    /// Reads a board or a transcript, with or without words around it.
+    fn read_plain(&mut self, line: &str) -> Outcome {
+        if line.trim_start_matches('"').starts_with("#NAME?") {
+            return Err(FormatError::Formula);
+        }
+        let text = narrow(line);
+        let text = board::bare(without_comment(&text));
+        let is_game = |text: &str| board::has_cells(text) || transcript::starts(text);
+        let labelled = message::split_label(text).filter(|&(_, value)| is_game(value));
+        let (name, text) = labelled.filter(|_| !board::starts(text)).unwrap_or((None, text));
+
+        let outcome = if board::starts(text) {
+            self.read_board(text)
+        } else if transcript::is_logistello(text) {
+            transcript::read_logistello(text)
+        } else if let Some((moves, name)) = transcript::split_name(text) {
+            Ok(Record { event: one_line(name), ..moves.parse::<Game>()?.into() })
+        } else {
+            pgn::read(text, &mut self.source)
+        };
+        let mut record = match outcome {
+            Ok(record) => record,
+            Err(error) => {
+                self.sheet.read_bare_row(line, &mut self.source.remarks).unwrap_or(Err(error))?
+            }
+        };
+        if let Some(name) = name {
+            record.event = one_line(name);
+        }
+        self.source.take_at_hand(|line| message::read_players(line, &mut record));
+        Ok(record)
+    }
+
+    /// Zebra's files have the mover on the next line, and may have a caption under that.
+    fn read_board(&mut self, text: &str) -> Outcome {
+        let outcome = board::read(text);
+        if matches!(outcome, Err(FormatError::Position(ParsePositionError::NoMover)))
+            && board::read(&format!("{text} X")).is_ok()
+            && let Some(mover) = self.source.take_at_hand(board::lone_mover)
+        {
+            let is_caption =
+                |line: &str| title::is_prose(line) && message::read_field(line).is_none();
+            if self.source.take_at_hand(|line| is_caption(line).then_some(())).is_some() {
+                self.source.remarks.add(format_args!("the line under the mover is skipped"));
+            }
+            return board::read(&format!("{text} {}", mover.letter()));
+        }
+        outcome
     }
 }
 
-fn is_comment(line: &str) -> bool {
-    COMMENT_MARKS.iter().any(|mark| line.trim_start().starts_with(mark))
+/// Whether `line` is nothing but what may stand between records.
+fn is_filler(line: &str, sheet: &Sheet) -> bool {
+    const DOS_END_OF_FILE: &str = "\x1a";
+    // What follows a record on its line may be long, and is not searched again for each record.
+    if tree::start(line).is_some() || json::start(line).is_some() {
+        return false;
+    }
+    let text = line.trim();
+    let is_pgn_comment = text.starts_with('{') && text.ends_with('}');
+    let is_markdown_fence =
+        text.strip_prefix("```").is_some_and(|language| language.chars().all(char::is_alphabetic));
+    // A row may start with a column called `#`, with a spoilt board, or with an empty cell.
+    let is_row = ["#,", "#;", "#NAME?"].iter().any(|start| text.starts_with(start));
+    let is_remark = text.starts_with(';') && !sheet.has_header() && !sheet::may_be_header(text);
+
+    board::bare(text).chars().all(json::is_array_punctuation)
+        || text == DOS_END_OF_FILE
+        || is_comment(text) && !is_row
+        || is_remark
+        || is_pgn_comment
+        || is_markdown_fence
+        || sheet::names_delimiter(text)
 }
 
 /// A mark inside a PGN comment, as in `{50% of games}`, starts no comment of its own.
@@ -191,4 +216,26 @@ fn without_comment(line: &str) -> &str {
     let is_outside_braces = |&at: &usize| line[..at].rfind('{') <= line[..at].rfind('}');
     let starts = COMMENT_MARKS.iter().filter_map(|mark| line.find(mark));
     &line[..starts.filter(is_outside_braces).min().unwrap_or(line.len())]
+}
+
+/// Whether `text`, which names no file, was meant as a record and not as a path.
+pub(crate) fn is_typed_record(text: &str) -> bool {
+    let text = narrow(text.trim());
+    let has_extension = text.rsplit_once('.').is_some_and(|(_, extension)| {
+        extension.len() > 1 && extension.chars().all(|letter| letter.is_ascii_alphabetic())
+    });
+    let is_path = !text.contains(char::is_whitespace) && text.contains(['/', '\\']);
+    let moves = message::split_label(&text).map_or(&*text, |(_, value)| value);
+    text.contains('\n')
+        || tree::start(&text).is_some()
+        || json::start(&text).is_some()
+        || pgn::is_tag(&text)
+        || is_typed_board(&text)
+        || transcript::starts(moves) && !has_extension && !is_path
+}
+
+/// Whether an argument is meant as a board, even a damaged one, and not as a flag or a name.
+pub(crate) fn is_typed_board(text: &str) -> bool {
+    const FEWEST_CELLS: usize = 8;
+    text.len() >= FEWEST_CELLS && board::starts(text)
 }

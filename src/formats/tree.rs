@@ -2,20 +2,16 @@
 
 use std::mem;
 
-use super::{FormatError, NESTING_LIMIT, SIZE_LIMIT, pgn};
+use super::error::FormatError;
+use super::fields::{Field, Fields};
+use super::source::{Line, Source, is_comment};
+use super::{NESTING_LIMIT, SIZE_LIMIT, pgn};
 
 /// The properties along a record's main line. One with several values is listed once for each.
 #[derive(Debug, Default)]
 pub(super) struct Tree(Vec<(String, String)>);
 
 impl Tree {
-    /// Reads the first record of `text`.
-    pub(super) fn parse(text: &str) -> Result<Self, FormatError> {
-        let mut reader = TreeReader::default();
-        reader.feed(start(text).ok_or_else(|| FormatError::unexpected(text, "\"(;\""))?);
-        reader.finish()
-    }
-
     pub(super) fn properties(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.iter().map(|(name, value)| (name.as_str(), value.trim()))
     }
@@ -23,6 +19,17 @@ impl Tree {
     /// The first value of the property `name`.
     pub(super) fn get(&self, name: &str) -> Option<&str> {
         self.properties().find_map(|(given, value)| (given == name).then_some(value))
+    }
+
+    /// The properties `names` as the fields that they stand for, each as `decode` reads it.
+    pub(super) fn fields(&self, names: &[(&str, Field)], decode: fn(&str) -> String) -> Fields {
+        let mut fields = Fields::default();
+        for &(name, field) in names {
+            if let Some(value) = self.get(name) {
+                fields.set(field, decode(value));
+            }
+        }
+        fields
     }
 }
 
@@ -34,9 +41,31 @@ pub(super) fn start(text: &str) -> Option<&str> {
     (inside.is_empty() || inside.starts_with(';')).then_some(text)
 }
 
+/// Reads the record that starts in `line`, and ends with its closing parenthesis.
+pub(super) fn read(mut line: Line, source: &mut Source<'_>) -> Result<Tree, FormatError> {
+    let mut reader = TreeReader::default();
+    let mut left = reader.feed(start(&line).unwrap_or_default()).map(str::len);
+    while left.is_none() {
+        match source.next() {
+            Some(Ok(next)) if !reader.is_in_value() && is_comment(&next) => {}
+            Some(Ok(next)) if reader.goes_on_with(&next) => {
+                line = next;
+                left = reader.feed(&line).map(str::len);
+            }
+            Some(Err(error)) => reader.fail(error.into()),
+            next => {
+                source.put_back(next);
+                return reader.finish();
+            }
+        }
+    }
+    source.put_back_end(line, left.unwrap_or_default());
+    reader.finish()
+}
+
 /// Reads one record, line by line. After a fault it keeps nothing and only looks for the end.
 #[derive(Default)]
-pub(super) struct TreeReader {
+struct TreeReader {
     tree: Tree,
     name: String,
     /// The next letter starts a new name, whereas another value would belong to this one.
@@ -55,7 +84,7 @@ pub(super) struct TreeReader {
 
 impl TreeReader {
     /// Reads a line. If the record ends in it, this returns the rest.
-    pub(super) fn feed<'a>(&mut self, line: &'a str) -> Option<&'a str> {
+    fn feed<'a>(&mut self, line: &'a str) -> Option<&'a str> {
         for (at, character) in line.char_indices().chain([(line.len(), '\n')]) {
             self.size += character.len_utf8();
             if self.size > SIZE_LIMIT {
@@ -73,13 +102,13 @@ impl TreeReader {
         None
     }
 
-    pub(super) fn is_in_value(&self) -> bool {
+    fn is_in_value(&self) -> bool {
         self.value.is_some()
     }
 
     /// Whether `line` can be part of this record. If not, the record was cut short, and must not
     /// swallow those after it.
-    pub(super) fn goes_on_with(&self, line: &str) -> bool {
+    fn goes_on_with(&self, line: &str) -> bool {
         let is_root = start(line).is_some_and(|text| text.contains("GM["));
         let is_structure =
             |c: char| c.is_ascii_uppercase() || c.is_whitespace() || "();".contains(c);
@@ -87,11 +116,11 @@ impl TreeReader {
         !is_root && (fits || self.is_in_value())
     }
 
-    pub(super) fn fail(&mut self, fault: FormatError) {
+    fn fail(&mut self, fault: FormatError) {
         self.fault.get_or_insert(fault);
     }
 
-    pub(super) fn finish(self) -> Result<Tree, FormatError> {
+    fn finish(self) -> Result<Tree, FormatError> {
         match self.fault {
             Some(fault) => Err(fault),
             None if self.is_in_value() => Err(FormatError::Unclosed("a \"[\"")),

@@ -13,7 +13,7 @@ fn an_answer_has_the_documented_keys_and_whole_scores() {
     );
     assert_eq!(answer["pv"][0], "b7");
     let expected = json!({"line": 1, "position": SMALL_ENDGAME, "move": "b7", "score": 0,
-        "exact": true, "depth": 7, "confidence": 100, "moves": [{"move": "b7", "score": 0}]});
+        "exact": true, "depth": 7, "confidence": 100, "moves": [{"move": "b7", "score": 0, "pv": answer["pv"]}]});
     assert_eq!(without(&["nodes", "seconds", "pv"], vec![answer]), [expected]);
 }
 

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::board::Move;
-use crate::score::{Discs, Estimate};
+use crate::score::{Estimate, Score};
 use crate::search::{Bound, Line, Report};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,22 +17,22 @@ pub(super) enum Verdict {
 
 /// Each reported move must have its known score, and no other may be known to be better than the
 /// last of them. The list may be partial, so a reported move that is not on it is no miss.
-pub(super) fn verdict(report: &Report, known: &[(Move, Discs)]) -> Verdict {
+pub(super) fn verdict(report: &Report, known: &[(Move, Score)]) -> Verdict {
     let Some(last) = report.lines().last() else { return Verdict::Unchecked };
     let mut misses = Vec::new();
     let mut confirmed = false;
-    for &(choice, Discs(discs)) in known {
-        let truth = Estimate::discs(discs);
+    for &(choice, discs) in known {
+        let truth = discs.value;
         if let Some(line) = report.lines().iter().find(|line| line.first_move() == choice) {
             confirmed = true;
             if !claim(line).contains(&truth) {
                 let score = score_text(line);
-                misses.push(format!("{choice} scores {score}, but its known score is {discs:+}"));
+                misses.push(format!("{choice} scores {score}, but its known score is {discs}"));
             }
         } else if truth > *claim(last).end() {
             let (chosen, score) = (last.first_move(), score_text(last));
             misses.push(format!(
-                "{choice}, known to score {discs:+}, is better than {chosen} at {score}"
+                "{choice}, known to score {discs}, is better than {chosen} at {score}"
             ));
         } else {
             // Another move that is just as good.
@@ -47,8 +47,13 @@ pub(super) fn verdict(report: &Report, known: &[(Move, Discs)]) -> Verdict {
 }
 
 /// The known score of `choice`.
-pub(super) fn known_score(known: &[(Move, Discs)], choice: Move) -> Option<Discs> {
+pub(super) fn known_score(known: &[(Move, Score)], choice: Move) -> Option<Score> {
     known.iter().find_map(|&(listed, score)| (listed == choice).then_some(score))
+}
+
+/// Whether `report` comes from MCTS, which has visits in place of a confidence.
+pub(super) fn is_sampled(report: &Report) -> bool {
+    report.lines().first().is_some_and(|line| line.samples.is_some())
 }
 
 /// The scores that `line` leaves possible.

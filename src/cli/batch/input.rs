@@ -1,15 +1,20 @@
 //! The INPUT argument, and what the user is told about reading it.
 
+use std::io::{self, Cursor};
+use std::path::Path;
+
+use anyhow::{Context, ensure};
 use clap::ValueHint;
 
+use crate::board::Position;
 use crate::cli::output::warn;
-use crate::formats::{self, Record, RecordError, Records};
+use crate::formats::{self, ReadError, Reader, Record, RecordError};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct InputArgs {
-    /// A file (OBF, boards, transcripts, GGF, SGF, PGN or WTHOR), - for standard input, or a
-    /// position or transcript
-    #[arg(allow_hyphen_values = true, value_parser = not_a_flag, value_hint = ValueHint::FilePath)]
+    /// A file (OBF, boards, transcripts, GGF, SGF, PGN, CSV, JSON or WTHOR), - for standard input,
+    /// or a position or transcript
+    #[arg(allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
     input: String,
     /// The side to move, which the shell splits from a position that is typed without quotes.
     #[arg(hide = true, value_parser = mover)]
@@ -18,20 +23,15 @@ pub(crate) struct InputArgs {
 
 impl InputArgs {
     pub(crate) fn text(&self) -> String {
-        let Self { input, mover } = self;
-        mover.as_ref().map_or_else(|| input.clone(), |mover| format!("{input} {mover}"))
+        with_mover(&self.input, self.mover.as_deref())
     }
 }
 
-/// A board may start with hyphens, so unknown flags end up here too.
-pub(crate) fn not_a_flag(text: &str) -> Result<String, &'static str> {
-    if text.starts_with('-') && text != "-" && !formats::is_typed_board(text) {
-        return Err("this is no known flag, and no position");
-    }
-    Ok(text.to_owned())
+pub(crate) fn with_mover(input: &str, mover: Option<&str>) -> String {
+    mover.map_or_else(|| input.to_owned(), |mover| format!("{input} {mover}"))
 }
 
-fn mover(text: &str) -> Result<String, &'static str> {
+pub(crate) fn mover(text: &str) -> Result<String, &'static str> {
     if !["X", "O", "B", "W", "*"].iter().any(|letter| text.eq_ignore_ascii_case(letter)) {
         return Err("give one INPUT, in quotes if it has spaces");
     }
@@ -40,17 +40,47 @@ fn mover(text: &str) -> Result<String, &'static str> {
 
 /// Records, with a note on stderr for what would else pass unseen: a title, or no record at all.
 pub(crate) struct Input {
-    records: Records,
+    name: String,
+    reader: Reader<'static>,
     is_fresh: bool,
 }
 
 impl Input {
-    pub(crate) fn new(records: Records) -> Self {
-        Self { records, is_fresh: true }
+    pub(crate) fn new(input: Self) -> Self {
+        input
     }
 
+    /// Opens `input`: a path, `-` for standard input, or else a record typed in place.
+    pub(crate) fn open(input: &str) -> anyhow::Result<Self> {
+        ensure!(
+            !input.trim().is_empty(),
+            "the input is empty; the starting position is called startpos"
+        );
+        let (name, reader) = if input == "-" {
+            ("standard input", Reader::new(io::stdin()))
+        } else if !Path::new(input).exists() && formats::is_typed_record(input) {
+            // A typed board may be broken into lines anywhere.
+            let is_one_board = input.parse::<Position>().is_ok();
+            let text = if is_one_board { input.replace(['\r', '\n'], " ") } else { input.into() };
+            ("the argument", Reader::new(Cursor::new(text)))
+        } else {
+            (input, Reader::open(input))
+        };
+        let verb = if matches!(reader, Err(ReadError::Io(_))) { "open" } else { "read" };
+        let reader = reader.with_context(|| format!("cannot {verb} {name}"))?;
+        Ok(Self { name: name.to_owned(), reader, is_fresh: true })
+    }
+
+    /// Like [`open`](Self::open), but a pipe or a terminal is answered line by line.
+    pub(crate) fn serve(input: &str) -> anyhow::Result<Self> {
+        let is_stream = input == "-" || Path::new(input).metadata().is_ok_and(|it| !it.is_file());
+        let input = Self::open(input)?;
+        Ok(if is_stream { Self { reader: input.reader.live(), ..input } } else { input })
+    }
+
+    /// What to call the input in a message: its path, if it has one.
     pub(crate) fn name(&self) -> &str {
-        self.records.name()
+        &self.name
     }
 }
 
@@ -58,13 +88,17 @@ impl Iterator for Input {
     type Item = Result<Record, RecordError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let record = self.records.next();
-        for line in self.records.take_titles() {
-            warn(format_args!("{}: line {line}: skipped as a title", self.name()));
+        let record = self.reader.next();
+        for remark in self.reader.remarks() {
+            warn(format_args!("{}: {remark}", self.name));
         }
         if std::mem::take(&mut self.is_fresh) && record.is_none() {
-            warn(format_args!("{} holds no position or game", self.name()));
+            warn(format_args!("{} holds no position or game", self.name));
         }
         record
     }
+}
+
+pub(crate) fn not_a_flag(text: &str) -> Result<String, &'static str> {
+    Ok(text.to_owned())
 }

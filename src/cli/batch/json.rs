@@ -1,66 +1,112 @@
 //! The answers of `solve` and `analyze` for scripts. `docs/commands.md` lists the keys.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::Task;
 use super::check::{self, Verdict};
 use crate::board::Move;
-use crate::cli::output::rounded;
-use crate::formats::{Record, RecordError};
+use crate::cli::output::{Number, rounded};
+use crate::formats::Record;
 use crate::search::{Bound, Line, Report};
 
-pub(super) fn answer(task: Task, record: &Record, report: &Report, verdict: &Verdict) -> Value {
-    let best = report.lines().first();
-    let moves = report.lines().iter().map(|line| scored_move(task, record, report, line));
-    let mut object = json!({
-        "line": record.line,
-        "position": record.game.position().to_string(),
-        "move": report.best_move().map(|best| best.to_string()),
-        "score": number(report.score().discs()),
-        "exact": report.score().is_exact(),
-        "depth": report.depth(),
-        "confidence": number(report.confidence().percent()),
-        "nodes": report.nodes(),
-        "seconds": rounded(report.elapsed().as_secs_f64(), 4),
-        "pv": best.map_or(&[][..], Line::moves).iter().map(Move::to_string).collect::<Value>(),
-        "moves": moves.collect::<Value>(),
-    });
-    add_outcome(&mut object, task, report, best);
-    if *verdict != Verdict::Unchecked {
-        object["correct"] = json!(*verdict == Verdict::Agreed);
-    }
-    object
+#[derive(Serialize)]
+pub(super) struct Answer {
+    line: usize,
+    position: String,
+    #[serde(rename = "move")]
+    choice: Option<String>,
+    score: Number,
+    exact: bool,
+    depth: u32,
+    /// None under MCTS, which has no such thing.
+    confidence: Option<Number>,
+    nodes: u64,
+    seconds: f64,
+    pv: Vec<String>,
+    moves: Vec<ScoredMove>,
+    #[serde(flatten)]
+    claim: Claim,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    correct: Option<bool>,
 }
 
-pub(super) fn refusal(error: &RecordError) -> Value {
-    json!({"line": error.line, "error": error.cause.to_string()})
+#[derive(Serialize)]
+struct ScoredMove {
+    #[serde(rename = "move")]
+    choice: String,
+    score: Number,
+    pv: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    visits: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    win_rate: Option<Number>,
+    #[serde(flatten)]
+    claim: Claim,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    known: Option<Number>,
 }
 
-/// `value` with at most two decimals, and as an integer if it is whole.
-pub(crate) fn number(value: f64) -> Value {
-    let value = rounded(value, 2);
-    if value.fract() == 0.0 { json!(value as i64) } else { json!(value) }
+/// What a score says, where that is less than its value.
+#[derive(Serialize)]
+struct Claim {
+    /// Present under `--wld`, and then null if a limit came first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outcome: Option<Option<&'static str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bound: Option<&'static str>,
 }
 
-fn scored_move(task: Task, record: &Record, report: &Report, line: &Line) -> Value {
-    let choice = line.first_move();
-    let mut object = json!({"move": choice.to_string(), "score": number(line.score().discs())});
-    if let Some(samples) = line.samples {
-        object["visits"] = json!(samples.visits);
-        object["win_rate"] = number(samples.win_rate);
-    }
-    add_outcome(&mut object, task, report, Some(line));
-    if let Some(known) = check::known_score(&record.known, choice) {
-        object["known"] = json!(known.0);
-    }
-    object
+#[derive(Serialize)]
+pub(super) struct Refusal {
+    pub line: usize,
+    pub error: String,
 }
 
-fn add_outcome(object: &mut Value, task: Task, report: &Report, line: Option<&Line>) {
-    if task == Task::WinLossDraw {
-        object["outcome"] = json!(check::outcome(report, line));
+impl Answer {
+    pub(super) fn new(task: Task, record: &Record, report: &Report, verdict: &Verdict) -> Self {
+        let best = report.lines().first();
+        let scored = |line: &Line| ScoredMove {
+            choice: line.first_move().to_string(),
+            score: Number(line.score().discs()),
+            pv: names(line.moves()),
+            visits: line.samples.map(|samples| samples.visits),
+            win_rate: line.samples.map(|samples| Number(samples.win_rate)),
+            claim: Claim::new(task, report, Some(line)),
+            known: check::known_score(&record.known, line.first_move())
+                .map(|it| Number(it.discs())),
+        };
+        Self {
+            line: record.line,
+            position: record.game.position().to_string(),
+            choice: report.best_move().map(|best| best.to_string()),
+            score: Number(report.score().discs()),
+            exact: report.score().is_exact(),
+            depth: report.depth(),
+            confidence: (!check::is_sampled(report)).then(|| Number(report.confidence().percent())),
+            nodes: report.nodes(),
+            seconds: rounded(report.elapsed().as_secs_f64(), 4),
+            pv: names(best.map_or(&[], Line::moves)),
+            moves: report.lines().iter().map(scored).collect(),
+            claim: Claim::new(task, report, best),
+            correct: (*verdict != Verdict::Unchecked).then(|| *verdict == Verdict::Agreed),
+        }
     }
-    if let Some(bound) = line.and_then(|line| line.bound) {
-        object["bound"] = json!(if bound == Bound::AtLeast { "lower" } else { "upper" });
+}
+
+impl Claim {
+    fn new(task: Task, report: &Report, line: Option<&Line>) -> Self {
+        let side = |bound| if bound == Bound::AtLeast { "lower" } else { "upper" };
+        Self {
+            outcome: (task == Task::WinLossDraw).then(|| check::outcome(report, line)),
+            bound: line.and_then(|line| line.bound).map(side),
+        }
     }
+}
+
+pub(crate) fn names(moves: &[Move]) -> Vec<String> {
+    moves.iter().map(Move::to_string).collect()
+}
+
+pub(crate) fn number(value: f64) -> serde_json::Value {
+    serde_json::to_value(Number(value)).expect("a number is JSON")
 }

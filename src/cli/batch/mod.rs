@@ -6,32 +6,35 @@ pub(crate) mod json;
 pub(crate) mod progress;
 mod table;
 
+use std::fmt::Display;
+
 use self::check::Verdict;
 use self::input::{Input, InputArgs};
 use self::progress::Progress;
 use self::table::ResultTable;
-use super::flags::{EngineFlags, LimitFlags};
+use super::flags::{EngineFlags, LimitFlags, usage};
 use super::output::{Outcome, print_json, warn};
 use super::shard::Shard;
 use crate::engine::{Engine, Options};
-use crate::formats::{self, Record, RecordError};
+use crate::formats::{Record, RecordError};
 use crate::search::{Limits, Report};
 
 const SOLVE_EXAMPLES: &str = "\
 Examples:
-  outflank solve endgames.obf                    exact scores, checked against the file's
-  outflank solve endgames.obf --multipv all      the score of every move
-  outflank solve endgames.obf --wld              only who wins, which is faster
-  outflank solve endgames.obf --confidence 95    probable scores, faster still
-  outflank solve endgames.obf --shard 2/8 --json one machine's part of the file
+  outflank solve samples/endgames.obf                    exact scores, checked against the file's
+  outflank solve samples/endgames.obf --multipv all      the score of every move
+  outflank solve samples/endgames.obf --wld              only who wins, which is faster
+  outflank solve samples/endgames.obf --confidence 95    probable scores, faster still
+  outflank solve samples/endgames.obf --shard 2/8 --json one machine's part of the file
   outflank solve 'OXXXXXXXOOXXOOX-OOOXXXO-OXOXXXOOOXXXXXOOOXXXXXOOO--XXXXOO--XXX-X O'";
 
 const ANALYZE_EXAMPLES: &str = "\
 Examples:
-  outflank analyze f5d6c3 --multipv all          score every move after these three
-  outflank analyze startpos --movetime 2000      think for two seconds
-  outflank analyze endgames.obf --depth 8        how close depth 8 comes to the known scores
-  outflank analyze - --json --level 12           answer each line of stdin as it comes";
+  outflank analyze f5d6c3 --multipv all            score every move after these three
+  outflank analyze startpos --movetime 2000        think for two seconds
+  outflank analyze samples/games.pgn --ply 20      the same moment of each game
+  outflank analyze samples/endgames.obf --depth 8  how close depth 8 comes to the known scores
+  outflank analyze - --json --level 12             answer each line of stdin as it comes";
 
 /// Play each position out to the end, and check the scores that an OBF line carries
 #[derive(Debug, clap::Args)]
@@ -42,6 +45,8 @@ pub(crate) struct SolveArgs {
     wld: bool,
     #[command(flatten)]
     batch: BatchArgs,
+    #[command(flatten)]
+    engine: EngineFlags<usage::Solve>,
 }
 
 /// Search each position within the limits given
@@ -50,12 +55,17 @@ pub(crate) struct SolveArgs {
 pub(crate) struct AnalyzeArgs {
     #[command(flatten)]
     batch: BatchArgs,
+    #[command(flatten)]
+    engine: EngineFlags<usage::Analyze>,
 }
 
 #[derive(Debug, clap::Args)]
 struct BatchArgs {
     #[command(flatten)]
     input: InputArgs,
+    /// Take the position after N plies of each game, passes included [default: the last]
+    #[arg(long, value_name = "N")]
+    ply: Option<usize>,
     /// Print one JSON object for each position
     #[arg(long)]
     json: bool,
@@ -64,8 +74,6 @@ struct BatchArgs {
     shard: Option<Shard>,
     #[command(flatten)]
     limits: LimitFlags,
-    #[command(flatten)]
-    engine: EngineFlags,
 }
 
 /// What is asked about each position.
@@ -76,20 +84,16 @@ enum Task {
     Analyze,
 }
 
-pub(crate) fn solve(SolveArgs { wld, batch }: SolveArgs) -> anyhow::Result<Outcome> {
-    let mut options = batch.engine.over(Options::on_all_cores());
-    if batch.engine.has("confidence") && !batch.engine.has("endgame-confidence") {
-        options.endgame_confidence = Some(options.confidence);
-    }
-    run(if wld { Task::WinLossDraw } else { Task::Solve }, &batch, options)
+pub(crate) fn solve(SolveArgs { wld, batch, engine }: SolveArgs) -> anyhow::Result<Outcome> {
+    run(if wld { Task::WinLossDraw } else { Task::Solve }, &batch, engine.options())
 }
 
-pub(crate) fn analyze(AnalyzeArgs { batch }: AnalyzeArgs) -> anyhow::Result<Outcome> {
-    run(Task::Analyze, &batch, batch.engine.over(Options::on_all_cores()))
+pub(crate) fn analyze(AnalyzeArgs { batch, engine }: AnalyzeArgs) -> anyhow::Result<Outcome> {
+    run(Task::Analyze, &batch, engine.options())
 }
 
 fn run(task: Task, args: &BatchArgs, options: Options) -> anyhow::Result<Outcome> {
-    let input = Input::new(formats::serve(&args.input.text())?);
+    let input = Input::serve(&args.input.text())?;
     let mut batch = Batch {
         task,
         limits: args.limits.over(task.limits()),
@@ -101,8 +105,22 @@ fn run(task: Task, args: &BatchArgs, options: Options) -> anyhow::Result<Outcome
     };
     for record in share(input, args.shard.unwrap_or_default()) {
         match record {
-            Ok(record) => batch.answer(&record)?,
-            Err(error) => batch.refuse(&error)?,
+            Ok(mut record) => {
+                let length = record.game.plies().len();
+                let ply = args.ply.unwrap_or(length);
+                if ply <= length {
+                    record.truncate(ply);
+                    batch.answer(&record)?;
+                } else {
+                    let cause = format!("there is no ply {ply}; the game has {length}");
+                    batch.refuse(
+                        record.line,
+                        &cause,
+                        format_args!("line {}: {cause}", record.line),
+                    )?;
+                }
+            }
+            Err(error) => batch.refuse(error.line, &error.cause, &error)?,
         }
     }
     batch.finish()
@@ -163,7 +181,7 @@ impl Batch {
         self.progress.make_way_for_output();
         match &mut self.table {
             Some(table) => table.print(record, &report, &verdict)?,
-            None => print_json(&json::answer(self.task, record, &report, &verdict))?,
+            None => print_json(&json::Answer::new(self.task, record, &report, &verdict))?,
         }
         if let Verdict::Missed(misses) = verdict {
             self.outcome = Outcome::Flawed;
@@ -173,12 +191,18 @@ impl Batch {
         Ok(())
     }
 
-    fn refuse(&mut self, error: &RecordError) -> anyhow::Result<()> {
+    /// Scripts get the `line` and the `cause`, and people the whole `message`.
+    fn refuse(
+        &mut self,
+        line: usize,
+        cause: impl Display,
+        message: impl Display,
+    ) -> anyhow::Result<()> {
         self.outcome = Outcome::Flawed;
         self.progress.clear();
         match self.table {
-            Some(_) => warn(format_args!("{}: {error}", self.source)),
-            None => print_json(&json::refusal(error))?,
+            Some(_) => warn(format_args!("{}: {message}", self.source)),
+            None => print_json(&json::Refusal { line, error: cause.to_string() })?,
         }
         Ok(())
     }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
+use super::check;
 use crate::board::Position;
 use crate::engine::Engine;
 use crate::search::{Control, Event, Limits, Report};
@@ -81,6 +82,9 @@ impl Progress {
 fn describe(report: &Report) -> String {
     report.best_move().map_or_else(String::new, |best| {
         let (score, depth, confidence) = (report.score(), report.depth(), report.confidence());
+        if check::is_sampled(report) {
+            return format!("{best} {score} at depth {depth}, ");
+        }
         format!("{best} {score} at depth {depth} and {confidence}%, ")
     })
 }

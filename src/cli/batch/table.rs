@@ -46,6 +46,8 @@ struct Row {
     known: String,
     depth: String,
     certainty: String,
+    /// The simulations through this move. Only MCTS has the column.
+    visits: String,
     nodes: String,
     seconds: String,
     variation: String,
@@ -53,7 +55,8 @@ struct Row {
 
 impl ResultTable {
     pub(super) fn new(task: Task, options: &Options) -> Self {
-        Self { task, is_mcts: options.algorithm == Algorithm::Mcts, totals: Totals::default() }
+        let is_mcts = task == Task::Analyze && options.algorithm == Algorithm::Mcts;
+        Self { task, is_mcts, totals: Totals::default() }
     }
 
     /// Prints a row for each reported move. The first also describes the search.
@@ -64,36 +67,34 @@ impl ResultTable {
         verdict: &Verdict,
     ) -> io::Result<()> {
         if self.totals.positions == 0 {
-            self.heading().print()?;
+            self.print_row(&self.heading())?;
         }
         self.totals.add(record, report, verdict);
 
         let mut rows = report.lines().iter().map(|line| self.move_row(record, report, line));
-        let first = rows.next().unwrap_or_else(|| Row::finished_game(report));
-        Row {
+        let first = rows.next().unwrap_or_else(|| self.finished_game(report));
+        self.print_row(&Row {
             line: record.line.to_string(),
             empties: record.game.position().empties().to_string(),
             depth: report.depth().to_string(),
             nodes: HumanCount(report.nodes()).to_string(),
             seconds: seconds(report.elapsed()),
             ..first
-        }
-        .print()?;
-        rows.try_for_each(|row| row.print())
+        })?;
+        rows.try_for_each(|row| self.print_row(&row))
     }
 
     pub(super) fn print_totals(self) -> io::Result<()> {
         let Totals { positions, nodes, time, .. } = self.totals;
         if positions > 1 {
             let speed = (nodes as f64 / time.as_secs_f64().max(f64::EPSILON)) as u64;
-            Row {
+            self.print_row(&Row {
                 line: "total".into(),
                 nodes: HumanCount(nodes).to_string(),
                 seconds: seconds(time),
                 variation: format!("{} nodes/s", HumanCount(speed)),
                 ..Row::default()
-            }
-            .print()?;
+            })?;
         }
         self.totals.remarks(self.task).iter().try_for_each(print_line)
     }
@@ -107,6 +108,7 @@ impl ResultTable {
             known: "known".into(),
             depth: "depth".into(),
             certainty: if self.is_mcts { "win rate" } else { "confidence" }.into(),
+            visits: "visits".into(),
             nodes: "nodes".into(),
             seconds: "seconds".into(),
             variation: "variation".into(),
@@ -120,15 +122,46 @@ impl ResultTable {
         Row {
             choice: line.first_move().to_string(),
             score: outcome.map_or_else(|| check::score_text(line), str::to_owned),
-            known: known.map(|known| format!("{:+}", known.0)).unwrap_or_default(),
+            known: known.map(|known| known.to_string()).unwrap_or_default(),
             certainty: certainty(report, line),
-            nodes: line
+            visits: line
                 .samples
                 .map(|samples| HumanCount(samples.visits).to_string())
                 .unwrap_or_default(),
             variation: variation.collect::<Vec<_>>().join(" "),
             ..Row::default()
         }
+    }
+
+    fn finished_game(&self, report: &Report) -> Row {
+        Row {
+            choice: "none".into(),
+            score: report.score().to_string(),
+            certainty: if self.is_mcts { "" } else { "exact" }.into(),
+            variation: "the game is over".into(),
+            ..Row::default()
+        }
+    }
+
+    fn print_row(&self, row: &Row) -> io::Result<()> {
+        let Row {
+            line,
+            empties,
+            choice,
+            score,
+            known,
+            depth,
+            certainty,
+            visits,
+            nodes,
+            seconds,
+            variation,
+        } = row;
+        let visits = if self.is_mcts { format!("{visits:>12} ") } else { String::new() };
+        print_line(format_args!(
+            "{line:>5} {empties:>7} {choice:>5} {score:>7} {known:>5} {depth:>5} {certainty:>10} \
+             {visits}{nodes:>15} {seconds:>8}  {variation}"
+        ))
     }
 }
 
@@ -139,14 +172,18 @@ impl Totals {
         self.time += report.elapsed();
         self.short_of_the_end += u64::from(!report.reaches_end());
 
-        let Some(best) = record.known.iter().map(|&(_, score)| score).max() else { return };
+        let Some(best) =
+            record.known.iter().map(|&(_, score)| score).max_by_key(|score| score.value)
+        else {
+            return;
+        };
         let chosen =
             report.best_move().and_then(|chosen| check::known_score(&record.known, chosen));
         self.known += 1;
         self.agreed += u64::from(*verdict == Verdict::Agreed);
         self.missed += u64::from(matches!(verdict, Verdict::Missed(_)));
         self.best_moves += u64::from(chosen == Some(best));
-        self.score_error += (report.score().discs() - f64::from(best.0)).abs();
+        self.score_error += (report.score().discs() - best.discs()).abs();
     }
 
     fn remarks(&self, task: Task) -> Vec<String> {
@@ -173,37 +210,6 @@ impl Totals {
             remarks.push(format!("Known scores: {agreed} right, {missed} missed{unchecked}."));
         }
         remarks
-    }
-}
-
-impl Row {
-    fn finished_game(report: &Report) -> Self {
-        Self {
-            choice: "none".into(),
-            score: report.score().to_string(),
-            certainty: "exact".into(),
-            variation: "the game is over".into(),
-            ..Self::default()
-        }
-    }
-
-    fn print(&self) -> io::Result<()> {
-        let Self {
-            line,
-            empties,
-            choice,
-            score,
-            known,
-            depth,
-            certainty,
-            nodes,
-            seconds,
-            variation,
-        } = self;
-        print_line(format_args!(
-            "{line:>5} {empties:>7} {choice:>5} {score:>7} {known:>5} {depth:>5} {certainty:>10} \
-             {nodes:>15} {seconds:>8}  {variation}"
-        ))
     }
 }
 

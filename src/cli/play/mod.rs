@@ -9,11 +9,12 @@ use std::io;
 use anyhow::{Context, Result};
 
 use self::sitting::Sitting;
+pub(crate) use super::batch::input::Input;
 use super::flags::{EngineFlags, LimitFlags};
 use super::output::{Outcome, UsageError};
 use crate::board::{Color, Game};
 use crate::engine::{Engine, Options};
-use crate::formats::{self, lines::Lines};
+use crate::formats::lines::Lines;
 use crate::search::Limits;
 
 const EXAMPLES: &str = "\
@@ -71,6 +72,6 @@ fn first_game(input: &str) -> Result<Game> {
     if input == "-" {
         return Err(UsageError("standard input is needed for your moves".into()).into());
     }
-    let record = formats::open(input)?.next().with_context(|| format!("no game in {input}"))?;
+    let record = Input::open(input)?.next().with_context(|| format!("no game in {input}"))?;
     Ok(record?.game)
 }

@@ -10,7 +10,6 @@ use serde_json::{Value, json};
 
 use self::judge::{Judge, Judgement};
 use super::batch::input::{Input, InputArgs};
-use super::batch::json::number;
 use super::flags::{EngineFlags, LimitFlags};
 use super::output::{Outcome, print_json, warn};
 use super::plot;
@@ -52,7 +51,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
-    let input = Input::new(formats::open(&args.input.text())?);
+    let input = Input::open(&args.input.text())?;
     let defaults = Options { level: Level::new(DEFAULT_LEVEL), ..Options::on_all_cores() };
     let mut review = Review {
         judge: Judge::new(args.engine.over(defaults), args.limits.over(Limits::default()))?,
@@ -151,12 +150,17 @@ impl Review {
 }
 
 fn title(number: u64, record: &Record) -> String {
-    if record.names.iter().all(String::is_empty) {
+    if record.black.name.is_empty() && record.white.name.is_empty() {
         return format!("Game {number}");
     }
     // A name comes from a file, and must not send commands to the terminal.
-    let [black, white] = record.names.each_ref().map(|name| name.replace(char::is_control, " "));
+    let [black, white] =
+        [&record.black.name, &record.white.name].map(|name| name.replace(char::is_control, " "));
     format!("Game {number}: {black} (black) against {white} (white)")
+}
+
+fn number(value: f64) -> super::output::Number {
+    super::output::Number(value)
 }
 
 fn as_json(game: u64, judgement: &Judgement) -> Value {

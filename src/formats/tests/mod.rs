@@ -1,17 +1,19 @@
 //! The readers together, from bytes to records.
 
-use std::io::Cursor;
+mod families;
+mod writing;
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use super::text::Pace;
 use super::*;
 use crate::board::samples::{BEFORE_PASS, FORCED_PASS};
-use crate::board::{Position, Square};
+use crate::board::{Game, Position, Square};
 
 const START_BOARD: &str = "---------------------------O*------*O---------------------------";
+
+const GAME_FORMATS: [Format; 4] = [Format::Transcript, Format::Ggf, Format::Sgf, Format::Pgn];
 
 /// The game `f5d6c3d3`, in every text format.
 const SPELLINGS: [&str; 19] = [
@@ -45,14 +47,18 @@ fn read(bytes: impl AsRef<[u8]>) -> Vec<String> {
         Ok(Record { line, game, .. }) => format!("{line} {}", game.position()),
         Err(error) => error.to_string(),
     };
-    match records(bytes.as_ref()) {
+    match Reader::new(bytes.as_ref()) {
         Ok(records) => records.map(describe).collect(),
-        Err(error) => vec![format!("{error:#}")],
+        Err(error) => vec![error.to_string()],
     }
 }
 
-fn records(bytes: &[u8]) -> anyhow::Result<Records> {
-    Records::new("it", Box::new(Cursor::new(bytes.to_vec())), Pace::Batch)
+fn first(text: &str) -> Record {
+    text.parse().unwrap_or_else(|error| panic!("{error}: {text}"))
+}
+
+fn remarks(reader: &Reader<'_>) -> Vec<String> {
+    reader.remarks().iter().map(Remark::to_string).collect()
 }
 
 fn wthor(transcripts: &[&str]) -> Vec<u8> {
@@ -116,7 +122,7 @@ fn what_a_spreadsheet_or_a_forum_adds_changes_nothing() {
     let clean = format!("{START_BOARD} X; F5:+0; D3:-2;");
     let quoted = format!("\"{}\"", clean.replace(';', "\";\""));
     let all = |text: &str| -> Vec<_> {
-        records(text.as_bytes()).unwrap().map(|record| record.unwrap().known).collect()
+        Reader::from_text(text).map(|record| record.unwrap().known).collect()
     };
     for line in [clean.replace(';', ","), clean.replace(';', "\t"), quoted] {
         assert_eq!(all(&format!("```text\n\"\"\n{line}\n,,,\n```")), all(&clean));
@@ -125,28 +131,30 @@ fn what_a_spreadsheet_or_a_forum_adds_changes_nothing() {
 
 #[test]
 fn known_scores_and_names_are_kept() {
-    let first = |bytes: &[u8]| records(bytes).unwrap().next().unwrap().unwrap();
+    let first = |bytes: &[u8]| Reader::new(bytes).unwrap().next().unwrap().unwrap();
     let known = first(format!("{START_BOARD} X; F5:+0; d3 : -2; --:-127;").as_bytes()).known;
-    assert_eq!(known, [("f5".parse().unwrap(), Discs(0)), ("d3".parse().unwrap(), Discs(-2))]);
-    assert_eq!(first(b"[Black \"Andr\xe9\"]\n[White \"a\\\"b\"]\nf5").names, ["André", "a\"b"]);
-    assert_eq!(first(b"(;GM[2]PB[a\\]b]PW[c])").names, ["a]b", "c"]);
+    let known: Vec<_> = known.iter().map(|(choice, score)| format!("{choice}{score}")).collect();
+    assert_eq!(known, ["f5+0", "d3-2"]);
+    let names = |bytes| [first(bytes).black.name, first(bytes).white.name];
+    assert_eq!(names(b"[Black \"Andr\xe9\"]\n[White \"a\\\"b\"]\nf5"), ["André", "a\"b"]);
+    assert_eq!(names(b"(;GM[2]PB[a\\]b]PW[c])"), ["a]b", "c"]);
 }
 
 #[test]
 fn a_pass_may_be_written_or_left_out_in_every_format() {
     let expected: Game = format!("{BEFORE_PASS}b2").parse().unwrap();
-    let written = ggf::GgfGame { game: expected.clone(), ..Default::default() }.to_string();
-    assert_eq!(ggf::parse(&written.replace("B[PA]", "")).unwrap().game, expected);
+    let written = Record::from(expected.clone()).to_text(Format::Ggf);
+    assert_eq!(first(&written.replace("B[PA]", "")).game, expected);
     let before = written.replace("Othello", "2").replace(";)", ")");
     for pass in ["", ";B[]", ";B[tt]"] {
-        assert_eq!(sgf::parse(&before.replace("B[PA]", pass)).unwrap(), expected);
+        assert_eq!(first(&before.replace("B[PA]", pass)).game, expected);
     }
     assert_eq!(read(wthor(&[&expected.to_string()])), [format!("1 {expected}")]);
 }
 
 #[test]
 fn an_sgf_set_up_gives_its_position() {
-    let game = sgf::parse("(;GM[2]AE[dd:ee]AB[aa:ba]AW[ca];B[da])").unwrap();
+    let game = first("(;GM[2]AE[dd:ee]AB[aa:ba]AW[ca];B[da])").game;
     assert_eq!(game.position().to_string(), format!("XXXX{} O", "-".repeat(60)));
 }
 
@@ -163,9 +171,9 @@ fn a_numbered_list_of_games_is_not_one_game() {
 
 #[test]
 fn a_title_is_skipped_and_told_of() {
-    let mut records = records(b"\nFFO tests, 40-59\n=====\nf5\nMore tests\nd3\n").unwrap();
+    let mut records = Reader::from_text("\nFFO tests, 40-59\n=====\nf5\nMore tests\nd3\n");
     assert_eq!(records.next().unwrap().unwrap().line, 4);
-    assert_eq!(records.take_titles(), [2, 3]);
+    assert_eq!(remarks(&records), ["line 2: skipped as a title", "line 3: skipped as a title"]);
     assert!(records.next().unwrap().is_err());
 }
 
@@ -183,7 +191,7 @@ fn a_bad_record_names_its_cause_and_costs_no_other() {
         (format!("{START_BOARD} X; F5:+66;"), "a score from -64 to +64"),
         (format!("{START_BOARD} X; F5 +2;"), "a move and its score"),
         (format!("{START_BOARD} X; F5:0; f5:2"), "f5 is listed twice"),
-        (format!("{START_BOARD} X{}", " F5:+0".repeat(9)), "'F' is not a cell"),
+        (format!("{START_BOARD} X{}", " F5:+0".repeat(9)), "a move and its score"),
         ("garbage".into(), "\"garbage\" is not a move"),
         ("Z9 F5 D6 and so on".into(), "\"Z9\" is not a move"),
         ("F5 and so on".into(), "ply 2: \"and\" is not a move"),
@@ -241,14 +249,15 @@ fn damaged_wthor_is_told_of() {
         assert_eq!(read(&file[..file.len() - missing]), ["1 f5d6", illegal, cut_short]);
     }
     let with = |at: usize, byte| read([&file[..at], &[byte], &file[at + 1..]].concat()).remove(0);
-    assert_eq!(with(12, 10), "cannot read it: its board has size 10, not 8");
-    assert_eq!(with(24, 0), "game 1: ply 1: 0 is no square's code");
-    assert_eq!(read(&file[..9]), ["cannot read it: its WTHOR header is cut short"]);
+    assert_eq!(with(12, 10), "its board has size 10, not 8");
+    assert_eq!(with(24, 0), "game 1: found \"0\", expected the code of a square");
+    assert_eq!(read(&file[..9]), ["its WTHOR header is cut short"]);
 }
 
 /// Valid records of every kind, joined, and then damaged here and there.
 fn damaged_file() -> impl Strategy<Value = Vec<u8>> {
     let mut samples: Vec<Vec<u8>> = SPELLINGS.map(Vec::from).into();
+    samples.extend(families::samples().into_iter().map(Vec::from));
     samples.extend([
         wthor(&[BEFORE_PASS]),
         format!("{FORCED_PASS}; PS:-48;").into(),
@@ -266,27 +275,27 @@ fn damaged_file() -> impl Strategy<Value = Vec<u8>> {
     })
 }
 
+fn seeded(cases: u32) -> ProptestConfig {
+    let rng_seed = RngSeed::Fixed(1);
+    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 4000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(4000))]
 
     #[test]
     fn no_bytes_make_a_reader_panic_or_run_on(
         bytes in prop_oneof![4 => damaged_file(), 1 => any::<Vec<u8>>()],
     ) {
-        let items = records(&bytes).into_iter().flatten().take(bytes.len() + 1);
+        let items = Reader::new(&bytes[..]).into_iter().flatten().take(bytes.len() + 1);
         let lines: Vec<_> =
             items.map(|item| item.map_or_else(|error| error.line, |record| record.line)).collect();
         prop_assert!(lines.len() <= bytes.len() && lines.is_sorted());
 
-        let text = String::from_utf8_lossy(&bytes);
-        let _ = sgf::parse(&text);
-        if let Ok(read) = ggf::parse(&text) {
-            prop_assert_eq!(ggf::parse(&read.to_string()).unwrap().game, read.game);
+        for record in Reader::new(&bytes[..]).into_iter().flatten().flatten() {
+            for format in GAME_FORMATS {
+                prop_assert_eq!(&first(&record.to_text(format)).game, &record.game);
+            }
         }
     }
 }

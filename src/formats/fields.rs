@@ -1,0 +1,143 @@
+//! The labelled facts about a game: a sheet's columns, a JSON object's keys, a message's lines and
+//! the tags of PGN, GGF and SGF.
+
+use super::error::{FormatError, Remarks, quote};
+use super::record::{Record, XOT_PLIES, one_line};
+use super::result::{Ending, GameResult};
+use crate::board::{Color, Position};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Field {
+    Black,
+    White,
+    Event,
+    Date,
+    Result,
+    Winner,
+    Termination,
+    Variant,
+    /// The position from which the moves are played.
+    Start,
+    /// A position, which may come before the moves or after them.
+    Board,
+    Mover,
+    Moves,
+}
+
+/// The labels of each field, the least ambiguous first, in lower case and without punctuation.
+const LABELS: [(Field, &[&str]); 12] = [
+    (Field::Black, &["blackplayername", "blackname", "blackplayer", "playerblack", "black"]),
+    (Field::White, &["whiteplayername", "whitename", "whiteplayer", "playerwhite", "white"]),
+    (Field::Event, &["event", "tournamentname", "tournament", "opening", "name"]),
+    (Field::Date, &["date", "datum", "created", "year"]),
+    (Field::Result, &["result"]),
+    (Field::Winner, &["winner"]),
+    (Field::Termination, &["termination"]),
+    (Field::Variant, &["variant"]),
+    (Field::Start, &["start", "fen"]),
+    (Field::Board, &["obf", "board", "position"]),
+    (Field::Mover, &["sidetomove", "tomove", "mover", "side", "turn", "color", "colour", "player"]),
+    (Field::Moves, &["transcript", "gamemoves", "movesequence", "movelist", "kifu", "moves"]),
+];
+
+impl Field {
+    /// The field that `label` names, and its rank among that field's labels.
+    pub(super) fn named(label: &str) -> Option<(Self, usize)> {
+        let label = label.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
+        LABELS.iter().find_map(|(field, labels)| {
+            Some((*field, labels.iter().position(|known| *known == label)?))
+        })
+    }
+
+    /// For each field that `labels` name, the index of its best label.
+    pub(super) fn among<'a>(labels: impl Iterator<Item = &'a str>) -> Vec<(Self, usize)> {
+        let named = |(index, label)| Self::named(label).map(|(field, rank)| (field, rank, index));
+        let mut found: Vec<_> = labels.enumerate().filter_map(named).collect();
+        found.sort_by_key(|&(field, rank, _)| (field as usize, rank));
+        found.dedup_by_key(|&mut (field, ..)| field);
+        found.into_iter().map(|(field, _, index)| (field, index)).collect()
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Fields([Option<String>; LABELS.len()]);
+
+impl Fields {
+    pub(super) fn set(&mut self, field: Field, value: impl Into<String>) {
+        self.0[field as usize] = Some(value.into());
+    }
+
+    /// Whether `field` was met, even with nothing in it.
+    pub(super) fn has(&self, field: Field) -> bool {
+        self.0[field as usize].is_some()
+    }
+
+    /// The value of `field`, unless that only holds a place, as `?` and `????.??.??` do.
+    pub(super) fn get(&self, field: Field) -> Option<&str> {
+        let value = self.0[field as usize].as_deref()?.trim();
+        let is_unknown = value.starts_with('?') && value.chars().all(|c| "?.".contains(c));
+        (!value.is_empty() && !is_unknown).then_some(value)
+    }
+
+    /// `record` with the players, event, date and result that are given here.
+    pub(super) fn describe(
+        &self,
+        mut record: Record,
+        remarks: &mut Remarks,
+    ) -> Result<Record, FormatError> {
+        let variant = self.get(Field::Variant).unwrap_or_default();
+        if variant.to_ascii_lowercase().contains("anti") {
+            return Err(FormatError::unexpected(variant, "the usual rules"));
+        }
+        for (field, text) in [
+            (Field::Black, &mut record.black.name),
+            (Field::White, &mut record.white.name),
+            (Field::Event, &mut record.event),
+            (Field::Date, &mut record.date),
+        ] {
+            if let Some(value) = self.get(field) {
+                *text = one_line(value);
+            }
+        }
+        let says_xot = [variant, &record.event].into_iter().any(names_xot);
+        if says_xot && record.given == 0 && record.game.start() == Position::START {
+            record.given = XOT_PLIES;
+        }
+        let ending = self.get(Field::Termination).map(Ending::in_words);
+        let result = self.result(&record, remarks).or(record.result);
+        record.result = result.map(|result| result.ended_by(ending.unwrap_or(result.ending())));
+        Ok(record)
+    }
+
+    /// A finished game has a result whatever is written here, so only another is remarked on.
+    fn result(&self, record: &Record, remarks: &mut Remarks) -> Option<GameResult> {
+        const NO_RESULT: [&str; 3] = ["*", "void", "unknown"];
+        let is_over = record.game.position().is_over();
+        let (text, result) = match self.get(Field::Result) {
+            Some(text) => (text, GameResult::parse(text)),
+            None if is_over => return None,
+            None => self.get(Field::Winner).map(|text| (text, parse_winner(text, record)))?,
+        };
+        if result.is_none() && !is_over && !NO_RESULT.contains(&&*text.to_ascii_lowercase()) {
+            remarks.add(format_args!("the result {:?} is not understood", quote(text)));
+        }
+        result
+    }
+}
+
+fn names_xot(text: &str) -> bool {
+    text.split(|c: char| !c.is_alphabetic()).any(|word| word.eq_ignore_ascii_case("xot"))
+}
+
+/// Reads a name, a colour, or eOthello's 1 for Black, -1 for White and 0 for a draw.
+fn parse_winner(text: &str, record: &Record) -> Option<GameResult> {
+    let sides = [Color::Black, Color::White];
+    let named = sides.into_iter().find(|&side| record.player(side).name == text);
+    match text.to_ascii_lowercase().as_str() {
+        _ if named.is_some() => named.map(GameResult::won_by),
+        "1" | "black" => Some(GameResult::won_by(Color::Black)),
+        "-1" | "white" => Some(GameResult::won_by(Color::White)),
+        "0" | "draw" => Some(GameResult::by_margin(0)),
+        _ => None,
+    }
+}

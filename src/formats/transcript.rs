@@ -1,0 +1,83 @@
+//! Moves on one line: with an opening's name after them, or in Logistello's `+d3-c3+b3: +04 10`.
+//! Plain and numbered transcripts are PGN without tags.
+
+use super::error::FormatError;
+use super::record::{Note, Record, push_move};
+use super::result::{GameResult, parse_margin};
+use crate::board::{Color, Move, Position, Square};
+
+/// The word for a transcript with no moves yet.
+pub(super) const START: &str = "startpos";
+
+pub(super) fn starts_with_square(text: &str) -> bool {
+    text.as_bytes().get(..2).and_then(Square::from_name).is_some()
+}
+
+/// Whether `text` starts as a transcript does.
+pub(super) fn starts(text: &str) -> bool {
+    let text = text.trim_start_matches(|c: char| !c.is_alphabetic());
+    text.starts_with(START) || starts_with_square(text)
+}
+
+pub(super) fn count_squares(text: &str) -> usize {
+    text.as_bytes().windows(2).filter_map(Square::from_name).count()
+}
+
+/// Splits `F5d6C3   Tiger` into moves and name. A mistyped move must not pass for a name, so that
+/// starts with a word and, unless it is set well apart, with a capital.
+pub(super) fn split_name(line: &str) -> Option<(&str, &str)> {
+    let mut rest = line;
+    while let Some(next) =
+        Some(rest.strip_prefix(' ').unwrap_or(rest)).filter(|next| starts_with_square(next))
+    {
+        rest = &next[2..];
+    }
+    let moves = &line[..line.len() - rest.len()];
+    let name = rest.trim_start_matches(|c: char| c.is_whitespace() || ",;:=-|\"".contains(c));
+    let gap = &rest[..rest.len() - name.len()];
+
+    let word = name.split(|c: char| !c.is_alphanumeric()).next()?;
+    let is_word = !word.is_empty() && word.chars().all(char::is_alphabetic);
+    let is_long_enough = name.chars().filter(|c| c.is_alphabetic()).count() > 2 || !name.is_ascii();
+    let stands_out = gap != " " || moves.len() > 2 && !name.starts_with(char::is_lowercase);
+    let is_name = is_word && is_long_enough && word.parse::<Move>().is_err() && stands_out;
+    (!moves.is_empty() && !gap.is_empty() && is_name && count_squares(name) < 2)
+        .then_some((moves, name))
+}
+
+pub(super) fn is_logistello(line: &str) -> bool {
+    line.strip_prefix('+').is_some_and(starts_with_square)
+}
+
+/// Each move has the sign of its side. Black's margin follows, and a flag that means nothing here.
+pub(super) fn read_logistello(line: &str) -> Result<Record, FormatError> {
+    let (moves, ending) = line.split_once(':').unwrap_or((line, ""));
+    let mut record = Record::default();
+    for (sign, choice) in moves.matches(['+', '-']).zip(moves.split(['+', '-']).skip(1)) {
+        let side = if sign == "+" { Color::Black } else { Color::White };
+        record.play_as(side, choice.trim().parse(), Note::default())?;
+    }
+    if let Some(margin) = ending.split([' ', '\t', ',', ';']).find(|word| !word.is_empty()) {
+        let malformed = || FormatError::unexpected(margin, "Black's margin, such as +04");
+        record.result = Some(GameResult::by_margin(parse_margin(margin).ok_or_else(malformed)?));
+    }
+    Ok(record)
+}
+
+/// The moves without passes, but for a last one, which no later move implies.
+pub(super) fn moves(record: &Record) -> String {
+    let plies = record.game.plies();
+    let mut text = String::with_capacity(2 * plies.len());
+    for (ply, &(_, choice)) in (1..).zip(plies) {
+        push_move(&mut text, choice, if ply == plies.len() { "pa" } else { "" });
+    }
+    text
+}
+
+pub(super) fn write(record: &Record) -> String {
+    match (record.game.start(), moves(record)) {
+        (Position::START, moves) if moves.is_empty() => START.to_owned(),
+        (Position::START, moves) => moves,
+        (start, moves) => format!("{start} {moves}").trim_end().to_owned(),
+    }
+}
