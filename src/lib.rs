@@ -55,7 +55,7 @@ pub use engine::{
     Algorithm, ConfidenceSchedule, Engine, EngineError, OptionError, Options, ScheduleError,
 };
 pub use eval::{Weights, WeightsError};
-pub use kernel::{KernelChoice, ParseKernelError, UnsupportedKernel};
+pub use kernel::KernelChoice;
 pub use mcts::{Leaf as MctsLeaf, Policy as MctsPolicy};
 pub use score::{Confidence, ConfidenceError, Score};
 pub use search::{Bound, Control, Event, Level, LevelError, Limits, Line, Report, Samples};

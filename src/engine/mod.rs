@@ -284,7 +284,7 @@ fn mcts_settings(options: &Options) -> mcts::Settings {
 }
 
 fn select_kernel(options: &Options) -> Result<AnyKernel, EngineError> {
-    AnyKernel::select(options.kernel).map_err(|_| EngineError::Kernel(options.kernel))
+    AnyKernel::chosen(options.kernel).ok_or(EngineError::Kernel(options.kernel))
 }
 
 fn load_weights(options: &Options) -> Result<Arc<Weights>, EngineError> {
