@@ -11,6 +11,7 @@ mod perft;
 pub(crate) mod play;
 mod plot;
 mod review;
+mod serve;
 mod shard;
 mod train;
 
@@ -24,7 +25,6 @@ use clap::{CommandFactory, Parser, Subcommand};
 use self::measure::{bench, compare, tune};
 use self::output::{Outcome, UsageError, print_line, warn};
 use crate::formats;
-use crate::protocol;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,7 +43,7 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    protocol: protocol::Args,
+    protocol: serve::Args,
 }
 
 #[derive(Debug, Subcommand)]
@@ -69,7 +69,8 @@ enum Command {
 /// Runs the `outflank` program with the arguments of this process.
 pub fn main() -> ExitCode {
     env_logger::init_from_env(env_logger::Env::new().filter_or("OUTFLANK_LOG", "off"));
-    let cli = parse(protocol::translate_flags(std::env::args_os().collect()));
+    let words = serve::translate_flags(std::env::args_os().collect());
+    let cli = parse(words.unwrap_or_else(|error| error.exit()));
     match run(cli) {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
         Ok(Outcome::Flawed) => ExitCode::FAILURE,
@@ -114,7 +115,7 @@ fn unknown_flag(words: &[OsString]) -> Option<clap::Error> {
 fn run(cli: Cli) -> anyhow::Result<Outcome> {
     interrupt::survive_file_size_limit()?;
     match cli.command {
-        None => protocol::run(cli.protocol),
+        None => serve::run(cli.protocol),
         Some(Command::Play(args)) => play::run(args),
         Some(Command::Solve(args)) => batch::solve(args),
         Some(Command::Analyze(args)) => batch::analyze(args),

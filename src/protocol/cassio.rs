@@ -1,14 +1,10 @@
 //! Cassio's engine protocol. It has no game: each search names its position, window and precision.
 
-use anyhow::{Result, bail, ensure};
-
-use super::dialect::{Dialect, Timing};
-use super::session::Session;
-use super::task::{Conclusion, Purpose, Request};
+use super::context::{Context, Request};
+use super::dialect::{Conclusion, Dialect, ENGINE_NAME, ENGINE_VERSION, Timing};
+use super::refusal::{Refusal, Result};
 use super::words::{Words, split_command};
-use super::{ENGINE_NAME, ENGINE_VERSION};
 use crate::board::{Color, Move, Position};
-use crate::engine::Options;
 use crate::score::{Confidence, Estimate};
 use crate::search::{Bound, Limits, Line, Report, Window};
 
@@ -24,38 +20,36 @@ pub(super) struct Cassio {
     stop_is_answered: bool,
 }
 
-impl Dialect for Cassio {
-    fn timing(&self, line: &str) -> Timing {
-        match without_prefix(line).0.as_str() {
-            "" | "get-search-infos" => Timing::AtOnce,
-            "stop" | "quit" => Timing::Interrupt,
-            _ => Timing::InTurn,
+pub(super) fn timing(line: &str) -> Timing {
+    match without_prefix(line).0.as_str() {
+        "" => Timing::AtOnce(|_, _| "ok.".into()),
+        "get-search-infos" => {
+            Timing::AtOnce(|nodes, time| format!("node {nodes}, time {:.3}", time.as_secs_f64()))
         }
+        "stop" | "quit" => Timing::Interrupt,
+        _ => Timing::InTurn,
     }
+}
 
-    fn execute(&mut self, line: &str, session: &mut Session) -> Result<()> {
+impl Dialect for Cassio {
+    fn execute(&mut self, line: &str, context: &mut Context) -> Result<()> {
         let (command, arguments) = without_prefix(line);
-        match (command.as_str(), &session.task) {
-            ("", Some(_)) => session.say("ok."),
-            ("get-search-infos", Some(task)) => {
-                let (nodes, seconds) = (task.nodes(), task.elapsed().as_secs_f64());
-                session.say(format_args!("node {nodes}, time {seconds:.3}"));
+        match command.as_str() {
+            "stop" if self.stop_is_answered => self.stop_is_answered = false,
+            "" | "get-search-infos" | "init" | "new-position" | "stop" => context.say(READY),
+            "get-version" => {
+                context.say(format_args!("version: {ENGINE_NAME} {ENGINE_VERSION}\n{READY}"));
             }
-            ("stop", _) if self.stop_is_answered => self.stop_is_answered = false,
-            ("" | "get-search-infos" | "init" | "new-position" | "stop", _) => session.say(READY),
-            ("get-version", _) => {
-                session.say(format_args!("version: {ENGINE_NAME} {ENGINE_VERSION}\n{READY}"));
-            }
-            ("midgame-search", _) => search(Words(arguments), true, session)?,
-            ("endgame-search", _) => search(Words(arguments), false, session)?,
+            "midgame-search" => search(Words(arguments), true, context)?,
+            "endgame-search" => search(Words(arguments), false, context)?,
             // Another engine's results stay out of the table, so that ours can be trusted.
-            ("feed-hash", _) => {}
-            ("empty-hash", _) => session.forget_searches(),
-            ("quit", _) => {
-                session.say("bye bye.");
-                session.has_quit = true;
+            "feed-hash" => {}
+            "empty-hash" => context.engine.new_game(),
+            "quit" => {
+                context.say("bye bye.");
+                context.has_quit = true;
             }
-            _ => bail!("unknown command {command:?}"),
+            _ => return Err(Refusal::unknown("command", &command)),
         }
         Ok(())
     }
@@ -64,13 +58,9 @@ impl Dialect for Cassio {
         format!("ERROR: {cause}\n{READY}")
     }
 
-    fn on_conclusion(&mut self, conclusion: Conclusion, session: &mut Session) {
+    fn on_conclusion(&mut self, conclusion: Conclusion, context: &mut Context) {
         self.stop_is_answered = conclusion.stopped;
-        session.say(format_args!("{}\n{READY}", result(&conclusion.report)));
-    }
-
-    fn stops_at_end_of_input(&self) -> bool {
-        true
+        context.say(format_args!("{}\n{READY}", result(&conclusion.report)));
     }
 }
 
@@ -81,20 +71,16 @@ fn without_prefix(line: &str) -> (String, &str) {
     }
 }
 
-/// `POSITION ALPHA BETA [DEPTH] PRECISION`
-fn search(mut words: Words<'_>, has_depth: bool, session: &mut Session) -> Result<()> {
+/// `POSITION ALPHA BETA [DEPTH] PRECISION`. Edax ignores any further word, and its wrappers send some.
+fn search(mut words: Words<'_>, has_depth: bool, context: &mut Context) -> Result<()> {
     let position = read_position(&mut words)?;
     let window = Some(read_window(&mut words)?);
     let limits =
         if has_depth { Limits::default().depth(words.whole("depth")?) } else { Limits::solve() };
     let confidence = read_precision(&mut words)?;
-    words.finish()?;
-
-    let endgame_confidence = Some(confidence);
-    let options =
-        Options { confidence, endgame_confidence, multipv: 1, ..session.options().clone() };
-    let limits = Limits { window, ..limits };
-    session.start_with(options, Request { position, limits, purpose: Purpose::Analyze })
+    let limits = limits.confidence(confidence).endgame_confidence(confidence).lines(1);
+    context.start(Request::to_analyze(position, Limits { window, ..limits }));
+    Ok(())
 }
 
 /// The mover's letter is attached to the cells, or else is the next word.
@@ -107,7 +93,8 @@ fn read_position(words: &mut Words<'_>) -> Result<Position> {
 
 fn read_window(words: &mut Words<'_>) -> Result<Window> {
     let (alpha, beta) = (words.real("alpha")?, words.real("beta")?);
-    ensure!(alpha < beta, "alpha {alpha} is not below beta {beta}");
+    // An empty window is widened, to tell whether the score is below alpha, at it or above it.
+    let (alpha, beta) = if alpha < beta { (alpha, beta) } else { (alpha - 1.0, alpha + 1.0) };
     // A bound at the end of the scale excludes nothing, so a wipe-out is no mere bound.
     let (highest, hair) = (Estimate::MAX, Estimate(1));
     let alpha = Estimate::from_discs(alpha).min(highest - hair);
@@ -119,9 +106,9 @@ fn read_window(words: &mut Words<'_>) -> Result<Window> {
 }
 
 fn read_precision(words: &mut Words<'_>) -> Result<Confidence> {
-    let percent = words.real("precision")?;
-    ensure!((0.0..=100.0).contains(&percent), "precision {percent}: expected a percentage");
-    Ok(Confidence::new(percent.max(LOWEST_PRECISION))?)
+    let (word, percent) = (words.peek().unwrap_or_default(), words.real("precision")?);
+    let confidence = Confidence::new(percent.max(LOWEST_PRECISION)).ok().filter(|_| percent >= 0.0);
+    confidence.ok_or_else(|| Refusal::unsuitable("precision", word, "a percentage"))
 }
 
 fn result(report: &Report) -> String {

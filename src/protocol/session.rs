@@ -1,109 +1,189 @@
-//! The game and the engine that every dialect drives.
+//! One conversation with a client: what happens next, and when it ends.
 
-use std::fmt::{Display, Write};
-use std::sync::Arc;
+use std::path::Path;
+use std::{fmt, io};
 
-use anyhow::{Context, Result};
-use parking_lot::Mutex;
+use super::context::{Context, Request};
+use super::dialect::{Conclusion, Dialect};
+use super::inbox::{Arrival, Inbox};
+use super::refusal::Refusal;
+use super::remote::Remote;
+use super::selection::Protocol;
+use crate::engine::Engine;
+use crate::platform::Instant;
+use crate::search::{Event, Limits, Report};
 
-use super::task::{Request, Task};
-use crate::board::Game;
-use crate::cli::flags::LimitFlags;
-use crate::clock::Clock;
-use crate::engine::{Engine, Options};
-use crate::search::{Goal, Limits};
-
-pub(super) struct Session {
-    pub game: Game,
-    /// The search whose answer is still owed.
-    pub task: Option<Task>,
-    pub has_quit: bool,
-    /// Locked by the search for as long as it runs, and by commands that wait their turn.
-    engine: Arc<Mutex<Engine>>,
-    /// The user's options. The engine's differ from them for a request that brings its own.
-    options: Options,
-    limit_flags: LimitFlags,
-    /// Replies that have yet to be written.
-    output: String,
+/// An engine that is driven by the lines of a [`Protocol`].
+///
+/// It works on the thread that calls it. Either [`send`](Self::send) it one line at a time, or let
+/// it [`serve`](Self::serve) what comes through its [`Remote`]:
+///
+/// ```
+/// use outflank::protocol::Session;
+/// use outflank::{Engine, Options};
+///
+/// let (sender, replies) = std::sync::mpsc::channel();
+/// let session = Session::new(Engine::new(Options::default())?, move |line, _| {
+///     sender.send(line.to_owned()).ok();
+/// });
+/// let remote = session.remote();
+/// std::thread::spawn(move || session.serve());
+///
+/// remote.send("go infinite");
+/// remote.send("stop");
+/// assert!(replies.iter().any(|line| line.starts_with("bestmove ")));
+/// remote.send("quit");
+/// # Ok::<(), outflank::EngineError>(())
+/// ```
+pub struct Session {
+    remote: Remote,
+    protocol: Protocol,
+    dialect: Box<dyn Dialect>,
+    context: Context,
+    /// The result of a search that has ended, until its answer is due.
+    report: Option<Report>,
+    /// When the latest request was made. That is when its line arrived, unless it had to wait for
+    /// an earlier search: each search of a script gets its whole time.
+    asked: Instant,
 }
 
 impl Session {
-    pub(super) fn new(options: Options, limit_flags: LimitFlags) -> Result<Self> {
-        Ok(Self {
-            game: Game::default(),
-            task: None,
-            has_quit: false,
-            engine: Arc::new(Mutex::new(Engine::new(options.clone())?)),
-            options,
-            limit_flags,
-            output: String::new(),
-        })
-    }
-
-    pub(super) fn say(&mut self, line: impl Display) {
-        writeln!(self.output, "{line}").expect("a string takes any text");
-    }
-
-    pub(super) fn take_output(&mut self) -> String {
-        std::mem::take(&mut self.output)
-    }
-
-    pub(super) fn options(&self) -> &Options {
-        &self.options
-    }
-
-    pub(super) fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
-        let mut options = self.options.clone();
-        options.set(name, value)?;
-        self.engine.lock().configure(options.clone())?;
-        self.options = options;
-        Ok(())
-    }
-
-    pub(super) fn forget_searches(&mut self) {
-        self.engine.lock().new_game();
-    }
-
-    pub(super) fn new_game(&mut self) {
-        self.game = Game::default();
-        self.forget_searches();
-    }
-
-    /// `limits` within those of the command line. A solve or an infinite search is not cut short.
-    pub(super) fn capped(&self, limits: Limits) -> Limits {
-        fn tighter<T: Ord>(one: Option<T>, other: Option<T>) -> Option<T> {
-            one.into_iter().chain(other).min()
-        }
-        if limits.goal != Goal::BestMove {
-            return limits;
-        }
-        let caps = self.limit_flags.over(Limits::default());
-        Limits {
-            depth: tighter(limits.depth, caps.depth),
-            nodes: tighter(limits.nodes, caps.nodes),
-            move_time: tighter(limits.move_time, caps.move_time),
-            ..limits
+    /// A session whose first line picks the protocol.
+    ///
+    /// `on_reply` gets each line for the client as soon as it is known, without a line ending. It
+    /// may be called on any thread that searches or sends, but on one at a time.
+    pub fn new(engine: Engine, on_reply: impl FnMut(&str, &Remote) + Send + 'static) -> Self {
+        Self {
+            remote: Remote::new(Box::new(on_reply)),
+            protocol: Protocol::Uci,
+            dialect: Protocol::Uci.dialect(),
+            context: Context::new(engine),
+            report: None,
+            asked: Instant::now(),
         }
     }
 
-    /// The limits for a protocol whose requests name none. A level that the user chose holds
-    /// beside the clock, or a GUI's clock would turn a beginner's opponent into a master.
-    pub(super) fn standing_limits(&self, clock: Option<Clock>) -> Limits {
-        self.capped(Limits { clock, level: self.options.level, ..Limits::default() })
+    /// Speaks `protocol`, whatever the first line is.
+    #[must_use]
+    pub fn speaking(self, protocol: Protocol) -> Self {
+        self.remote.update(|inbox| inbox.protocol = Some(protocol));
+        self
     }
 
-    pub(super) fn start(&mut self, request: Request) -> Result<()> {
-        self.start_with(self.options.clone(), request)
+    /// Keeps searches within the depth, nodes and move time of `caps`. That leaves out UCI's
+    /// `go solve` and `go infinite`, and Cassio's searches.
+    #[must_use]
+    pub fn capped_by(mut self, caps: Limits) -> Self {
+        self.context.caps = caps;
+        self
     }
 
-    /// Starts a search under `options`, which hold for this search only.
-    pub(super) fn start_with(&mut self, options: Options, request: Request) -> Result<()> {
-        let mut engine = self.engine.lock();
-        if *engine.options() != options {
-            engine.configure(options)?;
+    /// Lets GTP's `printsgf FILE` put its text in a file by calling `save`. Without this a session
+    /// writes no file.
+    #[must_use]
+    pub fn saving_with(mut self, save: fn(&Path, &str) -> io::Result<()>) -> Self {
+        self.context.save = save;
+        self
+    }
+
+    /// A handle that reaches this session while it is busy.
+    pub fn remote(&self) -> Remote {
+        self.remote.clone()
+    }
+
+    /// Obeys a line, or several, after any that a [`Remote`] has sent.
+    ///
+    /// A search runs to its end within this call, so only a `Remote` can stop it. If `go infinite` or
+    /// `go ponder` ends by itself, its `bestmove` is kept for the call that sends `stop` or
+    /// `ponderhit`.
+    pub fn send(&mut self, text: &str) {
+        self.remote.send(text);
+        self.catch_up();
+    }
+
+    /// Whether the client has said `quit`. Later lines are dropped.
+    pub fn has_quit(&self) -> bool {
+        self.context.has_quit
+    }
+
+    /// Obeys the lines that other threads send through a [`Remote`], and sleeps between them. It
+    /// returns after `quit`, or when the input is [closed](Remote::close) and every answer is out.
+    pub fn serve(mut self) {
+        while !self.has_quit()
+            && self
+                .remote
+                .wait_until(|inbox| inbox.has_work() || inbox.has_ended(), Inbox::has_work)
+        {
+            self.catch_up();
         }
-        drop(engine);
-        self.task = Some(Task::start(&self.engine, request).context("cannot start a search")?);
-        Ok(())
+    }
+
+    /// Does all that can be done without another line.
+    fn catch_up(&mut self) {
+        while !self.has_quit() && self.step().is_some() {
+            self.context.replies.drain(..).for_each(|text| self.remote.say(&text));
+        }
+        if self.has_quit() {
+            self.remote.abandon();
+        }
+    }
+
+    /// None if the next step needs another line.
+    fn step(&mut self) -> Option<()> {
+        if self.report.is_some() {
+            let (stopped, elapsed) = self.remote.update(Inbox::conclude_search)?;
+            let conclusion = Conclusion { report: self.report.take()?, stopped, elapsed };
+            self.dialect.on_conclusion(conclusion, &mut self.context);
+            self.asked = Instant::now();
+        } else if let Some(request) = self.context.request.take() {
+            self.report = Some(self.search(request));
+        } else {
+            let arrival = self.remote.update(Inbox::next_in_turn)?;
+            self.execute(arrival);
+        }
+        Some(())
+    }
+
+    fn execute(&mut self, Arrival { line, protocol, time, .. }: Arrival) {
+        if protocol != self.protocol {
+            (self.protocol, self.dialect) = (protocol, protocol.dialect());
+        }
+        self.asked = self.asked.max(time);
+        let (text, outcome) = match line {
+            Ok(ref text) => (text.as_str(), self.dialect.execute(text, &mut self.context)),
+            Err(cause) => ("", Err(Refusal::Line(cause))),
+        };
+        if let Err(refusal) = outcome {
+            self.context.say(self.dialect.refusal(text, &refusal.one_short_line()));
+        }
+    }
+
+    fn search(&mut self, request: Request) -> Report {
+        let control = self.remote.update(|inbox| inbox.begin_search(request, self.asked));
+        let observer = |event: Event<'_>| {
+            let news = match event {
+                Event::Finished(report) => self.dialect.on_depth(report),
+                Event::Progress { nodes, elapsed } => self.dialect.on_progress(nodes, elapsed),
+            };
+            news.inspect(|text| self.remote.say(text));
+        };
+        let Request { position, limits, is_played, .. } = request;
+        if is_played {
+            self.context.engine.play(position, limits, &control, observer)
+        } else {
+            self.context.engine.search_with(position, limits, &control, observer)
+        }
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.remote.abandon();
+    }
+}
+
+impl fmt::Debug for Session {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Session").field("protocol", &self.protocol).finish_non_exhaustive()
     }
 }

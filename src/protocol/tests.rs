@@ -8,14 +8,12 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 
-use super::Protocol;
-use super::inbox::Inbox;
-use super::server::Server;
-use super::session::Session;
+use super::context::Context;
+use super::{Protocol, Remote, Session};
 use crate::board::samples::{BEFORE_PASS, FORCED_PASS};
 use crate::board::{Position, Square};
-use crate::cli::flags::LimitFlags;
-use crate::engine::Options;
+use crate::engine::{Engine, Options};
+use crate::search::Limits;
 
 /// Only a hang takes this long, however busy the machine is.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -28,6 +26,7 @@ fn templates(protocol: Protocol) -> Vec<&'static str> {
         Protocol::Uci => {
             "uci|ugi|isready|ucinewgame|stop|ponderhit|d|query result|query {n}|go|go infinite|\
              go ponder movetime {n}|go depth {n}|go solve nodes 300|go nodes {n}|\
+             go mate {n} searchmoves {m} {m}|\
              go btime {n} wtime {n} binc {n} movestogo {n}|position startpos moves {t} {m}|\
              position startpos moves {t}|position fen {p}|position fen {p} moves {m}|\
              setoption name {o} value {n}|setoption name Ponder value true"
@@ -35,6 +34,7 @@ fn templates(protocol: Protocol) -> Vec<&'static str> {
         Protocol::Gtp => {
             "{n} name|clear_board|boardsize {n}|komi {n}|play {c} {m}|play {c} pass|genmove {c}|\
              genmove b|genmove w|reg_genmove {c}|undo|showboard|final_score|# interrupt|\
+             outflank-scores|outflank-scores {c}|outflank-line|outflank-option|printsgf|printsgf {n}|\
              time_settings {n} {n} {n}|time_left {c} {n} {n}|kgs-time_settings canadian {n} {n} {n}|\
              loadsgf {n}|gogui-rules_legal_moves|gogui-rules_final_result|outflank-position {p}|\
              outflank-position startpos moves {t}|outflank-option {o} {n}|outflank-confidence {n}"
@@ -94,18 +94,24 @@ fn script() -> impl Strategy<Value = (Protocol, Vec<String>)> {
     })
 }
 
-fn session() -> Session {
-    let options = Options { hash_mb: 1, ..Options::default() };
-    Session::new(options, LimitFlags { nodes: Some(300), ..LimitFlags::default() }).unwrap()
+fn engine() -> Engine {
+    Engine::new(Options { hash_mb: 1, ..Options::default() }).unwrap()
 }
 
-/// The output of the whole loop, or none if it panics or hangs.
+/// The output of a whole session, or none if it panics or hangs.
 fn served(protocol: Protocol, input: String) -> Option<String> {
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || {
-        let (inbox, mut output) = (Inbox::reading(Cursor::new(input)).unwrap(), Vec::new());
-        Server::new(Some(protocol), session(), inbox).serve(&mut output).unwrap();
-        sender.send(String::from_utf8(output).unwrap())
+        let (replies, output) = mpsc::channel();
+        let keep = move |line: &str, _: &Remote| replies.send(format!("{line}\n")).unwrap();
+        let session =
+            Session::new(engine(), keep).speaking(protocol).capped_by(Limits::default().nodes(300));
+        let remote = session.remote();
+        std::thread::scope(|scope| {
+            scope.spawn(|| remote.send_all(Cursor::new(input)));
+            session.serve();
+        });
+        sender.send(output.try_iter().collect())
     });
     receiver.recv_timeout(PATIENCE).ok()
 }
@@ -132,17 +138,15 @@ proptest! {
 
     #[test]
     fn a_refused_line_changes_nothing((protocol, lines) in script()) {
-        let (mut dialect, mut session) = (protocol.dialect(), session());
+        let (mut dialect, mut context) = (protocol.dialect(), Context::new(engine()));
         for line in lines {
-            let before = (format!("{dialect:?}"), session.game.clone(), session.options().clone());
-            if dialect.execute(&line, &mut session).is_err() {
-                let after = (format!("{dialect:?}"), session.game.clone(), session.options().clone());
+            let before = (format!("{dialect:?}"), context.game.clone(), context.options().clone());
+            if dialect.execute(&line, &mut context).is_err() {
+                let after = (format!("{dialect:?}"), context.game.clone(), context.options().clone());
                 prop_assert_eq!(after, before, "{}", line);
-                prop_assert!(session.task.is_none() && session.take_output().is_empty());
+                prop_assert!(context.request.is_none() && context.replies.is_empty());
             }
-            session.take_output();
-            // Dropping a task stops its search.
-            session.task = None;
+            (context.request, context.replies) = (None, Vec::new());
         }
     }
 }

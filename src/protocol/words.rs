@@ -3,8 +3,7 @@
 use std::str::FromStr;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
-
+use super::refusal::{Refusal, Result};
 use crate::board::{Color, Game, Position};
 
 /// Longer times are cut to this, so that no sum of them overflows.
@@ -40,7 +39,9 @@ pub(super) fn split_at_keyword<'a>(text: &'a str, keyword: &str) -> (&'a str, &'
 pub(super) fn read_game(text: &str) -> Result<Game> {
     let (first, rest) = split_command(text);
     let (start, mut moves) = split_at_keyword(if first == "fen" { rest } else { text }, "moves");
-    ensure!(!start.is_empty(), "expected startpos, or 64 cells and the side to move");
+    if start.is_empty() {
+        return Err(Refusal::Plain("expected startpos, or 64 cells and the side to move"));
+    }
     let is_standard = start.eq_ignore_ascii_case("startpos");
     let mut game = Game::new(if is_standard { Position::START } else { start.parse()? });
     // cutegames pastes a whole opening line after `fen`, so `moves` may come twice.
@@ -67,19 +68,28 @@ impl<'a> Words<'a> {
         (!word.is_empty()).then_some(word)
     }
 
+    pub(super) fn peek(&self) -> Option<&'a str> {
+        Self(self.0).optional()
+    }
+
+    /// Takes the next word only if it is a `T`.
+    pub(super) fn next_if<T: FromStr>(&mut self) -> Option<T> {
+        self.peek()?.parse().ok().inspect(|_| self.0 = split_word(self.0).1)
+    }
+
     pub(super) fn word(&mut self, what: &str) -> Result<&'a str> {
-        self.optional().with_context(|| format!("{what} is missing"))
+        self.optional().ok_or_else(|| Refusal::Missing(what.into()))
     }
 
     pub(super) fn whole<T: FromStr>(&mut self, what: &str) -> Result<T> {
         let word = self.word(what)?;
-        word.parse().ok().with_context(|| format!("{what} {word:?}: expected a whole number"))
+        word.parse().map_err(|_| Refusal::unsuitable(what, word, "a whole number"))
     }
 
     pub(super) fn real(&mut self, what: &str) -> Result<f64> {
         let word = self.word(what)?;
         let number = word.parse().ok().filter(|number: &f64| number.is_finite());
-        number.with_context(|| format!("{what} {word:?}: expected a number"))
+        number.ok_or_else(|| Refusal::unsuitable(what, word, "a number"))
     }
 
     pub(super) fn seconds(&mut self, what: &str) -> Result<Duration> {
@@ -95,12 +105,12 @@ impl<'a> Words<'a> {
         match word.to_ascii_lowercase().as_str() {
             "b" | "black" => Ok(Color::Black),
             "w" | "white" => Ok(Color::White),
-            _ => bail!("{word:?} is not a colour; expected black or white"),
+            _ => Err(Refusal::NoColor(word.into())),
         }
     }
 
     /// Fails if any word is left.
     pub(super) fn finish(mut self) -> Result<()> {
-        self.optional().map_or(Ok(()), |word| bail!("unexpected {word:?}"))
+        self.optional().map_or(Ok(()), |word| Err(Refusal::Surplus(word.into())))
     }
 }

@@ -62,7 +62,7 @@ fn a_search_answers_questions_and_shares_one_ready_with_its_stop() {
 
 #[test]
 fn a_midgame_result_has_its_depth_precision_and_a_line_in_both_cases() {
-    let mut client = Client::start("--multipv all");
+    let mut client = Client::start("");
     for (precision, shown) in [("73", "@73%"), ("98", "@98%"), ("34", "@50%")] {
         let fields =
             search(&mut client, "midgame", Position::START, &format!("-64.0 64 6 {precision}"));
@@ -95,6 +95,25 @@ fn every_window_gives_a_range_that_holds_the_score_and_settles_the_question() {
 }
 
 #[test]
+fn a_word_too_many_is_ignored_and_an_empty_window_is_widened() {
+    let (mut client, position) = (Client::start(""), SMALL_ENDGAME.parse().unwrap());
+    for (kind, rest) in [
+        ("endgame", "-999 999 4 0"),
+        ("midgame", "-64 64 7 100 0"),
+        ("endgame", "0 0 100"),
+        ("midgame", "0.0 0.0 7 100"),
+        ("endgame", "0 -2 100"),
+    ] {
+        assert_eq!(range(&search(&mut client, kind, position, rest)), (0.0, 0.0), "{rest}");
+    }
+    for bound in [-64, -2, 2, 64] {
+        let rest = format!("{bound} {bound} 100");
+        let (lowest, highest) = range(&search(&mut client, "endgame", position, &rest));
+        assert!((lowest..=highest).contains(&0.0) && !(lowest..=highest).contains(&bound.into()));
+    }
+}
+
+#[test]
 fn passes_wipeouts_and_finished_games_have_results() {
     let mut client = Client::start("");
     let over = position_after(&format!("{BEFORE_WIPEOUT}f4"));
@@ -113,10 +132,8 @@ fn an_error_names_its_cause_and_leaves_the_client_ready() {
     let mut client = Client::start("-cassio");
     for (arguments, cause) in [
         (format!("{} -64 64 100", &SMALL_ENDGAME[..64]), "no side to move..."),
-        (format!("{SMALL_ENDGAME} 2 2 100"), "alpha 2 is not below beta 2"),
         (format!("{SMALL_ENDGAME} -64 64"), "precision is missing"),
-        (format!("{SMALL_ENDGAME} -64 64 101"), "precision 101: expected a percentage"),
-        (format!("{SMALL_ENDGAME} -64 64 12 100"), "unexpected \"100\""),
+        (format!("{SMALL_ENDGAME} -64 64 101"), "precision \"101\": expected a percentage"),
     ] {
         client.replay(&format!(
             "> ENGINE-PROTOCOL endgame-search {arguments}\n< ERROR: {cause}\n< ready."

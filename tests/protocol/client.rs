@@ -49,6 +49,10 @@ impl Client {
         self.lines.recv_timeout(PATIENCE).expect("another line")
     }
 
+    pub fn is_silent_for(&mut self, time: Duration) -> bool {
+        self.lines.recv_timeout(time) == Err(RecvTimeoutError::Timeout)
+    }
+
     /// The lines up to and including the first that matches `pattern`.
     pub fn read_through(&mut self, pattern: &str) -> Vec<String> {
         let (mut lines, deadline) = (Vec::<String>::new(), Instant::now() + PATIENCE);

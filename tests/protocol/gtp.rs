@@ -1,8 +1,10 @@
 //! GTP, as each of its clients speaks it.
 
+use std::time::Duration;
+
 use outflank::{Color, Move, Position};
 
-use crate::client::{Client, blacks_margin, pipe, play_game, position_after};
+use crate::client::{Client, blacks_margin, matching, pipe, play_game, position_after, word_after};
 use crate::common::{BEFORE_PASS, BEFORE_WIPEOUT, SMALL_ENDGAME};
 
 struct Gtp(Client);
@@ -200,6 +202,102 @@ fn ids_and_comments_are_handled_in_order() {
     );
     let expected = ["=1 ", "", "=2 b7", "", "?3 unknown command", "", "?4 unknown command", ""];
     assert_eq!(pipe("", script), expected);
+}
+
+#[test]
+fn control_characters_are_dropped() {
+    let expected = ["= Outflank", "", "=2 ", "", "= white", ""];
+    let script = "\x01na\x7fme\0\n\x1b\n2\tplay b f\x085\ngogui-rules_side_to_move\x0c";
+    assert_eq!(pipe("", script), expected);
+}
+
+#[test]
+fn gogui_gets_the_scores_the_line_and_the_options_through_its_menu() {
+    let mut gtp = Gtp::start("");
+    gtp.ask(&format!("outflank-position {SMALL_ENDGAME}"));
+    let menu = gtp.ask("gogui-analyze_commands");
+    let mut replies = std::collections::HashMap::new();
+    for entry in menu.lines() {
+        let [kind, _, command] = entry.split('/').collect::<Vec<_>>()[..] else {
+            panic!("{entry}")
+        };
+        replies.insert(kind, gtp.ask(command));
+    }
+    let mut scores: Vec<_> = replies["pspairs"].lines().collect();
+    scores[1..3].sort_unstable();
+    assert_eq!(scores, ["b7 +0", "g8 -2", "h2 -2", "c8 -4", "c7 -22"]);
+
+    let start = gtp.position();
+    assert_eq!(start.to_string(), SMALL_ENDGAME);
+    let play = |position: Position, name: &str| position.play(name.parse().unwrap());
+    replies["var"].split(' ').try_fold(start, play).unwrap();
+    assert!(replies["var"].starts_with("b7 "));
+
+    assert!(replies["param"].contains("[string] confidence 73\n"));
+    for (_field, setting) in replies["param"].lines().map(|line| line.split_once(' ').unwrap()) {
+        assert_eq!(gtp.ask(&format!("outflank-option {setting}")), "");
+    }
+}
+
+#[test]
+fn scores_are_given_around_a_pass_and_at_the_end() {
+    let mut gtp = Gtp::start("--level 2");
+    gtp.set_moves(BEFORE_PASS);
+    assert!(gtp.ask("outflank-scores").starts_with("pass "));
+    assert_eq!(gtp.ask("outflank-scores w").lines().count(), 13);
+    gtp.set_moves("f5");
+    assert_eq!(gtp.refusal("outflank-scores b"), "it is white's turn");
+    gtp.set_moves(&format!("{BEFORE_WIPEOUT}f4"));
+    assert_eq!([gtp.ask("outflank-scores b"), gtp.ask("outflank-line")], ["", ""]);
+}
+
+#[test]
+fn goguis_no_clock_is_no_limit_until_a_time_left() {
+    let mut gtp = Gtp::start("--level 60");
+    gtp.ask("time_settings 0 1 0");
+    gtp.0.send("genmove b");
+    assert!(gtp.0.is_silent_for(Duration::from_secs(2)));
+    gtp.0.send("# interrupt");
+    gtp.reply();
+    gtp.ask("time_left w 1 0\ngenmove w");
+}
+
+#[test]
+fn with_no_time_left_a_small_endgame_is_still_played_perfectly() {
+    let mut endgames = Vec::new();
+    for engine in [Color::Black, Color::White] {
+        play_game(engine, |position, random| {
+            endgames.extend((position.empties() <= 10).then_some(position));
+            random.unwrap_or(position.legal_moves()[0])
+        });
+    }
+    let mut gtp = Gtp::start("");
+    for position in endgames {
+        let lines = pipe("--multipv all", format!("position fen {position}\ngo solve"));
+        let side = position.side_to_move();
+        let choice = gtp.ask(&format!(
+            "clear_board\noutflank-position {position}\ntime_left {side} 0 0\ngenmove {side}"
+        ));
+        let score = |pattern: &str| word_after("cp", matching(pattern, &lines).pop().unwrap());
+        assert_eq!(score(&format!("... pv {choice}...")), score("... multipv 1 ..."), "{position}");
+    }
+}
+
+#[test]
+fn a_printed_game_loads_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a game.sgf");
+    let mut gtp = Gtp::start("");
+    for game in [format!("startpos moves {BEFORE_PASS}b2"), format!("{SMALL_ENDGAME} moves b7")] {
+        let text = gtp.ask(&format!("outflank-position {game}\nprintsgf"));
+        let end = gtp.position();
+        assert_eq!(gtp.ask(&format!("printsgf {}", path.display())), "");
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), format!("{text}\n"));
+        gtp.ask(&format!("clear_board\nloadsgf {}", path.display()));
+        assert_eq!(gtp.position(), end);
+    }
+    let refusal = gtp.refusal(&format!("printsgf {}", folder.path().display()));
+    assert!(refusal.starts_with("cannot save file: "), "{refusal}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Which dialect is spoken, in which order answers come, and when the process ends.
 
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -70,6 +70,25 @@ fn bad_flags_end_the_program_with_their_cause() {
         let run = run(&flags, "uci\n");
         assert!(run.status == Some(status) && run.stdout.is_empty(), "{run:?}");
         assert!(run.stderr.contains(cause), "{run:?}");
+    }
+}
+
+#[test]
+fn a_flag_that_the_protocol_has_no_use_for_draws_one_warning() {
+    let cassio = "ENGINE-PROTOCOL init\nENGINE-PROTOCOL init\n";
+    for (flags, script, warnings) in [
+        (["--multipv", "3"], "name\nname\n", 1),
+        (["--multipv", "3"], "nboard 2\n", 1),
+        (["--multipv", "3"], "uci\n", 0),
+        (["--depth", "3"], cassio, 1),
+        (["--confidence", "90"], cassio, 1),
+        (["--mcts-leaf", "eval"], cassio, 1),
+        (["--threads", "2"], cassio, 0),
+    ] {
+        let run = run(&flags, script);
+        assert!(run.status == Some(0) && !run.stdout.is_empty(), "{run:?}");
+        let warning = format!("{} has no effect", flags[0]);
+        assert_eq!(run.stderr.matches(&warning).count(), warnings, "{flags:?}: {run:?}");
     }
 }
 
@@ -147,4 +166,18 @@ fn a_closed_output_ends_the_process_quietly_while_its_input_stays_open() {
         child.stderr.take().unwrap().read_to_string(&mut errors).unwrap();
         assert_eq!((child.wait().unwrap().code(), errors.as_str()), (Some(0), ""), "{script}");
     }
+}
+
+#[test]
+fn a_closed_output_ends_a_search_that_would_outlast_the_input() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    let mut child = Command::new(PROGRAM).stdin(Stdio::piped()).stdout(writer).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(b"go solve\ngo solve\n").unwrap();
+    BufReader::new(reader).lines().nth(8).unwrap().unwrap();
+    let deadline = Instant::now() + PATIENCE;
+    while child.try_wait().unwrap().is_none() && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    child.kill().unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(0));
 }

@@ -1,4 +1,4 @@
-//! The protocols and `outflank play`, tested through the real program.
+//! The protocols and `outflank play`, tested through the real program and through the library.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -6,8 +6,10 @@ mod common;
 mod client;
 
 mod cassio;
+mod edax;
 mod faults;
 mod gtp;
+mod library;
 mod lifecycle;
 mod nboard;
 mod play;

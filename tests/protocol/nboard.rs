@@ -30,7 +30,9 @@ fn replies(client: &mut Client, request: &str, end: &str) -> Vec<String> {
             }
             ["===", square, score, time] => square != "PA" && is_decimal(score) && is_decimal(time),
             ["search", _, score, "0", depth] => {
-                is_decimal(score) && depth.starts_with(|c: char| c.is_ascii_digit())
+                is_decimal(score)
+                    && depth.starts_with(|c: char| c.is_ascii_digit())
+                    && depth.len() <= 4
             }
             _ => false,
         };
@@ -57,9 +59,8 @@ fn the_gui_plays_a_whole_game_with_hints() {
         let lines = replies(&mut client, &format!("ping {ping}\n{request}"), end);
         assert_eq!(lines[0], format!("pong {ping}"));
         for line in matching("search ...", &lines) {
-            let pv = field(line, 1);
-            let play = |position: Position, at| position.play(pv[at..at + 2].parse().unwrap());
-            (0..pv.len()).step_by(2).try_fold(position, play).unwrap();
+            let play = |position: Position, name: &str| position.play(name.parse().unwrap());
+            field(line, 1).split('-').try_fold(position, play).unwrap();
         }
         // A French locale gives the opponent's move a decimal comma.
         let played = match opponents {
@@ -151,14 +152,34 @@ fn a_pruned_solve_is_not_called_exact() {
         position = position.play(position.legal_moves()[0]).unwrap();
     }
     let lines = replies(&mut client, &format!("{}\nhint 1", set_game(position, "")), "status");
-    assert_eq!(field(matching("search ...", &lines).last().unwrap(), 4), "14@96%");
+    assert_eq!(field(matching("search ...", &lines).last().unwrap(), 4), "96%");
 }
 
 #[test]
 fn a_clock_that_the_moves_have_used_up_gives_a_move_at_once() {
     let mut client = Client::start("--level 60");
-    client.send(set_game(Position::START, "TB[999:00:00]TW[999:00:00]B[F5//1]"));
+    client.send(set_game(Position::START, "TB[999:00:00//0]TW[999:00:00//0]B[F5//1]"));
     replies(&mut client, "move D6//3596400\nC3\ngo", "=== ...");
+}
+
+#[test]
+fn a_persons_thinking_time_does_not_cut_short_the_depth_that_they_chose() {
+    let nodes = |clock: &str, seconds: &str| {
+        let tags = format!("{clock}B[F5//{seconds}]W[D6//1]");
+        let request = format!("set depth 9\n{}\ngo", set_game(Position::START, &tags));
+        let lines = replies(&mut Client::start(""), &request, "=== ...");
+        field(matching("nodestats ...", &lines).pop().unwrap(), 1).to_owned()
+    };
+    let whole = nodes("", "0");
+    for seconds in ["299.99", "310.0", "419.99", "1000"] {
+        assert_eq!(nodes("TI[5:00]", seconds), whole, "{seconds}");
+    }
+}
+
+#[test]
+fn the_grace_time_is_a_clock_like_any_other() {
+    let game = set_game(Position::START, "TI[5:00//0:20]B[F5//310]W[D6//1]");
+    replies(&mut Client::start(""), &format!("set depth 60\n{game}\ngo"), "=== ...");
 }
 
 #[test]

@@ -76,10 +76,49 @@ fn the_level_is_only_the_fallback_and_limit_flags_are_caps() {
     assert_eq!(last_depth(&pipe("--depth 3", "go")), 3);
     assert_eq!(last_depth(&pipe("--depth 3", "go depth 7")), 3);
     assert_eq!(last_depth(&pipe("--depth 3", "go depth 2")), 2);
+    assert_eq!(last_depth(&pipe("--level 5 --nodes 99999", "go")), 5);
+    assert_eq!(last_depth(&pipe("--level 5 --depth 9", "go")), 5);
     assert_eq!(
         last_depth(&pipe("--depth 3", format!("position fen {SMALL_ENDGAME}\ngo solve"))),
         7
     );
+}
+
+#[test]
+fn searchmoves_limits_the_choice_wherever_it_stands() {
+    for go in ["searchmoves c7 c8 solve", "depth 8 searchmoves C8 c7", "searchmoves a1 c8 nodes 9"]
+    {
+        let lines = pipe("--multipv all", format!("position fen {SMALL_ENDGAME}\ngo {go}"));
+        assert_eq!(lines.last().unwrap(), "bestmove c8");
+        let shown = matching("... pv ...", &lines);
+        assert!(shown.iter().all(|line| ["c7", "c8"].contains(&word_after("pv", line))));
+    }
+    let lines = pipe("--algorithm mcts", "go nodes 200 searchmoves e6");
+    assert_eq!(lines.last().unwrap(), "bestmove e6");
+}
+
+#[test]
+fn every_standard_go_gets_its_move() {
+    let every_word = "searchmoves f5 d3 wtime 9 btime 9 winc 1 binc 1 movestogo 2 depth 3 nodes 99 \
+                      mate 2 movetime 9";
+    for go in ["mate 2", "depth 2 searchmoves", "depth 2 searchmoves pass", every_word] {
+        let lines = pipe("", format!("register later\ngo {go}"));
+        assert_eq!(matching("bestmove ...", &lines).len(), 1, "{go}");
+        assert!(
+            last_depth(&lines) <= 4 && matching("... error...", &lines).is_empty(),
+            "{lines:#?}"
+        );
+    }
+}
+
+#[test]
+fn a_solve_is_not_varied_even_while_pondering() {
+    let position = "OOOOOOO-OOXOO-XOOOOXOXXXOOXOOOXOOOOOOXX-X-OOXXXX-OOXXXXX--OX-OXX X";
+    let script = format!("position fen {position}\n{}", "go ponder solve\nponderhit\n".repeat(12));
+    let lines = pipe("--max-loss 6", script);
+    let ends: Vec<_> = lines.windows(2).filter(|pair| pair[1].starts_with("bestmove")).collect();
+    assert_eq!(ends.len(), 12);
+    assert!(ends.iter().all(|pair| pair[0].contains(" cp 800 exact ")), "{ends:#?}");
 }
 
 #[test]
@@ -148,7 +187,7 @@ fn bad_input_is_refused_with_its_cause_and_changes_nothing() {
         (b"setoption name Ponder value maybe", "expected true or false"),
         (b"setoption Threads 2", "expected setoption name"),
         (b"go movetime", "movetime is missing"),
-        (b"go searchmoves d6", "unknown argument \"searchmoves\""),
+        (b"go searchmoves d6 z9", "unknown argument \"z9\""),
         (b"castle", "unknown command \"castle\""),
         (b"position \xff\xfe", "not UTF-8"),
         (long_line.as_bytes(), "longer than 1 MiB"),

@@ -1,29 +1,24 @@
 //! The table of GTP's commands.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
-
-use super::record::{Record, turn_of};
-use super::{Gtp, rules};
-use crate::board::{Game, Move};
-use crate::cli::play::diagram;
-use crate::engine::OptionSpec;
-use crate::formats::sgf;
-use crate::protocol::session::Session;
-use crate::protocol::task::{Purpose, Request};
+use super::history::{History, turn_of};
+use super::state::{Gtp, Job};
+use super::{analysis, files, rules};
+use crate::board::Move;
+use crate::engine::{OPTION_SPECS, OptionKind, OptionSpec, Options};
+use crate::formats::diagram;
+use crate::protocol::context::{Context, Request};
+use crate::protocol::dialect::{ENGINE_NAME, ENGINE_VERSION};
+use crate::protocol::refusal::{Refusal, Result};
 use crate::protocol::words::{Words, read_game};
-use crate::protocol::{ENGINE_NAME, ENGINE_VERSION};
 
 const GAME_NAME: &str = "Othello";
-const LARGEST_SGF_BYTES: u64 = 1 << 20;
 
-/// Gives the text of the reply. If it starts a search, the reply waits for the move instead.
-type Handler = fn(&mut Gtp, &mut Session, Words<'_>) -> Result<String>;
+/// Gives the text of the reply. If it starts a search, the reply waits for its result instead.
+type Handler = fn(&mut Gtp, &mut Context, Words<'_>) -> Result<String>;
 
-const COMMANDS: [(&str, Handler); 31] = [
+const COMMANDS: [(&str, Handler); 35] = [
     ("protocol_version", |_, _, _| Ok("2".into())),
     ("name", |_, _, _| Ok(ENGINE_NAME.into())),
     ("version", |_, _, _| Ok(ENGINE_VERSION.into())),
@@ -36,25 +31,32 @@ const COMMANDS: [(&str, Handler); 31] = [
     ("clear_board", clear_board),
     ("komi", |_, _, mut words| words.real("komi").map(|_| String::new())),
     ("play", play),
-    ("genmove", |gtp, session, words| generate_move(gtp, session, words, true)),
-    ("reg_genmove", |gtp, session, words| generate_move(gtp, session, words, false)),
-    ("undo", |gtp, session, _| gtp.record.undo(&mut session.game).map(nothing)),
+    ("genmove", |gtp, context, words| generate_move(gtp, context, words, Job::PlayMove)),
+    ("reg_genmove", |gtp, context, words| generate_move(gtp, context, words, Job::NameMove)),
+    ("undo", |gtp, context, _| gtp.history.undo(&mut context.game).map(nothing)),
     ("time_settings", |gtp, _, words| gtp.clocks.time_settings(words).map(nothing)),
     ("kgs-time_settings", |gtp, _, words| gtp.clocks.kgs_time_settings(words).map(nothing)),
     ("time_left", |gtp, _, words| gtp.clocks.time_left(words).map(nothing)),
-    ("final_score", |_, session, _| rules::final_score(session.game.position())),
-    ("showboard", |_, session, _| Ok(format!("\n{}", diagram::plain(session.game.position())))),
+    ("final_score", |_, context, _| rules::final_score(context.game.position())),
+    ("showboard", |_, context, _| Ok(format!("\n{}", diagram::plain(context.game.position())))),
     ("loadsgf", load_sgf),
+    ("printsgf", |_, context, words| files::print(context, words.0)),
+    ("gogui-analyze_commands", |_, _, _| Ok(analysis::GOGUI_MENU.into())),
     ("gogui-interrupt", |_, _, _| Ok(String::new())),
     ("gogui-rules_game_id", |_, _, _| Ok(GAME_NAME.into())),
     ("gogui-rules_board_size", |_, _, _| Ok("8".into())),
-    ("gogui-rules_side_to_move", |_, session, _| Ok(side_to_move(session))),
-    ("gogui-rules_legal_moves", |_, session, _| Ok(rules::legal_moves(session.game.position()))),
-    ("gogui-rules_board", |_, session, _| Ok(rules::board(session.game.position()))),
-    ("gogui-rules_final_result", |_, session, _| Ok(rules::result(session.game.position()))),
+    ("gogui-rules_side_to_move", |_, context, _| Ok(side_to_move(context))),
+    ("gogui-rules_legal_moves", |_, context, _| Ok(rules::legal_moves(context.game.position()))),
+    ("gogui-rules_board", |_, context, _| Ok(rules::board(context.game.position()))),
+    ("gogui-rules_final_result", |_, context, _| Ok(rules::result(context.game.position()))),
+    ("outflank-scores", |gtp, context, words| analyze(gtp, context, words, Job::Scores)),
+    ("outflank-line", |gtp, context, words| analyze(gtp, context, words, Job::BestLine)),
     ("outflank-position", position),
-    ("outflank-confidence", |_, session, words| option(session, "confidence", words.0)),
-    ("outflank-option", |_, session, mut words| option(session, words.word("the name")?, words.0)),
+    ("outflank-confidence", |_, context, words| option(context, "confidence", words.0)),
+    ("outflank-option", |_, context, mut words| match words.optional() {
+        Some(name) => option(context, name, words.0),
+        None => Ok(all_options(context.options())),
+    }),
 ];
 
 pub(super) fn handler(name: &str) -> Option<Handler> {
@@ -66,94 +68,117 @@ fn nothing((): ()) -> String {
     String::new()
 }
 
-fn side_to_move(session: &Session) -> String {
-    session.game.position().side_to_move().to_string()
+fn side_to_move(context: &Context) -> String {
+    context.game.position().side_to_move().to_string()
 }
 
-fn quit(_: &mut Gtp, session: &mut Session, _: Words<'_>) -> Result<String> {
-    session.has_quit = true;
+fn quit(_: &mut Gtp, context: &mut Context, _: Words<'_>) -> Result<String> {
+    context.has_quit = true;
     Ok(String::new())
 }
 
-fn set_game(_: &mut Gtp, _: &mut Session, Words(name): Words<'_>) -> Result<String> {
+fn set_game(_: &mut Gtp, _: &mut Context, Words(name): Words<'_>) -> Result<String> {
     let is_ours = [GAME_NAME, "Reversi"].iter().any(|ours| ours.eq_ignore_ascii_case(name));
-    ensure!(is_ours, "unsupported game");
-    Ok(String::new())
+    is_ours.then(String::new).ok_or(Refusal::Plain("unsupported game"))
 }
 
-fn set_board_size(gtp: &mut Gtp, session: &mut Session, mut words: Words<'_>) -> Result<String> {
-    ensure!(words.whole::<u64>("the size")? == 8, "unacceptable size");
-    clear_board(gtp, session, words)
+fn set_board_size(gtp: &mut Gtp, context: &mut Context, mut words: Words<'_>) -> Result<String> {
+    if words.whole::<u64>("the size")? != 8 {
+        return Err(Refusal::Plain("unacceptable size"));
+    }
+    clear_board(gtp, context, words)
 }
 
-fn clear_board(gtp: &mut Gtp, session: &mut Session, _: Words<'_>) -> Result<String> {
-    session.new_game();
-    gtp.record = Record::default();
+fn clear_board(gtp: &mut Gtp, context: &mut Context, _: Words<'_>) -> Result<String> {
+    context.new_game();
+    gtp.history = History::default();
     gtp.clocks.restart();
     Ok(String::new())
 }
 
-fn play(gtp: &mut Gtp, session: &mut Session, mut words: Words<'_>) -> Result<String> {
+fn play(gtp: &mut Gtp, context: &mut Context, mut words: Words<'_>) -> Result<String> {
     let (color, choice) = (words.color()?, words.word("the move")?.parse()?);
     words.finish()?;
-    gtp.record.play(&mut session.game, color, choice).context("illegal move").map(nothing)
+    gtp.history
+        .play(&mut context.game, color, choice)
+        .map_err(|cause| cause.under("illegal move"))?;
+    if choice != Move::Pass {
+        gtp.clocks.note_clients_move(color);
+    }
+    Ok(String::new())
 }
 
 fn generate_move(
     gtp: &mut Gtp,
-    session: &mut Session,
+    context: &mut Context,
     mut words: Words<'_>,
-    plays_result: bool,
+    job: Job,
 ) -> Result<String> {
     let color = words.color()?;
-    let Some(position) = turn_of(color, session.game.position())? else {
-        if plays_result {
-            gtp.record.play(&mut session.game, color, Move::Pass)?;
+    let Some(position) = turn_of(color, context.game.position())? else {
+        if job == Job::PlayMove {
+            gtp.history.play(&mut context.game, color, Move::Pass)?;
         }
         return Ok(Move::Pass.to_string());
     };
-    let limits = session.standing_limits(gtp.clocks.for_search(color));
-    session.start(Request { position, limits, purpose: Purpose::Play })?;
-    gtp.plays_result = plays_result;
+    context.start(Request::to_play(position, context.standing_limits(gtp.clocks.of(color))));
+    gtp.job = job;
+    Ok(String::new())
+}
+
+/// `[COLOR]`, which is needed only to look past a forced pass. No clock runs meanwhile.
+fn analyze(gtp: &mut Gtp, context: &mut Context, mut words: Words<'_>, job: Job) -> Result<String> {
+    let now = context.game.position();
+    let color = if words.peek().is_some() { words.color()? } else { now.side_to_move() };
+    words.finish()?;
+    let position = match turn_of(color, now)? {
+        None if color != now.side_to_move() && !now.is_over() => {
+            return Err(Refusal::TurnOf(!color));
+        }
+        turn => turn.unwrap_or(now),
+    };
+    let lines = if job == Job::Scores { Options::ALL_MOVES } else { 1 };
+    context.start(Request::to_analyze(position, context.standing_limits(None).lines(lines)));
+    gtp.job = job;
     Ok(String::new())
 }
 
 /// `loadsgf FILE [N]` sets up the position before move N, or after the last.
-fn load_sgf(gtp: &mut Gtp, session: &mut Session, Words(arguments): Words<'_>) -> Result<String> {
+fn load_sgf(gtp: &mut Gtp, context: &mut Context, Words(arguments): Words<'_>) -> Result<String> {
     let numbered = arguments.rsplit_once(char::is_whitespace);
     let numbered = numbered.and_then(|(path, number)| Some((path.trim(), number.parse().ok()?)));
     let (path, move_number) = numbered.unwrap_or((arguments, usize::MAX));
-    session.game = read_sgf(Path::new(path)).context("cannot load file")?;
-    gtp.record = Record::of(&session.game);
-    gtp.record.keep(&mut session.game, move_number.saturating_sub(1));
-    Ok(side_to_move(session))
+    context.game = files::load(Path::new(path)).map_err(|cause| cause.under("cannot load file"))?;
+    gtp.history = History::of(&context.game);
+    gtp.history.keep(&mut context.game, move_number.saturating_sub(1));
+    Ok(side_to_move(context))
 }
 
-fn read_sgf(path: &Path) -> Result<Game> {
-    // A pipe or a device might never end.
-    ensure!(path.is_file(), "{path:?} is not a file");
-    let mut bytes = Vec::new();
-    if File::open(path)?.take(LARGEST_SGF_BYTES + 1).read_to_end(&mut bytes)? as u64
-        > LARGEST_SGF_BYTES
-    {
-        bail!("{path:?} is larger than 1 MiB");
-    }
-    Ok(sgf::parse(&String::from_utf8_lossy(&bytes))?)
-}
-
-fn position(gtp: &mut Gtp, session: &mut Session, Words(setup): Words<'_>) -> Result<String> {
+fn position(gtp: &mut Gtp, context: &mut Context, Words(setup): Words<'_>) -> Result<String> {
     if setup.is_empty() {
-        return Ok(session.game.position().to_string());
+        return Ok(context.game.position().to_string());
     }
-    session.game = read_game(setup)?;
-    gtp.record = Record::of(&session.game);
+    context.game = read_game(setup)?;
+    gtp.history = History::of(&context.game);
     Ok(String::new())
 }
 
 /// Sets the option, or shows it if no value is given.
-fn option(session: &mut Session, name: &str, value: &str) -> Result<String> {
+fn option(context: &mut Context, name: &str, value: &str) -> Result<String> {
     match OptionSpec::named(name) {
-        Some(spec) if value.is_empty() => Ok((spec.get)(session.options())),
-        _ => session.set_option(name, value).map(nothing),
+        Some(spec) if value.is_empty() => Ok((spec.get)(context.options())),
+        _ => context.set_option(name, value).map(nothing),
     }
+}
+
+/// A line for each option, with the kind of field that GoGui gives it in its dialog.
+fn all_options(options: &Options) -> String {
+    let describe = |spec: &OptionSpec| {
+        let field = match spec.kind {
+            OptionKind::Choice(names) => format!("list/{}", names.join("/")),
+            OptionKind::Number(_) | OptionKind::Text => "string".into(),
+        };
+        format!("[{field}] {} {}", spec.flag, (spec.get)(options))
+    };
+    OPTION_SPECS.iter().map(describe).collect::<Vec<_>>().join("\n")
 }

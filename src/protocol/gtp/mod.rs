@@ -1,33 +1,23 @@
 //! The Go Text Protocol, as Reversi GUIs and match runners speak it.
 
+mod analysis;
 mod commands;
-mod record;
+mod files;
+mod history;
 mod rules;
+mod state;
 mod time;
 
-use anyhow::{Context, Result};
-
-use self::record::Record;
-use self::time::Clocks;
-use super::clock::time_taken;
-use super::dialect::{Dialect, Timing};
-use super::session::Session;
-use super::task::Conclusion;
+pub(super) use self::state::Gtp;
+use self::state::Job;
+use super::context::Context;
+use super::dialect::{Conclusion, Dialect, Timing};
+use super::refusal::{Refusal, Result};
 use super::words::{Words, split_command, split_word};
 use crate::board::Move;
 
 /// The comment with which GoGui asks for a move now.
 const INTERRUPT: &str = "# interrupt";
-
-#[derive(Debug, Default)]
-pub(super) struct Gtp {
-    record: Record,
-    clocks: Clocks,
-    /// The id of the command that waits for the running search.
-    waiting_id: String,
-    /// Whether the move of the running search is to be played, or only named.
-    plays_result: bool,
-}
 
 /// Whether `line` can only be meant as GTP.
 pub(super) fn recognizes(line: &str) -> bool {
@@ -54,23 +44,23 @@ impl<'a> Command<'a> {
     }
 }
 
-impl Dialect for Gtp {
-    fn timing(&self, line: &str) -> Timing {
-        let interrupts = line.trim() == INTERRUPT || Command::read(line).name == "quit";
-        if interrupts { Timing::Interrupt } else { Timing::InTurn }
-    }
+pub(super) fn timing(line: &str) -> Timing {
+    let interrupts = line.trim() == INTERRUPT || Command::read(line).name == "quit";
+    if interrupts { Timing::Interrupt } else { Timing::InTurn }
+}
 
-    fn execute(&mut self, line: &str, session: &mut Session) -> Result<()> {
+impl Dialect for Gtp {
+    fn execute(&mut self, line: &str, context: &mut Context) -> Result<()> {
         let Command { id, name, arguments } = Command::read(line);
         if id.is_empty() && name.is_empty() {
             return Ok(());
         }
-        let handler = commands::handler(&name).context("unknown command")?;
-        let text = handler(self, session, Words(arguments))?;
-        if session.task.is_some() {
+        let handler = commands::handler(&name).ok_or(Refusal::Plain("unknown command"))?;
+        let text = handler(self, context, Words(arguments))?;
+        if context.request.is_some() {
             self.waiting_id = id.to_owned();
         } else {
-            session.say(reply('=', id, &text));
+            context.say(reply('=', id, &text));
         }
         Ok(())
     }
@@ -79,15 +69,22 @@ impl Dialect for Gtp {
         reply('?', Command::read(line).id, cause)
     }
 
-    fn on_conclusion(&mut self, conclusion: Conclusion, session: &mut Session) {
-        let Conclusion { report, elapsed, .. } = conclusion;
+    fn on_conclusion(&mut self, conclusion: Conclusion, context: &mut Context) {
+        let report = &conclusion.report;
         let (mover, choice) = (report.position.side_to_move(), report.best_move());
         let choice = choice.unwrap_or(Move::Pass);
-        if self.plays_result {
-            self.record.play(&mut session.game, mover, choice).expect("the engine's move is legal");
-            self.clocks.charge(mover, time_taken(elapsed, session.options().move_overhead));
+        if self.job == Job::PlayMove {
+            self.history
+                .play(&mut context.game, mover, choice)
+                .expect("the engine's move is legal");
+            self.clocks.charge(mover, conclusion.time_taken(context));
         }
-        session.say(reply('=', &self.waiting_id, &choice.to_string()));
+        let text = match self.job {
+            Job::PlayMove | Job::NameMove => choice.to_string(),
+            Job::Scores => analysis::scores(report),
+            Job::BestLine => analysis::best_line(report),
+        };
+        context.say(reply('=', &self.waiting_id, &text));
     }
 }
 

@@ -1,12 +1,13 @@
 //! The result of a game, and the answers by which GoGui learns the rules.
 
-use anyhow::{Result, ensure};
-
 use crate::board::{Color, Move, Position, Square};
-use crate::cli::play::diagram;
+use crate::formats::diagram;
+use crate::protocol::refusal::{Refusal, Result};
 
 pub(super) fn final_score(position: Position) -> Result<String> {
-    ensure!(position.is_over(), "cannot score: the game is not over");
+    if !position.is_over() {
+        return Err(Refusal::Plain("cannot score: the game is not over"));
+    }
     Ok(match position.final_score(Color::Black).0 {
         0 => "0".into(),
         lead @ 1.. => format!("B+{lead}"),

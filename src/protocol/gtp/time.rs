@@ -1,118 +1,175 @@
 //! GTP's clock commands, whose times are whole seconds.
+//!
+//! That is too coarse for a fast game, so the engine keeps its own account of each clock, and holds
+//! it against every `time_left`.
 
 use std::time::Duration;
 
-use anyhow::{Result, bail};
-
 use crate::board::{ByColor, Color};
-use crate::clock::Clock;
-use crate::protocol::clock::{Period, PlayerClock, TimeControl};
+use crate::clock::{Clock, Period};
+use crate::protocol::refusal::{Refusal, Result};
 use crate::protocol::words::Words;
 
-/// A client that rounds to the nearest second may overstate the time left by this much.
-const ROUNDING: Duration = Duration::from_millis(500);
+const SECOND: Duration = Duration::from_secs(1);
+/// A client that rounds to the nearest second may overstate the time left by this much. One that
+/// rounds down understates it by less than a [`SECOND`].
+const OVERSTATEMENT: Duration = Duration::from_millis(500);
 
 #[derive(Debug, Default)]
 pub(super) struct Clocks {
-    control: TimeControl,
-    running: ByColor<Option<PlayerClock>>,
+    /// What each side starts with. It is all zero if there is no limit.
+    control: Clock,
+    /// Whether the control holds only for a client that also sends `time_left`.
+    needs_time_left: bool,
+    accounts: ByColor<Option<Account>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Account {
+    clock: Clock,
+    basis: Basis,
+}
+
+/// What an account rests on, beside the engine's own moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Basis {
+    /// The time control. Moves that the client gives before any `time_left` are a free opening.
+    Control,
+    TimeLeft,
+    /// Somebody else has moved on this clock since.
+    Nothing,
 }
 
 impl Clocks {
-    /// `MAIN PERIOD MOVES`. Go takes a period of no moves for no limit. Reversi runners mean an
-    /// increment by it, or the time for each move if there is no main time.
+    /// `MAIN PERIOD MOVES`. Go takes a period of no moves for no limit, and writes it `0 1 0`. Reversi
+    /// runners mean an increment by it, or the time for each move if there is no main time.
     pub(super) fn time_settings(&mut self, mut words: Words<'_>) -> Result<()> {
         let (main, time) = (words.seconds("the main time")?, words.seconds("the period")?);
-        self.set(match words.whole("the number of moves")? {
+        let moves = words.whole("the number of moves")?;
+        let control = match moves {
             0 if main.is_zero() => with_overtime(main, time, 1),
-            0 => with_increment(main, time),
+            0 => Clock::new(main, time),
             moves => with_overtime(main, time, moves),
-        });
+        };
+        self.set(control, (main, time, moves) == (Duration::ZERO, SECOND, 0));
         Ok(())
     }
 
     pub(super) fn kgs_time_settings(&mut self, mut words: Words<'_>) -> Result<()> {
-        let system = words.word("the time system")?.to_ascii_lowercase();
+        const SYSTEMS: &str = "none, absolute, fischer, byoyomi or canadian";
+        let system = words.word("the time system")?;
         let mut main = || words.seconds("the main time");
-        self.set(match system.as_str() {
-            "none" => TimeControl::default(),
-            "absolute" => with_increment(main()?, Duration::ZERO),
-            "fischer" => with_increment(main()?, words.seconds("the increment")?),
+        let control = match system.to_ascii_lowercase().as_str() {
+            "none" => Clock::default(),
+            "absolute" => Clock::new(main()?, Duration::ZERO),
+            "fischer" => Clock::new(main()?, words.seconds("the increment")?),
             // Spare periods are not planned with: every move is made within one.
             "byoyomi" => with_overtime(main()?, words.seconds("the period")?, 1),
             "canadian" => {
                 with_overtime(main()?, words.seconds("the period")?, words.whole("the moves")?)
             }
-            _ => bail!("expected none, absolute, fischer, byoyomi or canadian, not {system:?}"),
-        });
+            _ => return Err(Refusal::unsuitable("the time system", system, SYSTEMS)),
+        };
+        self.set(control, false);
         Ok(())
     }
 
     /// `COLOR TIME MOVES`, where no moves means main time if there is any.
     pub(super) fn time_left(&mut self, mut words: Words<'_>) -> Result<()> {
-        let (color, time) = (words.color()?, words.seconds("the time")?);
-        let moves: u32 = words.whole("the number of moves")?;
-        let clock = self.running[color].get_or_insert_default();
-        let TimeControl { main, overtime, .. } = clock.control();
-        let moves = match overtime {
-            Some(period) if moves == 0 && main.is_zero() => period.moves,
-            Some(period) => moves.min(period.moves),
-            None => moves,
+        let color = words.color()?;
+        let has_decimals = words.peek().is_some_and(|time| time.contains('.'));
+        let (time, moves) =
+            (words.seconds("the time")?, words.whole::<u32>("the number of moves")?);
+        let Clock { overtime, moves_to_go: first_moves, .. } = self.control;
+        let moves_to_go = match moves {
+            0 => first_moves,
+            moves => Some(overtime.map_or(moves, |period| moves.min(period.moves))),
         };
-        // A period that has just begun is known exactly, and so is a time with a fraction.
-        let is_exact = overtime == Some(Period { time, moves }) || time.subsec_nanos() > 0;
-        let time = if is_exact { time } else { time.saturating_sub(ROUNDING) };
-        match moves {
-            0 => clock.set_main_time(time),
-            _ => clock.set_overtime(Period { time, moves }),
-        }
+        let begins_period =
+            overtime.is_some_and(|period| (period.time, Some(period.moves)) == (time, moves_to_go));
+        let remaining = if has_decimals || begins_period {
+            time
+        } else {
+            let own = self.accounts[color]
+                .filter(|own| own.basis != Basis::Nothing && own.clock.moves_to_go == moves_to_go);
+            unrounded(time, own.map(|own| own.clock.remaining))
+        };
+        let clock = Clock { remaining, moves_to_go, ..self.control };
+        self.accounts[color] = Some(Account { clock, basis: Basis::TimeLeft });
         Ok(())
     }
 
     pub(super) fn restart(&mut self) {
-        self.running = ByColor::from_fn(|_| PlayerClock::start(self.control));
+        let runs = self.control != Clock::default() && !self.needs_time_left;
+        let account = runs.then_some(Account { clock: self.control, basis: Basis::Control });
+        self.accounts = ByColor([account; 2]);
     }
 
-    /// Keeps the clock for a client that sends no `time_left`.
+    /// The engine has made a move for `color`.
     pub(super) fn charge(&mut self, color: Color, spent: Duration) {
-        if let Some(clock) = &mut self.running[color] {
-            clock.charge(spent);
+        if let Some(Account { clock, .. }) = &mut self.accounts[color] {
+            *clock = clock.after(spent);
         }
     }
 
-    pub(super) fn for_search(&self, color: Color) -> Option<Clock> {
-        self.running[color].as_ref().map(PlayerClock::for_search)
+    /// The client has made a move for `color`, in a time that only it knows.
+    pub(super) fn note_clients_move(&mut self, color: Color) {
+        if let Some(Account { basis: basis @ Basis::TimeLeft, .. }) = &mut self.accounts[color] {
+            *basis = Basis::Nothing;
+        }
     }
 
-    fn set(&mut self, control: TimeControl) {
-        self.control = control;
+    pub(super) fn of(&self, color: Color) -> Option<Clock> {
+        self.accounts[color].map(|account| account.clock)
+    }
+
+    fn set(&mut self, control: Clock, needs_time_left: bool) {
+        (self.control, self.needs_time_left) = (control, needs_time_left);
         self.restart();
     }
 }
 
-fn with_increment(main: Duration, increment: Duration) -> TimeControl {
-    TimeControl { main, increment, overtime: None }
+/// The time to count on when the client has `said` a whole number. The engine's `own` figure holds if
+/// rounding can explain the difference. If it is too high, the client charges more than the engine
+/// knows of, and only the least that the number can mean is safe.
+fn unrounded(said: Duration, own: Option<Duration>) -> Duration {
+    let possible = said.saturating_sub(OVERSTATEMENT)..said + SECOND;
+    own.filter(|own| possible.contains(own)).unwrap_or(possible.start)
 }
 
-fn with_overtime(main: Duration, time: Duration, moves: u32) -> TimeControl {
-    TimeControl { main, increment: Duration::ZERO, overtime: Period::new(time, moves) }
+fn with_overtime(main: Duration, time: Duration, moves: u32) -> Clock {
+    Clock::new(main, Duration::ZERO).with_overtime(Period::new(time, moves))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn set_to(settings: &str) -> Clocks {
+        let mut clocks = Clocks::default();
+        clocks.time_settings(Words(settings)).unwrap();
+        clocks
+    }
+
     /// Black's time and increment in seconds, and the moves to go.
     fn reading(clocks: &Clocks) -> Option<(f64, f64, Option<u32>)> {
-        let Clock { remaining, increment, moves_to_go, .. } = clocks.for_search(Color::Black)?;
-        Some((remaining.as_secs_f64(), increment.as_secs_f64(), moves_to_go))
+        let clock = clocks.of(Color::Black)?.without_overtime();
+        Some((clock.remaining.as_secs_f64(), clock.increment.as_secs_f64(), clock.moves_to_go))
+    }
+
+    /// Black's time once the client has said `seconds`.
+    fn told(clocks: &mut Clocks, seconds: f64) -> f64 {
+        clocks.time_left(Words(&format!("b {seconds} 0"))).unwrap();
+        reading(clocks).unwrap().0
     }
 
     #[test]
     fn every_form_of_time_left_is_read_on_the_safe_side() {
         for (settings, left, expected) in [
+            ("300 0 0", "b 300 0", (300.0, 0.0, None)),
             ("300 0 0", "b 297 0", (296.5, 0.0, None)),
             ("300 0 0", "b 2.25 0", (2.25, 0.0, None)),
+            ("300 0 0", "b 2.000 0", (2.0, 0.0, None)),
             ("0 30 1", "b 30 1", (30.0, 0.0, Some(1))),
             ("0 300 10", "b 300 10", (300.0, 0.0, Some(10))),
             ("0 300 10", "b 12 2", (11.5, 0.0, Some(2))),
@@ -122,14 +179,54 @@ mod tests {
             ("10 1 0", "b -3 0", (0.0, 1.0, None)),
             ("0 5 0", "b 5 0", (5.0, 0.0, Some(1))),
             ("0 5 0", "b 0 0", (0.0, 0.0, Some(1))),
+            ("0 1 0", "b 1 0", (1.0, 0.0, Some(1))),
             ("0 0 0", "b 8 4", (7.5, 0.0, Some(4))),
             ("10 0 0", "w 3 0", (10.0, 0.0, None)),
         ] {
-            let mut clocks = Clocks::default();
-            clocks.time_settings(Words(settings)).unwrap();
+            let mut clocks = set_to(settings);
             clocks.time_left(Words(left)).unwrap();
             assert_eq!(reading(&clocks), Some(expected), "{settings}, {left}");
         }
+    }
+
+    #[test]
+    fn only_the_standards_own_form_is_no_limit_and_only_until_a_time_left() {
+        let mut clocks = set_to("0 1 0");
+        assert_eq!(reading(&clocks), None);
+        assert_eq!(told(&mut clocks, 1.0), 1.0);
+        clocks.restart();
+        assert_eq!(reading(&clocks), None);
+        assert_eq!(reading(&set_to("0 1 1")), Some((1.0, 0.0, Some(1))));
+        assert_eq!(reading(&set_to("0 5 0")), Some((5.0, 0.0, Some(1))));
+    }
+
+    #[test]
+    fn the_account_follows_a_client_that_rounds_either_way_to_its_last_moment() {
+        for round in [f64::floor, f64::round] {
+            let mut clocks = set_to("2 0 0");
+            clocks.note_clients_move(Color::Black);
+            for sixteenths in (1..=32).rev() {
+                let left = f64::from(sixteenths) / 16.0;
+                assert_eq!(told(&mut clocks, round(left)), left);
+                clocks.charge(Color::Black, SECOND / 16);
+            }
+        }
+    }
+
+    #[test]
+    fn an_account_that_the_client_contradicts_is_given_up() {
+        let mut clocks = set_to("9 0 0");
+        clocks.charge(Color::Black, SECOND);
+        assert_eq!([told(&mut clocks, 7.0), told(&mut clocks, 9.0)], [6.5, 8.5]);
+    }
+
+    #[test]
+    fn an_account_is_given_up_when_somebody_else_moves_on_its_clock() {
+        let mut clocks = set_to("1 0 0");
+        clocks.charge(Color::Black, SECOND / 4);
+        assert_eq!(told(&mut clocks, 0.0), 0.75);
+        clocks.note_clients_move(Color::Black);
+        assert_eq!(told(&mut clocks, 0.0), 0.0);
     }
 
     #[test]

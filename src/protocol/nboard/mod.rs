@@ -5,18 +5,13 @@ mod time;
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
-
 use self::time::Clocks;
-use super::ENGINE_NAME;
-use super::clock::time_taken;
-use super::dialect::{Dialect, Timing};
-use super::session::Session;
-use super::task::{Conclusion, Purpose, Request};
+use super::context::{Context, Request};
+use super::dialect::{Conclusion, Dialect, ENGINE_NAME, Timing};
+use super::refusal::{Refusal, Result};
 use super::words::{Words, split_command, split_word};
 use crate::board::Move;
-use crate::engine::Options;
-use crate::formats::ggf;
+use crate::formats::{Record, ggf};
 use crate::search::{Level, Report};
 
 /// The commands with which a client may begin.
@@ -28,6 +23,8 @@ const IDLE: &str = "status";
 #[derive(Debug, Default)]
 pub(super) struct Nboard {
     clocks: Clocks,
+    /// Whether the client has sent `set depth`.
+    has_depth: bool,
     job: Job,
 }
 
@@ -44,30 +41,30 @@ enum Job {
     Analysis { plies: usize },
 }
 
-impl Dialect for Nboard {
-    fn timing(&self, line: &str) -> Timing {
-        match split_command(line).0.as_str() {
-            "ping" | "quit" => Timing::Interrupt,
-            _ => Timing::InTurn,
-        }
+pub(super) fn timing(line: &str) -> Timing {
+    match split_command(line).0.as_str() {
+        "ping" | "quit" => Timing::Interrupt,
+        _ => Timing::InTurn,
     }
+}
 
-    fn execute(&mut self, line: &str, session: &mut Session) -> Result<()> {
+impl Dialect for Nboard {
+    fn execute(&mut self, line: &str, context: &mut Context) -> Result<()> {
         let (command, arguments) = split_command(line);
         let mut words = Words(arguments);
         match command.as_str() {
-            "nboard" => session.say(format_args!("set myname {ENGINE_NAME}")),
-            "ping" => session.say(format_args!("pong {}", words.whole::<i64>("the number")?)),
-            "set" => self.set(arguments, session)?,
-            "move" => self.play(words.word("the move")?, session)?,
-            "go" => self.choose_move(session)?,
-            "hint" => self.hint(words.word("the number of moves")?, session)?,
-            "analyze" => self.analyze(session.game.plies().len(), session)?,
+            "nboard" => context.say(format_args!("set myname {ENGINE_NAME}")),
+            "ping" => context.say(format_args!("pong {}", words.whole::<i64>("the number")?)),
+            "set" => self.set(arguments, context)?,
+            "move" => self.play(words.word("the move")?, context)?,
+            "go" => self.choose_move(context),
+            "hint" => self.hint(words.word("the number of moves")?, context)?,
+            "analyze" => self.analyze(context.game.plies().len(), context),
             // There is no book to add the game to.
-            "learn" => session.say("learned"),
-            "quit" => session.has_quit = true,
+            "learn" => context.say("learned"),
+            "quit" => context.has_quit = true,
             // Version 1 sends a move without the word.
-            _ if ggf::split_move(line).0.parse::<Move>().is_ok() => self.play(line, session)?,
+            _ if ggf::split_move(line).0.parse::<Move>().is_ok() => self.play(line, context)?,
             // The protocol wants unknown commands ignored.
             _ => {}
         }
@@ -78,117 +75,109 @@ impl Dialect for Nboard {
         format!("status error: {cause}")
     }
 
-    fn on_depth(&mut self, report: &Report, session: &mut Session) {
-        if let Job::Hint { shown } = &mut self.job {
-            let lines = replies::search_lines(report);
-            if lines != *shown {
-                session.say(&lines);
-                *shown = lines;
-            }
-        }
+    fn on_depth(&mut self, report: &Report) -> Option<String> {
+        let Job::Hint { shown } = &mut self.job else { return None };
+        let lines = Some(replies::search_lines(report)).filter(|lines| lines != shown)?;
+        shown.clone_from(&lines);
+        Some(lines)
     }
 
-    fn on_progress(&mut self, nodes: u64, elapsed: Duration, session: &mut Session) {
-        session.say(replies::node_stats(nodes, elapsed));
+    fn on_progress(&self, nodes: u64, elapsed: Duration) -> Option<String> {
+        Some(replies::node_stats(nodes, elapsed))
     }
 
-    fn on_conclusion(&mut self, conclusion: Conclusion, session: &mut Session) {
-        let Conclusion { report, stopped, elapsed } = conclusion;
+    fn on_conclusion(&mut self, conclusion: Conclusion, context: &mut Context) {
+        let report = &conclusion.report;
+        let effort = replies::node_stats(report.nodes(), report.elapsed());
         match self.job {
             Job::Move => {
-                let time = time_taken(elapsed, session.options().move_overhead);
-                self.clocks.note_thought(report.position, time);
-                self.on_progress(report.nodes(), report.elapsed(), session);
-                session.say(format_args!("{IDLE}\n{}", replies::chosen_move(&report)));
+                self.clocks.note_thought(report.position, conclusion.time_taken(context));
+                context.say(format_args!("{effort}\n{IDLE}\n{}", replies::chosen_move(report)));
             }
             Job::Hint { .. } => {
-                self.on_depth(&report, session);
-                self.on_progress(report.nodes(), report.elapsed(), session);
-                session.say(IDLE);
+                context.replies.extend(self.on_depth(report));
+                context.say(format_args!("{effort}\n{IDLE}"));
             }
-            Job::Analysis { .. } if stopped => session.say(IDLE),
-            Job::Analysis { plies } => self.continue_analysis(plies, &report, session),
+            Job::Analysis { .. } if conclusion.stopped => context.say(IDLE),
+            Job::Analysis { plies } => {
+                context.say(replies::analysis(plies, report));
+                match plies.checked_sub(1) {
+                    Some(earlier) => self.analyze(earlier, context),
+                    None => context.say(IDLE),
+                }
+            }
         }
-    }
-
-    fn stops_at_end_of_input(&self) -> bool {
-        true
     }
 }
 
 impl Nboard {
-    fn set(&mut self, arguments: &str, session: &mut Session) -> Result<()> {
+    fn set(&mut self, arguments: &str, context: &mut Context) -> Result<()> {
         let (variable, value) = split_command(arguments);
         match variable.as_str() {
             "game" => {
-                let record = ggf::parse(value).context("set game")?;
+                let record: Record =
+                    value.parse().map_err(|cause| Refusal::Record(cause).under("set game"))?;
                 self.clocks.set_game(&record);
-                session.game = record.game;
+                context.game = record.game;
             }
             "depth" => {
                 let depth: u32 = Words(value).whole("depth")?;
-                ensure!(depth > 0, "depth 0: expected at least 1");
-                session
+                if depth == 0 {
+                    return Err(Refusal::Plain("depth 0: expected at least 1"));
+                }
+                context
                     .set_option("level", &Level::new(depth).unwrap_or(Level::MAX).to_string())?;
+                self.has_depth = true;
             }
             "time" => self.clocks.set_time(Words(value))?,
             "option" => {
                 let (name, value) = split_word(value);
-                session.set_option(name, value)?;
+                context.set_option(name, value)?;
             }
-            "" => bail!("the variable is missing"),
+            "" => return Err(Refusal::Missing("the variable".into())),
             // Among these is `contempt`, which only concerns a book.
             _ => {}
         }
         Ok(())
     }
 
-    fn play(&mut self, text: &str, session: &mut Session) -> Result<()> {
+    fn play(&mut self, text: &str, context: &mut Context) -> Result<()> {
         let (choice, note) = ggf::split_move(text);
-        session.game.play(choice.parse()?)?;
-        if let Some(&(position, _)) = session.game.plies().last() {
+        context.game.play(choice.parse()?)?;
+        if let Some(&(position, _)) = context.game.plies().last() {
             self.clocks.charge(position, note.time);
         }
         Ok(())
     }
 
-    fn choose_move(&mut self, session: &mut Session) -> Result<()> {
-        let position = session.game.position();
-        let limits = session.standing_limits(self.clocks.for_search(position.side_to_move()));
-        session.start(Request { position, limits, purpose: Purpose::Play })?;
+    fn choose_move(&mut self, context: &mut Context) {
+        let position = context.game.position();
+        let side = position.side_to_move();
+        // The GUI plays on when its clock has run out, and the person still wants that depth.
+        let clock =
+            self.clocks.of(side).filter(|_| !(self.has_depth && self.clocks.is_spent(side)));
+        context.start(Request::to_play(position, context.standing_limits(clock)));
         self.job = Job::Move;
-        session.say("status Thinking");
-        Ok(())
+        context.say("status Thinking");
     }
 
-    fn hint(&mut self, count: &str, session: &mut Session) -> Result<()> {
-        let mut options = session.options().clone();
+    fn hint(&mut self, count: &str, context: &mut Context) -> Result<()> {
+        // The count is read as the option is, but holds for this search alone.
+        let mut options = context.options().clone();
         options.set("multipv", count)?;
-        let (position, limits) = (session.game.position(), session.standing_limits(None));
-        session.start_with(options, Request { position, limits, purpose: Purpose::Analyze })?;
+        let limits = context.standing_limits(None).lines(options.multipv);
+        context.start(Request::to_analyze(context.game.position(), limits));
         self.job = Job::Hint { shown: String::new() };
-        session.say("status Analyzing");
+        context.say("status Analyzing");
         Ok(())
     }
 
     /// A game is analysed from its end, so that each search helps the one for the move before.
-    fn analyze(&mut self, plies: usize, session: &mut Session) -> Result<()> {
-        let game = &session.game;
+    fn analyze(&mut self, plies: usize, context: &mut Context) {
+        let game = &context.game;
         let position = game.plies().get(plies).map_or(game.position(), |&(position, _)| position);
-        let options = Options { multipv: 1, ..session.options().clone() };
-        let limits = session.standing_limits(None);
-        session.start_with(options, Request { position, limits, purpose: Purpose::Analyze })?;
+        context.start(Request::to_analyze(position, context.standing_limits(None)));
         self.job = Job::Analysis { plies };
-        session.say(format_args!("status Analyzing ply {plies}"));
-        Ok(())
-    }
-
-    fn continue_analysis(&mut self, plies: usize, report: &Report, session: &mut Session) {
-        session.say(replies::analysis(plies, report));
-        if plies == 0 {
-            session.say(IDLE);
-        } else if let Err(error) = self.analyze(plies - 1, session) {
-            session.say(self.refusal("analyze", &error.to_string()));
-        }
+        context.say(format_args!("status Analyzing ply {plies}"));
     }
 }

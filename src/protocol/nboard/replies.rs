@@ -19,7 +19,7 @@ pub(super) fn chosen_move(report: &Report) -> String {
 /// A `search` line for each scored move.
 pub(super) fn search_lines(report: &Report) -> String {
     let describe = |line: &Line| {
-        let moves: String = line.moves().iter().map(spell).collect();
+        let moves = line.moves().iter().map(spell).collect::<Vec<_>>().join("-");
         format!("search {moves} {:.2} 0 {}", line.score().discs(), depth(report, line))
     };
     report.lines().iter().map(describe).collect::<Vec<_>>().join("\n")
@@ -36,12 +36,13 @@ pub(super) fn node_stats(nodes: u64, elapsed: Duration) -> String {
     format!("nodestats {nodes} {:.3}", elapsed.as_secs_f64())
 }
 
-/// NBoard takes `100%` for exact, and any other depth with a percentage for a probable solve.
+/// NBoard takes `100%` for exact, and any other depth with a percentage for a probable solve. Its
+/// column has room for four characters.
 fn depth(report: &Report, line: &Line) -> String {
     if line.score().is_exact() {
         "100%".into()
     } else if report.reaches_end() {
-        format!("{}@{}%", report.depth(), report.confidence().percent().floor())
+        format!("{}%", report.confidence().percent().floor().min(99.0))
     } else {
         report.depth().to_string()
     }

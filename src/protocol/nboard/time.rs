@@ -1,103 +1,187 @@
 //! NBoard never says how much time is left: that is the start clock less the times of the moves.
+//!
+//! Two kinds of client keep such a clock. A match runner ends the game when the main time is gone.
+//! The GUI goes on into a grace time, and past that too, and it charges the time that a person spends
+//! on a position to the side to move. Only such a move shows which kind this is.
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
-
 use crate::board::{ByColor, Color, Position};
-use crate::clock::Clock;
-use crate::formats::ggf::GgfGame;
-use crate::protocol::clock::{Period, PlayerClock, TimeControl};
+use crate::clock::{Clock, Period};
+use crate::formats::{Player, Record};
+use crate::protocol::refusal::{Refusal, Result};
 use crate::protocol::words::{LONGEST_TIME, Words};
+
+/// What the GUI means by a clock that names no grace time.
+const USUAL_GRACE: Duration = Duration::from_secs(120);
+/// A move that took this much longer than the engine thought about it was a person's.
+const LONGEST_DELAY: Duration = Duration::from_millis(500);
+/// A clock that a person has run down to one part in so many is as good as spent.
+const SPENT_PARTS: u32 = 100;
+/// Enough for both sides of a game.
+const THOUGHTS_KEPT: usize = 128;
 
 #[derive(Debug, Default)]
 pub(super) struct Clocks {
     /// From `set time`, which says more than a game's record does and so outranks it.
-    announced: ByColor<Option<TimeControl>>,
-    running: ByColor<Option<PlayerClock>>,
-    /// How long the engine's last move took, for a client that sends it back without a time.
-    thought: Option<(Position, Duration)>,
+    announced: ByColor<Option<Clock>>,
+    accounts: ByColor<Option<Account>>,
+    /// How long the engine's latest moves took, the newest first.
+    thoughts: VecDeque<(Position, Duration)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Account {
+    main: Clock,
+    /// The same clock with the grace time on it from the start.
+    with_grace: Clock,
+    /// With less than this left of the grace time, the clock is spent.
+    dregs: Duration,
+    has_had_a_person: bool,
+    has_run_out: bool,
+}
+
+impl Account {
+    /// None if `start` gives no time at all, which is how clients say that there is no limit.
+    fn open(start: Clock, grace: Duration) -> Option<Self> {
+        let with_grace = Clock { remaining: start.remaining + grace, ..start };
+        (start != Clock::default()).then_some(Self {
+            main: start,
+            with_grace,
+            dregs: with_grace.remaining / SPENT_PARTS,
+            has_had_a_person: false,
+            has_run_out: false,
+        })
+    }
+
+    fn of_player(player: &Player) -> Option<Self> {
+        let clock = player.clock?;
+        let times = [clock.remaining, clock.increment, player.grace.unwrap_or(USUAL_GRACE)];
+        let [main, increment, grace] = times.map(|time| time.min(LONGEST_TIME));
+        Self::open(Clock::new(main, increment), grace)
+    }
+
+    fn charge(&mut self, spent: Duration, own_thought: Duration) {
+        self.has_had_a_person |= spent > own_thought + LONGEST_DELAY;
+        self.has_run_out |= self.with_grace.remaining.saturating_sub(spent) < self.dregs;
+        (self.main, self.with_grace) = (self.main.after(spent), self.with_grace.after(spent));
+    }
 }
 
 impl Clocks {
     /// `COLOR main MS inc MS byoyomi MS`
     pub(super) fn set_time(&mut self, mut words: Words<'_>) -> Result<()> {
         let color = words.color()?;
-        let mut control = TimeControl::default();
+        let (mut clock, mut overtime) = (Clock::default(), None);
         while let Some(name) = words.optional() {
             match name.to_ascii_lowercase().as_str() {
-                "main" => control.main = words.milliseconds(name)?,
-                "inc" => control.increment = words.milliseconds(name)?,
-                "byoyomi" => control.overtime = Period::new(words.milliseconds(name)?, 1),
-                _ => bail!("expected main, inc or byoyomi, not {name:?}"),
+                "main" => clock.remaining = words.milliseconds(name)?,
+                "inc" => clock.increment = words.milliseconds(name)?,
+                "byoyomi" => overtime = Period::new(words.milliseconds(name)?, 1),
+                _ => return Err(Refusal::unsuitable("time", name, "main, inc or byoyomi")),
             }
         }
-        self.announced[color] = Some(control);
-        self.running[color] = PlayerClock::start(control);
+        let clock = clock.with_overtime(overtime);
+        self.announced[color] = Some(clock);
+        self.accounts[color] = Account::open(clock, Duration::ZERO);
         Ok(())
     }
 
-    pub(super) fn set_game(&mut self, record: &GgfGame) {
-        self.thought = None;
-        self.running = ByColor::from_fn(|color| {
-            PlayerClock::start(self.announced[color].or_else(|| recorded_control(record, color))?)
+    pub(super) fn set_game(&mut self, record: &Record) {
+        self.accounts = ByColor::from_fn(|color| match self.announced[color] {
+            Some(clock) => Account::open(clock, Duration::ZERO),
+            None => Account::of_player(record.player(color)),
         });
         for (&(position, _), note) in record.game.plies().iter().zip(&record.notes) {
-            self.charge(position, note.time);
+            if note.time.is_some() {
+                self.charge(position, note.time);
+            }
         }
     }
 
     pub(super) fn note_thought(&mut self, position: Position, time: Duration) {
-        self.thought = Some((position, time));
+        self.thoughts.push_front((position, time));
+        self.thoughts.truncate(THOUGHTS_KEPT);
     }
 
-    /// Charges the move made in `position`, which took `time` if the client says so.
+    /// Charges the move made in `position`, which took `time` if the client says so. If it does not,
+    /// the move is free unless it is the one that the engine has just chosen.
     pub(super) fn charge(&mut self, position: Position, time: Option<Duration>) {
-        let own = self.thought.take().filter(|&(searched, _)| searched == position);
-        let spent = time.or(own.map(|(_, time)| time));
-        if let (Some(clock), Some(spent)) = (&mut self.running[position.side_to_move()], spent) {
-            clock.charge(spent);
+        let own = |&(searched, time): &(Position, Duration)| (searched == position).then_some(time);
+        let spent = time.or_else(|| self.thoughts.front().and_then(own));
+        if let (Some(account), Some(spent)) = (&mut self.accounts[position.side_to_move()], spent) {
+            account.charge(spent, self.thoughts.iter().find_map(own).unwrap_or_default());
         }
     }
 
-    pub(super) fn for_search(&self, color: Color) -> Option<Clock> {
-        self.running[color].as_ref().map(PlayerClock::for_search)
+    /// The clock to plan with.
+    pub(super) fn of(&self, color: Color) -> Option<Clock> {
+        let account = self.accounts[color]?;
+        Some(if account.has_had_a_person { account.with_grace } else { account.main })
     }
-}
 
-fn recorded_control(record: &GgfGame, color: Color) -> Option<TimeControl> {
-    let clock = if color == Color::Black { record.black.clock } else { record.white.clock }?;
-    let [main, increment] = [clock.main, clock.increment].map(|time| time.min(LONGEST_TIME));
-    Some(TimeControl { main, increment, overtime: None })
+    /// Whether this is the GUI's clock, and a person has used up its grace time too.
+    pub(super) fn is_spent(&self, color: Color) -> bool {
+        self.announced[color].is_none()
+            && self.accounts[color].is_some_and(|own| own.has_had_a_person && own.has_run_out)
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::formats::ggf;
+
+    fn set_game(clocks: &mut Clocks, tags: &str) -> [Option<u128>; 2] {
+        clocks.set_game(&format!("(;GM[Othello]{tags};)").parse().unwrap());
+        milliseconds_left(clocks)
+    }
 
     fn milliseconds_left(clocks: &Clocks) -> [Option<u128>; 2] {
-        let left = |color| Some(clocks.for_search(color)?.remaining.as_millis());
-        [Color::Black, Color::White].map(left)
+        [Color::Black, Color::White].map(|color| Some(clocks.of(color)?.remaining.as_millis()))
     }
 
     #[test]
     fn the_time_left_is_the_start_clock_less_the_moves() {
         let mut clocks = Clocks::default();
-        let record = "(;GM[Othello]TB[1:00/2]TW[2:00]B[F5//10]W[d6/1.0/20.5]B[c3//5];)";
-        clocks.set_game(&ggf::parse(record).unwrap());
-        assert_eq!(milliseconds_left(&clocks), [Some(49_000), Some(99_500)]);
-        clocks.set_game(&ggf::parse("(;GM[Othello]TI[0];)").unwrap());
-        assert_eq!(milliseconds_left(&clocks), [None, None]);
+        let tags = "TB[1:00/2/0]TW[2:00//0]B[F5//10]W[d6/1.0/20.5]B[c3//5]";
+        assert_eq!(set_game(&mut clocks, tags), [Some(49_000), Some(99_500)]);
+        assert_eq!(set_game(&mut clocks, "TI[0]"), [None, None]);
+    }
+
+    #[test]
+    fn the_grace_time_counts_once_a_person_has_used_the_clock() {
+        for (tags, left, is_spent) in [
+            ("TI[5:00]B[F5//0.1]", 299_900, false),
+            ("TI[5:00]B[F5//299]", 121_000, false),
+            ("TI[5:00]B[F5//310]", 110_000, false),
+            ("TI[5:00//0:30]B[F5//310]", 20_000, false),
+            ("TI[5:00]B[F5//419]", 1000, true),
+            ("TI[5:00/9]B[F5//999]", 9000, true),
+        ] {
+            let mut clocks = Clocks::default();
+            assert_eq!(set_game(&mut clocks, tags)[0], Some(left), "{tags}");
+            assert_eq!(clocks.is_spent(Color::Black), is_spent, "{tags}");
+        }
+    }
+
+    #[test]
+    fn the_engines_own_moves_never_reach_into_the_grace_time() {
+        let mut clocks = Clocks::default();
+        clocks.note_thought(Position::START, Duration::from_millis(4900));
+        assert_eq!(set_game(&mut clocks, "TI[5]B[F5//5.1]")[0], Some(0));
+        assert!(!clocks.is_spent(Color::Black));
     }
 
     #[test]
     fn an_announced_clock_outlasts_the_record_and_is_charged_the_engines_own_time() {
         let mut clocks = Clocks::default();
         clocks.set_time(Words("Black main 5000 inc 100 byoyomi 0")).unwrap();
-        clocks.set_game(&ggf::parse("(;GM[Othello]BT[00:01:00]WT[00:01:00];)").unwrap());
+        set_game(&mut clocks, "BT[00:01:00]WT[00:01:00]");
         clocks.note_thought(Position::START, Duration::from_secs(1));
         clocks.charge(Position::START, None);
         assert_eq!(milliseconds_left(&clocks), [Some(4100), Some(60_000)]);
+        clocks.charge(Position::START, Some(Duration::from_secs(9)));
+        assert!(milliseconds_left(&clocks)[0] == Some(100) && !clocks.is_spent(Color::Black));
     }
 }

@@ -2,21 +2,26 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, bail};
-
-use crate::board::ByColor;
 use crate::board::Color::{self, Black, White};
+use crate::board::{ByColor, Move};
 use crate::clock::Clock;
-use crate::protocol::session::Session;
-use crate::protocol::task::{Purpose, Request};
+use crate::protocol::context::{Context, Request};
+use crate::protocol::refusal::{Refusal, Result};
 use crate::protocol::words::Words;
 use crate::search::{Goal, Limits};
 
-pub(super) fn start(arguments: &str, session: &mut Session) -> Result<()> {
+pub(super) fn start(arguments: &str, context: &mut Context) -> Result<()> {
     let go = Go::read(Words(arguments))?;
-    let position = session.game.position();
-    let limits = session.capped(Limits { clock: go.clock(position.side_to_move()), ..go.limits });
-    session.start(Request { position, limits, purpose: go.purpose() })
+    let position = context.game.position();
+    // The GUI waits for a move all the same, so an illegal one does not refuse the search.
+    for cause in go.moves.iter().filter_map(|&choice| position.play(choice).err()) {
+        context.say(format_args!("info string left out of searchmoves: {cause}"));
+    }
+    let limits = Limits { clock: go.clock(position.side_to_move()), ..go.limits };
+    let limits = context.capped(limits.only_moves(&go.moves));
+    let is_played = limits.goal == Goal::BestMove;
+    context.start(Request { position, limits, is_played, ponders: go.ponder });
+    Ok(())
 }
 
 #[derive(Default)]
@@ -25,6 +30,7 @@ struct Go {
     remaining: ByColor<Option<Duration>>,
     increment: ByColor<Duration>,
     moves_to_go: u32,
+    moves: Vec<Move>,
     ponder: bool,
 }
 
@@ -33,7 +39,9 @@ impl Go {
         let mut go = Self::default();
         while let Some(name) = words.optional() {
             match name.to_ascii_lowercase().as_str() {
-                "depth" => go.limits.depth = Some(words.whole(name)?),
+                "depth" => go.limit_depth(words.whole(name)?),
+                // The nearest thing to a mate in N moves is what N moves of each side show.
+                "mate" => go.limit_depth(words.whole::<u32>(name)?.saturating_mul(2)),
                 "nodes" => go.limits.nodes = Some(words.whole(name)?),
                 "movetime" => go.limits.move_time = Some(words.milliseconds(name)?),
                 "btime" | "p1time" => go.remaining[Black] = Some(words.milliseconds(name)?),
@@ -41,30 +49,23 @@ impl Go {
                 "binc" | "p1inc" => go.increment[Black] = words.milliseconds(name)?,
                 "winc" | "p2inc" => go.increment[White] = words.milliseconds(name)?,
                 "movestogo" => go.moves_to_go = words.whole(name)?,
+                "searchmoves" => go.moves.extend(std::iter::from_fn(|| words.next_if::<Move>())),
                 "infinite" => go.limits.goal = Goal::Infinite,
                 "solve" => go.limits.goal = Goal::Solve,
                 "ponder" => go.ponder = true,
-                _ => bail!("unknown argument {name:?} of go"),
+                _ => return Err(Refusal::unknown("argument", name)),
             }
         }
         Ok(go)
     }
 
-    fn clock(&self, mover: Color) -> Option<Clock> {
-        Some(Clock {
-            remaining: self.remaining[mover]?,
-            increment: self.increment[mover],
-            moves_to_go: (self.moves_to_go > 0).then_some(self.moves_to_go),
-            overtime: None,
-        })
+    fn limit_depth(&mut self, depth: u32) {
+        self.limits.depth = Some(self.limits.depth.map_or(depth, |other| other.min(depth)));
     }
 
-    fn purpose(&self) -> Purpose {
-        match self.limits.goal {
-            _ if self.ponder => Purpose::Ponder,
-            Goal::BestMove => Purpose::Play,
-            Goal::Solve | Goal::Infinite => Purpose::Analyze,
-        }
+    fn clock(&self, mover: Color) -> Option<Clock> {
+        let clock = Clock::new(self.remaining[mover]?, self.increment[mover]);
+        Some(Clock { moves_to_go: (self.moves_to_go > 0).then_some(self.moves_to_go), ..clock })
     }
 }
 

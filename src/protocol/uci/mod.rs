@@ -6,19 +6,16 @@ mod replies;
 use std::cmp::Ordering;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
-
-use super::dialect::{Dialect, Timing};
-use super::session::Session;
-use super::task::Conclusion;
+use super::context::Context;
+use super::dialect::{Conclusion, Dialect, ENGINE_NAME, ENGINE_VERSION, Timing};
+use super::refusal::{Refusal, Result};
 use super::words::{read_game, split_at_keyword, split_command};
-use super::{ENGINE_NAME, ENGINE_VERSION};
 use crate::board::{Color, Position};
-use crate::cli::play::diagram;
 use crate::engine::OPTION_SPECS;
+use crate::formats::diagram;
 use crate::search::Report;
 
-pub(super) const COMMANDS: [&str; 14] = [
+pub(super) const COMMANDS: [&str; 15] = [
     "uci",
     "ugi",
     "isready",
@@ -32,51 +29,57 @@ pub(super) const COMMANDS: [&str; 14] = [
     "query",
     "d",
     "debug",
+    "register",
     "quit",
 ];
+const READY: &str = "readyok";
 
 #[derive(Debug, Default)]
 pub(super) struct Uci {
     /// A UGI client takes no word after the best move.
     speaks_ugi: bool,
     ponder: bool,
+    /// How many of the best moves the running search shows.
+    multipv: usize,
     /// The last report that `info` lines have shown of the running search.
     shown: Option<Report>,
 }
 
-impl Dialect for Uci {
-    fn timing(&self, line: &str) -> Timing {
-        match split_command(line).0.as_str() {
-            "isready" => Timing::AtOnce,
-            "ponderhit" => Timing::WhilePondering,
-            "stop" | "quit" => Timing::Interrupt,
-            _ => Timing::InTurn,
-        }
+pub(super) fn timing(line: &str) -> Timing {
+    match split_command(line).0.as_str() {
+        "isready" => Timing::AtOnce(|_, _| READY.into()),
+        "ponderhit" => Timing::PonderHit,
+        "stop" | "quit" => Timing::Interrupt,
+        _ => Timing::InTurn,
     }
+}
 
-    fn execute(&mut self, line: &str, session: &mut Session) -> Result<()> {
+impl Dialect for Uci {
+    fn execute(&mut self, line: &str, context: &mut Context) -> Result<()> {
         let (command, arguments) = split_command(line);
         match command.as_str() {
-            "uci" | "ugi" => self.introduce(&command, session),
-            "isready" => session.say("readyok"),
-            "setoption" => self.set_option(arguments, session)?,
-            "ucinewgame" | "uginewgame" => session.new_game(),
-            "position" => session.game = read_game(arguments)?,
-            "go" => go::start(arguments, session)?,
-            "ponderhit" => session.task.iter_mut().for_each(|task| task.ponder_hit()),
+            "uci" | "ugi" => self.introduce(&command, context),
+            "isready" => context.say(READY),
+            "setoption" => self.set_option(arguments, context)?,
+            "ucinewgame" | "uginewgame" => context.new_game(),
+            "position" => context.game = read_game(arguments)?,
+            "go" => {
+                go::start(arguments, context)?;
+                self.multipv = context.options().multipv;
+            }
             "query" => {
-                let answer = answer_query(arguments, session.game.position())?;
-                session.say(format_args!("response {answer}"));
+                let answer = answer_query(arguments, context.game.position())?;
+                context.say(format_args!("response {answer}"));
             }
             "d" => {
-                let position = session.game.position();
-                session.say(format_args!("{}\nposition {position}", diagram::plain(position)));
+                let position = context.game.position();
+                context.say(format_args!("{}\nposition {position}", diagram::plain(position)));
             }
-            "quit" => session.has_quit = true,
-            // A `stop` has done its work by the time that its turn comes.
-            "stop" | "debug" | "" => {}
+            "quit" => context.has_quit = true,
+            // The first two have no search left to act on by the time that their turn comes.
+            "stop" | "ponderhit" | "debug" | "register" | "" => {}
             comment if comment.starts_with('#') => {}
-            _ => bail!("unknown command {command:?}"),
+            _ => return Err(Refusal::unknown("command", &command)),
         }
         Ok(())
     }
@@ -85,52 +88,52 @@ impl Dialect for Uci {
         format!("info string error: {cause}")
     }
 
-    fn on_depth(&mut self, report: &Report, session: &mut Session) {
-        session.say(replies::info(report, session.options()));
+    fn on_depth(&mut self, report: &Report) -> Option<String> {
         self.shown = Some(report.clone());
+        Some(replies::info(report, self.multipv))
     }
 
-    fn on_progress(&mut self, nodes: u64, elapsed: Duration, session: &mut Session) {
-        session.say(format_args!("info {}", replies::effort(nodes, elapsed)));
+    fn on_progress(&self, nodes: u64, elapsed: Duration) -> Option<String> {
+        Some(format!("info {}", replies::effort(nodes, elapsed)))
     }
 
-    fn on_conclusion(&mut self, Conclusion { report, .. }: Conclusion, session: &mut Session) {
+    fn on_conclusion(&mut self, Conclusion { report, .. }: Conclusion, context: &mut Context) {
         let is_shown = self
             .shown
             .take()
             .is_some_and(|shown| Report { elapsed: report.elapsed, ..shown } == report);
         if !is_shown {
-            session.say(replies::info(&report, session.options()));
+            context.say(replies::info(&report, self.multipv));
         }
-        session.say(replies::best_move(&report, self.ponder && !self.speaks_ugi));
+        context.say(replies::best_move(&report, self.ponder && !self.speaks_ugi));
     }
 }
 
 impl Uci {
-    fn introduce(&mut self, greeting: &str, session: &mut Session) {
+    fn introduce(&mut self, greeting: &str, context: &mut Context) {
         self.speaks_ugi = greeting == "ugi";
-        session.say(format_args!("id name {ENGINE_NAME} {ENGINE_VERSION}"));
-        session.say(format_args!("id author the {ENGINE_NAME} project"));
+        context.say(format_args!("id name {ENGINE_NAME} {ENGINE_VERSION}"));
+        context.say(format_args!("id author the {ENGINE_NAME} project"));
         for spec in &OPTION_SPECS {
-            if let Some(line) = replies::option(spec, session.options()) {
-                session.say(line);
+            if let Some(line) = replies::option(spec, context.options()) {
+                context.say(line);
             }
         }
-        session.say("option name Ponder type check default false");
-        session.say(format_args!("{greeting}ok"));
+        context.say("option name Ponder type check default false");
+        context.say(format_args!("{greeting}ok"));
     }
 
-    fn set_option(&mut self, arguments: &str, session: &mut Session) -> Result<()> {
+    fn set_option(&mut self, arguments: &str, context: &mut Context) -> Result<()> {
         let (keyword, rest) = split_command(arguments);
-        ensure!(keyword == "name", "expected setoption name NAME value VALUE");
+        if keyword != "name" {
+            return Err(Refusal::Plain("expected setoption name NAME value VALUE"));
+        }
         let (name, value) = split_at_keyword(rest, "value");
         if !name.eq_ignore_ascii_case("ponder") {
-            return session.set_option(name, value);
+            return context.set_option(name, value);
         }
-        let Ok(ponder) = value.to_ascii_lowercase().parse() else {
-            bail!("ponder {value:?}: expected true or false");
-        };
-        self.ponder = ponder;
+        let ponder = value.to_ascii_lowercase().parse();
+        self.ponder = ponder.map_err(|_| Refusal::unsuitable("ponder", value, "true or false"))?;
         Ok(())
     }
 }
@@ -146,6 +149,6 @@ fn answer_query(question: &str, position: Position) -> Result<String> {
             Ordering::Less => "p2win".into(),
             Ordering::Equal => "draw".into(),
         },
-        _ => bail!("unknown query {question:?}; expected p1turn, gameover or result"),
+        _ => return Err(Refusal::unsuitable("query", question, "p1turn, gameover or result")),
     })
 }

@@ -22,7 +22,7 @@ pub(super) fn option(spec: &OptionSpec, options: &Options) -> Option<String> {
 
 /// One `info` line for each of the best moves, or a single one for a finished game. A search for
 /// a varied move scores more of them than `MultiPV` asks to see.
-pub(super) fn info(report: &Report, options: &Options) -> String {
+pub(super) fn info(report: &Report, multipv: usize) -> String {
     let head = format!("info depth {} confidence {}", report.depth(), report.confidence());
     let effort = effort(report.nodes(), report.elapsed());
     if report.lines().is_empty() {
@@ -33,7 +33,7 @@ pub(super) fn info(report: &Report, options: &Options) -> String {
         let moves: Vec<_> = line.moves().iter().map(Move::to_string).collect();
         format!("{head} multipv {rank} {score}{samples} {effort} pv {}", moves.join(" "))
     };
-    (1..=options.multipv).zip(report.lines()).map(describe).collect::<Vec<_>>().join("\n")
+    (1..=multipv).zip(report.lines()).map(describe).collect::<Vec<_>>().join("\n")
 }
 
 pub(super) fn effort(nodes: u64, elapsed: Duration) -> String {

@@ -1,18 +1,17 @@
 //! Moves that name their colour. Some clients send passes and some never do, even after the end.
 
-use anyhow::{Result, ensure};
-
 use crate::board::{Color, Game, Move, Position};
+use crate::protocol::refusal::{Refusal, Result};
 
 /// The moves of a game as the client counts them, so that `undo` takes back exactly one.
 #[derive(Debug, Default)]
-pub(super) struct Record {
+pub(super) struct History {
     /// The game's length in plies before each of them.
     lengths: Vec<usize>,
 }
 
-impl Record {
-    /// The record of a game that arrived whole. A pass counts with the move after it.
+impl History {
+    /// The history of a game that arrived whole. A pass counts with the move after it.
     pub(super) fn of(game: &Game) -> Self {
         let plies = game.plies();
         let follows_pass = |index: usize| index > 0 && plies[index - 1].1 == Move::Pass;
@@ -26,8 +25,8 @@ impl Record {
                 turn.play(choice)?;
                 game.play(choice)?;
             }
+            None if choice != Move::Pass => return Err(Refusal::MustPass(color)),
             None => {
-                ensure!(choice == Move::Pass, "{color} has no move and can only pass");
                 if position.side_to_move() == color && position.must_pass() {
                     game.play(Move::Pass)?;
                 }
@@ -38,8 +37,8 @@ impl Record {
     }
 
     pub(super) fn undo(&mut self, game: &mut Game) -> Result<()> {
-        ensure!(!self.lengths.is_empty(), "cannot undo");
-        self.keep(game, self.lengths.len() - 1);
+        let count = self.lengths.len().checked_sub(1).ok_or(Refusal::Plain("cannot undo"))?;
+        self.keep(game, count);
         Ok(())
     }
 
@@ -62,6 +61,8 @@ pub(super) fn turn_of(color: Color, position: Position) -> Result<Option<Positio
     if turn.playable().is_empty() {
         return Ok(None);
     }
-    ensure!(color == mover || position.must_pass(), "it is {mover}'s turn");
+    if color != mover && !position.must_pass() {
+        return Err(Refusal::TurnOf(mover));
+    }
     Ok(Some(turn))
 }

@@ -1,0 +1,84 @@
+//! `outflank` without a command: a protocol session on stdin and stdout.
+
+mod edax_flags;
+mod idle;
+
+use std::io::{self, BufReader};
+use std::path::Path;
+use std::sync::mpsc;
+
+pub(super) use edax_flags::translate_flags;
+
+use super::files::Destination;
+use super::flags::{EngineFlags, LimitFlags, usage};
+use super::output::{Outcome, print_line};
+use crate::engine::Engine;
+use crate::protocol::{Protocol, Remote, Session};
+use crate::search::Limits;
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Args {
+    /// The dialect to speak. Edax's flags work too, such as -cassio, -n 2, -l 5 and -solve FILE
+    /// [default: the first line decides]
+    #[arg(long, value_name = "NAME", ignore_case = true, help_heading = "Protocol")]
+    protocol: Option<ProtocolName>,
+    #[command(flatten)]
+    engine: EngineFlags<usage::Serve>,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum ProtocolName {
+    #[value(alias = "ugi")]
+    Uci,
+    Gtp,
+    Nboard,
+    Cassio,
+}
+
+impl From<ProtocolName> for Protocol {
+    fn from(name: ProtocolName) -> Self {
+        match name {
+            ProtocolName::Uci => Self::Uci,
+            ProtocolName::Gtp => Self::Gtp,
+            ProtocolName::Nboard => Self::Nboard,
+            ProtocolName::Cassio => Self::Cassio,
+        }
+    }
+}
+
+pub(super) fn run(Args { protocol, engine: flags, limits }: Args) -> anyhow::Result<Outcome> {
+    let engine = Engine::new(flags.options())?;
+    let algorithm = engine.options().algorithm;
+    let mut given = idle::Given { engine: flags, limits, algorithm, has_warned: false };
+    let protocol = protocol.map(Protocol::from);
+    given.warn_once(protocol);
+
+    let (failures, failure) = mpsc::channel();
+    let mut has_failed = false;
+    let print = move |line: &str, remote: &Remote| {
+        given.warn_once(remote.protocol());
+        if !has_failed && let Err(error) = print_line(line) {
+            has_failed = true;
+            failures.send(error).ok();
+            remote.abandon();
+        }
+    };
+
+    let mut session =
+        Session::new(engine, print).capped_by(limits.over(Limits::default())).saving_with(save);
+    if let Some(protocol) = protocol {
+        session = session.speaking(protocol);
+    }
+    let remote = session.remote();
+    let read = move || remote.send_all(BufReader::new(io::stdin()));
+    std::thread::Builder::new().name("input".into()).spawn(read)?;
+    session.serve();
+    failure.try_recv().map_or(Ok(Outcome::Done), |error| Err(error.into()))
+}
+
+fn save(path: &Path, text: &str) -> io::Result<()> {
+    let saved = Destination::claim(path, true).and_then(|file| file.write(text));
+    saved.map_err(|error| io::Error::other(format!("{error:#}")))
+}
