@@ -18,7 +18,7 @@ pub use schedule::{ConfidenceSchedule, ScheduleError};
 use variety::Variety;
 
 use crate::board::{Board, Position};
-use crate::eval::{Glance, ScoredMoves, Weights};
+use crate::eval::{ScoreMoves, ScoredMoves, Weights};
 use crate::kernel::{AnyKernel, Portable};
 use crate::mcts::{self, MctsSearch, Tree};
 use crate::platform::memory;
@@ -198,8 +198,8 @@ impl Engine {
     }
 
     /// The score of each move at depth 1, without the set-up of a search.
-    pub(crate) fn glance(&self, board: Board) -> ScoredMoves {
-        self.kernel.run(Glance(self.weights.evaluator(), board))
+    pub(crate) fn score_moves(&self, board: Board) -> ScoredMoves {
+        self.kernel.run(ScoreMoves(self.weights.evaluator(), board))
     }
 
     pub(crate) fn weights(&self) -> &Arc<Weights> {

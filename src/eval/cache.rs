@@ -7,7 +7,8 @@
 
 use arrayvec::ArrayVec;
 
-use super::{Evaluator, Parent};
+use super::features::Parent;
+use super::network::Evaluator;
 use crate::board::Board;
 use crate::kernel::{Kernel, prefetch};
 use crate::score::Estimate;

@@ -10,6 +10,5 @@ mod patterns;
 mod weights;
 
 pub(crate) use cache::{CachedEvaluator, EvalCache};
-use features::Parent;
-pub(crate) use network::{Evaluator, Glance, ScoredMoves};
+pub(crate) use network::{Evaluator, ScoreMoves, ScoredMoves};
 pub use weights::{Weights, WeightsError};

@@ -125,11 +125,11 @@ impl Evaluator<'_> {
 }
 
 /// Scores each move of a board by the evaluation of the board after it.
-pub(crate) struct Glance<'a>(pub Evaluator<'a>, pub Board);
+pub(crate) struct ScoreMoves<'a>(pub Evaluator<'a>, pub Board);
 
 pub(crate) type ScoredMoves = ArrayVec<(Square, Estimate), 64>;
 
-impl KernelTask for Glance<'_> {
+impl KernelTask for ScoreMoves<'_> {
     type Output = ScoredMoves;
 
     fn run<K: Kernel>(self, kernel: K) -> ScoredMoves {

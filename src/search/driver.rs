@@ -1,58 +1,21 @@
 //! One whole search: starts the threads, runs the plan's steps and reports each.
 
-use std::io;
-
+use super::memory::Memory;
+use super::monitor::Monitor;
 use super::node::Node;
+use super::report::Report;
 use super::root::RootMove;
-use super::split::{Team, is_worth_splitting};
+use super::split::is_worth_splitting;
+use super::team::Team;
+use super::trial::TrialLog;
 use super::worker::{Shared, ThreadCaches, Worker};
-use super::{Monitor, Report, TrialLog};
 use crate::board::{Move, Position};
 use crate::eval::Weights;
 use crate::kernel::{Kernel, KernelTask};
 use crate::platform::threads::{self, Scope};
-use crate::table::Table;
 
 /// With one legal move and a running clock, this is deep enough for a score and a reply to expect.
 const FORCED_MOVE_DEPTH: u32 = 4;
-
-/// What an engine keeps from one search to the next.
-pub(crate) struct Memory {
-    table: Table,
-    /// One for each thread.
-    caches: Vec<ThreadCaches>,
-}
-
-impl Memory {
-    pub(crate) fn new(megabytes: usize) -> io::Result<Self> {
-        Ok(Self { table: Table::new(megabytes)?, caches: vec![ThreadCaches::new()] })
-    }
-
-    pub(crate) fn set_threads(&mut self, threads: usize) {
-        self.caches.resize_with(threads, ThreadCaches::new);
-    }
-
-    pub(crate) fn clear(&mut self) {
-        self.table.clear();
-        self.caches.iter_mut().for_each(|caches| caches.solver.clear());
-    }
-
-    /// Like [`clear`](Self::clear), and forgets evaluations too, which only new weights outdate.
-    pub(crate) fn clear_for_new_weights(&mut self) {
-        self.table.clear();
-        self.caches.fill_with(ThreadCaches::new);
-    }
-
-    pub(crate) fn wipe_table(&mut self) {
-        self.table.wipe();
-    }
-
-    /// Makes every lookup miss until the next [`clear`](Self::clear).
-    pub(crate) fn blind(&mut self) {
-        self.table.blind();
-        self.caches.iter_mut().for_each(|caches| caches.solver.blind());
-    }
-}
 
 /// A search of a game that is not over.
 pub(crate) struct Search<'a, 'm> {

@@ -1,6 +1,9 @@
+//! What one search is asked to do.
+
 use std::time::Duration;
 
-use super::Level;
+use super::level::Level;
+use super::window::Window;
 use crate::board::{Move, Position, SquareSet};
 use crate::clock::Clock;
 use crate::score::{Confidence, Estimate};
@@ -156,22 +159,4 @@ pub(crate) enum Goal {
     Solve,
     /// As deep as it gets before it is stopped.
     Infinite,
-}
-
-/// The scores strictly between `alpha` and `beta`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Window {
-    pub alpha: Estimate,
-    pub beta: Estimate,
-}
-
-impl Window {
-    pub(crate) const FULL: Self =
-        Self { alpha: Estimate(-Estimate::INFINITY.0), beta: Estimate::INFINITY };
-
-    /// The same window as the other player sees it.
-    #[inline(always)]
-    pub(crate) fn flipped(self) -> Self {
-        Self { alpha: -self.beta, beta: -self.alpha }
-    }
 }

@@ -7,7 +7,9 @@ use std::time::Duration;
 use crossbeam_utils::CachePadded;
 use parking_lot::Mutex;
 
-use super::{Control, Event, Plan, Report};
+use super::control::Control;
+use super::plan::Plan;
+use super::report::{Event, Report};
 use crate::platform::Instant;
 
 /// Half of the promised second, so that a busy machine still keeps the promise.

@@ -1,25 +1,14 @@
-//! One inner node of the tree, in the midgame and the endgame alike.
+//! A position in the tree with the question that is asked of it, and its children.
 
-use super::Window;
-use super::endgame::Threshold;
-use super::ordering::{Child, Children};
-use super::worker::{Aborted, Worker};
-use crate::board::{Board, Square, SquareSet};
-use crate::kernel::Kernel;
-use crate::score::{Confidence, Discs, Estimate};
+use arrayvec::ArrayVec;
+
+use super::window::Window;
+use crate::board::{Board, Square};
+use crate::score::Estimate;
 use crate::table::{Effort, Entry};
 
-/// From this depth on, looking up every child before searching any saves more than it costs.
-const CHILD_LOOKUP_DEPTH: u32 = 5;
-
 /// With this many empty squares or fewer, the solver's cheap ordering is always the faster.
-const SOLVER_EMPTIES: u32 = 10;
-/// Up to here it is faster too if the evaluation lies this far above or below the window, and
-/// further for each empty square more.
-const CLEAR_CASE_EMPTIES: u32 = 13;
-const CLEARLY_ABOVE: Estimate = Estimate::discs(20);
-const CLEARLY_BELOW: Estimate = Estimate::discs(10);
-const DOUBT_PER_EMPTY: Estimate = Estimate::discs(4);
+pub(super) const SOLVER_EMPTIES: u32 = 10;
 
 /// A question to the search: what does `board` score, if that lies within `window`?
 ///
@@ -67,13 +56,13 @@ impl Node {
     /// The move to try first. A solve takes none from a search that stopped short of the end, which
     /// chose the strongest move and not the one with the smallest proof.
     #[inline(always)]
-    fn hint_from(&self, entry: Entry) -> Option<Square> {
+    pub(super) fn hint_from(&self, entry: Entry) -> Option<Square> {
         entry.best.filter(|_| !self.is_solve() || entry.effort.depth == self.effort.depth)
     }
 
     /// The answer that `entry` gives, if it gives one.
     #[inline(always)]
-    fn answer_from(&self, entry: Entry) -> Option<Estimate> {
+    pub(super) fn answer_from(&self, entry: Entry) -> Option<Estimate> {
         if !entry.effort.answers(self.effort) {
             None
         } else if entry.lower >= self.window.beta || entry.lower == entry.upper {
@@ -92,7 +81,7 @@ pub(super) struct Best {
 }
 
 impl Best {
-    const NONE: Self = Self { score: Window::FULL.alpha, square: None };
+    pub(super) const NONE: Self = Self { score: Window::FULL.alpha, square: None };
 
     #[inline(always)]
     pub(super) fn consider(&mut self, square: Square, score: Estimate) {
@@ -102,165 +91,14 @@ impl Best {
     }
 }
 
-impl<K: Kernel> Worker<'_, '_, K> {
-    /// Answers `node` with the routine that suits its distance from the leaves.
-    #[inline(always)]
-    pub(super) fn search(&mut self, node: Node) -> Result<Estimate, Aborted> {
-        match node.effort.depth {
-            0 => Ok(self.evaluator.evaluate(node.board)),
-            1 => Ok(self.search_frontier(node.board, node.window)),
-            _ if self.suits_solver(&node) => {
-                let threshold = Threshold::above(node.window.alpha.result_at_most());
-                Ok(self.solver.test(node.board, threshold).into())
-            }
-            _ => self.kernel.accelerate(
-                #[inline(always)]
-                || self.search_inner(&node),
-            ),
-        }
-    }
-
-    /// Ordering by the evaluation pays only in large trees, and while the answer is in doubt.
-    #[inline(always)]
-    fn suits_solver(&mut self, node: &Node) -> bool {
-        let Effort { depth, confidence } = node.effort;
-        if depth > CLEAR_CASE_EMPTIES || !node.is_solve() || !node.is_null_window() {
-            return false;
-        }
-        depth <= SOLVER_EMPTIES
-            || confidence == Confidence::CERTAIN && {
-                let doubt = Estimate(DOUBT_PER_EMPTY.0 * (depth - SOLVER_EMPTIES) as i32);
-                let glance = self.evaluator.evaluate(node.board);
-                glance > node.window.beta + CLEARLY_ABOVE + doubt
-                    || glance < node.window.alpha - CLEARLY_BELOW - doubt
-            }
-    }
-
-    #[inline(always)]
-    fn search_inner(&mut self, node: &Node) -> Result<Estimate, Aborted> {
-        self.keep_going()?;
-        let moves = node.board.moves(self.kernel);
-        if moves.is_empty() {
-            return self.search_pass(node);
-        }
-        if let Some(score) = self.stability_cut(node) {
-            return Ok(score.into());
-        }
-        let entry = self.shared.table.probe(node.board);
-        if let Some(score) = entry.and_then(|entry| node.answer_from(entry)) {
-            return Ok(score);
-        }
-        if let Some(score) = self.probcut(node)? {
-            return Ok(score);
-        }
-        let best = self.search_moves(node, moves, entry.and_then(|entry| node.hint_from(entry)))?;
-        self.store(node, best);
-        Ok(best.score)
-    }
-
-    #[inline(always)]
-    fn search_pass(&mut self, node: &Node) -> Result<Estimate, Aborted> {
-        let passed = node.board.pass();
-        if passed.moves(self.kernel).is_empty() {
-            return Ok(node.board.final_score().into());
-        }
-        self.count_node();
-        Ok(-self.search(node.child(passed))?)
-    }
-
-    /// Stable discs bound the final score and not an estimate, so only a solve may use them.
-    #[inline(always)]
-    fn stability_cut(&self, node: &Node) -> Option<Discs> {
-        let threshold = Threshold::above(node.window.alpha.result_at_most());
-        if node.is_solve() { self.solver.stability_cut(node.board, threshold) } else { None }
-    }
-
-    /// The table's `hint` goes first: when it refutes the node, the other moves are never made.
-    #[inline(always)]
-    fn search_moves(
-        &mut self,
-        node: &Node,
-        mut moves: SquareSet,
-        hint: Option<Square>,
-    ) -> Result<Best, Aborted> {
-        let mut best = Best::NONE;
-        if let Some(square) = hint {
-            self.count_node();
-            let child = node.board.play(self.kernel, square);
-            best.consider(square, self.search_child(node, child, best.score)?);
-            moves = moves ^ square.set();
-            if best.score >= node.window.beta || moves.is_empty() {
-                return Ok(best);
-            }
-        }
-
-        let mut children = Children::new();
-        self.make_children(node, moves, &mut children);
-        if let Some(refutation) = self.find_known_refutation(node, &children) {
-            return Ok(refutation);
-        }
-        self.order(node, &mut children)?;
-
-        for (index, child) in children.iter().enumerate() {
-            if best.square.is_some() && self.should_split(node, &children[index..]) {
-                return self.split(node, best, &children[index..]);
-            }
-            best.consider(child.square, self.search_child(node, child.board, best.score)?);
-            if best.score >= node.window.beta {
-                break;
-            }
-        }
-        Ok(best)
-    }
-
-    /// Enhanced transposition cutoff: a child that the table already shows to be good enough.
-    #[inline(always)]
-    fn find_known_refutation(&self, node: &Node, children: &[Child]) -> Option<Best> {
-        if node.effort.depth < CHILD_LOOKUP_DEPTH || !node.has_stored_children() {
-            return None;
-        }
-        for child in children {
-            if let Some(entry) = self.shared.table.probe(child.board)
-                && let Some(reply) = node.child(child.board).answer_from(entry)
-                && -reply >= node.window.beta
-            {
-                return Some(Best { score: -reply, square: Some(child.square) });
-            }
-        }
-        None
-    }
-
-    /// Principal variation search. A child after the first most likely fails to beat the
-    /// `best` score, and a null window shows that cheaply.
-    #[inline(always)]
-    pub(super) fn search_child(
-        &mut self,
-        node: &Node,
-        child: Board,
-        best: Estimate,
-    ) -> Result<Estimate, Aborted> {
-        let Window { alpha, beta } = node.window;
-        let alpha = alpha.max(best);
-        let is_first = best == Best::NONE.score;
-        let mut window = Window { alpha, beta: if is_first { beta } else { alpha + node.grain() } };
-        loop {
-            let score = -self.search(Node { window, ..*node }.child(child))?;
-            if score <= alpha || score >= beta || window.beta == beta {
-                return Ok(score);
-            }
-            window.beta = beta;
-        }
-    }
-
-    #[inline(always)]
-    fn store(&mut self, node: &Node, Best { score, square }: Best) {
-        let (raised_alpha, below_beta) = (score > node.window.alpha, score < node.window.beta);
-        let entry = Entry {
-            effort: node.effort,
-            lower: if raised_alpha { score } else { Window::FULL.alpha },
-            upper: if below_beta { score } else { Window::FULL.beta },
-            best: square.filter(|_| raised_alpha),
-        };
-        self.shared.table.store(node.board, entry);
-    }
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Child {
+    pub board: Board,
+    pub square: Square,
+    /// A first guess at the score of `board`, for the side that then moves.
+    pub guess: Estimate,
+    /// Lower goes first.
+    pub cost: i32,
 }
+
+pub(super) type Children = ArrayVec<Child, 64>;

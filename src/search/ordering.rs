@@ -4,13 +4,11 @@
 //! the key weighs how good a move looks against how many replies it leaves. The numbers here were
 //! tuned for the fewest nodes on self-play positions.
 
-use arrayvec::ArrayVec;
-
-use super::Window;
 use super::endgame::weighted_mobility;
-use super::node::Node;
+use super::node::{Child, Children, Node};
+use super::window::Window;
 use super::worker::{Aborted, Worker};
-use crate::board::{Board, Square, SquareSet};
+use crate::board::SquareSet;
 use crate::kernel::Kernel;
 use crate::score::{Confidence, Estimate};
 use crate::table::Effort;
@@ -39,18 +37,6 @@ const PRINCIPAL_LOOKAHEAD_BONUS: u32 = 4;
 const CLEARLY_GOOD: Estimate = Estimate::discs(20);
 const CLEARLY_BAD: Estimate = Estimate::discs(10);
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Child {
-    pub board: Board,
-    pub square: Square,
-    /// A first guess at the score of `board`, for the side that then moves.
-    outlook: Estimate,
-    /// Lower goes first.
-    cost: i32,
-}
-
-pub(super) type Children = ArrayVec<Child, 64>;
-
 impl<K: Kernel> Worker<'_, '_, K> {
     #[inline(always)]
     pub(super) fn make_children(&mut self, node: &Node, moves: SquareSet, children: &mut Children) {
@@ -63,7 +49,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
             if node.effort.depth >= EVALUATED_ORDER_DEPTH {
                 self.evaluator.prefetch(board);
             }
-            children.push(Child { board, square, outlook: Estimate::ZERO, cost: 0 });
+            children.push(Child { board, square, guess: Estimate::ZERO, cost: 0 });
         }
     }
 
@@ -79,7 +65,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         for child in children.iter_mut() {
             let replies = weighted_mobility(child.board.moves(self.kernel));
             child.cost = if evaluates {
-                proof_cost(node, child.outlook, replies)
+                proof_cost(node, child.guess, replies)
             } else {
                 SHALLOW_REPLY_COST * replies - self.history.merit(node.board, child.square)
             };
@@ -92,8 +78,8 @@ impl<K: Kernel> Worker<'_, '_, K> {
     fn look_ahead(&mut self, node: &Node, children: &mut [Child]) -> Result<(), Aborted> {
         let depth = lookahead_depth(node);
         if depth == 0 {
-            let outlooks = children.iter_mut().map(|child| (child.board, &mut child.outlook));
-            self.evaluator.evaluate_children(node.board, outlooks);
+            let guesses = children.iter_mut().map(|child| (child.board, &mut child.guess));
+            self.evaluator.evaluate_children(node.board, guesses);
             return Ok(());
         }
         let Window { alpha, beta } = node.window.flipped();
@@ -103,7 +89,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         };
         let effort = Effort { depth, confidence: Confidence::CERTAIN };
         for child in children {
-            child.outlook = self.search(Node { board: child.board, effort, window })?;
+            child.guess = self.search(Node { board: child.board, effort, window })?;
         }
         Ok(())
     }
@@ -124,14 +110,14 @@ fn lookahead_depth(node: &Node) -> u32 {
 
 /// Stands for the logarithm of the proof's size over the chance that the move refutes `node`.
 #[inline(always)]
-fn proof_cost(node: &Node, outlook: Estimate, replies: i32) -> i32 {
+fn proof_cost(node: &Node, guess: Estimate, replies: i32) -> i32 {
     let (safe_lead, doubling_cost) = if node.is_solve() {
         (SOLVE_SAFE_LEAD, SOLVE_DOUBLING_COST)
     } else {
         (MIDGAME_SAFE_LEAD, MIDGAME_DOUBLING_COST)
     };
-    let lack = (node.window.beta + safe_lead + outlook).max(Estimate::ZERO);
-    (outlook + lack).0 + ((doubling_cost * log2_in_256ths(replies + 1)) >> 8)
+    let lack = (node.window.beta + safe_lead + guess).max(Estimate::ZERO);
+    (guess + lack).0 + ((doubling_cost * log2_in_256ths(replies + 1)) >> 8)
 }
 
 /// A float's bits are its logarithm, with straight lines between the powers of two.

@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
-use super::clock::Allowance;
-use super::{Goal, Level, Limits, Window};
+use super::allowance::Allowance;
+use super::level::Level;
+use super::limits::{Goal, Limits};
+use super::window::Window;
 use crate::score::Confidence;
 use crate::table::Effort;
 

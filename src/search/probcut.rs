@@ -3,13 +3,10 @@
 //! The shallow search is itself unpruned, so its errors are the same at every confidence, and one
 //! calibration serves them all.
 
-use parking_lot::Mutex;
-
-use super::Window;
 use super::node::Node;
+use super::trial::Trial;
+use super::window::Window;
 use super::worker::{Aborted, Worker};
-use crate::board::Board;
-use crate::eval::margins::Forecast;
 use crate::kernel::Kernel;
 use crate::score::{Confidence, Estimate};
 use crate::table::Effort;
@@ -35,21 +32,21 @@ impl<K: Kernel> Worker<'_, '_, K> {
         let line = Estimate((alpha.0 + beta.0) >> 1);
         let (cuts_above, cuts_at_most) = (line - forecast.low, line - forecast.high);
 
-        let glance = self.evaluator.evaluate(node.board);
-        let hopes_high = glance > cuts_above;
+        let evaluation = self.evaluator.evaluate(node.board);
+        let hopes_high = evaluation > cuts_above;
         let bar = if hopes_high { cuts_above } else { cuts_at_most };
         let clearance = if hopes_high || node.is_solve() {
             forecast.clearance
         } else {
             forecast.clearance + LOW_CUT_CLEARANCE
         };
-        let lead = if hopes_high { glance - bar } else { bar - glance };
+        let lead = if hopes_high { evaluation - bar } else { bar - evaluation };
         if lead < clearance || bar.0.abs() >= Estimate::MAX.0 {
             return Ok(None);
         }
 
         let shallow = match forecast.shallow_depth {
-            0 => glance,
+            0 => evaluation,
             depth => self.search(Node {
                 board: node.board,
                 effort: Effort { depth, confidence: Confidence::CERTAIN },
@@ -67,41 +64,5 @@ impl<K: Kernel> Worker<'_, '_, K> {
             });
         }
         Ok(cut)
-    }
-}
-
-/// One node at which ProbCut was tried.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Trial {
-    pub board: Board,
-    pub effort: Effort,
-    pub window: Window,
-    pub forecast: Forecast,
-    /// The end of the window at which the node was cut, if it was.
-    pub cut: Option<Estimate>,
-}
-
-impl Trial {
-    pub(crate) fn is_solve(&self) -> bool {
-        self.effort.depth == self.board.empties().len()
-    }
-
-    /// Whether the node was cut although its `real` score lies on the other side of the window.
-    pub(crate) fn was_wrong(&self, real: Estimate) -> bool {
-        self.cut.is_some_and(|bound| (bound == self.window.beta) != (real >= self.window.beta))
-    }
-}
-
-/// Is told of every node at which ProbCut is tried, for calibrating and checking it.
-pub(crate) struct TrialLog(Mutex<Box<dyn FnMut(Trial) + Send>>);
-
-impl TrialLog {
-    pub(crate) fn new(listener: impl FnMut(Trial) + Send + 'static) -> Self {
-        Self(Mutex::new(Box::new(listener)))
-    }
-
-    #[cold]
-    fn record(&self, trial: Trial) {
-        self.0.lock()(trial);
     }
 }

@@ -1,8 +1,9 @@
 //! One step of the search at the root: aspiration windows, several lines, and the expected play.
 
 use super::node::Node;
+use super::report::{Bound, Line};
+use super::window::Window;
 use super::worker::{Aborted, Worker};
-use super::{Bound, Line, Window};
 use crate::board::{Board, Move, Position};
 use crate::kernel::Kernel;
 use crate::score::{Confidence, Estimate, Score};

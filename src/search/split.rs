@@ -8,135 +8,22 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::node::{Best, Node};
-use super::ordering::Child;
+use super::node::{Best, Child, Node};
+use super::team::{SplitPoint, Team};
 use super::worker::{Aborted, Worker};
 use crate::kernel::Kernel;
-use crate::platform::Instant;
-use crate::platform::threads::{self, Thread};
+use crate::platform::threads;
 use crate::table::Effort;
 
 /// Smaller nodes are over before a helper could join them.
 const MIDGAME_SPLIT_DEPTH: u32 = 6;
 const SOLVE_SPLIT_EMPTIES: u32 = 14;
-/// More helpers on one node mostly search children that a refutation makes pointless.
-const MOST_HELPERS: usize = 4;
-/// New offers come within microseconds, and waking a sleeping thread takes longer than that.
-const SPIN_BEFORE_SLEEP: Duration = Duration::from_micros(200);
 
 pub(super) fn is_worth_splitting(effort: Effort, is_solve: bool) -> bool {
     effort.depth >= if is_solve { SOLVE_SPLIT_EMPTIES } else { MIDGAME_SPLIT_DEPTH }
-}
-
-/// A node whose remaining children any thread may take.
-pub(super) struct SplitPoint {
-    node: Node,
-    children: Vec<Child>,
-    parent: Option<Arc<SplitPoint>>,
-    owner: Thread,
-    next_child: AtomicUsize,
-    helpers: AtomicUsize,
-    best: Mutex<Best>,
-    refuted: AtomicBool,
-}
-
-impl SplitPoint {
-    /// Whether this node or one above it already has its answer.
-    #[inline(always)]
-    pub(super) fn is_refuted(&self) -> bool {
-        self.lineage().any(|point| point.refuted.load(Relaxed))
-    }
-
-    #[inline(always)]
-    fn lineage(&self) -> impl Iterator<Item = &Self> {
-        std::iter::successors(Some(self), |point| point.parent.as_deref())
-    }
-
-    /// Whether a thread that is waiting for `awaited`, if for anything, may join.
-    fn is_open_to(&self, awaited: Option<&Self>) -> bool {
-        self.next_child.load(Relaxed) < self.children.len()
-            && self.helpers.load(Relaxed) < MOST_HELPERS
-            && !self.is_refuted()
-            && awaited
-                .is_none_or(|awaited| self.lineage().any(|point| std::ptr::eq(point, awaited)))
-    }
-}
-
-/// The offers of one search, and the threads that wait for one.
-#[derive(Default)]
-pub(super) struct Team {
-    market: Mutex<Market>,
-    offers_made: AtomicUsize,
-    dismissed: AtomicBool,
-}
-
-#[derive(Default)]
-struct Market {
-    offers: Vec<Arc<SplitPoint>>,
-    sleepers: Vec<(Thread, Option<Arc<SplitPoint>>)>,
-}
-
-impl Team {
-    /// Sends the helpers home.
-    pub(super) fn dismiss(&self) {
-        self.dismissed.store(true, Release);
-        self.market.lock().sleepers.iter().for_each(|(thread, _)| thread.unpark());
-    }
-
-    fn offer(&self, point: &Arc<SplitPoint>) {
-        let mut market = self.market.lock();
-        market.offers.push(Arc::clone(point));
-        self.offers_made.fetch_add(1, Relaxed);
-        let eligible =
-            market.sleepers.extract_if(.., |(_, awaited)| point.is_open_to(awaited.as_deref()));
-        eligible
-            .take(MOST_HELPERS.min(point.children.len() - 1))
-            .for_each(|(thread, _)| thread.unpark());
-    }
-
-    /// After this no helper joins `point`.
-    fn withdraw(&self, point: &Arc<SplitPoint>) {
-        self.market.lock().offers.retain(|offer| !Arc::ptr_eq(offer, point));
-    }
-
-    /// Joins the largest open offer. Gives none once the `awaited` node has no helpers left or,
-    /// without such a node, once the team is dismissed.
-    fn find_work(&self, awaited: Option<&Arc<SplitPoint>>) -> Option<Arc<SplitPoint>> {
-        let is_over = || match awaited {
-            Some(point) => point.helpers.load(Acquire) == 0,
-            None => self.dismissed.load(Acquire),
-        };
-        let sleep_at = Instant::now() + SPIN_BEFORE_SLEEP;
-        loop {
-            let mut market = self.market.lock();
-            market.sleepers.retain(|(sleeper, _)| sleeper.id() != threads::current().id());
-            if is_over() {
-                return None;
-            }
-            let open =
-                market.offers.iter().filter(|offer| offer.is_open_to(awaited.map(Arc::as_ref)));
-            if let Some(point) = open.max_by_key(|offer| offer.node.effort.depth) {
-                point.helpers.fetch_add(1, Relaxed);
-                return Some(Arc::clone(point));
-            }
-            if Instant::now() >= sleep_at {
-                market.sleepers.push((threads::current(), awaited.cloned()));
-                drop(market);
-                threads::park();
-                continue;
-            }
-            let seen = self.offers_made.load(Relaxed);
-            drop(market);
-            while self.offers_made.load(Relaxed) == seen && !is_over() && Instant::now() < sleep_at
-            {
-                threads::yield_now();
-            }
-        }
-    }
 }
 
 impl<K: Kernel> Worker<'_, '_, K> {

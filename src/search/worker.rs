@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use super::frontier::History;
-use super::split::{SplitPoint, Team};
-use super::{Monitor, Solver, SolverCache, TrialLog};
+use super::endgame::{Solver, SolverCache};
+use super::history::History;
+use super::monitor::Monitor;
+use super::team::{SplitPoint, Team};
+use super::trial::TrialLog;
 use crate::eval::margins::Forecaster;
 use crate::eval::{CachedEvaluator, EvalCache, Weights};
 use crate::kernel::Kernel;

@@ -65,7 +65,7 @@ impl Straying {
         let merit = |&(_, score): &(Square, Estimate)| {
             self.rng.random_range(0..BLUR.0) - (score - wanted).0.abs()
         };
-        engine.glance(board).into_iter().max_by_key(merit).expect("the mover has a move").0
+        engine.score_moves(board).into_iter().max_by_key(merit).expect("the mover has a move").0
     }
 
     /// Now and then, a move to play in place of the one that a search found and gave `score`.

@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use super::Threshold;
+use super::threshold::Threshold;
 use crate::board::{Board, Square};
 use crate::kernel::prefetch;
 use crate::score::Discs;

@@ -1,7 +1,8 @@
 //! The last five empty squares. From four on, trying each is cheaper than generating moves.
 
 use super::final_move::final_move_score;
-use super::{NO_SCORE, Solver, Threshold};
+use super::solver::Solver;
+use super::threshold::{NO_SCORE, Threshold};
 use crate::board::{Board, Square, SquareSet};
 use crate::kernel::Kernel;
 use crate::score::Discs;

@@ -3,7 +3,8 @@
 use arrayvec::ArrayVec;
 
 use super::cache::Recall;
-use super::{NO_SCORE, Solver, Threshold};
+use super::solver::Solver;
+use super::threshold::{NO_SCORE, Threshold};
 use crate::board::{Board, Square, SquareSet};
 use crate::kernel::Kernel;
 use crate::score::Discs;

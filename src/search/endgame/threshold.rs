@@ -1,0 +1,34 @@
+//! The one question that the solver answers.
+
+use std::ops::Neg;
+
+use crate::score::Discs;
+
+/// An odd score, which no game ends with: every result is either above or below it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Threshold(pub(super) Discs);
+
+impl Threshold {
+    /// The threshold between an even `result` and the next.
+    #[inline(always)]
+    pub(crate) fn above(result: Discs) -> Self {
+        Self(result + Discs(1))
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_beaten_by(self, score: Discs) -> bool {
+        score > self.0
+    }
+}
+
+impl Neg for Threshold {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+/// Below every real score: what a node has before it finds a move.
+pub(super) const NO_SCORE: Discs = Discs(-66);

@@ -1,0 +1,45 @@
+//! The record of ProbCut's tries, from which it is calibrated and checked.
+
+use parking_lot::Mutex;
+
+use super::window::Window;
+use crate::board::Board;
+use crate::eval::margins::Forecast;
+use crate::score::Estimate;
+use crate::table::Effort;
+
+/// One node at which ProbCut was tried.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Trial {
+    pub board: Board,
+    pub effort: Effort,
+    pub window: Window,
+    pub forecast: Forecast,
+    /// The end of the window at which the node was cut, if it was.
+    pub cut: Option<Estimate>,
+}
+
+impl Trial {
+    pub(crate) fn is_solve(&self) -> bool {
+        self.effort.depth == self.board.empties().len()
+    }
+
+    /// Whether the node was cut although its `real` score lies on the other side of the window.
+    pub(crate) fn was_wrong(&self, real: Estimate) -> bool {
+        self.cut.is_some_and(|bound| (bound == self.window.beta) != (real >= self.window.beta))
+    }
+}
+
+/// Is told of every node at which ProbCut is tried, for calibrating and checking it.
+pub(crate) struct TrialLog(Mutex<Box<dyn FnMut(Trial) + Send>>);
+
+impl TrialLog {
+    pub(crate) fn new(listener: impl FnMut(Trial) + Send + 'static) -> Self {
+        Self(Mutex::new(Box::new(listener)))
+    }
+
+    #[cold]
+    pub(super) fn record(&self, trial: Trial) {
+        self.0.lock()(trial);
+    }
+}
