@@ -34,6 +34,11 @@ impl Estimate {
         f64::from(self.0) / f64::from(Self::PER_DISC)
     }
 
+    /// Whether one side takes every disc. The evaluation never says so: only a finished game does.
+    pub(crate) fn is_wipe_out(self) -> bool {
+        self.0.abs() == Self::MAX.0
+    }
+
     /// The highest possible result of a game that is not above this estimate.
     #[inline(always)]
     pub(crate) fn result_at_most(self) -> Discs {

@@ -222,10 +222,11 @@ impl Engine {
             return Report::finished_game(position);
         }
         let preferences = self.preferences(&limits, position.empties());
-        let monitor =
-            &Monitor::new(Plan::new(&limits, preferences, position.empties()), control, observer);
+        let plan = Plan::new(&limits, preferences, position.empties());
         // Sampling cannot give the exact score that a solve asks for.
         if let Some(tree) = self.tree.as_mut().filter(|_| limits.goal != Goal::Solve) {
+            let plan = Plan { free_nodes: mcts::FREE_SIMULATIONS, ..plan };
+            let monitor = &Monitor::new(plan, control, observer);
             return self.kernel.run(MctsSearch {
                 position,
                 limits: Limits { level: limits.level_in_force(preferences.level), ..limits },
@@ -246,7 +247,7 @@ impl Engine {
             lines,
             memory: &mut self.memory,
             weights: &self.weights,
-            monitor,
+            monitor: &Monitor::new(plan, control, observer),
             trials: self.instruments.trials.as_ref(),
             use_stability: !self.instruments.without_stability,
         })
@@ -274,6 +275,7 @@ impl Engine {
             confidence: limits.confidence.unwrap_or(scheduled),
             endgame_confidence: limits.endgame_confidence.or(options.endgame_confidence),
             move_overhead: options.move_overhead,
+            unpruned_empties: self.weights.margins.unpruned_empties(),
         }
     }
 }

@@ -57,6 +57,11 @@ pub(crate) struct Forecaster<'a> {
 }
 
 impl Margins {
+    /// The most empty squares with which ProbCut is never tried in a solve.
+    pub(crate) fn unpruned_empties(&self) -> u32 {
+        (1..COUNTS).take_while(|&empties| self.probes[empties][empties].spread == 0).count() as u32
+    }
+
     pub(crate) fn at(&self, Confidence(wanted): Confidence) -> Forecaster<'_> {
         let above = KNOTS.partition_point(|&knot| knot < wanted).max(1);
         let (past, span) = (wanted - KNOTS[above - 1], KNOTS[above] - KNOTS[above - 1]);

@@ -19,6 +19,8 @@ use crate::search::{Limits, Monitor, Report, Solver, SolverCache};
 
 /// A thread takes this many simulations at a time, and looks at the limits between.
 const BATCH: u64 = 32;
+/// However little time is left, a search may run this many: about half a millisecond.
+pub(crate) const FREE_SIMULATIONS: u64 = 128;
 /// Level N runs this many simulations times the fourth power of N.
 const LEVEL_SIMULATIONS: u64 = 2;
 /// The most visited line may never get to a given depth, so a depth also limits the simulations:
@@ -62,7 +64,7 @@ impl KernelTask for MctsSearch<'_, '_> {
         }
         self.tree.move_root(self.position.board(), || {
             self.monitor.check_in(0);
-            self.monitor.is_halted()
+            self.monitor.is_halted() || self.monitor.is_near_deadline()
         });
         let (search, taken) = (&self, &AtomicU64::new(0));
         let mut cache = SolverCache::new();
@@ -74,6 +76,7 @@ impl KernelTask for MctsSearch<'_, '_> {
             let threads = if search.budget() < FEWEST_TO_SHARE { 1 } else { search.threads };
             for number in 1..threads {
                 let help = move || {
+                    let _halt = search.monitor.halt_when_dropped();
                     let mut cache = SolverCache::new();
                     let mut simulator = search.simulator(kernel, &mut cache, number as u64);
                     while search.run_batch(&mut simulator, taken) {}

@@ -11,7 +11,7 @@ mod simulation;
 mod summary;
 mod tree;
 
-pub(crate) use driver::{MctsSearch, Settings};
+pub(crate) use driver::{FREE_SIMULATIONS, MctsSearch, Settings};
 pub use leaf::Leaf;
 pub use policy::Policy;
 pub(crate) use tree::Tree;

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::thread::{Builder, JoinHandle, ScopedJoinHandle};
-pub(crate) use std::thread::{Scope, Thread, current, park, scope, yield_now};
+pub(crate) use std::thread::{Scope, Thread, current, panicking, park, scope, yield_now};
 
 /// Whether this platform can start a thread at all.
 pub(crate) const EXIST: bool = cfg!(not(target_family = "wasm"));

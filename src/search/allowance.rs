@@ -18,6 +18,8 @@ const OVERRUN: f64 = 3.0;
 const LARGEST_BITE: f64 = 0.5;
 /// The part that the last move before a refill may take; the rest is a margin.
 const LAST_BITE: f64 = 0.9;
+/// A short move time keeps back this part of itself, since the whole overhead would leave nothing.
+const MOVE_TIME_PER_MARGIN: u32 = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Allowance {
@@ -25,6 +27,14 @@ pub(crate) struct Allowance {
     pub soft: Duration,
     /// At this the search is cut off.
     pub hard: Duration,
+}
+
+impl Allowance {
+    /// For a move that must be out within `time`.
+    pub(super) fn within(time: Duration, overhead: Duration) -> Self {
+        let time = time - overhead.min(time / MOVE_TIME_PER_MARGIN);
+        Self { soft: time, hard: time }
+    }
 }
 
 impl Clock {

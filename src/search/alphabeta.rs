@@ -179,5 +179,6 @@ impl<K: Kernel> Worker<'_, '_, K> {
             best: square.filter(|_| raised_alpha),
         };
         self.shared.table.store(node.board, entry);
+        self.stores += 1;
     }
 }

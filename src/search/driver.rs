@@ -71,15 +71,28 @@ fn deepen<K: Kernel>(
 ) -> Report {
     let monitor = worker.shared.monitor;
     let mut moves = RootMove::all(position, choices);
-    let mut finished = None;
-    for effort in monitor.plan.steps(position.empties()) {
+    let mut finished: Option<Report> = None;
+    let steps = monitor.plan.steps(position.empties());
+    for (index, &effort) in steps.iter().enumerate() {
+        let is_last = index + 1 == steps.len();
+        if !is_last && finished.as_ref().is_some_and(|known| monitor.plan.can_skip(effort, known)) {
+            continue;
+        }
         let root = Node { board: position.board(), effort, window: monitor.plan.window };
         if is_worth_splitting(effort, root.is_solve()) {
             call_helpers();
         }
         let outcome = worker.search_root(root, &mut moves, wanted);
         worker.check_in();
-        let Ok(lines) = outcome else { break };
+        let Ok(lines) = outcome else {
+            if let Some(Report { lines, .. }) = &mut finished
+                && let [line] = &mut lines[..]
+                && let Some(better) = worker.overtaker(&root, &moves, line.first_move())
+            {
+                *line = better;
+            }
+            break;
+        };
 
         let (nodes, elapsed) = (monitor.nodes(), monitor.elapsed());
         let report = Report {

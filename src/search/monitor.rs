@@ -7,6 +7,7 @@ use std::time::Duration;
 use crossbeam_utils::CachePadded;
 use parking_lot::Mutex;
 
+use super::allowance::Allowance;
 use super::control::Control;
 use super::plan::Plan;
 use super::report::{Event, Report};
@@ -50,10 +51,7 @@ impl<'a> Monitor<'a> {
         let nodes = self.nodes.fetch_add(new_nodes, Relaxed) + new_nodes;
         self.control.set_nodes(nodes);
         let out_of_nodes = self.plan.nodes.is_some_and(|limit| nodes >= limit);
-        if out_of_nodes
-            || self.control.is_stopped()
-            || self.is_past(self.plan.time.map(|time| time.hard))
-        {
+        if out_of_nodes || self.control.is_stopped() || self.is_out_of(|time| time.hard) {
             self.halt();
         }
         let elapsed = self.elapsed();
@@ -65,7 +63,7 @@ impl<'a> Monitor<'a> {
         }
     }
 
-    fn halt(&self) {
+    pub(super) fn halt(&self) {
         self.halted.store(true, Relaxed);
     }
 
@@ -87,7 +85,12 @@ impl<'a> Monitor<'a> {
 
     /// Whether it is worth starting another step.
     pub(crate) fn has_time_for_more(&self) -> bool {
-        !self.is_halted() && !self.is_past(self.plan.time.map(|time| time.soft))
+        !self.is_halted() && !self.is_out_of(|time| time.soft)
+    }
+
+    /// Whether it is too late for work that may stall, such as asking the system for memory.
+    pub(crate) fn is_near_deadline(&self) -> bool {
+        self.is_past(|time| time.hard - time.hard / 4)
     }
 
     /// Whether thinking on would only burn a running clock, if the move is already known.
@@ -114,7 +117,12 @@ impl<'a> Monitor<'a> {
         (audience.observer)(Event::Finished(report));
     }
 
-    fn is_past(&self, limit: Option<Duration>) -> bool {
+    fn is_out_of(&self, limit: impl FnOnce(Allowance) -> Duration) -> bool {
+        self.nodes() >= self.plan.free_nodes && self.is_past(limit)
+    }
+
+    fn is_past(&self, limit: impl FnOnce(Allowance) -> Duration) -> bool {
+        let limit = self.plan.time.map(limit);
         limit.is_some_and(|limit| self.control.clock_time().is_some_and(|used| used >= limit))
     }
 }

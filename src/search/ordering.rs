@@ -4,11 +4,12 @@
 //! the key weighs how good a move looks against how many replies it leaves. The numbers here were
 //! tuned for the fewest nodes on self-play positions.
 
-use super::endgame::weighted_mobility;
+use super::endgame::{FAR_BEHIND, weighted_mobility};
 use super::node::{Child, Children, Node};
 use super::window::Window;
 use super::worker::{Aborted, Worker};
 use crate::board::SquareSet;
+use crate::board::stability::Stability;
 use crate::kernel::Kernel;
 use crate::score::{Confidence, Estimate};
 use crate::table::Effort;
@@ -24,6 +25,10 @@ const SOLVE_DOUBLING_COST: i32 = 1660;
 const MIDGAME_SAFE_LEAD: Estimate = Estimate::discs(2);
 const SOLVE_SAFE_LEAD: Estimate = Estimate::discs(4);
 
+/// For a mover who has only to escape a wipe-out, one stable disc ends the proof, and is worth this
+/// much. The worth shrinks to nothing for a mover who is not far behind.
+const STABLE_DISC_GAIN: i32 = 800;
+
 /// From these depths on each child is searched for the sake of ordering, one ply deeper for each
 /// further step.
 const MIDGAME_LOOKAHEAD_FROM: u32 = 10;
@@ -32,6 +37,10 @@ const SOLVE_LOOKAHEAD_FROM: u32 = 16;
 const SOLVE_LOOKAHEAD_STEP: u32 = 3;
 /// A wrong order costs more on the principal variation, whose nodes count as this much deeper.
 const PRINCIPAL_LOOKAHEAD_BONUS: u32 = 4;
+/// A mover who must take nearly every disc leaves few replies, so the proof is smaller than a search
+/// to order it. From this score up to a wipe-out, nodes count as up to so much shallower.
+const FAR_AHEAD: Estimate = Estimate::discs(50);
+const WIPE_OUT_LOOKAHEAD_CUT: i32 = 8;
 
 /// Such a search need not tell apart moves that are this far above or below the window.
 const CLEARLY_GOOD: Estimate = Estimate::discs(20);
@@ -62,6 +71,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         if evaluates {
             self.look_ahead(node, children)?;
         }
+        let stable_disc_gain = stable_disc_gain(node);
         for child in children.iter_mut() {
             let replies = weighted_mobility(child.board.moves(self.kernel));
             child.cost = if evaluates {
@@ -69,6 +79,10 @@ impl<K: Kernel> Worker<'_, '_, K> {
             } else {
                 SHALLOW_REPLY_COST * replies - self.history.merit(node.board, child.square)
             };
+            if stable_disc_gain > 0 {
+                let stable = Stability::get().of_opponent(child.board);
+                child.cost -= stable_disc_gain * stable.len() as i32;
+            }
         }
         children.sort_unstable_by_key(|child| child.cost << 6 | child.square.index() as i32);
         Ok(())
@@ -84,8 +98,8 @@ impl<K: Kernel> Worker<'_, '_, K> {
         }
         let Window { alpha, beta } = node.window.flipped();
         let window = Window {
-            alpha: (alpha - CLEARLY_GOOD).max(Window::FULL.alpha),
-            beta: (beta + CLEARLY_BAD).min(Window::FULL.beta),
+            alpha: (alpha - CLEARLY_GOOD).max(Window::SCORES.alpha),
+            beta: (beta + CLEARLY_BAD).min(Window::SCORES.beta),
         };
         let effort = Effort { depth, confidence: Confidence::CERTAIN };
         for child in children {
@@ -97,15 +111,27 @@ impl<K: Kernel> Worker<'_, '_, K> {
 
 #[inline(always)]
 fn lookahead_depth(node: &Node) -> u32 {
-    let depth = node.effort.depth;
-    let (depth, from, step) = match (node.is_solve(), node.is_null_window()) {
-        (false, _) => (depth, MIDGAME_LOOKAHEAD_FROM, MIDGAME_LOOKAHEAD_STEP),
-        (true, true) => (depth, SOLVE_LOOKAHEAD_FROM, SOLVE_LOOKAHEAD_STEP),
-        (true, false) => {
-            (depth + PRINCIPAL_LOOKAHEAD_BONUS, SOLVE_LOOKAHEAD_FROM, SOLVE_LOOKAHEAD_STEP)
-        }
+    let (depth, from, step) = if node.is_solve() {
+        let bonus = if node.is_null_window() { 0 } else { PRINCIPAL_LOOKAHEAD_BONUS };
+        let cut = toward_wipe_out(node.window.beta, FAR_AHEAD, WIPE_OUT_LOOKAHEAD_CUT) as u32;
+        let depth = (node.effort.depth + bonus).saturating_sub(cut);
+        (depth, SOLVE_LOOKAHEAD_FROM, SOLVE_LOOKAHEAD_STEP)
+    } else {
+        (node.effort.depth, MIDGAME_LOOKAHEAD_FROM, MIDGAME_LOOKAHEAD_STEP)
     };
     depth.checked_sub(from).map_or(0, |beyond| 1 + beyond / step)
+}
+
+#[inline(always)]
+fn stable_disc_gain(node: &Node) -> i32 {
+    let deficit = if node.is_solve() { -node.window.beta } else { Estimate::ZERO };
+    toward_wipe_out(deficit, (-FAR_BEHIND).into(), STABLE_DISC_GAIN)
+}
+
+/// Nothing up to a `lead` of `from`, and then a straight line to `most` at a wipe-out.
+#[inline(always)]
+fn toward_wipe_out(lead: Estimate, from: Estimate, most: i32) -> i32 {
+    most * (lead - from).0.max(0) / (Estimate::MAX - from).0
 }
 
 /// Stands for the logarithm of the proof's size over the chance that the move refutes `node`.

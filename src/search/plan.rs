@@ -5,8 +5,9 @@ use std::time::Duration;
 use super::allowance::Allowance;
 use super::level::Level;
 use super::limits::{Goal, Limits};
+use super::report::Report;
 use super::window::Window;
-use crate::score::Confidence;
+use crate::score::{Confidence, Estimate};
 use crate::table::Effort;
 
 /// The confidences that a solve passes on its way up, each with the fewest empty squares at which
@@ -16,6 +17,16 @@ const LADDER: [(u16, u32); 3] = [(73, 17), (90, 19), (98, 27)];
 const FULL_LADDER_EMPTIES: u32 = 22;
 /// A pruned solve costs about as much as a search that stops this far from the end.
 const SOLVE_LEAD: u32 = 10;
+
+/// Beyond this score the evaluation cannot tell moves apart and ProbCut has no room for its margin,
+/// so from this depth on a deeper search costs more than it saves a solve.
+const LOPSIDED: Estimate = Estimate::discs(60);
+const LOPSIDED_DEPTH: u32 = 6;
+
+/// However little time is left, a search may take this many nodes: about half a millisecond.
+const FREE_NODES: u64 = 4096;
+/// With this few empty squares a whole solve is as quick, so no clock cuts it short.
+const FREE_SOLVE_EMPTIES: u32 = 10;
 
 /// Everything that shapes one search.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +40,8 @@ pub(crate) struct Plan {
     pub window: Window,
     pub nodes: Option<u64>,
     pub time: Option<Allowance>,
+    /// The time does not end the search before this many nodes.
+    pub free_nodes: u64,
     /// Whether anything but the last step may turn out to be the answer.
     pub open_ended: bool,
     /// Whether time that this search does not use is kept for later moves.
@@ -42,23 +55,23 @@ pub(crate) struct Preferences {
     pub confidence: Confidence,
     pub endgame_confidence: Option<Confidence>,
     pub move_overhead: Duration,
+    /// With this many empty squares or fewer, the weights prune nothing in a solve.
+    pub unpruned_empties: u32,
 }
 
 impl Plan {
     pub(crate) fn new(limits: &Limits, preferences: Preferences, empties: u32) -> Self {
         let level = limits.level_in_force(preferences.level);
-        let depth = limits.depth.or(level.map(|level| level.depth(empties)));
+        let depth = limits.depth.into_iter().chain(level.map(|level| level.depth(empties))).min();
         let solving = limits.goal == Goal::Solve;
         let usual_endgame_confidence = match level {
             _ if solving || depth.is_none() => Confidence::CERTAIN,
-            Some(level) if level.solves_exactly(empties) && limits.depth.is_none() => {
-                Confidence::CERTAIN
-            }
+            Some(level) if level.solves_exactly(empties) => Confidence::CERTAIN,
             _ => preferences.confidence,
         };
         let depth = depth.map_or(empties, |depth| depth.max(1).min(empties));
 
-        let fixed = limits.move_time.map(|time| Allowance { soft: time, hard: time });
+        let fixed = limits.move_time.map(|time| Allowance::within(time, preferences.move_overhead));
         let planned = limits
             .clock
             .map(|clock| clock.without_overtime().allowance(empties, preferences.move_overhead));
@@ -74,10 +87,15 @@ impl Plan {
             } else {
                 preferences.confidence
             },
-            endgame_confidence: preferences.endgame_confidence.unwrap_or(usual_endgame_confidence),
+            endgame_confidence: if empties <= preferences.unpruned_empties {
+                Confidence::CERTAIN
+            } else {
+                preferences.endgame_confidence.unwrap_or(usual_endgame_confidence)
+            },
             window: limits.window.unwrap_or(Window::FULL),
             nodes: limits.nodes,
             time,
+            free_nodes: if empties <= FREE_SOLVE_EMPTIES { u64::MAX } else { FREE_NODES },
             open_ended: time.is_some() || limits.nodes.is_some() || limits.goal == Goal::Infinite,
             saves_time: limits.clock.is_some(),
         }
@@ -105,6 +123,18 @@ impl Plan {
             .chain(rungs.map(|confidence| Effort { depth: empties, confidence }))
             .collect()
     }
+
+    /// Whether `step`, which is not the last, can add nothing to what is `known`.
+    pub(super) fn can_skip(&self, step: Effort, known: &Report) -> bool {
+        let empties = known.position.empties();
+        let mut scores = known.lines.iter().map(|line| line.score.value);
+        let only_warms_up = step.depth < empties && self.depth == empties && !self.open_ended;
+        if only_warms_up && known.depth >= LOPSIDED_DEPTH {
+            scores.all(|score| score.0.abs() >= LOPSIDED.0)
+        } else {
+            scores.all(Estimate::is_wipe_out)
+        }
+    }
 }
 
 #[cfg(test)]
@@ -117,6 +147,7 @@ mod tests {
             confidence: Confidence::whole(80),
             endgame_confidence: endgame_confidence.map(Confidence::whole),
             move_overhead: Duration::ZERO,
+            unpruned_empties: 0,
         };
         let steps = Plan::new(&limits, preferences, empties).steps(empties);
         assert!(steps.is_sorted() && steps[0].depth == 1);
@@ -137,6 +168,13 @@ mod tests {
             assert_eq!(last_step(Limits::solve(), None, empties), (empties, 100.0));
             assert_eq!(last_step(Limits::solve(), Some(60), empties), (empties, 60.0));
         }
+    }
+
+    #[test]
+    fn a_level_and_a_depth_both_hold() {
+        let limits = Limits::default().level(Level::new(5).unwrap());
+        assert_eq!(last_step(limits.depth(20), None, 40), (5, 80.0));
+        assert_eq!(last_step(limits.depth(3), None, 40), (3, 80.0));
     }
 
     #[test]

@@ -5,7 +5,10 @@ use std::time::Duration;
 use crate::board::{Move, Position};
 use crate::score::{Confidence, Score};
 
-/// The last piece of work that a search finished.
+/// The last step that a search finished.
+///
+/// If a search for one line was cut off after its next step had found a better move, the line is
+/// that move's, and its score is marked as a lower [bound](Line::bound).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Report {
     pub(crate) position: Position,
@@ -104,7 +107,8 @@ impl Line {
         self.score
     }
 
-    /// Set if the score is only a bound, as under [`Limits::win_loss_draw`](crate::Limits::win_loss_draw).
+    /// Set if the score is only a bound, as after an unfinished step or under
+    /// [`Limits::win_loss_draw`](crate::Limits::win_loss_draw).
     pub fn bound(&self) -> Option<Bound> {
         self.bound
     }

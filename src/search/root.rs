@@ -18,7 +18,7 @@ const ASPIRATION_DEPTH: u32 = 4;
 pub(super) struct RootMove {
     choice: Move,
     board: Board,
-    /// From the last step in which this move was among the best.
+    /// From the last search in which this move was among the best.
     score: Estimate,
 }
 
@@ -94,6 +94,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
             self.count_node();
             let score = self.search_child(root, moves[index].board, best)?;
             if score > best.max(root.window.alpha) {
+                moves[index].score = score;
                 moves[..=index].rotate_right(1);
             }
             best = best.max(score);
@@ -104,9 +105,23 @@ impl<K: Kernel> Worker<'_, '_, K> {
         Ok(best)
     }
 
+    /// After a step that was cut off: the line of a move that it had found to beat `favourite`. Its
+    /// score is a lower bound, since the window or the moves after it may have hidden more.
+    pub(super) fn overtaker(
+        &mut self,
+        root: &Node,
+        moves: &[RootMove],
+        favourite: Move,
+    ) -> Option<Line> {
+        let leader = moves.first().filter(|leader| leader.choice != favourite)?;
+        let line = self.line(&Node { window: Window::FULL, ..*root }, leader);
+        Some(Line { score: Score::estimated(leader.score), bound: Some(Bound::AtLeast), ..line })
+    }
+
     fn line(&mut self, root: &Node, root_move: &RootMove) -> Line {
         let value = root_move.score;
         let bound = match value {
+            _ if value.is_wipe_out() => None,
             _ if value <= root.window.alpha => Some(Bound::AtMost),
             _ if value >= root.window.beta => Some(Bound::AtLeast),
             _ => None,
@@ -157,8 +172,9 @@ impl<K: Kernel> Worker<'_, '_, K> {
 /// `window` widened to scores that this search can return.
 fn on_grain(root: &Node, window: Window) -> Window {
     let floor = |score: Estimate| Estimate(score.0 - score.0.rem_euclid(root.grain().0));
-    let alpha = floor(window.alpha).clamp(Window::FULL.alpha, Estimate::MAX);
-    Window { alpha, beta: (-floor(-window.beta)).clamp(alpha + root.grain(), Window::FULL.beta) }
+    let Window { alpha: lowest, beta: highest } = Window::SCORES;
+    let alpha = floor(window.alpha).clamp(lowest, highest - root.grain());
+    Window { alpha, beta: (-floor(-window.beta)).clamp(alpha + root.grain(), highest) }
 }
 
 fn on_nearest_grain(root: &Node, score: Estimate) -> Estimate {

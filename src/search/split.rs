@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use parking_lot::Mutex;
 
+use super::monitor::Monitor;
 use super::node::{Best, Child, Node};
 use super::team::{SplitPoint, Team};
 use super::worker::{Aborted, Worker};
@@ -67,12 +68,10 @@ impl<K: Kernel> Worker<'_, '_, K> {
     pub(super) fn help(&mut self, team: &Team, awaited: Option<&Arc<SplitPoint>>) {
         let own_forecaster = self.forecaster;
         while let Some(point) = team.find_work(awaited) {
+            let _visit = Visit { point: &point, monitor: self.shared.monitor };
             self.set_confidence(point.node.effort.confidence);
             self.work_on(&point);
             self.check_in();
-            if point.helpers.fetch_sub(1, Release) == 1 {
-                point.owner.unpark();
-            }
         }
         self.forecaster = own_forecaster;
     }
@@ -91,5 +90,23 @@ impl<K: Kernel> Worker<'_, '_, K> {
             }
         }
         self.split = outer;
+    }
+}
+
+/// A helper's stay at a split point. However it ends, the owner is not left waiting.
+struct Visit<'a, 'm> {
+    point: &'a SplitPoint,
+    monitor: &'a Monitor<'m>,
+}
+
+impl Drop for Visit<'_, '_> {
+    fn drop(&mut self) {
+        // A child was left unsearched, so the owner must not take what it has for the answer.
+        if threads::panicking() {
+            self.monitor.halt();
+        }
+        if self.point.helpers.fetch_sub(1, Release) == 1 {
+            self.point.owner.unpark();
+        }
     }
 }

@@ -13,6 +13,10 @@ impl Window {
     pub(crate) const FULL: Self =
         Self { alpha: Estimate(-Estimate::INFINITY.0), beta: Estimate::INFINITY };
 
+    /// The widest window that is worth a search. Nothing beats a wipe-out, so a bound at either end
+    /// is the score itself.
+    pub(crate) const SCORES: Self = Self { alpha: Estimate(-Estimate::MAX.0), beta: Estimate::MAX };
+
     /// The same window as the other player sees it.
     #[inline(always)]
     pub(crate) fn flipped(self) -> Self {

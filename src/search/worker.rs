@@ -54,6 +54,8 @@ pub(super) struct Worker<'a, 'm, K> {
     pub history: History,
     /// The innermost split point that this thread is working for.
     pub split: Option<Arc<SplitPoint>>,
+    /// Since the last check-in.
+    pub stores: usize,
     check_in_at: u64,
 }
 
@@ -71,6 +73,7 @@ impl<'a, 'm, K: Kernel> Worker<'a, 'm, K> {
             solver: Solver::new(kernel, &mut caches.solver, shared.use_stability),
             history: History::new(),
             split: None,
+            stores: 0,
             check_in_at: NODES_PER_CHECK_IN,
         }
     }
@@ -96,7 +99,9 @@ impl<'a, 'm, K: Kernel> Worker<'a, 'm, K> {
 
     #[cold]
     pub(super) fn check_in(&mut self) {
-        self.shared.monitor.check_in(std::mem::take(&mut self.solver.nodes));
-        self.check_in_at = NODES_PER_CHECK_IN.min(self.shared.monitor.nodes_left());
+        let Shared { table, monitor, .. } = self.shared;
+        monitor.check_in(std::mem::take(&mut self.solver.nodes));
+        table.grow(std::mem::take(&mut self.stores), || !monitor.is_near_deadline());
+        self.check_in_at = NODES_PER_CHECK_IN.min(monitor.nodes_left());
     }
 }

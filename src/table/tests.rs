@@ -1,5 +1,6 @@
 use super::*;
-use crate::board::{Square, SquareSet};
+use crate::board::Square;
+use crate::board::samples::random_positions;
 use crate::score::{Confidence, Estimate};
 
 fn effort(depth: u32, percent: u16) -> Effort {
@@ -49,7 +50,7 @@ fn clearing_hides_everything_also_when_the_generations_run_out() {
 
 #[test]
 fn racing_threads_never_read_a_mix_of_two_writes() {
-    let table = Table { buckets: Block::zeroed(1).unwrap(), generation: 1, oldest_visible: 1 };
+    let table = Table::with_buckets(1).unwrap();
     let board = |n: u64| Board { mover: SquareSet(n % 2), opponent: SquareSet((n / 2) << 8) };
     let expected = |n: u64| entry(effort(1, 100), n as i32, n as i32, Some(n as usize));
     std::thread::scope(|scope| {
@@ -68,4 +69,25 @@ fn racing_threads_never_read_a_mix_of_two_writes() {
             });
         }
     });
+}
+
+#[test]
+fn growing_to_any_size_keeps_every_entry() {
+    let mut table = Table::new(3).unwrap();
+    let boards: Vec<Board> = random_positions(1, 40).take(2000).map(|it| it.board()).collect();
+    let entry_of = |board: Board| entry(effort(board.mover.len(), 73), 0, 0, None);
+    boards.iter().for_each(|&board| table.store(board, entry_of(board)));
+    let found = |table: &Table| Vec::from_iter(boards.iter().map(|&board| table.probe(board)));
+    let before = found(&table);
+    assert!(before.iter().flatten().count() > 1900);
+
+    table.grow(1000, || false);
+    assert_eq!(table.size.load(Relaxed), FIRST_BUCKETS);
+    for _ in 0..30 {
+        table.grow(777, || true);
+        assert!(found(&table) == before);
+    }
+    assert_eq!(table.size.load(Relaxed), table.buckets.len());
+    table.clear();
+    assert_eq!(table.size.load(Relaxed), FIRST_BUCKETS);
 }

@@ -15,4 +15,4 @@ mod threshold;
 pub(crate) use cache::SolverCache;
 pub(crate) use solver::Solver;
 pub(super) use sorted::weighted_mobility;
-pub(super) use threshold::Threshold;
+pub(super) use threshold::{FAR_BEHIND, Threshold};

@@ -8,23 +8,24 @@ use crate::kernel::Kernel;
 use crate::score::Discs;
 
 /// Stable discs are counted only if the opponent has more discs than would have to be stable: this
-/// many more, and three for every four empty squares.
+/// many more, and three for every four empty squares. Where few are needed, half as many again will do.
 const STABILITY_SLACK: i32 = 4;
 /// More than there are discs.
-const ENDLESS_SLACK: i32 = 128;
+const ENDLESS_HANDICAP: i32 = 128;
 
 pub(crate) struct Solver<'a, K> {
     pub(super) kernel: K,
     pub(super) cache: &'a mut SolverCache,
     stability: &'static Stability,
-    stability_slack: i32,
+    /// Further slack, which turns the stability cutoff off without a test in each node.
+    handicap: i32,
     pub nodes: u64,
 }
 
 impl<'a, K: Kernel> Solver<'a, K> {
     pub(crate) fn new(kernel: K, cache: &'a mut SolverCache, use_stability: bool) -> Self {
-        let stability_slack = if use_stability { STABILITY_SLACK } else { ENDLESS_SLACK };
-        Self { kernel, cache, stability: Stability::get(), stability_slack, nodes: 0 }
+        let handicap = if use_stability { 0 } else { ENDLESS_HANDICAP };
+        Self { kernel, cache, stability: Stability::get(), handicap, nodes: 0 }
     }
 
     /// The exact score of `board`, by tests that walk there from an even `guess`.
@@ -72,8 +73,8 @@ impl<'a, K: Kernel> Solver<'a, K> {
     #[inline(always)]
     pub(crate) fn stability_cut(&self, board: Board, threshold: Threshold) -> Option<Discs> {
         let needed = (65 - threshold.0.0) / 2;
-        let slack = self.stability_slack + 3 * board.empties().len() as i32 / 4;
-        if (board.opponent.len() as i32) < needed + slack {
+        let slack = (STABILITY_SLACK + 3 * board.empties().len() as i32 / 4).min(needed / 2);
+        if (board.opponent.len() as i32) < needed + slack + self.handicap {
             return None;
         }
         let stable = self.kernel.accelerate(

@@ -13,6 +13,8 @@ use crate::score::Discs;
 const REPLY_COST: i32 = 8;
 const X_SQUARE_COST: i32 = 4;
 const CORNER_GAIN: i32 = 4;
+/// What a corner gains besides, for a mover who is far behind.
+const FOOTHOLD_GAIN: i32 = 8;
 const ODD_QUADRANT_GAIN: i32 = 3;
 const HINT_GAIN: i32 = 1000;
 
@@ -99,7 +101,7 @@ impl<K: Kernel> Solver<'_, K> {
                     return score;
                 }
                 let mut queue = Queue::new();
-                self.make_candidates(board, moves, hint, &mut queue);
+                self.make_candidates(board, moves, hint, threshold, &mut queue);
                 if board.empties().len() > FEWEST_EMPTIES
                     && let Some(score) = self.find_known_refutation(&queue, threshold)
                 {
@@ -118,16 +120,17 @@ impl<K: Kernel> Solver<'_, K> {
         board: Board,
         moves: SquareSet,
         hint: SquareSet,
+        threshold: Threshold,
         queue: &mut Queue,
     ) {
         let odd = odd_quadrants(board.empties());
+        let costs = &SQUARE_COSTS[usize::from(threshold.is_far_behind())];
         self.nodes += u64::from(moves.len());
         for square in moves {
             let child = board.play(self.kernel, square);
             self.cache.prefetch(child);
             let replies = child.moves(self.kernel);
-            let cost = REPLY_COST * weighted_mobility(replies)
-                + i32::from(SQUARE_COSTS[square.index()])
+            let cost = REPLY_COST * weighted_mobility(replies) + i32::from(costs[square.index()])
                 - ODD_QUADRANT_GAIN * i32::from(odd.contains(square))
                 - HINT_GAIN * i32::from(hint.contains(square));
             queue.push(Candidate { board: child, replies, square }, cost);
@@ -168,19 +171,23 @@ impl<K: Kernel> Solver<'_, K> {
     }
 }
 
-static SQUARE_COSTS: [i8; 64] = {
+/// For most nodes, and for a mover who is far behind.
+static SQUARE_COSTS: [[i8; 64]; 2] =
+    [square_costs(CORNER_GAIN), square_costs(CORNER_GAIN + FOOTHOLD_GAIN)];
+
+const fn square_costs(corner_gain: i32) -> [i8; 64] {
     /// Diagonally next to a corner, which they tend to give away.
     const X_SQUARES: SquareSet = SquareSet(0x0042_0000_0000_4200);
     let (mut costs, mut index) = ([0; 64], 0);
     while index < 64 {
         let square = Square::from_index(index);
         costs[index] = (X_SQUARE_COST * X_SQUARES.contains(square) as i32
-            - CORNER_GAIN * SquareSet::CORNERS.contains(square) as i32)
+            - corner_gain * SquareSet::CORNERS.contains(square) as i32)
             as i8;
         index += 1;
     }
     costs
-};
+}
 
 /// The squares of the quadrants that hold an odd number of `empties`. Whoever moves first in such a
 /// region can hope to move last there too, and the last move's discs stay.

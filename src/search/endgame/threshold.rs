@@ -8,11 +8,19 @@ use crate::score::Discs;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Threshold(pub(super) Discs);
 
+/// A mover who has only to stay above this needs so few discs that stable ones can prove it.
+pub(in crate::search) const FAR_BEHIND: Discs = Discs(-30);
+
 impl Threshold {
     /// The threshold between an even `result` and the next.
     #[inline(always)]
     pub(crate) fn above(result: Discs) -> Self {
         Self(result + Discs(1))
+    }
+
+    #[inline(always)]
+    pub(super) fn is_far_behind(self) -> bool {
+        self.0 < FAR_BEHIND
     }
 
     #[inline(always)]
