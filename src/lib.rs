@@ -36,16 +36,17 @@ mod mcts;
 
 mod engine;
 
-#[cfg(feature = "cli")]
 pub mod formats;
 
-#[cfg(feature = "cli")]
 pub mod protocol;
 
 #[cfg(feature = "cli")]
 mod cli;
 
-pub use board::{Color, IllegalMove, Move, ParseMoveError, ParsePositionError, Position, Square};
+pub use board::{
+    Color, Game, IllegalMove, Move, ParseMoveError, ParsePositionError, Position, Square,
+    TranscriptError,
+};
 pub use choice::ChoiceError;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -14,7 +14,7 @@ mod symmetry;
 
 pub(crate) use bitboard::Board;
 pub(crate) use by_color::ByColor;
-pub(crate) use game::{Game, TranscriptError};
+pub use game::{Game, TranscriptError};
 pub use moves::{Move, ParseMoveError};
 pub use position::{Color, IllegalMove, ParsePositionError, Position};
 pub use square::Square;

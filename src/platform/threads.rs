@@ -1,11 +1,7 @@
 //! Threads, where there are any. Without them a search runs on its caller's alone.
 
-use std::io;
-use std::thread::{Builder, JoinHandle, ScopedJoinHandle};
+use std::thread::{Builder, ScopedJoinHandle};
 pub(crate) use std::thread::{Scope, Thread, current, panicking, park, scope, yield_now};
-
-/// Whether this platform can start a thread at all.
-pub(crate) const EXIST: bool = cfg!(not(target_family = "wasm"));
 
 /// What a main thread usually has, so that a search has as much room on any thread.
 const STACK_BYTES: usize = 8 << 20;
@@ -13,14 +9,6 @@ const STACK_BYTES: usize = 8 << 20;
 /// How many threads can run at once.
 pub(crate) fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
-}
-
-/// Starts a thread that may outlive its caller.
-pub(crate) fn spawn<T: Send + 'static>(
-    name: &str,
-    work: impl FnOnce() -> T + Send + 'static,
-) -> io::Result<JoinHandle<T>> {
-    Builder::new().name(name.into()).stack_size(STACK_BYTES).spawn(work)
 }
 
 /// Starts a thread that the work can do without; none if the system refuses.
