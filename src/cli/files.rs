@@ -11,6 +11,8 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use tempfile::{NamedTempFile, TempPath};
 
+use super::output::warn;
+
 /// The sole right to write a file. Take it before long work, so that a refusal comes at once.
 pub(crate) struct Destination {
     /// As the user gave it.
@@ -58,6 +60,15 @@ impl Destination {
 
     pub(crate) fn write(self, bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {
         self.write_with(|file| Ok(file.write_all(bytes.as_ref())?))
+    }
+
+    /// For the result of a run that was cut short, which is not worth an old file.
+    pub(crate) fn write_if_new(self, bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {
+        if holds_data(&self.path) {
+            warn(format_args!("{} stays as it was", self.name.display()));
+            return Ok(());
+        }
+        self.write(bytes)
     }
 
     /// Has `fill` write a draft, which takes the file's place once it is whole. So the file may be

@@ -1,11 +1,8 @@
 //! Standard output, progress and exit statuses, the same for every command.
 
 use std::fmt::Display;
-use std::fs::File;
 use std::io::{self, Write};
-use std::path::Path;
 
-use anyhow::Context;
 use comfy_table::{CellAlignment, Table};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::{Serialize, Serializer};
@@ -39,16 +36,6 @@ pub(crate) fn warn(message: impl Display) {
     let _ = writeln!(io::stderr(), "outflank: {message}");
 }
 
-/// Creates a file. One that exists is replaced only if the user has asked to `overwrite` it.
-pub(crate) fn create_file(path: &Path, overwrite: bool) -> anyhow::Result<File> {
-    match if overwrite { File::create(path) } else { File::create_new(path) } {
-        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-            anyhow::bail!("{} exists; add --overwrite to replace it", path.display())
-        }
-        file => file.with_context(|| format!("cannot create {}", path.display())),
-    }
-}
-
 /// A borderless table whose columns after the first are aligned for numbers.
 pub(crate) fn table(header: &[&str]) -> Table {
     let mut table = Table::new();
@@ -61,7 +48,8 @@ pub(crate) fn table(header: &[&str]) -> Table {
 
 /// A bar of `steps` steps on stderr, hidden unless that is a terminal.
 pub(crate) fn progress_bar(steps: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:24} {pos}/{len} {elapsed} {wide_msg}");
+    let style =
+        ProgressStyle::with_template("{bar:24} {pos}/{len} {elapsed}, about {eta} left {wide_msg}");
     ProgressBar::new(steps).with_style(style.expect("the template is valid"))
 }
 

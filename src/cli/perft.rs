@@ -2,8 +2,11 @@
 
 use std::time::Instant;
 
+use serde::Serialize;
+
 use super::output::{Outcome, print_json, print_line};
 use crate::board::{Board, Position};
+use crate::engine::EngineError;
 use crate::kernel::{AnyKernel, Kernel, KernelChoice, KernelTask};
 
 /// Count the leaves of the game tree; a pass is a ply, and a finished game is one leaf
@@ -24,16 +27,21 @@ pub(crate) struct Args {
     json: bool,
 }
 
+#[derive(Serialize)]
+struct Json {
+    depth: u32,
+    leaves: u64,
+    seconds: f64,
+}
+
 pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
-    let kernel = AnyKernel::select(args.kernel)?;
+    let kernel = AnyKernel::chosen(args.kernel).ok_or(EngineError::Kernel(args.kernel))?;
     let began = Instant::now();
     let board = args.position.unwrap_or(Position::START).board();
     let leaves = kernel.run(Perft { board, depth: args.depth });
     let seconds = began.elapsed().as_secs_f64();
     if args.json {
-        print_json(
-            &serde_json::json!({"depth": args.depth, "leaves": leaves, "seconds": seconds}),
-        )?;
+        print_json(&Json { depth: args.depth, leaves, seconds })?;
     } else {
         print_line(format!("depth {}, {} kernel, {seconds:.3} s", args.depth, kernel.name()))?;
         print_line(leaves)?;

@@ -64,6 +64,8 @@ pub(crate) struct Point {
     pub y: f64,
     /// Written beside the point. It may be empty.
     pub label: String,
+    /// The ends of an error bar.
+    pub interval: Option<[f64; 2]>,
 }
 
 /// Reads the value of a `--plot` flag. Insisting on the extension also keeps a slip of the hand
@@ -103,7 +105,7 @@ impl Panel {
     fn draw(&self, area: &Area) -> anyhow::Result<()> {
         let points = || self.series.iter().flat_map(|series| self.visible(series));
         let x = self.x.range(points().map(|point| point.x));
-        let y = self.y.range(points().map(|point| point.y));
+        let y = self.y.range(points().flat_map(|point| point.interval.unwrap_or([point.y; 2])));
         match (self.x.is_log, self.y.is_log) {
             (false, false) => self.draw_on(area, x, y),
             (false, true) => self.draw_on(area, x, y.log_scale()),
@@ -165,6 +167,9 @@ impl Panel {
             let path = self.visible(series).map(|point| (point.x, point.y));
             chart.draw_series(LineSeries::new(path, color.stroke_width(2)))?;
         }
+        chart.draw_series(self.visible(series).filter_map(|point| {
+            Some(PathElement::new(point.interval?.map(|end| (point.x, end)), color.mix(0.6)))
+        }))?;
         let labelled = self.visible(series).filter(|point| !point.label.is_empty());
         chart.draw_series(labelled.map(|point| {
             let label =
@@ -245,7 +250,12 @@ impl Series {
 
 impl Point {
     pub(crate) fn at(x: f64, y: f64) -> Self {
-        Self { x, y, label: String::new() }
+        Self { x, y, label: String::new(), interval: None }
+    }
+
+    /// An interval without an end gets no bar.
+    pub(crate) fn within(self, interval: [f64; 2]) -> Self {
+        Self { interval: interval.iter().all(|end| end.is_finite()).then_some(interval), ..self }
     }
 
     pub(crate) fn labelled(self, label: impl ToString) -> Self {

@@ -3,12 +3,46 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+#[cfg(unix)]
+mod files;
+mod flags;
 mod measure;
 mod train;
+mod tune;
 
 use std::path::PathBuf;
+#[cfg(unix)]
+use std::{
+    process::{Child, Command, Stdio},
+    time::{Duration, Instant},
+};
 
 use common::Run;
+use serde_json::Value;
+
+/// A process that is killed when this is dropped.
+#[cfg(unix)]
+struct Running(Child);
+
+#[cfg(unix)]
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+#[cfg(unix)]
+fn wait_until(mut condition: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !condition() {
+        assert!(Instant::now() < deadline, "the wait should end");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+fn number(row: &Value, key: &str) -> f64 {
+    row[key].as_f64().unwrap_or_else(|| panic!("no {key} in {row}"))
+}
 
 /// A scratch folder. In a command, `@name` stands for the file `name` in it.
 struct Folder(tempfile::TempDir);
@@ -30,12 +64,25 @@ impl Folder {
         std::fs::write(self.path(name), bytes).unwrap();
     }
 
-    fn attempt(&self, command: &str) -> Run {
+    fn words(&self, command: &str) -> Vec<String> {
         let expand = |word: &str| match word.strip_prefix('@') {
             Some(name) => self.path(name).display().to_string(),
             None => word.to_owned(),
         };
-        let words: Vec<_> = command.split(' ').map(expand).collect();
+        command.split(' ').map(expand).collect()
+    }
+
+    /// Starts a command with its stdout in the file `stdout` of this folder, if that exists.
+    #[cfg(unix)]
+    fn start(&self, command: &str) -> Running {
+        let stdout = std::fs::File::options().write(true).open(self.path("stdout"));
+        let mut program = Command::new(common::PROGRAM);
+        program.args(self.words(command)).stdout(stdout.map_or(Stdio::null(), Stdio::from));
+        Running(program.stderr(Stdio::null()).spawn().unwrap())
+    }
+
+    fn attempt(&self, command: &str) -> Run {
+        let words = self.words(command);
         common::run(&words.iter().map(String::as_str).collect::<Vec<_>>(), "")
     }
 

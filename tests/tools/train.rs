@@ -93,3 +93,20 @@ fn one_generation_from_nothing_beats_knowing_nothing() {
     let result = super::common::run(&words, "").json().pop().unwrap();
     assert!(result["wins"].as_u64().unwrap() > 70, "{result}");
 }
+
+#[test]
+fn games_that_a_damaged_count_of_moves_hides_are_not_dropped_in_silence() {
+    let folder = Folder::new();
+    folder.run(&format!("{} --out @start", PLAY.replace("30", "26")));
+    folder.run(&format!("{PLAY} --out @games"));
+    let (start, mut games) = (folder.read("start"), folder.read("games"));
+    folder.write("cut", &games[..start.len() + 20]);
+    let run = folder.run("train merge @cut --out @mended");
+    assert!(run.stderr.contains("after 26 games, dropped a game that is cut short"), "{run:?}");
+
+    games[start.len() + 4] = u8::MAX;
+    folder.write("games", games);
+    let dropped = "after 26 games, dropped a damaged game and the 3 behind it";
+    folder.refuses("train merge @games --out @merged", dropped);
+    assert!(folder.read("merged") == start && folder.read("mended") == start);
+}

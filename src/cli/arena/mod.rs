@@ -58,6 +58,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
 pub(crate) struct Gauntlet {
     /// The words of each.
     pub engines: Vec<Vec<String>>,
+    /// The words of all.
+    pub each: Vec<String>,
     pub games: u64,
     pub openings: Option<String>,
     pub seed: u64,
@@ -70,19 +72,28 @@ pub(crate) struct Lead {
     pub games: u64,
     pub elo: f64,
     pub elo_95: [f64; 2],
+    pub lost_on_time: u64,
 }
 
 impl Gauntlet {
     /// The lead of each engine after the first. An interrupt leaves them with fewer games.
     pub(crate) fn play(self) -> anyhow::Result<Vec<Lead>> {
-        let Self { engines, games, openings, seed, concurrency } = self;
+        let Self { engines, each, games, openings, seed, concurrency } = self;
         let (engines, games) = (EngineWords(engines), Some(games));
-        let args =
-            Args { engines, gauntlet: true, games, openings, seed, concurrency, ..Args::default() };
+        let args = Args {
+            engines,
+            each,
+            gauntlet: true,
+            games,
+            openings,
+            seed,
+            concurrency,
+            ..Args::default()
+        };
         let (standings, _) = play(&args)?;
         let leads = standings.pairings().map(|(_, tally)| {
-            let pairs = tally.pairs.flipped();
-            Lead { games: tally.games(), elo: pairs.elo(), elo_95: pairs.elo_95() }
+            let (pairs, lost_on_time) = (tally.pairs.flipped(), tally.clocks[1].losses);
+            Lead { games: tally.games(), elo: pairs.elo(), elo_95: pairs.elo_95(), lost_on_time }
         });
         Ok(leads.collect())
     }

@@ -244,6 +244,8 @@ impl Usage for Tune {
         &[
             Rule::misleading(&["algorithm"], "here: only alpha-beta has a confidence"),
             Rule::misleading(MCTS_FLAGS, "here: only alpha-beta has a confidence"),
+            Rule::harmless(&["seed"], "at equal cost, where nothing is left to chance")
+                .when(|request| request.limits.nodes.or(request.limits.movetime).is_some()),
         ],
     ];
 }

@@ -1,6 +1,6 @@
 //! `outflank bench`: fixed searches, whose node count is the signature of the search.
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::positions::{endgames, midgames};
 use super::yardstick::{answers, at_confidence};
@@ -26,6 +26,14 @@ pub(crate) struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Serialize)]
+struct Json {
+    kernel: String,
+    nodes: u64,
+    seconds: f64,
+    nps: u64,
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
@@ -60,9 +68,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
 
     let nps = (nodes as f64 / seconds) as u64;
     if args.json {
-        print_json(
-            &json!({"kernel": kernel.to_string(), "nodes": nodes, "seconds": rounded(seconds, 6), "nps": nps}),
-        )?;
+        print_json(&Json { kernel: kernel.to_string(), nodes, seconds: rounded(seconds, 6), nps })?;
     } else {
         print_line(format!("{nodes} nodes {nps} nps"))?;
     }

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use serde_json::json;
+use serde::Serialize;
 
-use super::positions::PositionArgs;
+use super::positions::{BuiltIn, PositionArgs};
 use super::yardstick::{Answer, Grade, Yardstick, answers, at_confidence};
 use crate::board::{Move, Position};
 use crate::cli::flags::{EngineFlags, usage};
-use crate::cli::output::{Outcome, print_json, print_line, rounded, table, warn};
+use crate::cli::output::{Outcome, print_json, print_line, progress_bar, rounded, table, warn};
 use crate::cli::plot::{self, Axis, Panel, Point, Series};
 use crate::engine::{Algorithm, Engine, Instruments, Options};
 use crate::eval::Evaluator;
@@ -19,8 +19,8 @@ use crate::score::{Confidence, Estimate};
 use crate::search::Limits;
 use crate::search::textbook::{Method, Reversi, Textbook};
 
-/// Few enough for plain minimax to finish.
-const BUILT_IN_SOLVE_EMPTIES: u32 = 11;
+/// The solves are small enough for plain minimax to finish.
+const BUILT_IN: BuiltIn = BuiltIn { count: 62, solve_empties: 11 };
 /// The budgets of the plot, as divisors of `--simulations`.
 const PLOTTED_FRACTIONS: [u64; 5] = [256, 64, 16, 4, 1];
 
@@ -49,7 +49,7 @@ pub(crate) struct Args {
     /// Leave out a row that needs more than this many nodes on one position; never the last exact row
     #[arg(long, value_name = "N", default_value_t = 100_000_000)]
     node_limit: u64,
-    /// Draw the nodes of each technique, and how MCTS improves with its budget
+    /// Draw the nodes of each technique, and how MCTS improves with its budget; an old picture is replaced
     #[arg(long, value_name = "FILE.svg", value_parser = plot::svg_path)]
     plot: Option<PathBuf>,
     /// Print one JSON object for each technique
@@ -92,11 +92,12 @@ impl Technique {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
-    let (positions, outcome) = args.positions.load(BUILT_IN_SOLVE_EMPTIES)?;
+    let picture = args.plot.as_deref().map(plot::claim).transpose()?;
+    let (problems, outcome) = args.positions.load(BUILT_IN)?;
+    let positions = problems.iter().map(|problem| problem.position).collect();
     let options = args.engine.options();
-    let yardstick =
-        Yardstick::new(positions, (!args.positions.solve).then_some(args.depth), &options)?;
-    let mut comparison = Comparison { options, yardstick, node_limit: args.node_limit };
+    let yardstick = Yardstick::new((!args.positions.solve).then_some(args.depth), &options)?;
+    let mut comparison = Comparison { options, positions, yardstick, node_limit: args.node_limit };
 
     let mut rows = Vec::new();
     for (name, technique) in Technique::all(&args) {
@@ -108,28 +109,40 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
             continue;
         };
         if args.json {
-            print_json(&json!({
-                "technique": name,
-                "nodes": grade.nodes,
-                "seconds": rounded(grade.seconds, 6),
-                "same_score": rounded(grade.same_score, 1),
-                "same_move": rounded(grade.same_move, 1),
-                "mean_loss": rounded(grade.mean_loss, 4),
-            }))?;
+            print_json(&Json {
+                technique: &name,
+                nodes: grade.nodes,
+                seconds: rounded(grade.seconds, 6),
+                same_score: rounded(grade.same_score, 1),
+                same_move: rounded(grade.same_move, 1),
+                mean_loss: rounded(grade.mean_loss, 4),
+            })?;
         }
         rows.push((name, technique, grade));
     }
     if !args.json {
         print_table(&rows)?;
     }
-    if let Some(path) = &args.plot {
-        plot::save(path, &[nodes_panel(&rows), comparison.budget_panel(args.simulations)?])?;
+    if let Some(picture) = picture {
+        picture
+            .write(plot::svg(&[nodes_panel(&rows), comparison.budget_panel(args.simulations)?])?)?;
     }
     Ok(outcome)
 }
 
+#[derive(Serialize)]
+struct Json<'a> {
+    technique: &'a str,
+    nodes: u64,
+    seconds: f64,
+    same_score: f64,
+    same_move: f64,
+    mean_loss: f64,
+}
+
 struct Comparison {
     options: Options,
+    positions: Vec<Position>,
     yardstick: Yardstick,
     node_limit: u64,
 }
@@ -138,7 +151,7 @@ impl Comparison {
     /// None if the technique could not finish.
     fn grade(&mut self, name: &str, technique: Technique) -> anyhow::Result<Option<Grade>> {
         let unpruned = at_confidence(&self.options, Confidence::CERTAIN);
-        let (positions, limits) = (&self.yardstick.positions, self.yardstick.limits());
+        let (positions, limits) = (&self.positions, self.yardstick.limits());
         let found = match technique {
             Technique::Textbook(method) => self.textbook_answers(&Engine::new(unpruned)?, method),
             Technique::Parts { table, stability } => {
@@ -156,7 +169,16 @@ impl Comparison {
                 Some(answers(&mut engine, positions, Limits::default().nodes(simulations), name))
             }
         };
-        Ok(found.map(|found| self.yardstick.grade(&found)))
+        Ok(found.and_then(|found| self.mark(found)))
+    }
+
+    fn mark(&mut self, found: Vec<Answer>) -> Option<Grade> {
+        let bar = progress_bar(found.len() as u64).with_message("unpruned");
+        let answers = bar.wrap_iter(self.positions.iter().zip(found));
+        let marks: Option<Vec<_>> =
+            answers.map(|(&position, answer)| self.yardstick.mark(position, answer)).collect();
+        bar.finish_and_clear();
+        Some(Grade::of(&marks?))
     }
 
     fn textbook_answers(&self, engine: &Engine, method: Method) -> Option<Vec<Answer>> {
@@ -170,7 +192,7 @@ impl Comparison {
                 depth,
             })
         };
-        self.yardstick.positions.iter().map(search).collect()
+        self.positions.iter().map(search).collect()
     }
 
     /// A solve is asked for as a depth, since a requested solve would warm up with pruned searches.
@@ -188,9 +210,9 @@ impl Comparison {
             let depth = self.yardstick.depth.unwrap_or(u32::MAX).min(position.empties());
             engine.new_game();
             let report = engine.search(position, Limits::default().depth(depth).nodes(node_limit));
-            (report.depth == depth).then(|| report.into())
+            (report.depth() == depth).then(|| report.into())
         };
-        self.yardstick.positions.iter().map(search).collect()
+        self.positions.iter().map(search).collect()
     }
 
     fn budget_panel(&mut self, simulations: u64) -> anyhow::Result<Panel> {
@@ -231,7 +253,7 @@ impl KernelTask for TextbookSearch<'_> {
             Reversi { kernel, evaluator, board: position.board(), depth, choice: Move::Pass };
         let (score, best) = self.textbook.search(&root)?;
         let (nodes, seconds) = (self.textbook.nodes, began.elapsed().as_secs_f64());
-        Some(Answer { choice: best?.choice, score: Estimate(score), nodes, seconds })
+        Some(Answer { choice: best?.choice, score: Estimate(score), depth, nodes, seconds })
     }
 }
 

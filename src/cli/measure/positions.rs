@@ -3,7 +3,7 @@
 use anyhow::ensure;
 use clap::ValueHint;
 
-use crate::board::{Game, Position};
+use crate::board::{Game, Move, Position};
 use crate::cli::batch::input::{Input, not_a_flag};
 use crate::cli::output::{Outcome, warn};
 use crate::formats;
@@ -15,10 +15,16 @@ const GAMES: &str = include_str!("games.txt");
 const FIRST_MIDGAME_EMPTIES: u32 = 54;
 const LAST_MIDGAME_EMPTIES: u32 = 24;
 
-/// One position from each built-in game, spread evenly over the midgame.
+/// Every midgame position of the built-in games, in rounds that take one from each game. Any
+/// number of the first is spread evenly over the midgame.
 pub(super) fn midgames() -> impl Iterator<Item = Position> {
-    // This stride visits every stage, and already the first few positions lie far apart.
-    from_games((LAST_MIDGAME_EMPTIES..=FIRST_MIDGAME_EMPTIES).cycle().step_by(12))
+    // These strides visit every stage, and put the first few positions far apart.
+    const BETWEEN_GAMES: usize = 12;
+    const BETWEEN_ROUNDS: usize = 8;
+    let stages = LAST_MIDGAME_EMPTIES..=FIRST_MIDGAME_EMPTIES;
+    (0..stages.clone().count()).flat_map(move |round| {
+        from_games(stages.clone().cycle().skip(round * BETWEEN_ROUNDS).step_by(BETWEEN_GAMES))
+    })
 }
 
 /// The position with `empties` empty squares from each built-in game.
@@ -36,13 +42,27 @@ fn from_games(stages: impl Iterator<Item = u32>) -> impl Iterator<Item = Positio
     })
 }
 
+/// A position that has a move to find.
+pub(super) struct Problem {
+    pub position: Position,
+    /// The exact scores that its record gives.
+    pub known: Vec<(Move, f64)>,
+}
+
+/// The built-in positions that a way of measuring takes, unless it is told otherwise.
+#[derive(Clone, Copy)]
+pub(super) struct BuiltIn {
+    pub count: usize,
+    pub solve_empties: u32,
+}
+
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None)]
 pub(super) struct PositionArgs {
     /// A file of positions or games, - for standard input, or one position [default: built in]
     #[arg(allow_hyphen_values = true, value_parser = not_a_flag, value_hint = ValueHint::FilePath)]
-    input: Option<String>,
-    /// Use only the first N positions [default: all of INPUT, or 62 of the 124 built-in ones]
+    pub input: Option<String>,
+    /// Use only the first N positions [default: all of INPUT; built in, 62, or 496 at equal cost]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     positions: Option<u32>,
     /// Search to the end of the game, and measure against exact scores
@@ -51,20 +71,10 @@ pub(super) struct PositionArgs {
 }
 
 impl PositionArgs {
-    /// The positions that have a move to find. Bad records are named on stderr and left out.
-    pub(super) fn load(
-        &self,
-        built_in_solve_empties: u32,
-    ) -> anyhow::Result<(Vec<Position>, Outcome)> {
-        const USUAL_BUILT_IN: u32 = 62;
+    /// Bad records are named on stderr and left out.
+    pub(super) fn load(&self, built_in: BuiltIn) -> anyhow::Result<(Vec<Problem>, Outcome)> {
         let Some(text) = &self.input else {
-            let count = self.positions.unwrap_or(USUAL_BUILT_IN) as usize;
-            let positions = if self.solve {
-                endgames(built_in_solve_empties).take(count).collect()
-            } else {
-                midgames().take(count).collect()
-            };
-            return Ok((positions, Outcome::Done));
+            return Ok((self.built_in(built_in), Outcome::Done));
         };
         let mut input = Input::new(formats::open(text)?);
         let (name, mut positions, mut outcome) =
@@ -79,7 +89,14 @@ impl PositionArgs {
                         record.line
                     ));
                 }
-                Ok(record) => positions.push(record.game.position()),
+                Ok(record) => positions.push(Problem {
+                    position: record.game.position(),
+                    known: record
+                        .known
+                        .iter()
+                        .map(|&(choice, score)| (choice, score.0.into()))
+                        .collect(),
+                }),
                 Err(error) => {
                     warn(format_args!("{name}: {error}"));
                     outcome = Outcome::Flawed;
@@ -88,5 +105,18 @@ impl PositionArgs {
         }
         ensure!(!positions.is_empty(), "{name} gives no position to measure on");
         Ok((positions, outcome))
+    }
+
+    fn built_in(&self, usual: BuiltIn) -> Vec<Problem> {
+        let count = self.positions.map_or(usual.count, |count| count as usize);
+        let positions: Vec<_> = if self.solve {
+            endgames(usual.solve_empties).take(count).collect()
+        } else {
+            midgames().take(count).collect()
+        };
+        if self.positions.is_some() && positions.len() < count {
+            warn(format_args!("--positions: only {} are built in", positions.len()));
+        }
+        positions.into_iter().map(|position| Problem { position, known: Vec::new() }).collect()
     }
 }

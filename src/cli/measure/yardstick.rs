@@ -1,17 +1,19 @@
 //! Runs a search over a set of positions, and holds its answers against the unpruned ones.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 
 use crate::board::{Move, Position};
+use crate::cli::interrupt;
 use crate::cli::output::progress_bar;
 use crate::engine::{Engine, Options};
 use crate::score::{Confidence, Estimate};
-use crate::search::{Limits, Report};
+use crate::search::{Control, Limits, Report};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Answer {
     pub choice: Move,
     pub score: Estimate,
+    pub depth: u32,
     pub nodes: u64,
     pub seconds: f64,
 }
@@ -22,14 +24,25 @@ impl From<Report> for Answer {
         Self {
             choice,
             score: report.score().value,
-            nodes: report.nodes,
-            seconds: report.elapsed.as_secs_f64(),
+            depth: report.depth(),
+            nodes: report.nodes(),
+            seconds: report.elapsed().as_secs_f64(),
         }
     }
 }
 
+/// An answer beside the unpruned one, in discs.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mark {
+    answer: Answer,
+    /// How much worse its move is than the best.
+    pub loss: f64,
+    /// How far off its score is, either way.
+    pub error: f64,
+}
+
 /// Totals, shares in percent, and means in discs.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Grade {
     pub nodes: u64,
     pub seconds: f64,
@@ -37,66 +50,73 @@ pub(super) struct Grade {
     /// A move that ties with the unpruned choice counts as the same.
     pub same_move: f64,
     pub mean_loss: f64,
-    pub mean_error: f64,
 }
 
+impl Grade {
+    pub(super) fn of(marks: &[Mark]) -> Self {
+        let mean =
+            |value: fn(&Mark) -> f64| marks.iter().map(value).sum::<f64>() / marks.len() as f64;
+        Self {
+            nodes: marks.iter().map(|mark| mark.answer.nodes).sum(),
+            seconds: marks.iter().map(|mark| mark.answer.seconds).sum(),
+            same_score: 100.0 * mean(|mark| (mark.error == 0.0).into()),
+            same_move: 100.0 * mean(|mark| (mark.loss == 0.0).into()),
+            mean_loss: mean(|mark| mark.loss),
+        }
+    }
+}
+
+/// The unpruned search. Each method that searches gives none if the user interrupts it.
 pub(super) struct Yardstick {
-    pub positions: Vec<Position>,
     /// None for a solve.
     pub depth: Option<u32>,
-    /// The unpruned answers.
-    pub truths: Vec<Answer>,
     engine: Engine,
-    losses: HashMap<(Position, Move), Estimate>,
+    truths: HashMap<Position, Answer>,
+    losses: HashMap<(Position, Move), f64>,
 }
 
 impl Yardstick {
     /// `options` are those of the searches to be measured. Here they are made to prune nothing.
-    pub(super) fn new(
-        positions: Vec<Position>,
-        depth: Option<u32>,
-        options: &Options,
-    ) -> anyhow::Result<Self> {
-        let mut engine = Engine::new(at_confidence(options, Confidence::CERTAIN))?;
-        let truths = answers(&mut engine, &positions, limits(depth), "unpruned");
-        Ok(Self { positions, depth, truths, engine, losses: HashMap::new() })
+    pub(super) fn new(depth: Option<u32>, options: &Options) -> anyhow::Result<Self> {
+        let engine = Engine::new(at_confidence(options, Confidence::CERTAIN))?;
+        Ok(Self { depth, engine, truths: HashMap::new(), losses: HashMap::new() })
+    }
+
+    pub(super) fn engine(&self) -> &Engine {
+        &self.engine
     }
 
     pub(super) fn limits(&self) -> Limits {
         limits(self.depth)
     }
 
-    pub(super) fn grade(&mut self, answers: &[Answer]) -> Grade {
-        let share = 1.0 / answers.len() as f64;
-        let mut grade = Grade::default();
-        for (index, answer) in answers.iter().enumerate() {
-            let (loss, error) =
-                (self.loss(index, answer.choice), answer.score - self.truths[index].score);
-            grade.nodes += answer.nodes;
-            grade.seconds += answer.seconds;
-            grade.same_score += 100.0 * share * f64::from(error == Estimate::ZERO);
-            grade.same_move += 100.0 * share * f64::from(loss == Estimate::ZERO);
-            grade.mean_loss += share * loss.as_discs();
-            grade.mean_error += share * error.as_discs().abs();
-        }
-        grade
+    pub(super) fn truth(&mut self, position: Position) -> Option<Answer> {
+        Some(match self.truths.entry(position) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => {
+                *new.insert(answer(&mut self.engine, position, limits(self.depth))?)
+            }
+        })
     }
 
-    /// How much worse than the best move `choice` is, by the unpruned search.
-    fn loss(&mut self, index: usize, choice: Move) -> Estimate {
-        let (position, truth) = (self.positions[index], self.truths[index]);
-        if choice == truth.choice {
-            return Estimate::ZERO;
-        }
-        *self.losses.entry((position, choice)).or_insert_with(|| {
-            let child = position.play(choice).expect("searches choose legal moves");
-            let depth = self.depth.map(|depth| depth - choice.discs_placed());
-            self.engine.new_game();
-            let reply = match depth {
-                Some(0) => self.engine.estimate(child.board()),
-                _ => self.engine.search(child, limits(depth)).score().value,
-            };
-            truth.score + reply
+    pub(super) fn mark(&mut self, position: Position, answer: Answer) -> Option<Mark> {
+        let truth = self.truth(position)?;
+        let loss = match self.losses.get(&(position, answer.choice)) {
+            _ if answer.choice == truth.choice => 0.0,
+            Some(&known) => known,
+            None => (truth.score + self.reply_to(position, answer.choice)?).as_discs(),
+        };
+        self.losses.insert((position, answer.choice), loss);
+        Some(Mark { answer, loss, error: (answer.score - truth.score).as_discs().abs() })
+    }
+
+    /// The opponent's score after `choice`.
+    fn reply_to(&mut self, position: Position, choice: Move) -> Option<Estimate> {
+        let child = position.play(choice).expect("searches choose legal moves");
+        self.engine.new_game();
+        Some(match self.depth.map(|depth| depth - choice.discs_placed()) {
+            Some(0) => self.engine.estimate(child.board()),
+            depth => search(&mut self.engine, child, limits(depth))?.score().value,
         })
     }
 }
@@ -119,7 +139,23 @@ pub(super) fn at_confidence(options: &Options, confidence: Confidence) -> Option
     }
 }
 
-/// Searches each position afresh.
+/// None if the user interrupts it.
+pub(super) fn search(engine: &mut Engine, position: Position, limits: Limits) -> Option<Report> {
+    let control = Control::new();
+    let report = engine.search_with(position, limits, &control, |_| {
+        if interrupt::is_requested() {
+            control.stop();
+        }
+    });
+    (!interrupt::is_requested()).then_some(report)
+}
+
+/// Like [`search`], by an engine that has forgotten all earlier ones.
+pub(super) fn answer(engine: &mut Engine, position: Position, limits: Limits) -> Option<Answer> {
+    engine.new_game();
+    search(engine, position, limits).map(Answer::from)
+}
+
 pub(super) fn answers(
     engine: &mut Engine,
     positions: &[Position],
@@ -128,11 +164,8 @@ pub(super) fn answers(
 ) -> Vec<Answer> {
     engine.warm_up();
     let bar = progress_bar(positions.len() as u64).with_message(label.to_owned());
-    let search = |&position: &Position| {
-        engine.new_game();
-        engine.search(position, limits).into()
-    };
-    let answers = bar.wrap_iter(positions.iter()).map(search).collect();
+    let each = bar.wrap_iter(positions.iter());
+    let answers = each.map_while(|&position| answer(engine, position, limits)).collect();
     bar.finish_and_clear();
     answers
 }

@@ -1,0 +1,43 @@
+//! The phases of a game, by the empty squares at the root of a search.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::board::Position;
+
+/// The most and the fewest empty squares, both included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(super) struct Phase(pub u32, pub u32);
+
+impl Phase {
+    pub(super) const WHOLE_GAME: Self = Self(60, 1);
+    /// The opening, the midgame, and the moves from which searches come near the end.
+    const PARTS: [Self; 3] = [Self(60, 45), Self(44, 30), Self(29, 1)];
+
+    /// The phases of a run, in the order of the game.
+    pub(super) fn all(by_phase: bool) -> &'static [Self] {
+        if by_phase { &Self::PARTS } else { &[Self::WHOLE_GAME] }
+    }
+
+    pub(super) fn holds(self, position: Position) -> bool {
+        // A board that was set up may be emptier than the start.
+        (self.1..=self.0).contains(&position.empties().min(Self::WHOLE_GAME.0))
+    }
+
+    /// None for the whole game, which needs no mention.
+    pub(super) fn if_part(self) -> Option<Self> {
+        (self != Self::WHOLE_GAME).then_some(self)
+    }
+
+    /// What tells this phase's line in a plot from the others.
+    pub(super) fn legend(self) -> String {
+        self.if_part().map_or_else(String::new, |phase| format!("{phase} empty squares"))
+    }
+}
+
+impl fmt::Display for Phase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-{}", self.0, self.1)
+    }
+}

@@ -1,0 +1,251 @@
+use serde_json::Value;
+
+use super::common::SMALL_ENDGAME;
+use super::{Folder, number};
+
+#[test]
+fn the_stated_confidence_is_near_the_measured_one() {
+    let command = "tune --depth 8 --positions 24 --sample-size 3000 --confidence 60,90,100 --threads 1 --json";
+    let rows = Folder::new().run(command).json();
+    for row in &rows {
+        // So few positions are good to some 3 points.
+        assert!((number(row, "within_margin") - number(row, "confidence")).abs() < 8.0, "{row}");
+    }
+    assert!(rows.is_sorted_by(|low, high| number(low, "nodes") < number(high, "nodes")));
+    assert!(number(&rows[0], "wrong_cuts") > number(&rows[1], "wrong_cuts"));
+    assert_eq!([number(&rows[2], "mean_error"), number(&rows[2], "same_move")], [0.0, 100.0]);
+}
+
+#[test]
+fn anyone_can_check_the_samples() {
+    let folder = Folder::new();
+    let command =
+        "tune --depth 8 --positions 4 --sample-size 25 --confidence 73 --json --samples @nodes";
+    let row = folder.run(command).json().remove(0);
+    let text = String::from_utf8(folder.read("nodes")).unwrap();
+    let mut within = 0.0;
+    for sample in text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
+        folder.write("position", sample["position"].as_str().unwrap());
+        let check =
+            format!("analyze @position --depth {} --confidence 100 --json", sample["depth"]);
+        let score = number(&folder.run(&check).json()[0], "score");
+        assert_eq!(score, number(&sample, "score"));
+        within += f64::from((number(&sample, "low")..=number(&sample, "high")).contains(&score));
+    }
+    assert_eq!((text.lines().count(), 4.0 * within), (25, number(&row, "within_margin")));
+    folder.refuses(command, "--overwrite");
+}
+
+#[test]
+fn tune_names_a_confidence_within_the_loss_and_draws_a_plot() {
+    let folder = Folder::new();
+    let command =
+        "tune --depth 9 --positions 20 --sample-size 10 --confidence 50 --threads 1 --json";
+    let rows = folder.run(&format!("{command} --max-loss 0 --plot @tune.svg")).json();
+    assert!(number(&rows[0], "mean_loss") > 0.0);
+    assert_eq!(rows[1]["recommended"], 100);
+    assert!(String::from_utf8(folder.read("tune.svg")).unwrap().contains("Speed against error"));
+}
+
+#[test]
+fn tune_measures_solves_against_exact_scores() {
+    let command =
+        "tune --solve --positions 2 --sample-size 20 --confidence 73,100 --threads 1 --json";
+    let rows = Folder::new().run(command).json();
+    assert!(number(&rows[0], "nodes") < number(&rows[1], "nodes"));
+    assert!(number(&rows[0], "within_margin") > 0.0);
+}
+
+#[test]
+fn a_confidence_outside_the_range_is_refused() {
+    for confidence in ["0.73", "101", "NaN"] {
+        Folder::new().refuses(&format!("tune --confidence {confidence}"), "50 to 100");
+    }
+}
+
+/// The rows of a run, and its advice.
+fn rows_and_advice(folder: &Folder, command: &str) -> (Vec<Value>, Value) {
+    let mut rows = folder.run(&format!("{command} --json")).json();
+    let advice = rows.pop().unwrap();
+    for row in &rows {
+        let key = if row["games"].is_null() { "mean_loss" } else { "elo" };
+        let end = |side: usize, open: f64| row[format!("{key}_95")][side].as_f64().unwrap_or(open);
+        let interval = end(0, f64::NEG_INFINITY)..=end(1, f64::INFINITY);
+        assert!(row[key].as_f64().is_none_or(|value| interval.contains(&value)), "{row}");
+    }
+    folder.run(&format!("analyze f5 --depth 1 {}", advice["advice"].as_str().unwrap()));
+    (rows, advice)
+}
+
+/// The positions with `empties` empty squares in the first `count` built-in games.
+fn positions(count: usize, empties: usize) -> String {
+    let games = include_str!("../../src/cli/measure/games.txt").lines().take(count);
+    games.map(|game| format!("{}\n", &game[..2 * (60 - empties)])).collect()
+}
+
+fn sampled(folder: &Folder, command: &str) -> Vec<Value> {
+    folder.run(&format!("{command} --threads 1 --samples @nodes --overwrite"));
+    String::from_utf8(folder.read("nodes"))
+        .unwrap()
+        .lines()
+        .map(|line| line.parse().unwrap())
+        .collect()
+}
+
+#[test]
+fn a_solve_samples_only_its_own_nodes() {
+    let samples =
+        sampled(&Folder::new(), "tune --solve --positions 1 --sample-size 30 --confidence 73");
+    assert_eq!(samples.len(), 30);
+    for sample in samples {
+        assert_eq!(sample["depth"], sample["position"].as_str().unwrap().matches('-').count());
+    }
+}
+
+#[test]
+fn the_sample_depth_keeps_shallow_nodes_out() {
+    let (folder, command) =
+        (Folder::new(), "tune --depth 8 --positions 2 --sample-size 9 --confidence 73");
+    let shallowest = |flags: &str| {
+        let samples = sampled(&folder, &format!("{command}{flags}"));
+        samples.iter().map(|sample| sample["depth"].as_u64().unwrap()).min().unwrap()
+    };
+    assert!(shallowest("") < 5 && shallowest(" --sample-depth 5") == 5);
+    assert!(folder.run(&format!("{command} --sample-depth 20")).stderr.contains("--sample-depth"));
+}
+
+#[test]
+fn the_loss_at_equal_cost_is_what_anyone_finds_with_analyze_and_solve() {
+    let folder = Folder::new();
+    folder.write("endgames", positions(12, 16));
+    let exact = folder.run("solve @endgames --multipv all --json").json();
+    let (rows, _) = rows_and_advice(&folder, "tune @endgames --nodes 300 --confidence 50,100");
+    for row in &rows {
+        let command = format!(
+            "analyze @endgames --nodes 300 --threads 1 --json --confidence {}",
+            row["confidence"]
+        );
+        let losses = folder.run(&command).json().into_iter().zip(&exact).map(|(found, exact)| {
+            let line = exact["moves"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .find(|line| line["move"] == found["move"]);
+            number(exact, "score") - number(line.unwrap(), "score")
+        });
+        let loss = losses.sum::<f64>() / 12.0;
+        assert!(loss > 0.0 && (loss - number(row, "mean_loss")).abs() < 1e-4, "{loss} {row}");
+    }
+}
+
+#[test]
+fn known_scores_stand_in_for_the_reference() {
+    let folder = Folder::new();
+    // These scores are made up, so that the best move, b7, seems to lose 10 discs.
+    folder.write("known", format!("{SMALL_ENDGAME}; c7:+10; b7:+0; h2:-2; g8:-2; c8:-4;"));
+    let (rows, advice) = rows_and_advice(&folder, "tune @known --movetime 60000");
+    assert!(rows.len() == 4 && rows.iter().all(|row| row["mean_loss"] == 10.0), "{rows:?}");
+    assert_eq!(advice["note"], "the data cannot tell 60, 73, 90 and 99 apart");
+    assert!(advice["advice"] == "--confidence 73" && advice["decisive"] == false);
+}
+
+#[test]
+fn pruning_reaches_deeper_at_equal_cost_and_threads_change_no_figure() {
+    let folder = Folder::new();
+    let command = "tune --nodes 3000 --positions 70 --confidence 60,100";
+    let [one, three] = [1, 3].map(|threads| {
+        let (mut rows, _) = rows_and_advice(&folder, &format!("{command} --threads {threads}"));
+        rows.iter_mut().for_each(|row| row["seconds"] = Value::Null);
+        rows
+    });
+    assert_eq!(one, three);
+    assert!(number(&one[0], "depth") > number(&one[1], "depth") + 1.0, "{one:?}");
+}
+
+#[test]
+fn every_way_of_measuring_splits_by_phase_and_advises_a_schedule() {
+    let folder = Folder::new();
+    for way in [
+        "--nodes 500 --positions 9",
+        "--depth 4 --positions 9 --sample-size 9",
+        "--tc 0.05 --games 2 --hash 1",
+    ] {
+        let command = format!("tune {way} --confidence 60,90 --by-phase --plot @plot.svg");
+        let (rows, advice) = rows_and_advice(&folder, &command);
+        let keys = rows.iter().map(|row| format!("{} {}", row["empties"], row["confidence"]));
+        let phases = ["[60,45]", "[44,30]", "[29,1]"];
+        assert!(keys.eq(phases.iter().flat_map(|phase| [60, 90].map(|p| format!("{phase} {p}")))));
+        assert!(advice["advice"].as_str().unwrap().starts_with("--confidence-schedule 60:"));
+        assert!(
+            String::from_utf8(folder.read("plot.svg")).unwrap().contains("44-30 empty squares")
+        );
+    }
+    let text = folder.run("tune f5 --nodes 500 --by-phase").stdout;
+    let advice = text.lines().last().unwrap();
+    assert!(
+        advice.starts_with("--confidence-schedule")
+            && advice.contains("29-1 empty squares nothing")
+    );
+}
+
+#[test]
+fn a_few_games_leave_the_baseline_in_place() {
+    let command = "tune --tc 0.1+0.01 --games 2 --confidence 60,99 --baseline 90 --hash 1";
+    let (rows, advice) = rows_and_advice(&Folder::new(), command);
+    assert!(rows.len() == 2 && rows.iter().all(|row| row["games"] == 2), "{rows:?}");
+    assert!(advice["advice"] == "--confidence 90" && advice["decisive"] == false, "{advice}");
+}
+
+#[test]
+fn flags_of_different_ways_of_measuring_do_not_mix() {
+    let folder = Folder::new();
+    for flags in [
+        "--nodes 9 --depth 4",
+        "--nodes 9 --movetime 9",
+        "--nodes 9 --max-loss 1",
+        "--nodes 9 --games 2",
+        "--movetime 9 --sample-depth 4",
+        "--tc 1 --positions 4",
+        "--tc 1 --samples @nodes",
+        "--solve --by-phase",
+        "--games 2",
+        "--baseline 90",
+        "--tc 0",
+    ] {
+        let last_flag = flags.split(' ').rfind(|word| word.starts_with("--")).unwrap();
+        folder.refuses(&format!("tune {flags}"), last_flag);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn an_interrupt_gives_the_figures_so_far_and_keeps_an_old_plot() {
+    let folder = Folder::new();
+    // The second position would take years, so the run cannot end before its interrupt.
+    folder.write("positions", format!("{SMALL_ENDGAME}\nf5\n"));
+    folder.write("old.svg", "precious");
+    for (way, rows) in [("--nodes 999999999999", 5), ("--depth 50", 4)] {
+        let command = format!("tune @positions {way} --threads 1 --json --plot @old.svg");
+        // Nothing shows when the first position is done, so the wait grows until it has been.
+        let printed = (0..8).find_map(|doublings| {
+            folder.write("stdout", "");
+            let mut running = folder.start(&command);
+            std::thread::sleep(std::time::Duration::from_millis(300 << doublings));
+            let kill = format!("kill -s INT {}", running.0.id());
+            assert!(
+                std::process::Command::new("/bin/sh")
+                    .args(["-c", &kill])
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+            let status = running.0.wait().unwrap().code();
+            Some((status, String::from_utf8(folder.read("stdout")).unwrap()))
+                .filter(|(_, text)| !text.is_empty())
+        });
+        let (status, text) = printed.unwrap();
+        assert_eq!((status, text.lines().count()), (Some(1), rows), "{text}");
+        assert_eq!(text.matches(r#""positions":1,"#).count(), 4);
+        assert_eq!(folder.read("old.svg"), b"precious");
+    }
+}
