@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use anyhow::{Context, ensure};
 
 use crate::board::{Game, Symmetry};
+use crate::cli::batch::input::Input;
 use crate::cli::output::warn;
-use crate::formats;
 
 /// Made by `scripts/make_openings.py`.
 const BUILT_IN: &str = include_str!("openings.txt");
@@ -19,7 +19,7 @@ pub(super) fn built_in() -> Vec<Game> {
 /// went without it would not be the match that was asked for.
 pub(super) fn read(input: &str) -> anyhow::Result<Vec<Game>> {
     let mut openings = Vec::new();
-    for record in formats::open(input)? {
+    for record in Input::open(input)? {
         let record = record.with_context(|| input.to_owned())?;
         let is_over = record.game.position().is_over();
         ensure!(!is_over, "{input}: line {}: the game is already over", record.line);

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::board::{ByColor, Game, Move, Position};
-use crate::formats::ggf::{self, GgfGame, GgfPlayer};
+use crate::formats::{Ending, Format, GameResult, Player, Record};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct PlayedGame {
@@ -51,22 +51,23 @@ impl PlayedGame {
     }
 
     pub(super) fn ggf_line(&self) -> anyhow::Result<String> {
-        // GGF marks a loss on time with `t`. Its only other mark for an early end is a resignation's.
+        // Beside a loss on time, GGF's only mark for an early end is a resignation's.
         let result = self.forfeit.as_ref().map(|forfeit| {
-            let mark = if forfeit.reason == Reason::Time { 't' } else { 'r' };
-            format!("{:+}.000:{mark}", self.score)
+            let is_late = forfeit.reason == Reason::Time;
+            GameResult::by_margin(self.score).ended_by(if is_late {
+                Ending::Time
+            } else {
+                Ending::Resignation
+            })
         });
-        let [black, white] =
-            [&self.black, &self.white].map(|name| GgfPlayer { name: name.clone(), clock: None });
-        Ok(format!(
-            "{}\n",
-            GgfGame { game: self.replay()?, black, white, result, notes: Vec::new() }
-        ))
+        let [black, white] = [&self.black, &self.white].map(Player::named);
+        let record = Record { black, white, result, ..Record::from(self.replay()?) };
+        Ok(record.to_text(Format::Ggf) + "\n")
     }
 
     /// Whether `line` has the moves of this game, whichever version wrote it.
     pub(super) fn is_in_ggf(&self, line: &str) -> bool {
-        ggf::parse(line).is_ok_and(|read| read.game.to_string() == self.moves)
+        line.parse::<Record>().is_ok_and(|read| read.game.to_string() == self.moves)
     }
 }
 

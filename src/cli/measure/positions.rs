@@ -4,9 +4,8 @@ use anyhow::ensure;
 use clap::ValueHint;
 
 use crate::board::{Game, Move, Position};
-use crate::cli::batch::input::{Input, not_a_flag};
+use crate::cli::batch::input::Input;
 use crate::cli::output::{Outcome, warn};
-use crate::formats;
 
 /// Self-play games of this engine that no weights were fitted to.
 const GAMES: &str = include_str!("games.txt");
@@ -60,7 +59,7 @@ pub(super) struct BuiltIn {
 #[command(about = None, long_about = None)]
 pub(super) struct PositionArgs {
     /// A file of positions or games, - for standard input, or one position [default: built in]
-    #[arg(allow_hyphen_values = true, value_parser = not_a_flag, value_hint = ValueHint::FilePath)]
+    #[arg(allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
     pub input: Option<String>,
     /// Use only the first N positions [default: all of INPUT; built in, 62, or 496 at equal cost]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
@@ -76,7 +75,7 @@ impl PositionArgs {
         let Some(text) = &self.input else {
             return Ok((self.built_in(built_in), Outcome::Done));
         };
-        let mut input = Input::new(formats::open(text)?);
+        let mut input = Input::open(text)?;
         let (name, mut positions, mut outcome) =
             (input.name().to_owned(), Vec::new(), Outcome::Done);
         while self.positions.is_none_or(|count| positions.len() < count as usize)
@@ -94,7 +93,7 @@ impl PositionArgs {
                     known: record
                         .known
                         .iter()
-                        .map(|&(choice, score)| (choice, score.0.into()))
+                        .map(|&(choice, score)| (choice, score.discs()))
                         .collect(),
                 }),
                 Err(error) => {

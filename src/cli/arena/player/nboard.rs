@@ -7,7 +7,7 @@ use super::{Fault, Player, Seat, Turn, read_move};
 use crate::board::{Color, Game, Move};
 use crate::cli::arena::entrant::Entrant;
 use crate::clock::Clock;
-use crate::formats::ggf::{GgfClock, GgfGame, GgfPlayer};
+use crate::formats::{self, Format, Record};
 use crate::search::Level;
 
 /// The depth that suits a game of one second, and the plies gained when the time grows e-fold.
@@ -73,7 +73,7 @@ impl Player for NBoard<'_> {
                 if turn.game.position().side_to_move() == Color::Black { "Black" } else { "White" };
             self.link.send(format!("set time {side} main {main} inc {increment} byoyomi 0"));
         }
-        self.link.send(format!("set game {}", ggf(turn)));
+        self.link.send(format!("set game {}", record(turn).to_text(Format::Ggf)));
         self.ping()
     }
 
@@ -98,20 +98,12 @@ fn fitting_depth(entrant: &Entrant) -> u32 {
     (DEPTH_AT_ONE_SECOND + DEPTH_PER_LOG_SECOND * time.as_secs_f64().ln()).clamp(1.0, 60.0) as u32
 }
 
-/// In GGF a dot would mark days, and a clock of 0 is no clock at all.
-fn in_whole_seconds(clock: Clock) -> Clock {
-    let [main, increment] = [clock.remaining(), clock.increment()].map(|time| time.as_secs());
-    Clock::new(Duration::from_secs(main.max(1)), Duration::from_secs(increment))
-}
-
 /// The protocol itself has no command for the clock: an engine works it out from the game's first clock
 /// and its moves. So a timed game starts at the present position, which leaves nothing to work out.
-fn ggf(turn: &Turn<'_>) -> GgfGame {
-    let Some(own) = turn.own_clock().map(in_whole_seconds) else {
-        return GgfGame { game: turn.game.clone(), ..GgfGame::default() };
-    };
-    let clock = Some(GgfClock { main: own.remaining(), increment: own.increment() });
-    let player = GgfPlayer { clock, ..GgfPlayer::default() };
-    let game = Game::new(turn.game.position());
-    GgfGame { game, black: player.clone(), white: player, ..GgfGame::default() }
+fn record(turn: &Turn<'_>) -> Record {
+    let Some(own) = turn.own_clock() else { return turn.game.clone().into() };
+    // Less than a second would be written as 0, which is no clock at all.
+    let clock = Some(Clock::new(own.remaining().max(Duration::from_secs(1)), own.increment()));
+    let player = formats::Player { clock, ..formats::Player::default() };
+    Record { black: player.clone(), white: player, ..Game::new(turn.game.position()).into() }
 }
