@@ -2,7 +2,7 @@
 """Spread one outflank command over a Dask cluster, and merge the shards' results.
 
   cluster.py match --engine depth=8 --engine depth=9 --games 4000 --out match.jsonl
-  cluster.py solve endgames.obf --out solved.jsonl --scheduler tcp://HOST:8786
+  cluster.py solve samples/endgames.obf --out solved.jsonl --scheduler tcp://HOST:8786
   cluster.py train selfplay --games 100000 --seed 1 --out games.bin
 
 The command is match, solve, analyze or train selfplay, with its usual flags. Workers need only
@@ -27,7 +27,7 @@ from pathlib import Path
 import dask
 from distributed import Client, KilledWorker, LocalCluster, as_completed, get_worker
 
-from program import add_program_flag, make_parser, positive
+from program import add_program_flag, make_parser, positive, replace_file, sole_writer
 
 COMMANDS = (["match"], ["solve"], ["analyze"], ["train", "selfplay"])
 UNSHARDABLE_FLAGS = {
@@ -180,8 +180,7 @@ def save(result: ShardResult, path: Path) -> None:
     """The file appears whole or not at all, so that one that exists needs no second run."""
     if result.is_flawed:
         path.with_suffix(".flawed").touch()
-    path.with_suffix(".part").write_bytes(result.output)
-    path.with_suffix(".part").replace(path)
+    replace_file(path, result.output)
 
 
 def merge(job: Job, shards: list[Path], merged: Path, args: argparse.Namespace) -> None:
@@ -201,6 +200,8 @@ def merge(job: Job, shards: list[Path], merged: Path, args: argparse.Namespace) 
 def spread(args: argparse.Namespace, command: list[str]) -> int:
     """Runs the command, and returns the exit status that a single run would have."""
     job = make_job(command, args.outflank, args.worker_outflank)
+    if args.json and command[0] == "train":
+        print("cluster: --json has no effect on train selfplay", file=sys.stderr)
     if args.out.exists() and not args.overwrite:
         raise ClusterError(f"{args.out} exists; --overwrite replaces it")
     folder = Path(f"{args.out}.shards-{job.fingerprint(args.shards)}")
@@ -215,7 +216,7 @@ def spread(args: argparse.Namespace, command: list[str]) -> int:
             folder.rmdir()
 
     merge(job, list(paths.values()), folder / "merged", args)
-    (folder / "merged").replace(args.out)
+    replace_file(args.out, (folder / "merged").read_bytes())
     is_flawed = any(folder.glob("*.flawed"))
     shutil.rmtree(folder)
     if is_flawed:
@@ -240,10 +241,13 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
 
 
 def main() -> int:
+    args, command = parse_arguments()
     try:
-        return spread(*parse_arguments())
+        with sole_writer(args.out):
+            return spread(args, command)
     except (ClusterError, KilledWorker, OSError, ValueError) as error:
-        sys.exit(f"cluster: {error}")
+        comfort = f"; {args.out} stays as it was" if args.out.exists() else ""
+        sys.exit(f"cluster: {error}{comfort}")
     except KeyboardInterrupt:
         sys.exit("cluster: interrupted; the same command goes on from the finished shards")
 

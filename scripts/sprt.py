@@ -13,13 +13,12 @@ import argparse
 import hashlib
 import json
 import shlex
-import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from program import ROOT, make_parser
+from program import ROOT, make_parser, replace_file
 
 EXIT_STATUS = {"H1": 0, "H0": 1, None: 3}
 EXIT_ERROR = 2
@@ -44,7 +43,7 @@ def build(source: Path, target: Path, profile: str) -> Path:
 def keep(program: Path, copy: Path) -> None:
     """Copies a program to where no later build changes it during a match."""
     copy.parent.mkdir(parents=True, exist_ok=True)
-    Path(shutil.copy(program, f"{copy}.part")).replace(copy)
+    replace_file(copy, program.read_bytes(), program.stat().st_mode)
 
 
 def build_revision(commit: str, target: Path, profile: str) -> Path:

@@ -3,10 +3,10 @@
 mod arena;
 mod batch;
 mod files;
-pub(crate) mod flags;
+mod flags;
 mod interrupt;
 mod measure;
-pub(crate) mod output;
+mod output;
 mod perft;
 pub(crate) mod play;
 mod plot;

@@ -1,5 +1,6 @@
 import json
 import os
+import resource
 import signal
 import subprocess
 import time
@@ -154,3 +155,38 @@ def test_a_refusal_names_its_cause_and_leaves_no_trace(cluster, words, cause):
     complaint = spread(cluster, words, status=1).stderr
     assert cause in complaint and "Traceback" not in complaint
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"precious": "kept"}
+
+
+def test_a_full_disk_leaves_the_old_file_and_the_finished_shards(cluster):
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
+
+    Path("out").write_text("kept")
+    words = f"analyze - --depth 1 --shards 8 --out out --overwrite --worker-outflank {PROGRAM}"
+    failed = spread(cluster, words, input="f5\n" * 24, status=1, preexec_fn=fill_disk)
+    assert "out stays as it was" in failed.stderr and Path("out").read_text() == "kept"
+    assert "shards done" not in spread(cluster, words, input="f5\n" * 24).stderr
+    assert len(stored("out")) == 24
+
+
+def test_a_second_writer_is_refused_and_a_kill_leaves_the_old_file(cluster, tmp_path):
+    waiting = write_program(
+        "waiting",
+        f"touch {tmp_path}/running; until [ -e {tmp_path}/go ]; do sleep 0.05; done\n"
+        f'exec "{PROGRAM}" "$@"',
+    )
+    Path("out").write_text("kept")
+    words = f"analyze f5 --depth 1 --shards 1 --out out --overwrite --worker-outflank {waiting}"
+    command = script_command("cluster.py", f"{words} --scheduler {cluster.scheduler_address}")
+    with subprocess.Popen(command) as first:
+        try:
+            wait_for(Path("running").exists)
+            assert "out is in use" in spread(cluster, words, status=1).stderr
+            assert "out is in use" in outflank("train init --out out --overwrite", status=1).stderr
+        finally:
+            first.kill()
+            first.wait()
+            Path("go").touch()
+    assert Path("out").read_text() == "kept"
+    spread(cluster, words)
+    assert len(stored("out")) == 1

@@ -2,37 +2,57 @@
 
 use std::time::Duration;
 
-use clap::{ArgMatches, Args};
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, value_parser};
 
 use crate::search::Limits;
 
-#[derive(Clone, Copy, Debug, Default, Args)]
-#[command(next_help_heading = "Limits", about = None, long_about = None)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct LimitFlags {
-    /// Look this many placed discs ahead
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub depth: Option<u32>,
-    /// Stop after this many nodes, or simulations under MCTS
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pub nodes: Option<u64>,
-    /// Stop after this many milliseconds
-    #[arg(long, value_name = "MS")]
     pub movetime: Option<u64>,
 }
 
-impl LimitFlags {
-    /// The limits on a command line, whichever of these flags the command has.
-    pub(super) fn among(matches: &ArgMatches) -> Self {
+impl Args for LimitFlags {
+    fn augment_args(command: Command) -> Command {
+        let flag = |name, value, help| {
+            Arg::new(name).long(name).value_name(value).help(help).help_heading("Limits")
+        };
+        command.args([
+            flag("depth", "N", "Look this many placed discs ahead")
+                .value_parser(value_parser!(u32).range(1..)),
+            flag("nodes", "N", "Stop after this many nodes, or simulations under MCTS")
+                .value_parser(value_parser!(u64).range(1..)),
+            flag("movetime", "MS", "Stop after this many milliseconds")
+                .value_parser(value_parser!(u64)),
+        ])
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+/// A derived reader would take the values out of the matches, where the engine's flags need them.
+impl FromArgMatches for LimitFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         fn value<T: Copy + Send + Sync + 'static>(matches: &ArgMatches, id: &str) -> Option<T> {
             matches.try_get_one(id).ok().flatten().copied()
         }
-        Self {
+        Ok(Self {
             depth: value(matches, "depth"),
             nodes: value(matches, "nodes"),
             movetime: value(matches, "movetime"),
-        }
+        })
     }
 
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
+    }
+}
+
+impl LimitFlags {
     /// `limits` with the given flags laid over them.
     pub(crate) fn over(self, limits: Limits) -> Limits {
         Limits {

@@ -97,8 +97,8 @@ impl<U: Usage> FromArgMatches for EngineFlags<U> {
         let mut request = Request {
             given: Vec::new(),
             options: U::defaults(),
-            limits: LimitFlags::among(matches),
-            has_clock: matches.try_contains_id("tc").unwrap_or(false),
+            limits: LimitFlags::from_arg_matches(matches)?,
+            has_clock: false,
         };
         let mut values = Vec::new();
         for spec in &OPTION_SPECS {

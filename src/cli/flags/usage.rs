@@ -232,9 +232,9 @@ const MEASURING: &[Rule] = &[
         "here: --confidence lists what is measured",
     ),
     NO_PLAY,
-    UNTIMED,
 ];
 
+/// Its own flags decide whether `--seed` and `--move-overhead` count, so it warns of those itself.
 #[derive(Debug)]
 pub(crate) struct Tune;
 
@@ -244,8 +244,6 @@ impl Usage for Tune {
         &[
             Rule::misleading(&["algorithm"], "here: only alpha-beta has a confidence"),
             Rule::misleading(MCTS_FLAGS, "here: only alpha-beta has a confidence"),
-            Rule::harmless(&["seed"], "at equal cost, where nothing is left to chance")
-                .when(|request| request.limits.nodes.or(request.limits.movetime).is_some()),
         ],
     ];
 }

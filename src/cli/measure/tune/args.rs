@@ -1,5 +1,6 @@
 //! The command line of `outflank tune`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use clap::{ArgGroup, value_parser};
@@ -7,6 +8,7 @@ use clap::{ArgGroup, value_parser};
 use crate::cli::arena::time_control;
 use crate::cli::flags::{EngineFlags, LimitFlags, usage};
 use crate::cli::measure::positions::PositionArgs;
+use crate::cli::output::warn;
 use crate::cli::plot;
 use crate::score::Confidence;
 use crate::search::Limits;
@@ -94,6 +96,18 @@ pub(crate) struct Args {
 }
 
 impl Args {
+    pub(super) fn warn_of_idle_flags(&self) {
+        if self.overwrite && self.samples.is_none() {
+            warn("--overwrite has no effect without --samples");
+        }
+        if self.engine.has("seed") && self.cost().is_some() {
+            warn("--seed has no effect at equal cost, where nothing is left to chance");
+        }
+        if self.engine.has("move-overhead") && self.tc.is_none() && self.movetime.is_none() {
+            warn("--move-overhead has no effect without a limit of time");
+        }
+    }
+
     /// The limits that give every search the same cost, if that is asked for.
     pub(super) fn cost(&self) -> Option<Limits> {
         let flags = LimitFlags { depth: None, nodes: self.nodes, movetime: self.movetime };
@@ -102,7 +116,7 @@ impl Args {
 
     /// The confidences to measure, each once and in the order given.
     pub(super) fn distinct_confidences(&self) -> Vec<Confidence> {
-        let mut seen = std::collections::BTreeSet::new();
+        let mut seen = BTreeSet::new();
         self.confidences.iter().copied().filter(|&confidence| seen.insert(confidence)).collect()
     }
 }

@@ -21,14 +21,12 @@ use anyhow::ensure;
 pub(crate) use self::args::Args;
 use crate::cli::files::Destination;
 use crate::cli::interrupt;
-use crate::cli::output::{Outcome, warn};
+use crate::cli::output::Outcome;
 use crate::cli::plot;
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
     let options = args.engine.options();
-    if args.overwrite && args.samples.is_none() {
-        warn("--overwrite has no effect without --samples");
-    }
+    args.warn_of_idle_flags();
     let claim_samples = |path| Destination::claim(path, args.overwrite);
     let samples = args.samples.as_deref().map(claim_samples).transpose()?;
     let picture = args.plot.as_deref().map(plot::claim).transpose()?;
