@@ -176,14 +176,22 @@ fn the_smallest_limits_give_a_legal_move_after_next_to_no_work() {
 }
 
 #[test]
-fn a_stopped_search_reports_the_last_depth_that_it_finished() {
-    let position = position_after("f5d6c3d3c4");
-    let stopped = search(&mut Client::start(""), position, "nodes 50000");
-    let depth = word_after("depth", &stopped);
-    let whole = search(&mut Client::start(""), position, &format!("depth {depth} nodes 50000000"));
-    for key in ["cp", "pv"] {
-        assert_eq!(word_after(key, &stopped), word_after(key, &whole));
+fn a_stopped_search_reports_its_last_depth_or_a_better_move_as_a_bound() {
+    let (mut client, mut kinds) = (Client::start("--hash 1"), HashSet::new());
+    for position in positions_of(BEFORE_PASS).into_iter().skip(4).take(24) {
+        for nodes in [1500, 4000, 10000] {
+            client.send("ucinewgame");
+            let stopped = search(&mut client, position, &format!("nodes {nodes}"));
+            let depth = word_after("depth", &stopped);
+            client.send("ucinewgame");
+            let whole = search(&mut client, position, &format!("depth {depth} nodes 50000000"));
+            let agree = |key| word_after(key, &stopped) == word_after(key, &whole);
+            let is_bound = stopped.contains(" lowerbound ");
+            assert!(if is_bound { !agree("pv") } else { agree("pv") && agree("cp") }, "{stopped}");
+            kinds.insert(is_bound);
+        }
     }
+    assert_eq!(kinds.len(), 2);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::board::Move;
 use crate::engine::{OptionKind, OptionSpec, Options};
 use crate::score::Score;
-use crate::search::{Line, Report};
+use crate::search::{Bound, Line, Report};
 
 /// The line that announces an option, if UCI lists it. Its default is the value in force.
 pub(super) fn option(spec: &OptionSpec, options: &Options) -> Option<String> {
@@ -29,9 +29,9 @@ pub(super) fn info(report: &Report, multipv: usize) -> String {
         return format!("{head} {} {effort}", score(report.score()));
     }
     let describe = |(rank, line): (usize, &Line)| {
-        let (score, samples) = (score(line.score()), samples(line));
+        let (score, bound, samples) = (score(line.score()), bound(line), samples(line));
         let moves: Vec<_> = line.moves().iter().map(Move::to_string).collect();
-        format!("{head} multipv {rank} {score}{samples} {effort} pv {}", moves.join(" "))
+        format!("{head} multipv {rank} {score}{bound}{samples} {effort} pv {}", moves.join(" "))
     };
     (1..=multipv).zip(report.lines()).map(describe).collect::<Vec<_>>().join("\n")
 }
@@ -51,6 +51,14 @@ pub(super) fn best_move(report: &Report, with_reply: bool) -> String {
 
 fn score(score: Score) -> String {
     format!("score cp {}{}", score.value.0, if score.is_exact() { " exact" } else { "" })
+}
+
+fn bound(line: &Line) -> &'static str {
+    match line.bound {
+        None => "",
+        Some(Bound::AtLeast) => " lowerbound",
+        Some(Bound::AtMost) => " upperbound",
+    }
 }
 
 fn samples(line: &Line) -> String {
