@@ -38,6 +38,8 @@ mod engine;
 
 pub mod formats;
 
+pub mod review;
+
 pub mod protocol;
 
 #[cfg(feature = "cli")]

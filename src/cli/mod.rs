@@ -2,6 +2,7 @@
 
 mod arena;
 mod batch;
+mod convert;
 mod files;
 mod flags;
 mod interrupt;
@@ -52,6 +53,7 @@ enum Command {
     Solve(batch::SolveArgs),
     Analyze(batch::AnalyzeArgs),
     Review(review::Args),
+    Convert(convert::Args),
     Match(arena::Args),
     Tune(tune::Args),
     Compare(compare::Args),
@@ -120,6 +122,7 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
         Some(Command::Solve(args)) => batch::solve(args),
         Some(Command::Analyze(args)) => batch::analyze(args),
         Some(Command::Review(args)) => review::run(args),
+        Some(Command::Convert(args)) => convert::run(args),
         Some(Command::Match(args)) => arena::run(args),
         Some(Command::Tune(args)) => tune::run(args),
         Some(Command::Compare(args)) => compare::run(args),

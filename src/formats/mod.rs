@@ -34,7 +34,7 @@ mod grid;
 mod json;
 mod message;
 mod pgn;
-pub(crate) mod sgf;
+mod sgf;
 mod sheet;
 mod title;
 mod transcript;
@@ -56,11 +56,6 @@ pub use record::{Note, Player, Record};
 pub use result::{Ending, GameResult};
 pub(crate) use text::{is_typed_board, is_typed_record};
 pub use write::Format;
-
-#[cfg(feature = "cli")]
-pub(crate) fn open(text: &str) -> anyhow::Result<crate::cli::play::Input> {
-    crate::cli::play::Input::open(text)
-}
 
 /// The most bytes in one line, and in one record of several lines.
 const SIZE_LIMIT: usize = 1 << 20;

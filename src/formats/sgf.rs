@@ -21,10 +21,6 @@ const FIELDS: [(&str, Field); 6] = [
     ("ON", Field::Variant),
 ];
 
-pub(crate) fn parse(text: &str) -> Result<Game, super::ReadError> {
-    Ok(text.parse::<Record>()?.game)
-}
-
 pub(super) fn read(tree: &Tree, remarks: &mut Remarks) -> Result<Record, FormatError> {
     check_rules(tree)?;
     let mut record = Record::from(Game::new(start_position(tree)?));

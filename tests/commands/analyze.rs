@@ -105,3 +105,32 @@ fn shards_merge_by_line_into_a_single_run() {
     merged.sort_by_key(|answer| answer["line"].as_u64());
     assert_eq!(merged, output(""));
 }
+
+#[test]
+fn under_mcts_each_column_has_one_meaning() {
+    let command = "analyze --algorithm mcts --nodes 500 --multipv all";
+    let (table, answer) = (run(command, "f5").stdout, answer(command, "f5"));
+    let end = table.find("visits").unwrap() + "visits".len();
+    let visits =
+        table.lines().skip(1).map(|row| row[..end].rsplit(' ').next()?.parse::<u64>().ok());
+    assert_eq!(json!(visits.collect::<Vec<_>>()), column(moves(&answer), "visits"));
+    assert_eq!(answer["confidence"], Value::Null);
+}
+
+#[test]
+fn every_scored_move_has_its_line() {
+    for entry in moves(&answer("analyze --depth 4 --multipv all", "f5d6")) {
+        assert!(entry["pv"][0] == entry["move"] && entry["pv"][1].is_string(), "{entry}");
+        assert!(
+            format!("f5d6{}", joined(&entry["pv"])).parse::<outflank::formats::Record>().is_ok()
+        );
+    }
+}
+
+#[test]
+fn a_ply_picks_one_moment_of_each_game() {
+    let rows = run("analyze --depth 1 --json --ply 2", "f5d6c3d3\nf5\nf5d6").json();
+    let position = &answer("analyze --depth 1", "f5d6")["position"];
+    assert_eq!(column(&rows, "position"), json!([position, null, position]));
+    assert_eq!(rows[1], json!({"line": 2, "error": "there is no ply 2; the game has 1"}));
+}

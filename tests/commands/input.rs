@@ -141,7 +141,7 @@ fn a_closed_output_pipe_ends_the_run_quietly() {
 
 #[test]
 fn help_has_examples() {
-    for command in ["solve", "analyze", "review"] {
+    for command in ["solve", "analyze", "review", "convert"] {
         let run = common::run(&[command, "--help"], "");
         assert!(run.stdout.contains(&format!("Examples:\n  outflank {command} ")));
     }

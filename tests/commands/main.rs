@@ -1,12 +1,15 @@
-//! `solve`, `analyze` and `review`, run as their users run them.
+//! `solve`, `analyze`, `review`, `convert` and `play`, run as their users run them.
 
 #[path = "../common/mod.rs"]
 mod common;
 
 mod analyze;
+mod convert;
 mod input;
+mod play;
 mod public_data;
 mod review;
+mod saving;
 mod solve;
 
 use serde_json::Value;
@@ -42,6 +45,19 @@ fn column<'a>(objects: impl IntoIterator<Item = &'a Value>, key: &str) -> Value 
 
 fn moves(answer: &Value) -> &Vec<Value> {
     answer["moves"].as_array().unwrap()
+}
+
+/// A list of moves as a transcript.
+fn joined(line: &Value) -> String {
+    line.as_array().unwrap().iter().map(|choice| choice.as_str().unwrap()).collect()
+}
+
+/// What `convert -` makes of `input`. It must succeed.
+fn convert(flags: &str, input: impl AsRef<[u8]> + Send) -> String {
+    let words: Vec<_> = ["convert", "-"].into_iter().chain(flags.split(' ')).collect();
+    let run = common::run(&words, input);
+    assert_eq!(run.status, Some(0), "{}", run.stderr);
+    run.stdout
 }
 
 /// `answers` without what may differ between runs that did the same work.

@@ -59,3 +59,48 @@ fn every_wthor_game_replays_and_each_finished_one_ends_with_its_recorded_score()
     eprintln!("{games} games, {finished} of them finished");
     assert!(finished > games / 2);
 }
+
+#[test]
+#[ignore = "needs the public data"]
+fn every_wthor_game_comes_back_unchanged_through_each_format() {
+    let mut games = 0;
+    for file in std::fs::read_dir(public_data("games")).unwrap() {
+        let bytes = std::fs::read(file.unwrap().path()).unwrap();
+        // The moves are decoded here, so that a fault of the reader cannot cancel out.
+        let square = |code: &u8| format!("{}{}", char::from(b'a' + code % 10 - 1), code / 10);
+        let moves = |game: &[u8]| game[8..].iter().filter(|&&code| code > 0).map(square).collect();
+        let transcripts: Vec<String> = bytes[16..].chunks(68).map(moves).collect();
+        let whole = convert("--to json", &bytes);
+        for format in ["transcript", "ggf", "sgf", "pgn", "json"] {
+            let written = convert(&format!("--to {format}"), &bytes);
+            assert!(convert("--to transcript", &written).lines().eq(&transcripts), "{format}");
+            assert!(format == "transcript" || convert("--to json", &written) == whole, "{format}");
+        }
+        games += transcripts.len();
+    }
+    eprintln!("{games} games");
+    assert!(games > 0);
+}
+
+#[test]
+#[ignore = "needs the public data"]
+fn what_other_programs_save_is_read_in_every_encoding() {
+    let table = std::fs::read_to_string(public_data("saved/expected.tsv")).unwrap();
+    let rows: Vec<_> = table.lines().skip(1).map(|row| row.split_once('\t').unwrap()).collect();
+    assert!(!rows.is_empty());
+    for (file, expected) in rows {
+        let text = std::fs::read_to_string(public_data("saved").join(file)).unwrap();
+        let (windows, marked) = (text.replace('\n', "\r\n"), format!("\u{feff}{text}"));
+        let utf16 =
+            |to_bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(to_bytes).collect();
+        let (little, big) = (utf16(u16::to_le_bytes), utf16(u16::to_be_bytes));
+        for bytes in [text.into_bytes(), windows.into(), marked.into(), little, big] {
+            let run = run("analyze --depth 1 --json", bytes);
+            let rows = run.json();
+            let positions: Vec<_> =
+                rows.iter().filter_map(|row| row["position"].as_str()).collect();
+            let expected = if expected == "refused" { ("", 1) } else { (expected, 0) };
+            assert_eq!((positions.join("|").as_str(), run.status.unwrap()), expected, "{file}");
+        }
+    }
+}

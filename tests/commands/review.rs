@@ -11,11 +11,19 @@ fn blunder(names: &str) -> String {
 #[test]
 fn a_known_blunder_costs_its_known_discs() {
     let expected = json!({"game": 1, "ply": 1, "side": "white", "played": "c7", "best": "b7",
-        "score": 0, "loss": 22, "exact": true, "played_score": -22});
-    assert_eq!(answer("review", &blunder("")), expected);
+        "score": 0, "loss": 22, "exact": true, "played_score": -22, "player": "B"});
+    let row = answer("review", &blunder("PW[B]"));
+    for (key, score) in [("best_line", 0), ("played_line", 22)] {
+        let end = answer("solve", &format!("{SMALL_ENDGAME} {}", joined(&row[key])));
+        assert_eq!((&end["move"], score_for_black(&end)), (&Value::Null, score), "{row}");
+    }
+    assert_eq!(without(&["best_line", "played_line"], vec![row]), [expected]);
 
     let table = run("review", blunder("PB[A]PW[B]")).stdout;
     assert!(table.starts_with("Game 1: A (black) against B (white)\n"));
+    assert!(
+        table.contains("\nPly 1, B: c7 loses 22. Best: b7 ") && table.contains(". Punished by: ")
+    );
     assert!(table.ends_with(
         "Black lost 0 discs in all.\nWhite lost 22 discs in all. Worst: c7 at ply 1 (22).\n"
     ));
@@ -85,4 +93,70 @@ fn the_plot_shows_the_mistakes_and_escapes_the_names() {
 
     assert_eq!(plot("game.sgf").status, Some(2));
     assert!(plot("nowhere/game.svg").stderr.contains("cannot write"));
+}
+
+/// The seventh ply gives discs away.
+const BAD_OPENING: &str = "f5f6e6f4g5g6g7h8d3c3";
+
+#[test]
+fn the_given_moves_of_an_opening_are_nobodys_mistake() {
+    let given = |rows: &[Value]| rows.iter().take_while(|row| row["given"] == true).count();
+    let lost = |rows: &[Value]| rows.iter().map(|row| row["loss"].as_f64().unwrap()).sum::<f64>();
+    let plain = answers("review --depth 3", BAD_OPENING);
+    assert!(given(&plain) == 0 && lost(&plain[..8]) > 4.0);
+
+    let marked = format!("[Variant \"xot\"]\n{BAD_OPENING} *");
+    let rows = answers("review --depth 3", &marked);
+    assert_eq!((given(&rows), lost(&rows[..8]), rows.len()), (8, 0.0, 10));
+    assert_eq!(column(&answers("review --depth 3 --summary", &marked), "moves"), json!([1, 1]));
+    assert_eq!(given(&answers("review --depth 1 --given 3", &marked)), 3);
+    // The listed opening is this game's, mirrored.
+    assert_eq!(given(&answers("review --depth 1 --openings e6f6f5d6", BAD_OPENING)), 4);
+    assert_eq!(given(&answers("review --depth 1 --openings e6f4", BAD_OPENING)), 0);
+}
+
+#[test]
+fn a_summary_adds_up_each_players_moves() {
+    let games = std::fs::read("samples/games.pgn").unwrap();
+    let (rows, players) =
+        (answers("review --depth 2", &games), answers("review --depth 2 --summary", &games));
+    assert_eq!(column(&players, "games"), json!([4, 4, 4]));
+    for player in &players {
+        let is_own = |row: &&Value| row["player"] == player["player"] && row["played"] != "pass";
+        let losses: Vec<_> =
+            rows.iter().filter(is_own).map(|row| row["loss"].as_f64().unwrap()).collect();
+        let mean = losses.iter().sum::<f64>() / losses.len() as f64;
+        assert_eq!(player["moves"], losses.len());
+        assert!((player["mean_loss"].as_f64().unwrap() - mean).abs() < 0.0051);
+        assert_eq!(player["worst"][0]["loss"].as_f64(), losses.iter().copied().reduce(f64::max));
+        let phases = player["phases"].as_array().unwrap().iter();
+        assert_eq!(
+            phases.map(|phase| phase["moves"].as_u64().unwrap()).sum::<u64>(),
+            player["moves"]
+        );
+    }
+    let total = |key| players.iter().map(|player| player[key].as_u64().unwrap()).sum::<u64>();
+    assert_eq!((total("wins"), total("wins") + total("draws") / 2), (total("losses"), 6));
+}
+
+#[test]
+fn a_mistake_that_comes_again_is_named_however_the_board_is_turned() {
+    let games = "black,white,moves\nA,B,f5f6e6f4g5g6g7\na,C,e6f6f5d6e7f7g7\nD,B,f5";
+    let players = answers("review --depth 3 --summary --player A", games);
+    assert_eq!(column(&players, "player"), json!(["A", "B", "C"]));
+    let repeated = &players[0]["repeated"][0];
+    assert_eq!((&repeated["played"], &repeated["games"]), (&json!("g7"), &json!([1, 2])));
+    assert!(run("review --depth 3 --summary", games).stdout.contains("ply 7 (2 times): g7 loses"));
+}
+
+#[test]
+fn an_annotated_game_has_its_lessons_and_is_still_the_same_game() {
+    let game = blunder("PB[A]PW[B]");
+    for (format, lesson) in
+        [("ggf", "W[c7/-22.00]CO[c7 loses 22."), ("sgf", "])(;W[bg];"), ("pgn", "} (1... b7 ")]
+    {
+        let text = run(&format!("review --to {format}"), &game).stdout;
+        assert!(text.contains(lesson), "{text}");
+        assert_eq!(answers("review", text), answers("review", &game));
+    }
 }

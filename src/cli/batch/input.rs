@@ -46,10 +46,6 @@ pub(crate) struct Input {
 }
 
 impl Input {
-    pub(crate) fn new(input: Self) -> Self {
-        input
-    }
-
     /// Opens `input`: a path, `-` for standard input, or else a record typed in place.
     pub(crate) fn open(input: &str) -> anyhow::Result<Self> {
         ensure!(
@@ -97,8 +93,4 @@ impl Iterator for Input {
         }
         record
     }
-}
-
-pub(crate) fn not_a_flag(text: &str) -> Result<String, &'static str> {
-    Ok(text.to_owned())
 }

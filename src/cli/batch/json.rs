@@ -106,7 +106,3 @@ impl Claim {
 pub(crate) fn names(moves: &[Move]) -> Vec<String> {
     moves.iter().map(Move::to_string).collect()
 }
-
-pub(crate) fn number(value: f64) -> serde_json::Value {
-    serde_json::to_value(Number(value)).expect("a number is JSON")
-}

@@ -3,6 +3,7 @@
 mod check;
 pub(crate) mod input;
 pub(crate) mod json;
+pub(crate) mod pick;
 pub(crate) mod progress;
 mod table;
 
@@ -17,7 +18,7 @@ use super::output::{Outcome, print_json, warn};
 use super::shard::Shard;
 use crate::engine::{Engine, Options};
 use crate::formats::{Record, RecordError};
-use crate::search::{Limits, Report};
+use crate::search::{Control, Limits, Report};
 
 const SOLVE_EXAMPLES: &str = "\
 Examples:
@@ -169,9 +170,9 @@ impl Batch {
     fn answer(&mut self, record: &Record) -> anyhow::Result<()> {
         // An answer must not depend on the lines before it, nor therefore on the shard.
         self.engine.new_game();
-        let label = format_args!("line {}", record.line);
+        let observer = self.progress.observer(format!("line {}", record.line));
         let report =
-            self.progress.search(&mut self.engine, record.game.position(), self.limits, label);
+            self.engine.search_with(record.game.position(), self.limits, &Control::new(), observer);
         let verdict = if self.task.vouches_for(&report) {
             check::verdict(&report, &record.known)
         } else {

@@ -1,15 +1,12 @@
 //! One line on a terminal's stderr that shows how the current search is getting on.
 
-use std::fmt::Display;
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
 use super::check;
-use crate::board::Position;
-use crate::engine::Engine;
-use crate::search::{Control, Event, Limits, Report};
+use crate::search::{Event, Report};
 
 /// Output that comes faster than this is progress enough, and a line beside it would flicker.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -31,19 +28,13 @@ impl Progress {
         }
     }
 
-    /// Searches `position`, showing `label` and the last finished depth meanwhile.
-    pub(crate) fn search(
-        &mut self,
-        engine: &mut Engine,
-        position: Position,
-        limits: Limits,
-        label: impl Display,
-    ) -> Report {
-        if !self.stderr_is_terminal {
-            return engine.search(position, limits);
-        }
-        let (label, mut finding) = (label.to_string(), String::new());
-        engine.search_with(position, limits, &Control::new(), |event| {
+    /// An observer of searches that shows `label` and the last finished depth.
+    pub(crate) fn observer(&mut self, label: String) -> impl FnMut(Event<'_>) + Send {
+        let mut finding = String::new();
+        move |event| {
+            if !self.stderr_is_terminal {
+                return;
+            }
             let (nodes, elapsed) = match event {
                 Event::Finished(report) => {
                     finding = describe(report);
@@ -53,7 +44,7 @@ impl Progress {
             };
             let (nodes, seconds) = (HumanCount(nodes), elapsed.as_secs());
             self.show(format!("{label}: {finding}{nodes} nodes, {seconds} s"));
-        })
+        }
     }
 
     /// Clears the line if stdout shares the screen with it.
@@ -65,6 +56,11 @@ impl Progress {
 
     pub(crate) fn clear(&mut self) {
         self.silent_since = Instant::now();
+        self.hide();
+    }
+
+    /// Clears the line, which comes back with the next news unless there is output before that.
+    pub(crate) fn hide(&mut self) {
         if let Some(line) = self.shown.take() {
             line.finish_and_clear();
         }

@@ -18,7 +18,6 @@ use crate::engine::{OPTION_SPECS, OptionKind, OptionSpec, Options};
 #[derive(Clone, Debug)]
 pub(crate) struct EngineFlags<U = usage::Serve> {
     request: Request,
-    values: Vec<(&'static str, String)>,
     /// About the flags that have no effect, but do no harm.
     warnings: Vec<String>,
     usage: PhantomData<U>,
@@ -30,14 +29,6 @@ impl<U: Usage> EngineFlags<U> {
     pub(crate) fn options(&self) -> Options {
         self.warnings.iter().for_each(warn);
         self.request.options.clone()
-    }
-
-    /// `defaults` with the given flags laid over them.
-    pub(crate) fn over(&self, mut defaults: Options) -> Options {
-        for (flag, value) in &self.values {
-            defaults.set(flag, value).expect("the value was checked when it was parsed");
-        }
-        defaults
     }
 
     pub(crate) fn has(&self, flag: &str) -> bool {
@@ -100,19 +91,17 @@ impl<U: Usage> FromArgMatches for EngineFlags<U> {
             limits: LimitFlags::from_arg_matches(matches)?,
             has_clock: false,
         };
-        let mut values = Vec::new();
         for spec in &OPTION_SPECS {
             if let Ok(Some(value)) = matches.try_get_one::<String>(spec.flag) {
                 request.options.set(spec.flag, value).map_err(|error| {
                     clap::Error::raw(ErrorKind::InvalidValue, format!("--{error}"))
                 })?;
                 request.given.push(spec.flag);
-                values.push((spec.flag, value.clone()));
             }
         }
         let warnings = Self::check(&request)?;
         U::settle(&mut request);
-        Ok(Self { request, values, warnings, usage: PhantomData })
+        Ok(Self { request, warnings, usage: PhantomData })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

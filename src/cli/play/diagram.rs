@@ -4,7 +4,6 @@ use anstyle::{Ansi256Color, Style};
 
 use crate::board::{Color, Position, Square};
 use crate::formats::diagram::draw;
-pub(crate) use crate::formats::diagram::{plain, result};
 
 const FELT: Ansi256Color = Ansi256Color(28);
 const LAST_MOVE_FELT: Ansi256Color = Ansi256Color(136);

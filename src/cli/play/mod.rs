@@ -1,20 +1,20 @@
 //! `outflank play`: a person against the engine, in the terminal.
 
-pub(crate) mod diagram;
+mod diagram;
 mod sitting;
 
-use std::hash::{BuildHasher, RandomState};
 use std::io;
+use std::num::NonZero;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use self::sitting::Sitting;
-pub(crate) use super::batch::input::Input;
-use super::flags::{EngineFlags, LimitFlags};
-use super::output::{Outcome, UsageError};
-use crate::board::{Color, Game};
-use crate::engine::{Engine, Options};
-use crate::formats::lines::Lines;
+use super::batch::input::{self, Input};
+use super::flags::{EngineFlags, LimitFlags, usage};
+use super::output::{Outcome, UsageError, warn};
+use crate::board::Color;
+use crate::engine::Engine;
+use crate::formats::{Record, lines::Lines};
 use crate::search::Limits;
 
 const EXAMPLES: &str = "\
@@ -23,25 +23,32 @@ Examples:
   outflank play --side white --level 6    let the engine begin
   outflank play --max-loss 4              strong, but different in every game
   outflank play f5d6c3d3c4                go on from an opening, or from a game you left
+  outflank play samples/game.sgf --ply 42 try a moment of a game again
 
-Type a square such as f5, or hint, undo, help or quit.
+Type a square such as f5, or hint, undo, review, help or quit.
 Each game has a new seed unless --seed gives one. NO_COLOR=1 draws the board in plain text.";
-
-/// New seeds stay below this, to be easy to type again.
-const SEED_LIMIT: u64 = 1_000_000;
 
 /// Play against the engine in the terminal
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// A transcript, a position or a file of one game to go on from
-    #[arg(allow_hyphen_values = true)]
+    /// A transcript, a position or a file of games or positions to go on from
+    #[arg(allow_hyphen_values = true, value_hint = clap::ValueHint::FilePath)]
     input: Option<String>,
+    /// The side to move, which the shell splits from a position that is typed without quotes.
+    #[arg(hide = true, value_parser = input::mover)]
+    mover: Option<String>,
+    /// Go on from the Nth record of the input [default: the first]
+    #[arg(long, value_name = "N", requires = "input")]
+    game: Option<NonZero<usize>>,
+    /// Go on from the position after N plies of that game [default: its last]
+    #[arg(long, value_name = "N", requires = "input")]
+    ply: Option<usize>,
     /// Your colour [default: the side to move]
     #[arg(long, ignore_case = true)]
     side: Option<Side>,
     #[command(flatten)]
-    engine: EngineFlags,
+    engine: EngineFlags<usage::Play>,
     #[command(flatten)]
     limits: LimitFlags,
 }
@@ -53,25 +60,38 @@ enum Side {
 }
 
 pub(crate) fn run(args: Args) -> Result<Outcome> {
-    let game = args.input.as_deref().map_or_else(|| Ok(Game::default()), first_game)?;
-    let mover = game.position().side_to_move();
+    let start = args.start()?;
     let person = match args.side {
         Some(Side::Black) => Color::Black,
         Some(Side::White) => Color::White,
-        None => mover,
+        None => start.game.position().side_to_move(),
     };
-    let seed = RandomState::new().hash_one(0) % SEED_LIMIT;
-    let options = args.engine.over(Options { seed, ..Options::on_all_cores() });
+    let options = args.engine.options();
     let limits = args.limits.over(Limits { level: options.level, ..Limits::default() });
-    let sitting = Sitting::new(game, person, Engine::new(options)?, limits);
+    let sitting = Sitting::new(start, person, Engine::new(options)?, limits);
     sitting.play(Lines::new(io::stdin().lock()))?;
     Ok(Outcome::Done)
 }
 
-fn first_game(input: &str) -> Result<Game> {
-    if input == "-" {
-        return Err(UsageError("standard input is needed for your moves".into()).into());
+impl Args {
+    fn start(&self) -> Result<Record> {
+        let Some(text) = &self.input else { return Ok(Record::default()) };
+        if text == "-" {
+            return Err(UsageError("standard input is needed for your moves".into()).into());
+        }
+        let mut input = Input::open(&input::with_mover(text, self.mover.as_deref()))?;
+        let (source, number) =
+            (input.name().to_owned(), self.game.unwrap_or(NonZero::<usize>::MIN));
+        let record = input.nth(number.get() - 1);
+        let record = record.with_context(|| format!("{source} has no game {number}"))?;
+        let mut record = record.with_context(|| source.clone())?;
+        if self.game.is_none() && input.next().is_some() {
+            warn(format_args!("{source}: this is the first of its records; --game picks another"));
+        }
+        let length = record.game.plies().len();
+        let ply = self.ply.unwrap_or(length);
+        ensure!(ply <= length, "{source}: there is no ply {ply}; the game has {length}");
+        record.truncate(ply);
+        Ok(record)
     }
-    let record = Input::open(input)?.next().with_context(|| format!("no game in {input}"))?;
-    Ok(record?.game)
 }

@@ -4,26 +4,28 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use anstream::{AutoStream, ColorChoice};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use parking_lot::Mutex;
 
 use super::diagram;
 use crate::board::{Color, Game, Move, Position};
+use crate::cli::interrupt;
 use crate::cli::output::print_line;
+use crate::cli::review::{Judge, table};
 use crate::engine::{Engine, Options};
-use crate::formats::lines::LineError;
+use crate::formats::{self, LineError, Record};
 use crate::search::{Control, Level, Limits, Line};
 
-const HELP: &str = "Type a square marked *, or hint, undo, help or quit.";
+const HELP: &str = "Type a square marked *, or hint, undo, review, help or quit.";
 const HINTED_MOVES: usize = 3;
-/// Hints are at least this good, however weak the opponent is.
-const LOWEST_HINT_LEVEL: u32 = 10;
-const LARGEST_HINT_HASH_MB: usize = 128;
-/// What a shell reports for a program that Ctrl-C ended.
-const INTERRUPTED_STATUS: i32 = 130;
+/// Hints and reviews are at least this good, however weak the opponent is.
+const ADVISER_LEVEL: u32 = 10;
+const LARGEST_ADVISER_HASH_MB: usize = 128;
 
 pub(super) struct Sitting {
     game: Game,
+    /// The plies of the game that are nobody's mistake.
+    given: usize,
     person: Color,
     engine: Engine,
     limits: Limits,
@@ -31,8 +33,8 @@ pub(super) struct Sitting {
 }
 
 impl Sitting {
-    pub(super) fn new(game: Game, person: Color, engine: Engine, limits: Limits) -> Self {
-        Self { game, person, engine, limits, has_quit: false }
+    pub(super) fn new(start: Record, person: Color, engine: Engine, limits: Limits) -> Self {
+        Self { game: start.game, given: start.given, person, engine, limits, has_quit: false }
     }
 
     /// Plays until the game or the input ends. The transcript is printed in any case.
@@ -51,12 +53,21 @@ impl Sitting {
             } else {
                 self.take_engines_turn()?;
             }
-            saved.lock().clone_from(&self.game);
+            *saved.lock() = Some(self.game.clone());
         }
+        let offers_review = !self.has_quit && !self.game.plies().is_empty();
         if !self.has_quit {
             self.draw()?;
         }
-        Ok(print_transcript(&self.game)?)
+        if offers_review {
+            print_line("Type review to see what each move lost, or press Enter to leave.")?;
+        }
+        print_transcript(&self.game)?;
+        *saved.lock() = None;
+        if offers_review && input.next().is_some_and(|line| line.is_ok_and(|line| agrees(&line))) {
+            self.review()?;
+        }
+        Ok(())
     }
 
     fn greet(&self) -> io::Result<()> {
@@ -109,6 +120,7 @@ impl Sitting {
         match command.trim().to_ascii_lowercase().as_str() {
             "" | "?" | "help" => return Ok(Some(HELP.into())),
             "h" | "hint" => return self.hint().map(Some),
+            "r" | "review" => self.review()?,
             "u" | "undo" => self.undo()?,
             "q" | "quit" | "exit" => self.has_quit = true,
             choice => self.game.play(choice.parse()?)?,
@@ -116,14 +128,28 @@ impl Sitting {
         Ok(None)
     }
 
-    fn hint(&mut self) -> Result<String> {
-        // An engine of its own keeps the hint's results from strengthening a weak opponent.
+    /// An engine of its own keeps the results of advice from strengthening a weak opponent.
+    fn adviser(&self) -> Result<Engine> {
         let opponents = self.engine.options().clone();
-        let hash_mb = opponents.hash_mb.min(LARGEST_HINT_HASH_MB);
-        let options = Options { multipv: HINTED_MOVES, hash_mb, ..opponents };
-        let level = options.level.or(Some(Level::DEFAULT)).max(Level::new(LOWEST_HINT_LEVEL));
+        let hash_mb = opponents.hash_mb.min(LARGEST_ADVISER_HASH_MB);
+        Ok(Engine::new(Options { hash_mb, ..opponents })?)
+    }
+
+    fn review(&self) -> Result<()> {
+        ensure!(!self.game.plies().is_empty(), "There is no move to review");
+        let record = Record { given: self.given, ..self.game.clone().into() };
+        let limits = Limits { level: Level::new(ADVISER_LEVEL), ..Limits::default() };
+        table::print_heading(&format!("Review at level {ADVISER_LEVEL}"), false)?;
+        let judgements =
+            Judge::new(self.adviser()?, limits).review(1, &record, Some(table::print_row))?;
+        Ok(table::print_lessons(&record, &judgements)?)
+    }
+
+    fn hint(&mut self) -> Result<String> {
+        let level =
+            self.engine.options().level.or(Some(Level::DEFAULT)).max(Level::new(ADVISER_LEVEL));
         let limits = Limits { level, depth: None, nodes: None, ..self.limits };
-        let report = Engine::new(options)?.search(self.game.position(), limits);
+        let report = self.adviser()?.search(self.game.position(), limits.lines(HINTED_MOVES));
         let describe = |line: &Line| format!("{} {}", line.first_move(), line.score());
         let moves: Vec<_> = report.lines().iter().map(describe).collect();
         let basis = if report.score().is_exact() {
@@ -141,9 +167,8 @@ impl Sitting {
         };
         let last = self.game.plies().iter().rposition(is_chosen);
         let last = last.context("You have no move to take back")?;
-        while self.game.plies().len() > last {
-            self.game.undo();
-        }
+        self.game.truncate(last);
+        self.given = self.given.min(last);
         Ok(())
     }
 
@@ -154,11 +179,15 @@ impl Sitting {
             Move::Pass => None,
         });
         let board = match AutoStream::choice(&io::stdout()) {
-            ColorChoice::Never => diagram::plain(position),
+            ColorChoice::Never => formats::diagram::plain(position),
             _ => diagram::colored(position, last_move),
         };
         print_styled(&format!("\n{board}\n"))
     }
+}
+
+fn agrees(answer: &str) -> bool {
+    ["review", "r", "yes", "y"].iter().any(|word| answer.trim().eq_ignore_ascii_case(word))
 }
 
 fn print_styled(text: &str) -> io::Result<()> {
@@ -175,12 +204,11 @@ fn print_transcript(game: &Game) -> io::Result<()> {
 }
 
 /// Sees to it that Ctrl-C does not lose the game that is kept in the returned cell.
-fn print_transcript_on_interrupt(game: Game) -> Result<Arc<Mutex<Game>>> {
-    let saved = Arc::new(Mutex::new(game));
+fn print_transcript_on_interrupt(game: Game) -> io::Result<Arc<Mutex<Option<Game>>>> {
+    let saved = Arc::new(Mutex::new(Some(game)));
     let game = Arc::clone(&saved);
-    ctrlc::set_handler(move || {
-        let _ = print_line("").and_then(|()| print_transcript(&game.lock()));
-        std::process::exit(INTERRUPTED_STATUS);
+    interrupt::exit_after(move || {
+        let _ = print_line("").and_then(|()| game.lock().iter().try_for_each(print_transcript));
     })?;
     Ok(saved)
 }

@@ -1,8 +1,8 @@
 //! The picture of a review: Black's score after each ply, with the worst mistakes marked.
 
-use super::judge::{Judgement, worst_mistakes};
 use crate::board::Color;
 use crate::cli::plot::{Axis, Panel, Point, Series};
+use crate::review::{Judgement, worst_mistakes};
 
 /// The axis spans at least this many discs each way, so that a level game looks level.
 const LEAST_SPAN: f64 = 4.0;
@@ -28,6 +28,7 @@ pub(super) fn panel(title: String, judgements: &[Judgement]) -> Panel {
 }
 
 fn point(judged: &Judgement) -> Point {
-    let lead = if judged.side == Color::Black { judged.played_score } else { -judged.played_score };
+    let lead =
+        if judged.side() == Color::Black { judged.played_score } else { -judged.played_score };
     Point::at(judged.ply as f64, lead.discs())
 }

@@ -1,33 +1,32 @@
 //! `outflank review`: what each move of each game lost.
 
 mod chart;
-mod judge;
-mod table;
+mod given;
+mod json;
+mod saving;
+mod summary;
+pub(super) mod table;
 
-use std::path::PathBuf;
-
-use serde_json::{Value, json};
-
-use self::judge::{Judge, Judgement};
+use self::given::{Given, GivenArgs};
+use self::saving::{Notation, SaveArgs, Saving};
 use super::batch::input::{Input, InputArgs};
-use super::flags::{EngineFlags, LimitFlags};
-use super::output::{Outcome, print_json, warn};
-use super::plot;
-use crate::engine::Options;
-use crate::formats::{self, Record};
-use crate::search::{Level, Limits};
-
-/// Quick enough for a file of games, and exact from 17 empty squares on.
-const DEFAULT_LEVEL: u32 = 10;
+use super::batch::pick::PickArgs;
+use super::batch::progress::Progress;
+use super::flags::{EngineFlags, LimitFlags, usage};
+use super::output::{Outcome, print_json, print_line, warn};
+use crate::engine::Engine;
+use crate::formats::{Record, RecordError};
+use crate::review::{self, Judgement, Summary};
+use crate::search::Limits;
 
 const EXAMPLES: &str = "\
-Without a limit, review searches at level 10.
-
 Examples:
-  outflank review f5d6c3d3c4f4c5b3c2e6            a game typed as its moves
-  outflank review game.sgf --plot game.svg        draw the score as the game went
-  outflank review games.pgn --game 3 --level 18   a closer look at the third game
-  outflank review games.wtb --depth 6 --json      one JSON object for each move";
+  outflank review f5d6c3d3c4f4c5b3c2e6                   a game typed as its moves
+  outflank review samples/game.sgf --plot game.svg       draw the score as the game went
+  outflank review samples/game.sgf --out reviewed.sgf    save the review for a GUI
+  outflank review samples/games.pgn --summary            each player's figures and worst moves
+  outflank review samples/games.pgn --game 3 --level 16  a closer look at the third game
+  outflank review samples/games.pgn --depth 6 --json     one JSON object for each move";
 
 /// Show the best move and the discs lost for each move of each game
 #[derive(Debug, clap::Args)]
@@ -35,144 +34,144 @@ Examples:
 pub(crate) struct Args {
     #[command(flatten)]
     input: InputArgs,
-    /// Review only the Nth game of the input
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    game: Option<u64>,
-    /// Draw the score of the first game that is reviewed
-    #[arg(long, value_name = "FILE.svg", value_parser = plot::svg_path)]
-    plot: Option<PathBuf>,
-    /// Print one JSON object for each move
+    #[command(flatten)]
+    pick: PickArgs,
+    #[command(flatten)]
+    given: GivenArgs,
+    /// Give each player's figures over all games, in place of the moves
+    #[arg(long)]
+    summary: bool,
+    /// Print one JSON object for each move, or with --summary for each player
     #[arg(long)]
     json: bool,
+    /// Print the annotated games in this format, in place of the table
+    #[arg(long, value_name = "FORMAT", ignore_case = true, conflicts_with_all = ["json", "summary"])]
+    to: Option<Notation>,
+    #[command(flatten)]
+    save: SaveArgs,
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
-    engine: EngineFlags,
+    engine: EngineFlags<usage::Review>,
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
     let input = Input::open(&args.input.text())?;
-    let defaults = Options { level: Level::new(DEFAULT_LEVEL), ..Options::on_all_cores() };
     let mut review = Review {
-        judge: Judge::new(args.engine.over(defaults), args.limits.over(Limits::default()))?,
         source: input.name().to_owned(),
+        given: args.given.read()?,
+        saving: args.save.claim()?,
+        judge: Judge::new(Engine::new(args.engine.options())?, args.limits.over(Limits::default())),
+        summary: args.summary.then(Summary::default),
         json: args.json,
-        plot: args.plot,
-        reviewed: 0,
+        to: args.to,
+        is_first: true,
         outcome: Outcome::Done,
     };
-
-    let mut games = (1..).zip(input);
-    if let Some(wanted) = args.game {
-        let Some((number, record)) = games.find(|&(number, _)| number == wanted) else {
-            anyhow::bail!("{} has no game {wanted}", review.source);
-        };
-        review.take(number, record)?;
-    } else {
-        games.try_for_each(|(number, record)| review.take(number, record))?;
+    let reviewed = args.pick.for_each(input, |number, record| review.take(number, record));
+    review.saving.finish(reviewed)?;
+    match &review.summary {
+        Some(summary) if args.json => {
+            summary.players().into_iter().try_for_each(|it| print_json(&json::Player::new(it)))?;
+        }
+        Some(summary) => summary::print(summary)?,
+        None => {}
     }
     Ok(review.outcome)
 }
 
+/// Reviews games, with a line of progress meanwhile.
+pub(super) struct Judge {
+    engine: Engine,
+    limits: Limits,
+    progress: Progress,
+}
+
+impl Judge {
+    pub(super) fn new(engine: Engine, limits: Limits) -> Self {
+        Self { engine, limits, progress: Progress::new() }
+    }
+
+    /// Gives each judgement to `show`, if there is one, as soon as it is ready.
+    pub(super) fn review(
+        &mut self,
+        number: u64,
+        record: &Record,
+        mut show: Option<impl FnMut(&Judgement) -> std::io::Result<()>>,
+    ) -> std::io::Result<Vec<Judgement>> {
+        self.engine.new_game();
+        let mut judgements = Vec::new();
+        for ply in 1..=record.game.plies().len() {
+            let observer = self.progress.observer(format!("game {number}, ply {ply}"));
+            let judged = review::judge(&mut self.engine, record, ply, self.limits, observer);
+            if let (Some(show), Some(judged)) = (&mut show, &judged) {
+                self.progress.make_way_for_output();
+                show(judged)?;
+            }
+            judgements.extend(judged);
+        }
+        self.progress.hide();
+        Ok(judgements)
+    }
+}
+
 struct Review {
-    judge: Judge,
     source: String,
+    given: Given,
+    saving: Saving,
+    judge: Judge,
+    summary: Option<Summary>,
     json: bool,
-    plot: Option<PathBuf>,
-    reviewed: u64,
+    to: Option<Notation>,
+    is_first: bool,
     outcome: Outcome,
 }
 
 impl Review {
-    fn take(
-        &mut self,
-        number: u64,
-        record: Result<Record, formats::RecordError>,
-    ) -> anyhow::Result<()> {
+    fn take(&mut self, number: u64, record: Result<Record, RecordError>) -> anyhow::Result<()> {
         match record {
             Ok(record) if record.game.plies().is_empty() => {
                 self.refuse(number, record.line, "there are no moves to review")
             }
-            Ok(record) => self.review_game(number, &record),
+            Ok(record) => self.review_game(number, self.given.mark(record)),
             Err(error) => self.refuse(number, error.line, &error.cause.to_string()),
         }
     }
 
-    fn review_game(&mut self, number: u64, record: &Record) -> anyhow::Result<()> {
-        let title = title(number, record);
-        if !self.json {
-            table::print_heading(&title, self.reviewed == 0)?;
+    fn review_game(&mut self, number: u64, mut record: Record) -> anyhow::Result<()> {
+        let title = table::title(number, &record);
+        let shows_moves = self.summary.is_none() && self.to.is_none();
+        let is_table = shows_moves && !self.json;
+        if is_table {
+            table::print_heading(&title, std::mem::take(&mut self.is_first))?;
         }
-        self.judge.new_game();
-        let mut judgements = Vec::new();
-        for (ply, &(position, played)) in (1..).zip(record.game.plies()) {
-            let judgement = self.judge.judge(number, ply, position, played)?;
-            if self.json {
-                print_json(&as_json(number, &judgement))?;
-            } else {
-                table::print_row(&judgement)?;
-            }
-            judgements.push(judgement);
+        let show = |judged: &Judgement| match is_table {
+            true => table::print_row(judged),
+            false => print_json(&json::Ply::new(number, &record, judged)),
+        };
+        let judgements = self.judge.review(number, &record, shows_moves.then_some(show))?;
+        if is_table {
+            table::print_lessons(&record, &judgements)?;
         }
-        self.judge.rest();
-        if !self.json {
-            table::print_summary(record, &judgements)?;
+        if let Some(summary) = &mut self.summary {
+            summary.add(number, &record, &judgements);
         }
-        self.reviewed += 1;
-        self.draw(title, &judgements)
+        review::annotate(&mut record, &judgements);
+        if let Some(notation) = self.to {
+            print_line(notation.text(&record))?;
+        }
+        self.saving.add(title, &record, &judgements)
     }
 
-    fn draw(&self, title: String, judgements: &[Judgement]) -> anyhow::Result<()> {
-        match (&self.plot, self.reviewed) {
-            (Some(path), 1) => plot::save(path, &[chart::panel(title, judgements)])?,
-            (Some(path), 2) => {
-                warn(format_args!(
-                    "{} shows only the first game; --game picks another",
-                    path.display()
-                ));
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn refuse(&mut self, number: u64, line: usize, cause: &str) -> anyhow::Result<()> {
+    fn refuse(&mut self, game: u64, line: usize, error: &str) -> anyhow::Result<()> {
         self.outcome = Outcome::Flawed;
         if self.json {
-            print_json(&json!({"game": number, "line": line, "error": cause}))?;
-        } else if line as u64 == number {
-            warn(format_args!("{}: game {number}: {cause}", self.source));
+            print_json(&json::Refusal { game, line, error })?;
+        } else if line as u64 == game {
+            warn(format_args!("{}: game {game}: {error}", self.source));
         } else {
-            warn(format_args!("{}: game {number}, line {line}: {cause}", self.source));
+            warn(format_args!("{}: game {game}, line {line}: {error}", self.source));
         }
         Ok(())
     }
-}
-
-fn title(number: u64, record: &Record) -> String {
-    if record.black.name.is_empty() && record.white.name.is_empty() {
-        return format!("Game {number}");
-    }
-    // A name comes from a file, and must not send commands to the terminal.
-    let [black, white] =
-        [&record.black.name, &record.white.name].map(|name| name.replace(char::is_control, " "));
-    format!("Game {number}: {black} (black) against {white} (white)")
-}
-
-fn number(value: f64) -> super::output::Number {
-    super::output::Number(value)
-}
-
-fn as_json(game: u64, judgement: &Judgement) -> Value {
-    json!({
-        "game": game,
-        "ply": judgement.ply,
-        "side": judgement.side.to_string(),
-        "played": judgement.played.to_string(),
-        "best": judgement.best.to_string(),
-        "score": number(judgement.best_score.discs()),
-        "loss": number(judgement.loss().as_discs()),
-        "exact": judgement.is_exact(),
-        "played_score": number(judgement.played_score.discs()),
-    })
 }

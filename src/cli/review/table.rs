@@ -3,30 +3,48 @@
 use std::fmt::Display;
 use std::io;
 
-use super::judge::{Judgement, worst_mistakes};
-use crate::board::{Color, Position};
-use crate::cli::output::print_line;
-use crate::formats::Record;
-use crate::score::Estimate;
+use crate::board::Color;
+use crate::cli::output::{print_line, rounded};
+use crate::formats::{Ending, GameResult, Record};
+use crate::review::{Judgement, worst_mistakes};
 
-/// The loss from which a move earns each mark, the worst first.
-const MARKS: [(Estimate, &str); 2] = [(Estimate::discs(10), "??"), (Estimate::discs(4), "?")];
+pub(super) fn title(number: u64, record: &Record) -> String {
+    match (record.black.name.as_str(), record.white.name.as_str()) {
+        ("", "") => format!("Game {number}"),
+        (black, white) => format!("Game {number}: {black} (black) against {white} (white)"),
+    }
+}
 
-pub(super) fn print_heading(title: &str, is_first: bool) -> io::Result<()> {
+pub(crate) fn print_heading(title: &str, is_first: bool) -> io::Result<()> {
     print_line(format_args!("{}{title}", if is_first { "" } else { "\n" }))?;
     print_cells([&"ply", &"side", &"played", &"score", &"best", &"score", &"loss"], "")
 }
 
-pub(super) fn print_row(judged: &Judgement) -> io::Result<()> {
-    let Judgement { ply, side, played, played_score, best, best_score } = judged;
-    let mark = MARKS.iter().find(|(loss, _)| judged.loss() >= *loss).map_or("", |(_, mark)| mark);
-    print_cells([ply, side, played, played_score, best, best_score, &judged.loss_text()], mark)
+pub(crate) fn print_row(judged: &Judgement) -> io::Result<()> {
+    let Judgement { ply, played, played_score, best, best_score, .. } = judged;
+    let side = &judged.side();
+    if judged.is_given {
+        return print_cells([ply, side, played, played_score, &"", &"", &"given"], "");
+    }
+    let mark = judged.severity().map(|severity| severity.to_string()).unwrap_or_default();
+    print_cells([ply, side, played, played_score, best, best_score, &judged.loss_text()], &mark)
 }
 
-pub(super) fn print_summary(record: &Record, judgements: &[Judgement]) -> io::Result<()> {
-    print_line(format_args!("\n{}", result(record.game.position())))?;
-    print_line(totals("Black", judgements, Color::Black))?;
-    print_line(totals("White", judgements, Color::White))
+/// Each mistake in words, then the result and each side's total.
+pub(crate) fn print_lessons(record: &Record, judgements: &[Judgement]) -> io::Result<()> {
+    let lesson = |judged: &Judgement| {
+        let name = &record.player(judged.side()).name;
+        let who = if name.is_empty() { capitalised(judged.side()) } else { name };
+        Some(format!("\nPly {}, {who}: {}", judged.ply, judged.lesson()?))
+    };
+    let lessons: String = judgements.iter().filter_map(lesson).collect();
+    if !lessons.is_empty() {
+        print_line(lessons)?;
+    }
+    print_line(format_args!("\n{}", result(record)))?;
+    [Color::Black, Color::White]
+        .into_iter()
+        .try_for_each(|side| print_line(totals(judgements, side)))
 }
 
 fn print_cells(cells: [&dyn Display; 7], mark: &str) -> io::Result<()> {
@@ -37,18 +55,36 @@ fn print_cells(cells: [&dyn Display; 7], mark: &str) -> io::Result<()> {
     print_line(row.trim_end())
 }
 
-fn result(end: Position) -> String {
-    match end.final_score(Color::Black).0 {
-        _ if !end.is_over() => format!("Unfinished, with {} empty squares.", end.empties()),
-        0 => "A draw.".to_owned(),
-        margin @ 1.. => format!("Black wins by {margin}."),
-        margin => format!("White wins by {}.", -margin),
+fn capitalised(side: Color) -> &'static str {
+    if side == Color::Black { "Black" } else { "White" }
+}
+
+fn result(record: &Record) -> String {
+    let end = record.game.position();
+    if end.is_over() {
+        let on_board = GameResult::by_margin(end.final_score(Color::Black).0);
+        return in_words(
+            record.result.filter(|it| it.ending() != Ending::Played).unwrap_or(on_board),
+        );
+    }
+    let recorded = record.result.map(|result| format!(" {}", in_words(result))).unwrap_or_default();
+    format!("Unfinished, with {} empty squares.{recorded}", end.empties())
+}
+
+fn in_words(result: GameResult) -> String {
+    let Some(winner) = result.winner().map(capitalised) else { return "A draw.".to_owned() };
+    match (result.ending(), result.margin()) {
+        (Ending::Played, Some(margin)) => format!("{winner} wins by {}.", margin.abs()),
+        (Ending::Played, None) => format!("{winner} wins."),
+        (Ending::Resignation, _) => format!("{winner} wins by resignation."),
+        (Ending::Time, _) => format!("{winner} wins on time."),
+        (Ending::Forfeit, _) => format!("{winner} wins by forfeit."),
     }
 }
 
-fn totals(name: &str, judgements: &[Judgement], side: Color) -> String {
-    let own = judgements.iter().filter(|judged| judged.side == side);
-    let total = own.fold(Estimate::ZERO, |sum, judged| sum + judged.loss()).as_discs();
+fn totals(judgements: &[Judgement], side: Color) -> String {
+    let own = judgements.iter().filter(|judged| judged.side() == side);
+    let (name, total) = (capitalised(side), rounded(own.map(Judgement::loss).sum(), 2));
     let describe = |worst: &Judgement| {
         format!("{} at ply {} ({})", worst.played, worst.ply, worst.loss_text())
     };

@@ -1,0 +1,112 @@
+//! `outflank convert`: the records of an input in another format.
+
+mod json;
+mod unique;
+
+use std::io::{self, BufWriter, Write};
+
+use self::unique::Seen;
+use super::batch::input::{Input, InputArgs};
+use super::batch::pick::PickArgs;
+use super::output::{Outcome, warn};
+use crate::formats::{Format, Record};
+
+const EXAMPLES: &str = "\
+Examples:
+  outflank convert samples/games.pgn --to ggf                          for NBoard
+  outflank convert samples/games.pgn --to obf --empties 14 --unique    endgames to solve
+  outflank convert samples/games.pgn --to transcript --ply 8 --unique  openings for a match
+  outflank convert samples/games.pgn --to json --player 'Outflank level 3'";
+
+/// Write games and positions to stdout in another format
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    input: InputArgs,
+    /// The format to write
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    to: Target,
+    #[command(flatten)]
+    pick: PickArgs,
+    /// Cut each game after N plies, passes included, and leave out the shorter ones
+    #[arg(long, value_name = "N")]
+    ply: Option<usize>,
+    /// Cut each game at N empty squares, and leave out those that never have that many
+    #[arg(long, value_name = "N", conflicts_with = "ply", value_parser = clap::value_parser!(u32).range(..=64))]
+    empties: Option<u32>,
+    /// Leave out repeats under symmetry: of the position for obf or a cut game, else of the game
+    #[arg(long)]
+    unique: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum Target {
+    Transcript,
+    Obf,
+    Ggf,
+    Sgf,
+    Pgn,
+    Json,
+}
+
+impl Target {
+    fn text(self, record: &Record) -> serde_json::Result<String> {
+        Ok(match self {
+            Self::Transcript => record.to_text(Format::Transcript),
+            Self::Obf => record.to_text(Format::Obf),
+            Self::Ggf => record.to_text(Format::Ggf),
+            Self::Sgf => record.to_text(Format::Sgf),
+            Self::Pgn => record.to_text(Format::Pgn) + "\n",
+            Self::Json => serde_json::to_string(&json::Game::new(record))?,
+        })
+    }
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
+    let input = Input::open(&args.input.text())?;
+    let source = input.name().to_owned();
+    let is_position = args.to == Target::Obf || args.ply.is_some() || args.empties.is_some();
+    let mut seen = args.unique.then(|| Seen::new(is_position));
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    let (mut outcome, mut too_short, mut repeats) = (Outcome::Done, 0_u64, 0_u64);
+
+    args.pick.for_each(input, |_, record| {
+        match record.map(|record| args.cut(record)) {
+            Ok(None) => too_short += 1,
+            Ok(Some(record)) if seen.as_mut().is_some_and(|seen| seen.again(&record.game)) => {
+                repeats += 1;
+            }
+            Ok(Some(record)) => stdout.write_all((args.to.text(&record)? + "\n").as_bytes())?,
+            Err(error) => {
+                outcome = Outcome::Flawed;
+                warn(format_args!("{source}: {error}"));
+            }
+        }
+        Ok(())
+    })?;
+    stdout.flush()?;
+
+    for (count, why) in [(too_short, "for never getting there"), (repeats, "as repeats")] {
+        if count > 0 {
+            warn(format_args!("{source}: left out {count} {why}"));
+        }
+    }
+    Ok(outcome)
+}
+
+impl Args {
+    /// `record` up to the moment that the flags name, if it gets there.
+    fn cut(&self, mut record: Record) -> Option<Record> {
+        let (game, length) = (&record.game, record.game.plies().len());
+        let ply = match self.empties {
+            // Of two positions with as many empty squares, the one after the pass has moves.
+            Some(empties) if game.position().empties() != empties => {
+                game.plies().iter().rposition(|(position, _)| position.empties() == empties)?
+            }
+            _ => self.ply.unwrap_or(length),
+        };
+        record.truncate(ply);
+        (ply <= length).then_some(record)
+    }
+}
