@@ -55,3 +55,7 @@ pub enum EngineError {
         cause: io::Error,
     },
 }
+
+// Only the `io::Error`s inside keep the compiler from seeing this, and nothing ever changes them.
+impl std::panic::UnwindSafe for EngineError {}
+impl std::panic::RefUnwindSafe for EngineError {}

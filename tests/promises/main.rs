@@ -1,0 +1,16 @@
+//! What was written against a release, or stored with it, keeps working in every later one.
+//!
+//! The folder `release-1` holds files that release 1 wrote, and lists of what it offered. Neither
+//! they nor these tests change, except to add a later release.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod program;
+mod rust_api;
+mod stored_files;
+
+const RELEASE_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/promises/release-1");
+
+fn stored(name: &str) -> String {
+    format!("{RELEASE_1}/{name}")
+}
