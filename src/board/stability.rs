@@ -1,148 +1,131 @@
 //! Discs that no sequence of moves can ever turn.
 //!
-//! The set is a safe underestimate from three sources: an exact table for the edges, discs whose
-//! four lines are full, and discs that on each axis have a full line or a stable friend.
+//! The set is a safe underestimate. An edge can only be turned along itself, so a table knows it
+//! exactly. Inside, a disc is at risk only on an axis that still has an empty square, and only if it
+//! has no stable friend next to it there, since a run is turned as a whole.
+//!
+//! ```text
+//!     a b c d
+//!   1 O O O X     b2 has a stable friend on each axis: a2, b1, a1 and c1.
+//!   2 O O O -     c2 has none on the diagonal from d1 to a4,
+//!   3 O X - -     so it is at risk until a4 is taken.
+//!   4 - - - -
+//! ```
+//!
+//! Bounding the score by such discs is an idea of Gunnar Andersson's Zebra and Richard Delorme's
+//! Edax.
 
 use std::sync::LazyLock;
 
 use super::{Board, SquareSet};
+use crate::kernel::geometry::{ByAxis, INSIDE, RAYS, STEPS};
+use crate::kernel::{Kernel, Portable};
 
-const COLUMN_A: u64 = 0x0101_0101_0101_0101;
-const COLUMN_H: u64 = COLUMN_A << 7;
-const ROW_1: u64 = 0xff;
-const ROW_8: u64 = ROW_1 << 56;
-const INNER: u64 = !(COLUMN_A | COLUMN_H | ROW_1 | ROW_8);
-
-/// For each edge, by `own << 8 | other`, the discs of either colour that stay as they are.
-pub(crate) struct Stability(Box<[u8; 1 << 16]>);
+/// For an edge, by its empty squares and then one player's discs, those of them that are stable.
+/// Late in the game an edge has few empty squares, so only a few rows of the table are in use.
+pub(crate) struct Stability(Box<[[u8; 256]; 256]>);
 
 impl Stability {
     pub(crate) fn get() -> &'static Self {
-        static TABLE: LazyLock<Stability> = LazyLock::new(Stability::build);
+        static TABLE: LazyLock<Stability> = LazyLock::new(Stability::solve_edges);
         &TABLE
     }
 
     /// The stable discs of the side that is not to move.
     #[inline(always)]
     pub(crate) fn of_opponent(&self, board: Board) -> SquareSet {
-        let (own, other) = (board.opponent.0, board.mover.0);
-        let [rows, columns, rising, falling] = full_lines(own | other);
-        let candidates = own & INNER;
-        let mut stable = self.on_edges(own, other) | rows & columns & rising & falling & candidates;
+        let (discs, open) = (board.opponent.0, open_lines(board.empties()));
+        // All inner discs start out in doubt, and are cleared from the outside in.
+        let inner = discs & INSIDE[0] & INSIDE[1];
+        let never_safe = !(inner | self.on_edges(board.empties().0, discs));
+        let mut doubtful = never_safe | inner;
         loop {
-            let held = |full: u64, step: u32| full | stable << step | stable >> step;
-            let safe = held(rows, 1) & held(columns, 8) & held(rising, 7) & held(falling, 9);
-            let grown = stable | safe & candidates;
-            if grown == stable {
-                return SquareSet(stable);
+            let mut at_risk = 0;
+            for axis in 0..4 {
+                at_risk |= open[axis] & doubtful << STEPS[axis] & doubtful >> STEPS[axis];
             }
-            stable = grown;
+            let still_doubtful = never_safe | inner & at_risk;
+            if still_doubtful == doubtful {
+                return SquareSet(!doubtful);
+            }
+            doubtful = still_doubtful;
         }
     }
 
     #[inline(always)]
-    fn on_edges(&self, own: u64, other: u64) -> u64 {
-        let edge = |pack: fn(u64) -> u8| u64::from(self.0[key(pack(own), pack(other))]);
-        let stable = edge(|bits| bits as u8)
-            | edge(|bits| (bits >> 56) as u8) << 56
-            | unpack_column(edge(pack_column))
-            | unpack_column(edge(|bits| pack_column(bits >> 7))) << 7;
-        stable & own
+    fn on_edges(&self, empties: u64, discs: u64) -> u64 {
+        let stable = |empties: u8, discs: u8| self.0[usize::from(empties)][usize::from(discs)];
+        let row = |shift: u32| u64::from(stable((empties >> shift) as u8, (discs >> shift) as u8));
+        let column =
+            |shift: u32| stand_up(stable(lay_down(empties >> shift), lay_down(discs >> shift)));
+        row(0) | row(56) << 56 | column(0) | column(7) << 7
     }
 
-    /// Works back from full edges: a disc is stable if it survives, and is stable after, a disc of
-    /// either colour on any empty square. Such a disc need not turn anything along the edge.
-    fn build() -> Self {
-        let mut table: Box<[u8; 1 << 16]> = bytemuck::zeroed_box();
-        for occupied in (0..=u8::MAX).rev() {
-            for own in (0..=occupied).filter(|own| own & !occupied == 0) {
-                let other = occupied ^ own;
-                let mut stable = occupied;
-                for disc in (0..8).map(|cell| 1 << cell).filter(|disc| occupied & disc == 0) {
-                    for (mover, opponent) in [(own, other), (other, own)] {
-                        let flips = edge_flips(mover, opponent, disc);
-                        stable &= !flips & table[key(mover | flips | disc, opponent ^ flips)];
-                    }
+    /// Plays out every edge as row 1 of a board. Either player may take any empty square, since the
+    /// move can be legal along another axis. A move leaves a smaller set of empty squares, whose row
+    /// of the table is finished by then.
+    fn solve_edges() -> Self {
+        let mut table: Box<[[u8; 256]; 256]> = bytemuck::zeroed_box();
+        for empties in 0..256 {
+            for own in (0..256).filter(|own| own & empties == 0) {
+                let (other, mut stable) = (255 ^ empties ^ own, own);
+                for square in SquareSet(empties) {
+                    let after = &table[(empties ^ square.set().0) as usize];
+                    let won = square.set().0 | Portable.flips(own, other, square.index());
+                    let lost = Portable.flips(other, own, square.index());
+                    stable &= u64::from(after[(own | won) as usize] & after[(own ^ lost) as usize]);
                 }
-                table[key(own, other)] = stable;
+                table[empties as usize][own as usize] = stable as u8;
             }
         }
         Self(table)
     }
 }
 
+/// For each axis, the discs in sight of an empty square. Stable discs are asked for when few squares
+/// are empty, and then looking from each is cheaper than sweeping the board.
 #[inline(always)]
-fn key(own: u8, other: u8) -> usize {
-    usize::from(own) << 8 | usize::from(other)
-}
-
-/// The discs that `mover` turns along one line by adding `disc`.
-pub(crate) const fn edge_flips(mover: u8, opponent: u8, disc: u8) -> u8 {
-    let (mut left, mut right) = (0, 0);
-    let mut next = disc << 1;
-    while next & opponent != 0 {
-        left |= next;
-        next <<= 1;
+fn open_lines(empties: SquareSet) -> ByAxis {
+    #[repr(align(32))]
+    struct InSight([ByAxis; 64]);
+    static IN_SIGHT: InSight = {
+        let (mut lines, mut index) = ([[0; 4]; 64], 0);
+        while index < 64 * 4 {
+            let (square, axis) = (index / 4, index % 4);
+            lines[square][axis] = RAYS[square].up[axis] | RAYS[square].down[axis];
+            index += 1;
+        }
+        InSight(lines)
+    };
+    let mut open = [0; 4];
+    for square in empties {
+        for (open, line) in open.iter_mut().zip(&IN_SIGHT.0[square.index()]) {
+            *open |= line;
+        }
     }
-    if next & mover == 0 {
-        left = 0;
-    }
-    next = disc >> 1;
-    while next & opponent != 0 {
-        right |= next;
-        next >>= 1;
-    }
-    if next & mover == 0 { left } else { left | right }
+    open
 }
 
-/// Column a as a byte, with row 1 in the lowest bit.
+const COLUMN_A: u64 = 0x0101_0101_0101_0101;
+/// Multiplying by this diagonal adds up eight copies, each nine bits above the last. They trade a
+/// column for a byte, and back, with a8 in the lowest bit.
+const DIAGONAL: u64 = 0x8040_2010_0804_0201;
+
 #[inline(always)]
-pub(crate) fn pack_column(bits: u64) -> u8 {
-    ((bits & COLUMN_A).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+fn lay_down(discs: u64) -> u8 {
+    ((discs & COLUMN_A).wrapping_mul(DIAGONAL) >> 56) as u8
 }
 
-/// The inverse of [`pack_column`] without the corners, which the rows already cover.
 #[inline(always)]
-fn unpack_column(byte: u64) -> u64 {
-    ((byte & 0x7e) * 0x0000_0408_1020_4080) & COLUMN_A
-}
-
-/// The squares whose row, column, rising and falling diagonal has no empty square.
-#[inline(always)]
-fn full_lines(occupied: u64) -> [u64; 4] {
-    let mut rows = occupied & occupied >> 1;
-    rows &= rows >> 2;
-    rows &= rows >> 4;
-    let mut columns = occupied & occupied.rotate_left(8);
-    columns &= columns.rotate_left(16);
-    columns &= columns.rotate_left(32);
-    let empty = !occupied;
-    let rising = !spread(empty, 7, COLUMN_A, COLUMN_H);
-    let falling = !spread(empty, 9, COLUMN_H, COLUMN_A);
-    [(rows & COLUMN_A) * ROW_1, columns, rising, falling]
-}
-
-/// Spreads `squares` both ways along a diagonal, whose ends lie on `last` going up and on `first`
-/// going down.
-#[inline(always)]
-fn spread(squares: u64, step: u32, last: u64, first: u64) -> u64 {
-    let (mut up, mut down) = (squares, squares);
-    let (mut may_rise, mut may_fall) = (!last, !first);
-    for distance in [step, 2 * step, 4 * step] {
-        up |= (up & may_rise) << distance;
-        down |= (down & may_fall) >> distance;
-        may_rise &= may_rise >> distance;
-        may_fall &= may_fall << distance;
-    }
-    up | down
+fn stand_up(byte: u8) -> u64 {
+    u64::from(byte).wrapping_mul(DIAGONAL) >> 7 & COLUMN_A
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::Position;
     use crate::board::samples::random_positions;
-    use crate::kernel::Portable;
+    use crate::board::{Position, Symmetry};
 
     /// Every disc that some line of play turns, within `depth` moves.
     fn ever_flipped(board: Board, depth: u32) -> SquareSet {
@@ -163,7 +146,7 @@ mod tests {
                 let stable = [board, board.pass()].map(|side| Stability::get().of_opponent(side));
                 let stable = stable[0] | stable[1];
                 assert_eq!(stable & ever_flipped(board, depth), SquareSet::EMPTY, "{board:?}");
-                inner_discs += (stable.0 & INNER).count_ones();
+                inner_discs += (stable.0 & INSIDE[2]).count_ones();
             }
         }
         assert!(inner_discs > 3000, "only {inner_discs} inner discs were called stable");
@@ -175,5 +158,39 @@ mod tests {
             format!("OOO-----OO------O-------{} X", "-".repeat(40)).parse().unwrap();
         let board = position.board();
         assert_eq!(Stability::get().of_opponent(board), board.opponent);
+    }
+
+    /// The stable discs of an edge such as `"XO-OXX--"`, as text again.
+    fn stable_on(edge: &str) -> String {
+        let bits =
+            |kind| edge.bytes().rev().fold(0, |bits, byte| bits << 1 | usize::from(byte == kind));
+        let by_discs = Stability::get().0[bits(b'-')];
+        let stable = by_discs[bits(b'X')] | by_discs[bits(b'O')];
+        edge.chars()
+            .enumerate()
+            .map(|(at, disc)| if stable >> at & 1 == 1 { disc } else { '.' })
+            .collect()
+    }
+
+    #[test]
+    fn an_edge_is_known_beyond_the_runs_from_its_corners() {
+        assert_eq!(stable_on("XXOX----"), "XX......");
+        assert_eq!(stable_on("-OOOOOO-"), "........");
+        assert_eq!(stable_on("XOXOXOXO"), "XOXOXOXO");
+        // A move on h1 turns g1, and then the edge is full.
+        assert_eq!(stable_on("XOXOXOX-"), "XOXOXO..");
+    }
+
+    #[test]
+    fn the_set_has_the_symmetries_of_the_board() {
+        for board in
+            (1..30).flat_map(|empties| random_positions(3, empties).take(20)).map(Position::board)
+        {
+            let stable = Board { opponent: Stability::get().of_opponent(board), ..board };
+            for symmetry in Symmetry::all() {
+                let found = Stability::get().of_opponent(symmetry.board(board));
+                assert_eq!(found, symmetry.board(stable).opponent, "{board:?}");
+            }
+        }
     }
 }

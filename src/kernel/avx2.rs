@@ -5,14 +5,16 @@
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
+use std::ops::{BitAnd, BitOr, Not};
 
 use bytemuck::{cast, cast_ref};
 
 use super::Kernel;
+use super::geometry::{ByAxis, INSIDE, RAYS, Rays, STEPS};
 use super::layers::{
-    HIDDEN, HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, Row, SQUARE_SHIFT, Terms, WIDTH,
+    BEFORE_SQUARING, HIDDEN, HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, Row, Terms, WIDTH,
 };
-use super::rays::{RAYS, STEPS, TURNABLE};
+use super::rules::{Bridges, Masks, span_up};
 
 /// Proof that the CPU has AVX2 and the bit instructions of the same generation.
 #[derive(Clone, Copy, Debug)]
@@ -82,9 +84,6 @@ impl Kernel for Avx2 {
     }
 }
 
-/// The multiplication that rounds loses 15 bits, so each factor is raised by this many.
-const BEFORE_SQUARING: i32 = (15 - SQUARE_SHIFT) / 2;
-
 #[inline]
 #[target_feature(enable = "avx2")]
 fn add_row(sums: Lanes, row: &Row) -> Lanes {
@@ -145,83 +144,171 @@ fn apply(head: &Head, terms: &Terms) -> i32 {
 #[inline]
 #[target_feature(enable = "avx2")]
 fn moves(mover: u64, opponent: u64) -> u64 {
-    let (one, two) = (steps(1), steps(2));
-    let movers = splat(mover);
-    let turnable = and(splat(opponent), cast(TURNABLE));
-    let up_pairs = and(turnable, _mm256_sllv_epi64(turnable, one));
-    let down_pairs = _mm256_srlv_epi64(up_pairs, one);
-
-    let mut up = and(turnable, _mm256_sllv_epi64(movers, one));
-    let mut down = and(turnable, _mm256_srlv_epi64(movers, one));
-    up = or(up, and(turnable, _mm256_sllv_epi64(up, one)));
-    down = or(down, and(turnable, _mm256_srlv_epi64(down, one)));
-    for _ in 0..2 {
-        up = or(up, and(up_pairs, _mm256_sllv_epi64(up, two)));
-        down = or(down, and(down_pairs, _mm256_srlv_epi64(down, two)));
-    }
-    union(or(_mm256_sllv_epi64(up, one), _mm256_srlv_epi64(down, one))) & !(mover | opponent)
+    let bridges = Bridges::new(Axes::all(opponent) & Axes::each(INSIDE), 1);
+    let ends = bridges.below(Axes::all(mover)) | bridges.above(Axes::all(mover));
+    ends.union() & !(mover | opponent)
 }
 
+/// A subtraction can only search upward, so the down-going rays are searched in a mirror. That
+/// serves all but the one along the row, which lies in one byte and can be looked up.
+///
+/// ```text
+///   the board       in the mirror
+///   a . b . c        f . g . h
+///   . a b c .        . f g h .       by subtraction on the board:   e f g h
+///   w w * e e        w w * e e       by subtraction in the mirror:  a b c
+///   . f g h .        . a b c .       by look-up:                    w
+///   f . g . h        a . b . c
+/// ```
 #[inline]
 #[target_feature(enable = "avx2")]
 fn flips(mover: u64, opponent: u64, square: usize) -> u64 {
-    let (movers, opponents) = (splat(mover), splat(opponent));
-    let rays = &RAYS[square % 64];
+    const ROW_LANE: i32 = 0b11;
+    let (own, held) = (Axes::all(mover), Axes::held(mover, opponent));
+    let rays = &MIRRORED_RAYS[square];
+    let up = span_up(own, !held, Axes::each(rays.up));
 
-    // There is no vector count of leading zeros, so smear the stops down each ray instead. What
-    // the smear leaves is the run, and one step further must lie a disc of ours.
-    let ray = cast(rays.down);
-    let mut past_run = _mm256_andnot_si256(opponents, ray);
-    for doubling in 0..3 {
-        past_run = or(past_run, _mm256_srlv_epi64(past_run, steps(1 << doubling)));
+    let ray = Axes::each(rays.down);
+    let discs = own.mirrored() & ray;
+    let nearer = _mm256_blend_epi32::<ROW_LANE>(discs.minus_one().0, above_the_highest(discs.0));
+    let down = (Axes(nearer) & ray).unless_it_meets(!held.mirrored());
+    (up | down.mirrored()).union() & opponent
+}
+
+/// In each byte below 128, the bits above its highest one: those that are above both its halves.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn above_the_highest(bytes: __m256i) -> __m256i {
+    const fn table(shift: u32) -> [[u8; 16]; 2] {
+        let (mut above, mut half) = ([u8::MAX; 16], 1_usize);
+        while half < 16 {
+            above[half] = 0xfe << (half.ilog2() + shift);
+            half += 1;
+        }
+        [above; 2]
     }
-    let run = _mm256_andnot_si256(past_run, ray);
-    let end = and(_mm256_srlv_epi64(run, steps(1)), and(movers, ray));
-    let down = _mm256_andnot_si256(_mm256_cmpeq_epi64(end, _mm256_setzero_si256()), run);
-
-    or_up_flips(down, movers, opponents, cast(rays.up))
+    let low = _mm256_shuffle_epi8(cast(const { table(0) }), bytes);
+    let high = _mm256_shuffle_epi8(cast(const { table(4) }), _mm256_srli_epi64::<4>(bytes));
+    _mm256_and_si256(low, high)
 }
 
-/// Adds the flips toward higher bits, where subtracting one finds the end of each run.
-#[inline]
-#[target_feature(enable = "avx2")]
-pub(super) fn or_up_flips(down: __m256i, movers: __m256i, opponents: __m256i, ray: __m256i) -> u64 {
-    let stops = _mm256_andnot_si256(opponents, ray);
-    let run_and_end = and(ray, _mm256_xor_si256(stops, _mm256_add_epi64(stops, splat(u64::MAX))));
-    let run = _mm256_andnot_si256(movers, run_and_end);
-    let open = _mm256_cmpeq_epi64(run, run_and_end);
-    union(or(down, _mm256_andnot_si256(open, run)))
+/// [`RAYS`] with the down-going ones as the mirror shows them, but for the row's.
+static MIRRORED_RAYS: [Rays; 64] = {
+    let (mut rays, mut square) = (RAYS, 0);
+    while square < 64 {
+        let [left, a, b, c] = rays[square].down;
+        rays[square].down = [left, a.swap_bytes(), b.swap_bytes(), c.swap_bytes()];
+        square += 1;
+    }
+    rays
+};
+
+/// A mask for each axis. Only code that runs with AVX2 can make one, so it is a proof too.
+#[derive(Clone, Copy)]
+pub(super) struct Axes(__m256i);
+
+impl Axes {
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub(super) fn all(mask: u64) -> Self {
+        Self(_mm256_set1_epi64x(mask as i64))
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub(super) fn each(masks: ByAxis) -> Self {
+        Self(cast(masks))
+    }
+
+    /// The squares that are no gaps: the mover's, and those that can be turned.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub(super) fn held(mover: u64, opponent: u64) -> Self {
+        Self::all(mover) | Self::all(opponent) & Self::each(INSIDE)
+    }
+
+    /// With row 8 on top, except in the lane of the rows.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn mirrored(self) -> Self {
+        const BYTES: [u64; 2] = [0x0706_0504_0302_0100, 0x0f0e_0d0c_0b0a_0908];
+        let [even, odd] = BYTES;
+        let order = [even, odd.swap_bytes(), even.swap_bytes(), odd.swap_bytes()];
+        Self(_mm256_shuffle_epi8(self.0, cast(order)))
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    pub(super) fn union(self) -> u64 {
+        let [low, high]: [__m128i; 2] = cast(self.0);
+        let two = _mm_or_si128(low, high);
+        _mm_cvtsi128_si64(_mm_or_si128(two, _mm_unpackhi_epi64(two, two))) as u64
+    }
+
+    #[inline(always)]
+    pub(super) fn masks(self) -> ByAxis {
+        cast(self.0)
+    }
+
+    #[inline(always)]
+    fn steps(count: u32) -> __m256i {
+        let [a, b, c, d] = STEPS;
+        cast([(a * count) as u64, (b * count) as u64, (c * count) as u64, (d * count) as u64])
+    }
 }
 
-#[inline]
-#[target_feature(enable = "avx2")]
-fn steps(count: u32) -> __m256i {
-    let [a, b, c, d] = STEPS;
-    cast([(count * a) as u64, (count * b) as u64, (count * c) as u64, (count * d) as u64])
+impl BitAnd for Axes {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm256_and_si256(self.0, other.0) })
+    }
 }
 
-#[inline]
-#[target_feature(enable = "avx2")]
-pub(super) fn splat(mask: u64) -> __m256i {
-    _mm256_set1_epi64x(mask.cast_signed())
+impl BitOr for Axes {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm256_or_si256(self.0, other.0) })
+    }
 }
 
-#[inline]
-#[target_feature(enable = "avx2")]
-fn and(a: __m256i, b: __m256i) -> __m256i {
-    _mm256_and_si256(a, b)
+impl Not for Axes {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm256_xor_si256(self.0, _mm256_set1_epi64x(-1)) })
+    }
 }
 
-#[inline]
-#[target_feature(enable = "avx2")]
-fn or(a: __m256i, b: __m256i) -> __m256i {
-    _mm256_or_si256(a, b)
-}
+impl Masks for Axes {
+    #[inline(always)]
+    fn up(self, by: u32) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm256_sllv_epi64(self.0, Self::steps(by)) })
+    }
 
-/// The union of the four lanes.
-#[inline]
-#[target_feature(enable = "avx2")]
-fn union(lanes: __m256i) -> u64 {
-    let two = _mm_or_si128(_mm256_castsi256_si128(lanes), _mm256_extracti128_si256::<1>(lanes));
-    _mm_cvtsi128_si64(_mm_or_si128(two, _mm_unpackhi_epi64(two, two))).cast_unsigned()
+    #[inline(always)]
+    fn down(self, by: u32) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm256_srlv_epi64(self.0, Self::steps(by)) })
+    }
+
+    #[inline(always)]
+    fn minus_one(self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm256_sub_epi64(self.0, _mm256_set1_epi64x(1)) })
+    }
+
+    #[inline(always)]
+    fn unless_it_meets(self, other: Self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        self & Self(unsafe { _mm256_cmpeq_epi64((self & other).0, _mm256_setzero_si256()) })
+    }
 }

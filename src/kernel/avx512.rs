@@ -8,9 +8,10 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::Kernel;
-use super::avx2::{Avx2, or_up_flips, splat};
+use super::avx2::{Avx2, Axes};
+use super::geometry::{RAYS, Rays};
 use super::layers::{Head, Lanes, Row, Terms};
-use super::rays::RAYS;
+use super::rules::{Masks, span_up};
 
 /// Proof that the CPU has the AVX-512 subsets that every model since Skylake has.
 #[derive(Clone, Copy, Debug)]
@@ -78,19 +79,14 @@ impl Kernel for Avx512 {
     }
 }
 
+/// With a count of leading zeros in each lane, the down-going rays need no mirror.
 #[inline]
 #[target_feature(enable = "avx512f,avx512vl,avx512cd")]
 fn flips(mover: u64, opponent: u64, square: usize) -> u64 {
-    let (movers, opponents) = (splat(mover), splat(opponent));
-    let rays = &RAYS[square % 64];
-
-    // A ray with no stop shifts the bit out, which leaves no end and so no flips.
-    let ray = cast(rays.down);
-    let stops = _mm256_andnot_si256(opponents, ray);
-    let end =
-        _mm256_and_si256(movers, _mm256_srlv_epi64(splat(1 << 63), _mm256_lzcnt_epi64(stops)));
-    let end_and_above = _mm256_sub_epi64(_mm256_setzero_si256(), end);
-    let down = _mm256_and_si256(end_and_above, _mm256_and_si256(ray, opponents));
-
-    or_up_flips(down, movers, opponents, cast(rays.up))
+    let (own, gaps) = (Axes::all(mover), !Axes::held(mover, opponent));
+    let Rays { up, down } = RAYS[square];
+    let zeros = _mm256_lzcnt_epi64(cast((own & Axes::each(down)).masks()));
+    let out_of_reach = _mm256_srlv_epi64(_mm256_set1_epi64x(-1), zeros);
+    let span_down = Axes::each(cast(_mm256_andnot_si256(out_of_reach, cast(down))));
+    (span_up(own, gaps, Axes::each(up)) | span_down.unless_it_meets(gaps)).union() & opponent
 }

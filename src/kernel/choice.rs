@@ -36,11 +36,3 @@ named_choices!(KernelChoice {
     Neon => "neon",
     Simd128 => "simd128",
 });
-
-/// Text that names no [`KernelChoice`].
-pub type ParseKernelError = crate::choice::ChoiceError;
-
-/// A kernel that was asked for by name, and that this CPU cannot run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("this CPU cannot run the {0} kernel; use --kernel auto")]
-pub struct UnsupportedKernel(pub KernelChoice);

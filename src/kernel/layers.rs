@@ -25,6 +25,9 @@ pub(crate) struct Terms {
 pub(crate) const LARGEST_INPUT: i16 = 2047;
 pub(crate) const SQUARE_SHIFT: i32 = 7;
 
+/// A vector multiplication that rounds loses 15 bits, so each factor is raised by this many.
+pub(super) const BEFORE_SQUARING: i32 = (15 - SQUARE_SHIFT) / 2;
+
 /// Hidden sums lose this many bits before they meet the output weights.
 pub(crate) const HIDDEN_SHIFT: i32 = 10;
 

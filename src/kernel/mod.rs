@@ -4,20 +4,25 @@
 //! generic over the token, so the instruction set is chosen once per search and never per node.
 //! [`Portable`] is safe code and defines the right answer for the others.
 //!
-//! Bit `8 * row + column` of a mask is the square a1 + (column, row).
+//! [`geometry`] lays the board out in bits, and [`rules`] derives moves and flips from that.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod choice;
+pub(crate) mod geometry;
 pub(crate) mod layers;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod neon;
 mod portable;
-mod rays;
+mod rules;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 #[cfg(test)]
 mod tests;
 
-pub use choice::{KernelChoice, ParseKernelError, UnsupportedKernel};
+pub use choice::KernelChoice;
 use layers::{Head, Lanes, Row, Terms};
 pub(crate) use portable::Portable;
 
@@ -58,6 +63,13 @@ pub(crate) fn prefetch<T>(value: &T) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
     }
+    #[cfg(target_arch = "aarch64")]
+    #[allow(unsafe_code)]
+    // SAFETY: as above, for every 64-bit ARM CPU.
+    unsafe {
+        let address = std::ptr::from_ref(value);
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(readonly, nostack, preserves_flags));
+    }
     let _ = value;
 }
 
@@ -76,6 +88,10 @@ pub(crate) enum AnyKernel {
     Avx2(avx2::Avx2),
     #[cfg(target_arch = "x86_64")]
     Avx512(avx512::Avx512),
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+    Neon(neon::Neon),
+    #[cfg(target_feature = "simd128")]
+    Simd128(simd128::Simd128),
 }
 
 impl AnyKernel {
@@ -87,6 +103,10 @@ impl AnyKernel {
             avx2::Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
             avx512::Avx512::detect().map(Self::Avx512),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Some(Self::Neon(neon::Neon)),
+            #[cfg(target_feature = "simd128")]
+            Some(Self::Simd128(simd128::Simd128)),
         ]
         .into_iter()
         .flatten()
@@ -104,10 +124,6 @@ impl AnyKernel {
         }
     }
 
-    pub(crate) fn select(choice: KernelChoice) -> Result<Self, UnsupportedKernel> {
-        Self::chosen(choice).ok_or(UnsupportedKernel(choice))
-    }
-
     pub(crate) fn name(self) -> KernelChoice {
         match self {
             Self::Portable(_) => KernelChoice::Portable,
@@ -115,6 +131,10 @@ impl AnyKernel {
             Self::Avx2(_) => KernelChoice::Avx2,
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(_) => KernelChoice::Avx512,
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Self::Neon(_) => KernelChoice::Neon,
+            #[cfg(target_feature = "simd128")]
+            Self::Simd128(_) => KernelChoice::Simd128,
         }
     }
 
@@ -125,6 +145,10 @@ impl AnyKernel {
             Self::Avx2(kernel) => task.run(kernel),
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(kernel) => task.run(kernel),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Self::Neon(kernel) => task.run(kernel),
+            #[cfg(target_feature = "simd128")]
+            Self::Simd128(kernel) => task.run(kernel),
         }
     }
 }

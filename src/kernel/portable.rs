@@ -1,8 +1,9 @@
-//! The kernel in safe, plain Rust, for any CPU.
+//! The kernel in safe Rust, which runs everywhere and is the twin that the others are tested against.
 
 use super::Kernel;
+use super::geometry::{INSIDE, RAYS, STEPS};
 use super::layers::{HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, Row, SQUARE_SHIFT, Terms, WIDTH};
-use super::rays::{RAYS, STEPS, TURNABLE};
+use super::rules::{Bridges, span_down, span_up};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Portable;
@@ -15,30 +16,22 @@ impl Kernel for Portable {
 
     #[inline]
     fn moves(self, mover: u64, opponent: u64) -> u64 {
-        let mut reached = 0;
+        let mut ends = 0;
         for axis in 0..4 {
-            let turnable = opponent & TURNABLE[axis];
-            reached |= beyond_runs(mover, turnable, |discs, steps| discs << (steps * STEPS[axis]));
-            reached |= beyond_runs(mover, turnable, |discs, steps| discs >> (steps * STEPS[axis]));
+            let bridges = Bridges::new(opponent & INSIDE[axis], STEPS[axis]);
+            ends |= bridges.below(mover) | bridges.above(mover);
         }
-        reached & !(mover | opponent)
+        ends & !(mover | opponent)
     }
 
     #[inline]
     fn flips(self, mover: u64, opponent: u64, square: usize) -> u64 {
-        let rays = &RAYS[square % 64];
-        let mut flips = 0;
-        for axis in 0..4 {
-            // The first square of a ray without an opposing disc ends the run; it must be ours.
-            let stops = rays.up[axis] & !opponent;
-            let end = stops & stops.wrapping_neg() & mover;
-            flips |= rays.up[axis] & end.saturating_sub(1);
-
-            let stops = rays.down[axis] & !opponent;
-            let end = (1 << (stops | 1).ilog2()) & stops & mover;
-            flips |= rays.down[axis] & opponent & end.wrapping_neg();
+        let (rays, mut spans) = (&RAYS[square], 0);
+        for (axis, inside) in INSIDE.into_iter().enumerate() {
+            let gaps = !(mover | opponent & inside);
+            spans |= span_up(mover, gaps, rays.up[axis]) | span_down(mover, gaps, rays.down[axis]);
         }
-        flips
+        spans & opponent
     }
 
     #[inline]
@@ -80,16 +73,4 @@ impl Kernel for Portable {
         }
         output
     }
-}
-
-/// The squares just past each run of `turnable` discs that starts beside a disc of `mover`.
-/// A run has at most six discs: two single steps and two double steps cover it.
-#[inline(always)]
-fn beyond_runs(mover: u64, turnable: u64, shift: impl Fn(u64, u32) -> u64) -> u64 {
-    let pairs = turnable & shift(turnable, 1);
-    let mut runs = turnable & shift(mover, 1);
-    runs |= turnable & shift(runs, 1);
-    runs |= pairs & shift(runs, 2);
-    runs |= pairs & shift(runs, 2);
-    shift(runs, 1)
 }

@@ -3,6 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
+use super::geometry::STEPS;
 use super::{AnyKernel, Kernel, KernelChoice, KernelTask, Portable};
 
 /// Boards of every density, most of which no game reaches.
@@ -13,6 +14,21 @@ fn random_boards() -> impl Iterator<Item = (u64, u64)> {
         let (occupied, opposing) = (dense(1 + round % 4), dense(1 + round % 3));
         (occupied & !opposing, occupied & opposing)
     })
+}
+
+/// Each run of one to seven discs with the mover's at its end, also those that wrap round an edge.
+fn single_runs() -> impl Iterator<Item = (u64, u64)> {
+    let steps = STEPS.into_iter().flat_map(|step| [step, 64 - step]);
+    steps.flat_map(|step| (0..64 * 7).map(move |case| (step, case / 7, 1 + case % 7))).map(
+        |(step, start, length)| {
+            let nth = |nth| 1_u64.rotate_left(start + nth * step);
+            (nth(length + 1), (1..=length).map(nth).sum())
+        },
+    )
+}
+
+fn boards() -> impl Iterator<Item = (u64, u64)> {
+    random_boards().chain(single_runs())
 }
 
 fn empty_squares(mover: u64, opponent: u64) -> impl Iterator<Item = usize> {
@@ -35,7 +51,7 @@ fn walked_flips(mover: u64, opponent: u64, square: usize) -> u64 {
 
 #[test]
 fn the_portable_kernel_follows_the_rules() {
-    for (mover, opponent) in random_boards() {
+    for (mover, opponent) in boards() {
         let mut moves = 0;
         for square in empty_squares(mover, opponent) {
             let flips = walked_flips(mover, opponent, square);
@@ -52,7 +68,7 @@ impl KernelTask for CompareWithPortable {
     type Output = ();
 
     fn run<K: Kernel>(self, kernel: K) {
-        for (mover, opponent) in random_boards() {
+        for (mover, opponent) in boards() {
             assert_eq!(kernel.moves(mover, opponent), Portable.moves(mover, opponent));
             for square in empty_squares(mover, opponent) {
                 let expected = Portable.flips(mover, opponent, square);

@@ -1,58 +1,154 @@
-//! The very last move, which is never played: a table counts its flips.
+//! The last empty square, where the move is never played: only the number of its flips matters.
+//!
+//! Every other square holds a disc, so one player's discs tell the whole of a line. Each of the four
+//! lines through the square is gathered into a small number, which looks up what *both* players
+//! would turn on it. So a pass costs no second look.
+//!
+//! ```text
+//!   . . X . . . . .
+//!   . . . O . . . .     line     X O O * X O
+//!   . . . . O . . .     bits     1 0 0 0 1 0
+//!   . . . . . * . .
+//!   . . . . . . X .     X would turn 2, and O would turn 1
+//!   . . . . . . . O
+//! ```
 
-use crate::board::stability::{edge_flips, pack_column};
+use std::hint::select_unpredictable;
+
 use crate::board::{Board, Square};
+use crate::kernel::geometry::{RAYS, STEPS};
 use crate::score::Discs;
 
-/// By the place of the empty square in a full line, then by one side's discs in it: how many discs
-/// that side turns.
-static FLIP_COUNTS: [[u8; 256]; 8] = {
-    let mut counts = [[0; 256]; 8];
-    let mut index = 0;
-    while index < 8 * 256 {
-        let (disc, own) = (1 << (index / 256), index as u8);
-        counts[index / 256][index % 256] = edge_flips(own, !own & !disc, disc).count_ones() as u8;
+/// The mover's score when `square`, the only empty one, is filled by whoever can.
+#[inline(always)]
+pub(super) fn final_move_score(board: Board, square: Square) -> Discs {
+    let mut both = 0;
+    for line in &LINES[square.index()] {
+        both += line.counts[usize::from(line.gather(board.mover.0))];
+    }
+    let [own, other] = both.to_le_bytes().map(i32::from);
+    let lead = 2 * board.mover.len() as i32 - 63;
+    // The mover gets the square by playing there, or by winning when neither can.
+    let without_a_move = select_unpredictable(other > 0, -2 * other - 1, lead >> 31 | 1);
+    Discs(lead + select_unpredictable(own > 0, 2 * own + 1, without_a_move))
+}
+
+/// One line through one square.
+#[derive(Clone, Copy)]
+struct Line {
+    squares: u64,
+    multiplier: u64,
+    shift: u32,
+    /// The part of [`COUNTS`] for this length and this place on the line.
+    counts: &'static [u16; 256],
+}
+
+impl Line {
+    /// The line's share of `discs` as consecutive bits.
+    ///
+    /// The multiplier has one bit for each square, which moves it to its place at the top of the
+    /// product. This is Gerd Isenberg's kindergarten multiplication.
+    #[inline(always)]
+    fn gather(&self, discs: u64) -> u8 {
+        ((discs & self.squares).wrapping_mul(self.multiplier) >> self.shift) as u8
+    }
+
+    const fn through(square: usize, axis: usize) -> Self {
+        let (up, down) = (RAYS[square].up[axis], RAYS[square].down[axis]);
+        // Lines are read toward column h. Against that, h1-a8 would carry into its own product.
+        let (step, before) = match STEPS[axis] {
+            7 => (-7, up),
+            step => (step as i32, down),
+        };
+        let (length, place) = ((up | down).count_ones() + 1, before.count_ones());
+        let (first, shift) = (square as i32 - place as i32 * step, 64 - length);
+        let (mut multiplier, mut nth) = (0, 0);
+        while nth < length as i32 {
+            multiplier |= 1 << (shift as i32 + nth - (first + nth * step));
+            nth += 1;
+        }
+        let counts = COUNTS.split_at(start(length, place)).1.first_chunk().unwrap();
+        Self { squares: up | down, multiplier, shift, counts }
+    }
+}
+
+static LINES: [[Line; 4]; 64] = {
+    let (mut lines, mut index) = ([[Line::through(0, 0); 4]; 64], 0);
+    while index < 64 * 4 {
+        lines[index / 4][index % 4] = Line::through(index / 4, index % 4);
         index += 1;
+    }
+    lines
+};
+
+/// By the length of a line, the empty place on it, and the mover's discs: the mover's flips in the
+/// low byte and the opponent's in the high one. One addition so sums both.
+static COUNTS: [u16; start(9, 0)] = {
+    let (mut counts, mut length) = ([0; _], 1);
+    while length <= 8 {
+        let mut index = 0;
+        while index < length << length {
+            let (place, discs) = (index >> length, index % (1 << length));
+            counts[start(length, place) + discs as usize] =
+                u16::from_le_bytes([turned(discs, length, place), turned(!discs, length, place)]);
+            index += 1;
+        }
+        length += 1;
     }
     counts
 };
 
-/// The two diagonals through each square.
-static DIAGONALS: [[u64; 2]; 64] = {
-    let mut diagonals = [[0; 2]; 64];
-    let mut pair = 0;
-    while pair < 64 * 64 {
-        let (from, to) = (pair / 64, pair % 64);
-        diagonals[from][0] |= ((from / 8 + from % 8 == to / 8 + to % 8) as u64) << to;
-        diagonals[from][1] |= ((from / 8 + to % 8 == to / 8 + from % 8) as u64) << to;
-        pair += 1;
-    }
-    diagonals
-};
-
-/// The score of a board whose only empty square is `square`.
-#[inline(always)]
-pub(super) fn final_move_score(board: Board, square: Square) -> Discs {
-    let lead = 2 * board.mover.len() as i32 - 63;
-    let gain = flip_count(board.mover.0, square);
-    if gain > 0 {
-        return Discs(lead + 1 + 2 * gain);
-    }
-    let loss = flip_count(board.opponent.0, square);
-    Discs(if loss > 0 { lead - 1 - 2 * loss } else { lead + lead.signum() })
+/// Where the counts for the empty `place` on a line of `length` begin.
+const fn start(length: u32, place: u32) -> usize {
+    let shorter = if length > 1 { start(length - 1, length - 1) } else { 0 };
+    shorter + (place << length) as usize
 }
 
-/// How many discs `own` turns on the only empty square. The missing squares of a short diagonal
-/// pass for opposing discs, which is harmless: nothing closes their run.
-#[inline(always)]
-fn flip_count(own: u64, square: Square) -> i32 {
-    let (column, row) = (square.index() % 8, square.index() / 8);
-    let by_column =
-        |line: u64| FLIP_COUNTS[column][(line.wrapping_mul(0x0101_0101_0101_0101) >> 56) as usize];
-    let [rising, falling] = DIAGONALS[square.index()];
-    let count = FLIP_COUNTS[column][usize::from((own >> (8 * row)) as u8)]
-        + FLIP_COUNTS[row][usize::from(pack_column(own >> column))]
-        + by_column(own & rising)
-        + by_column(own & falling);
-    count.into()
+/// On an otherwise full line, a move turns all that lies between it and the nearest of `discs`.
+const fn turned(discs: u32, length: u32, place: u32) -> u8 {
+    let (above, below) = (discs % (1 << length) >> (place + 1), discs % (1 << place));
+    let up = if above == 0 { 0 } else { above.trailing_zeros() };
+    let down = if below == 0 { 0 } else { place - 1 - below.ilog2() };
+    (up + down) as u8
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_pcg::Pcg64Mcg;
+
+    use super::*;
+    use crate::board::SquareSet;
+    use crate::kernel::Portable;
+
+    fn played_out(board: Board, square: Square) -> Discs {
+        let can_move = |board: Board| !board.flips(Portable, square).is_empty();
+        match (can_move(board), can_move(board.pass())) {
+            (true, _) => -board.play(Portable, square).final_score(),
+            (false, true) => board.pass().play(Portable, square).final_score(),
+            (false, false) => board.final_score(),
+        }
+    }
+
+    #[test]
+    fn every_filling_of_every_line_scores_as_if_it_were_played() {
+        let mut rng = Pcg64Mcg::seed_from_u64(1);
+        for square in Square::all() {
+            for line in LINES[square.index()].map(|line| line.squares) {
+                let subsets =
+                    std::iter::successors(Some(line), |&set| Some(set.checked_sub(1)? & line));
+                for own in subsets {
+                    for elsewhere in [0, u64::MAX, rng.random()] {
+                        let mover = SquareSet(own | elsewhere & !line) & !square.set();
+                        let board = Board { mover, opponent: !(mover | square.set()) };
+                        assert_eq!(
+                            final_move_score(board, square),
+                            played_out(board, square),
+                            "{board:?}"
+                        );
+                    }
+                }
+            }
+        }
+    }
 }
