@@ -36,11 +36,10 @@ impl<U: Usage> EngineFlags<U> {
     }
 
     fn flag(spec: &OptionSpec) -> Arg {
-        let help = spec.help.split(" [default").next().unwrap_or_default();
         let flag = Arg::new(spec.flag)
             .long(spec.flag)
             .value_name(spec.placeholder)
-            .help(format!("{help} [default: {}]", U::shown_default(spec)))
+            .help(format!("{} [default: {}]", spec.help, U::shown_default(spec)))
             .hide(usage::is_always_idle::<U>(spec.flag))
             .allow_negative_numbers(true)
             .help_heading("Engine options");
