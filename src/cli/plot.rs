@@ -80,10 +80,6 @@ pub(crate) fn claim(path: &Path) -> anyhow::Result<Destination> {
     Destination::claim(path, true)
 }
 
-pub(crate) fn save(path: &Path, panels: &[Panel]) -> anyhow::Result<()> {
-    claim(path)?.write(svg(panels)?)
-}
-
 pub(crate) fn svg(panels: &[Panel]) -> anyhow::Result<String> {
     let columns = panels.len().max(1);
     let width = LONE_PANEL_WIDTH.max(PANEL_WIDTH * columns as u32);

@@ -152,7 +152,7 @@ fn known_scores_stand_in_for_the_reference() {
 #[test]
 fn pruning_reaches_deeper_at_equal_cost_and_threads_change_no_figure() {
     let folder = Folder::new();
-    let command = "tune --nodes 3000 --positions 70 --confidence 60,100";
+    let command = "tune --nodes 2000 --positions 40 --confidence 60,100";
     let [one, three] = [1, 3].map(|threads| {
         let (mut rows, _) = rows_and_advice(&folder, &format!("{command} --threads {threads}"));
         rows.iter_mut().for_each(|row| row["seconds"] = Value::Null);

@@ -61,7 +61,7 @@ pub(super) struct PositionArgs {
     /// A file of positions or games, - for standard input, or one position [default: built in]
     #[arg(allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
     pub input: Option<String>,
-    /// Use only the first N positions [default: all of INPUT; built in, 62, or 496 at equal cost]
+    /// Use only the first N positions [default: all of INPUT; built in, 62, or 310 at equal cost]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     positions: Option<u32>,
     /// Search to the end of the game, and measure against exact scores

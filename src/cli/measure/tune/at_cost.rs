@@ -23,12 +23,13 @@ use crate::engine::{Engine, Options};
 use crate::score::Confidence;
 use crate::search::Limits;
 
-const BUILT_IN: BuiltIn = BuiltIn { count: 496, solve_empties: 20 };
+/// Ten positions of each stage. With the reference, each costs about 15 times the nodes of one search.
+const BUILT_IN: BuiltIn = BuiltIn { count: 310, solve_empties: 20 };
 
 /// Where all confidences choose one move, its loss changes no comparison, and the dear reference
 /// adds little. So past the first built-in positions only one such in a few is judged, and its loss
 /// counts that many times.
-const ALWAYS_JUDGED: usize = 62;
+const ALWAYS_JUDGED: usize = 31;
 const THINNING: usize = 5;
 
 /// One confidence on one position.
