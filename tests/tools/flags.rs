@@ -9,8 +9,8 @@ use super::common::{PROGRAM, SMALL_ENDGAME};
 const COMMANDS: [&str; 7] = [
     "play --side white --depth 1",
     "solve @endgame --json",
-    "analyze @positions --depth 7 --json",
-    "review @game --depth 6 --json",
+    "analyze @positions --depth 13 --nodes 20000 --json",
+    "review @game --depth 6 --nodes 2000 --json",
     "tune --depth 6 --positions 1 --sample-size 9 --json",
     "tune --nodes 2000 --positions 2 --json",
     "compare --depth 3 --positions 3 --simulations 60 --json",
@@ -68,7 +68,7 @@ fn with_inputs() -> Folder {
     // The first has 14 empty squares, where a solve can prune.
     let game = include_str!("../../src/cli/measure/games.txt").lines().next().unwrap();
     folder.write("endgame", format!("{}\n{SMALL_ENDGAME}\n", &game[..92]));
-    folder.write("positions", format!("{}\n{}\n", &game[..40], &game[..106]));
+    folder.write("positions", format!("{}\n{}\n", &game[..40], &game[..94]));
     folder.write("game", &game[..20]);
     folder
 }
