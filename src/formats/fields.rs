@@ -4,6 +4,7 @@
 use super::error::{FormatError, Remarks, quote};
 use super::record::{Record, XOT_PLIES, one_line};
 use super::result::{Ending, GameResult};
+use super::source::narrow;
 use crate::board::{Color, Position};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,7 +134,9 @@ fn names_xot(text: &str) -> bool {
 fn parse_winner(text: &str, record: &Record) -> Option<GameResult> {
     let sides = [Color::Black, Color::White];
     let named = sides.into_iter().find(|&side| record.player(side).name == text);
-    match text.to_ascii_lowercase().as_str() {
+    // A spreadsheet may have made `1.0` of a number.
+    let number = narrow(text).parse::<f64>().map(|number| number.to_string());
+    match number.unwrap_or_else(|_| text.to_ascii_lowercase()).as_str() {
         _ if named.is_some() => named.map(GameResult::won_by),
         "1" | "black" => Some(GameResult::won_by(Color::Black)),
         "-1" | "white" => Some(GameResult::won_by(Color::White)),

@@ -27,11 +27,13 @@ pub(super) fn read(first: &str, source: &mut Source<'_>) -> Result<Record, Forma
         lines.push(line);
     }
     let rows: Result<Vec<_>, _> = lines.iter().map(|line| read_row(line).ok_or(line)).collect();
-    let beside = rows.iter().flatten().find_map(|row| mover_in(&row.panel));
+    let beside = rows.as_ref().ok().and_then(|rows| {
+        let after_last = board::lone_mover(&rows.last()?.panel);
+        rows.iter().find_map(|row| mover_in(&row.panel)).or(after_last)
+    });
     let mover = read_below(source, beside);
 
     let mut rows = rows.map_err(|line| FormatError::unexpected(line, "a row of 8 cells"))?;
-    let last_panel = rows.last().and_then(|row| board::lone_mover(&row.panel));
     if rows.first().is_some_and(|row| row.index == Some(7)) {
         rows.reverse();
     }
@@ -51,7 +53,7 @@ pub(super) fn read(first: &str, source: &mut Source<'_>) -> Result<Record, Forma
     if cells.contains(['X', 'x']) {
         cells = cells.replace('*', "-");
     }
-    let mover = mover.or(last_panel).ok_or(ParsePositionError::NoMover)?;
+    let mover = mover.ok_or(ParsePositionError::NoMover)?;
     Ok(Game::new(format!("{cells} {}", mover.letter()).parse()?).into())
 }
 
@@ -59,7 +61,7 @@ pub(super) fn read(first: &str, source: &mut Source<'_>) -> Result<Record, Forma
 fn read_below(source: &mut Source<'_>, beside: Option<Color>) -> Option<Color> {
     source.take_at_hand(|line| is_letters(line).then_some(()));
     beside.or_else(|| {
-        source.take_at_hand(|line| {
+        source.take(|line| {
             let is_sentence = !board::has_cells(line) && !fits(line);
             board::lone_mover(line).or_else(|| mover_in(line).filter(|_| is_sentence))
         })

@@ -96,7 +96,9 @@ impl<'a> Reader<'a> {
 }
 
 fn buffered<'a>(bytes: impl Read + Send + 'a) -> BufReader<Bytes<'a>> {
-    BufReader::new(Box::new(bytes))
+    /// What a pipe holds, so that a live reader sees all that has been sent.
+    const CAPACITY: usize = 1 << 16;
+    BufReader::with_capacity(CAPACITY, Box::new(bytes))
 }
 
 impl Iterator for Reader<'_> {

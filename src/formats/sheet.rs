@@ -10,7 +10,7 @@ use super::error::{FormatError, Remarks, quote};
 use super::fields::{Field, Fields};
 use super::pgn;
 use super::record::Record;
-use super::source::{Source, narrow};
+use super::source::{Source, is_comment, narrow};
 use super::transcript;
 use crate::board::Move;
 
@@ -18,6 +18,8 @@ const DELIMITERS: [u8; 4] = *b",;\t|";
 
 /// A quote that stays open for more lines than this is a mistake, and must not swallow the file.
 const MOST_LINES_IN_A_ROW: usize = 50;
+
+const MOST_NAMED_COLUMNS: usize = 20;
 
 #[derive(Default)]
 pub(super) struct Sheet {
@@ -30,6 +32,7 @@ struct Header {
     /// An index into [`DELIMITERS`].
     delimiter: usize,
     columns: Vec<(Field, usize)>,
+    width: usize,
 }
 
 /// Whether `line` is Excel's `sep=,`. The header shows the delimiter as well.
@@ -55,7 +58,10 @@ impl Sheet {
         }
         let candidates = delimiters_in(line).map(|delimiter| {
             let labels = self.split(line, delimiter);
-            (Header { delimiter, columns: Field::among(labels.iter()) }, labels)
+            (
+                Header { delimiter, columns: Field::among(labels.iter()), width: labels.len() },
+                labels,
+            )
         });
         let Some((header, labels)) = candidates.max_by_key(|(header, _)| header.columns.len())
         else {
@@ -70,8 +76,13 @@ impl Sheet {
         let is_unused = |&(index, label): &(usize, &str)| {
             !label.trim().is_empty() && header.columns.iter().all(|&(_, used)| used != index)
         };
-        let unused: Vec<_> =
-            labels.iter().enumerate().filter(is_unused).map(|(_, label)| quote(label)).collect();
+        let unused: Vec<_> = labels
+            .iter()
+            .enumerate()
+            .filter(is_unused)
+            .map(|(_, label)| quote(label))
+            .take(MOST_NAMED_COLUMNS)
+            .collect();
         if has_record && !unused.is_empty() {
             remarks.add(format_args!("columns that are not used: {unused:?}"));
         }
@@ -91,8 +102,9 @@ impl Sheet {
             Ok(cells) => cells,
             Err(error) => return Some(Err(error)),
         };
+        let header = self.header.as_ref()?;
         let mut fields = Fields::default();
-        for &(field, index) in &self.header.as_ref()?.columns {
+        for &(field, index) in &header.columns {
             fields.set(field, cells.get(index).unwrap_or_default());
         }
         // A column called `moves` may only count them.
@@ -106,6 +118,12 @@ impl Sheet {
                 None if !fields.has(Field::Moves) && !fields.has(Field::Board) => return None,
                 None => {}
             }
+        }
+        // A delimiter without quotes would else cut the moves short, or shift the names.
+        let is_stray =
+            |cell: &&str| !(cell.trim().is_empty() || is_score(cell) || is_comment(cell));
+        if let Some(stray) = cells.iter().skip(header.width).find(is_stray) {
+            return Some(Err(FormatError::unexpected(stray, "no more cells than the header has")));
         }
         Some(read_cells(&fields, &cells, &mut source.remarks))
     }
@@ -124,7 +142,7 @@ impl Sheet {
             if self.header.is_none() {
                 remarks
                     .add(format_args!("there is no header, so only column {} is used", index + 1));
-                self.header = Some(Header { delimiter, columns: Vec::new() });
+                self.header = Some(Header { delimiter, columns: Vec::new(), width: usize::MAX });
             }
             Some(read_cells(&fields, &cells, remarks))
         })
@@ -189,19 +207,23 @@ fn record_cell(cells: &StringRecord) -> Option<(Field, usize)> {
     (transcript::count_squares(cell) > 1).then_some((Field::Moves, index))
 }
 
+/// Whether `cell` starts like `g8:+18`.
+fn is_score(cell: &str) -> bool {
+    board::bare(cell)
+        .split_once(':')
+        .is_some_and(|(choice, _)| choice.trim().parse::<Move>().is_ok())
+}
+
 fn read_cells(
     fields: &Fields,
     cells: &StringRecord,
     remarks: &mut Remarks,
 ) -> Result<Record, FormatError> {
     let mut record = read_fields(fields, remarks)?;
-    let is_score = |cell: &&str| {
-        let choice = board::bare(cell).split_once(':').map(|(choice, _)| choice.trim());
-        choice.is_some_and(|choice| choice.parse::<Move>().is_ok())
-    };
     if record.game.plies().is_empty() && record.known.is_empty() {
         let scores =
-            narrow(&cells.iter().filter(is_score).collect::<Vec<_>>().join(";")).into_owned();
+            narrow(&cells.iter().filter(|cell| is_score(cell)).collect::<Vec<_>>().join(";"))
+                .into_owned();
         record.known = board::read_scores(scores.split(board::SEPARATORS), record.game.position())?;
     }
     Ok(record)

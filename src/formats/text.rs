@@ -145,7 +145,8 @@ impl<'a> TextRecords<'a> {
         let text = board::bare(without_comment(&text));
         let is_game = |text: &str| board::has_cells(text) || transcript::starts(text);
         let labelled = message::split_label(text).filter(|&(_, value)| is_game(value));
-        let (name, text) = labelled.filter(|_| !board::starts(text)).unwrap_or((None, text));
+        let labelled = labelled.filter(|_| !board::starts(text));
+        let (name, text) = labelled.unwrap_or((None, text));
 
         let outcome = if board::starts(text) {
             self.read_board(text)
@@ -165,7 +166,9 @@ impl<'a> TextRecords<'a> {
         if let Some(name) = name {
             record.event = one_line(name);
         }
-        self.source.take_at_hand(|line| message::read_players(line, &mut record));
+        if labelled.is_some() || self.heading.is_some() {
+            self.source.take_at_hand(|line| message::read_players(line, &mut record));
+        }
         Ok(record)
     }
 

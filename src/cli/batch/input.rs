@@ -69,7 +69,11 @@ impl Input {
 
     /// Like [`open`](Self::open), but a pipe or a terminal is answered line by line.
     pub(crate) fn serve(input: &str) -> anyhow::Result<Self> {
-        let is_stream = input == "-" || Path::new(input).metadata().is_ok_and(|it| !it.is_file());
+        let is_stream = match input {
+            // Where standard input has a path, it may turn out to be a file.
+            "-" => !Path::new("/dev/stdin").is_file(),
+            path => Path::new(path).metadata().is_ok_and(|found| !found.is_file()),
+        };
         let input = Self::open(input)?;
         Ok(if is_stream { Self { reader: input.reader.live(), ..input } } else { input })
     }

@@ -123,6 +123,7 @@ fn what_is_ambiguous_or_damaged_is_refused_with_its_cause() {
         ("[Variant \"anti\"]\n1. f5 *".into(), "the usual rules"),
         ("id,moves\n1,".into(), "no moves"),
         ("id,moves\n1,\"f5".into(), "a quote is never closed"),
+        ("id,moves\n1,f5,d6".into(), "no more cells than the header"),
         ("#NAME?,4".into(), "formula"),
         ("Date: today".into(), "no moves"),
         (r#"{"position":{"size":6,"moves":[]}}"#.into(), "size 8"),
