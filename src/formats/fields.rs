@@ -126,7 +126,7 @@ impl Fields {
     }
 }
 
-fn names_xot(text: &str) -> bool {
+pub(super) fn names_xot(text: &str) -> bool {
     text.split(|c: char| !c.is_alphabetic()).any(|word| word.eq_ignore_ascii_case("xot"))
 }
 

@@ -11,7 +11,7 @@ use super::transcript::{self, START, count_squares};
 use super::{NESTING_LIMIT, SIZE_LIMIT, board, tree};
 use crate::board::{Color, Game, Move, Position};
 
-/// The tags that matter here. Meeting one again also shows that a game without moves has ended.
+/// The tags that matter here.
 const TAGS: [(&str, Field); 8] = [
     ("Event", Field::Event),
     ("Date", Field::Date),
@@ -97,7 +97,10 @@ impl Pgn {
     fn goes_on_with(&self, line: &str) -> bool {
         let line = line.trim();
         if is_tag(line) {
-            let is_repeat = kept_tag(line).is_some_and(|field| self.tags.has(field));
+            // Meeting one of these again shows that a game without moves has ended.
+            let once = [Field::Event, Field::Black, Field::White, Field::Start];
+            let is_repeat =
+                kept_tag(line).is_some_and(|it| once.contains(&it) && self.tags.has(it));
             return self.is_tagged && !self.has_moves && !is_repeat;
         }
         if line.is_empty() || self.in_comment || is_result(line) {

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::error::{FormatError, Remarks};
-use super::fields::Field;
+use super::fields::{Field, names_xot};
 use super::record::{Note, Record, XOT_PLIES, one_line};
 use super::tree::Tree;
 use crate::board::{Color, Game, Move, ParseMoveError, ParsePositionError, Position, Square};
@@ -32,7 +32,12 @@ pub(super) fn read(tree: &Tree, remarks: &mut Remarks) -> Result<Record, FormatE
             return Err(FormatError::unexpected(name, "no set-up after the first move"));
         }
     }
-    tree.fields(&FIELDS, str::to_owned).describe(record, remarks)
+    let mut fields = tree.fields(&FIELDS, str::to_owned);
+    // No other opening changes the rules, whatever it is called.
+    if !fields.get(Field::Variant).is_some_and(names_xot) {
+        fields.set(Field::Variant, "");
+    }
+    fields.describe(record, remarks)
 }
 
 fn check_rules(tree: &Tree) -> Result<(), FormatError> {

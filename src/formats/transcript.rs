@@ -38,7 +38,7 @@ pub(super) fn split_name(line: &str) -> Option<(&str, &str)> {
 
     let word = name.split(|c: char| !c.is_alphanumeric()).next()?;
     let is_word = !word.is_empty() && word.chars().all(char::is_alphabetic);
-    let is_long_enough = name.chars().filter(|c| c.is_alphabetic()).count() > 2 || !name.is_ascii();
+    let is_long_enough = name.len() > 2 || gap.len() > 1;
     let stands_out = gap != " " || moves.len() > 2 && !name.starts_with(char::is_lowercase);
     let is_name = is_word && is_long_enough && word.parse::<Move>().is_err() && stands_out;
     (!moves.is_empty() && !gap.is_empty() && is_name && count_squares(name) < 2)

@@ -57,6 +57,9 @@ pub(super) fn samples() -> Vec<String> {
         "+f5-d6+c3-d3: -04 10".into(),
         "F5d6C3d3        Parallel, with f4".into(),
         "f5d6c3d3 Tiger".into(),
+        "f5d6c3d3   Ox".into(),
+        "[Date \"1\"]\n[Date \"2\"]\nf5d6c3d3 *".into(),
+        "(;GM[2]ON[Anti-Tiger];B[fe];W[df];B[cc];W[dc])".into(),
         "Tiger: f5d6c3d3".into(),
         "Shared from an app\nDate: Mon 14:00\n\nMove sequence: f5d6c3d3\n\nA  (B)  4:4  (W)  B"
             .into(),
