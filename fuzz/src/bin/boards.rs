@@ -1,0 +1,6 @@
+//! Boards on one line and in rows, and OBF.
+#![no_main]
+
+use libfuzzer_sys::{Corpus, fuzz_target};
+
+fuzz_target!(|bytes: &[u8]| -> Corpus { outflank_fuzz::read_without(b"({\"", bytes) });
