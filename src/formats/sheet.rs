@@ -21,10 +21,12 @@ const MOST_LINES_IN_A_ROW: usize = 50;
 
 const MOST_NAMED_COLUMNS: usize = 20;
 
+type Splitter = csv::Reader<Cursor<Vec<u8>>>;
+
 #[derive(Default)]
 pub(super) struct Sheet {
     /// One for each delimiter, made when it is first needed.
-    splitters: [Option<Box<csv::Reader<Cursor<Vec<u8>>>>>; DELIMITERS.len()],
+    splitters: [Option<Box<Splitter>>; DELIMITERS.len()],
     header: Option<Header>,
 }
 
