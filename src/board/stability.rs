@@ -40,8 +40,9 @@ impl Stability {
         let never_safe = !(inner | self.on_edges(board.empties().0, discs));
         let mut doubtful = never_safe | inner;
         loop {
-            let mut at_risk = 0;
-            for axis in 0..4 {
+            // Four terms of one shape would be made a vector, and each round would wait for that.
+            let mut at_risk = open[0] & (doubtful & doubtful >> 2) << 1;
+            for axis in 1..4 {
                 at_risk |= open[axis] & doubtful << STEPS[axis] & doubtful >> STEPS[axis];
             }
             let still_doubtful = never_safe | inner & at_risk;

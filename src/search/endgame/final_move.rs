@@ -1,7 +1,7 @@
 //! The last empty square, where the move is never played: only the number of its flips matters.
 //!
 //! Every other square holds a disc, so one player's discs tell the whole of a line. Each of the four
-//! lines through the square is gathered into a small number, which looks up what *both* players
+//! lines through the square is gathered into a byte, which looks up what *both* players
 //! would turn on it. So a pass costs no second look.
 //!
 //! ```text
@@ -38,19 +38,18 @@ pub(super) fn final_move_score(board: Board, square: Square) -> Discs {
 struct Line {
     squares: u64,
     multiplier: u64,
-    shift: u32,
     /// The part of [`COUNTS`] for this length and this place on the line.
     counts: &'static [u16; 256],
 }
 
 impl Line {
-    /// The line's share of `discs` as consecutive bits.
+    /// The line's share of `discs` as the highest bits of a byte. The other bits mean nothing.
     ///
     /// The multiplier has one bit for each square, which moves it to its place at the top of the
     /// product. This is Gerd Isenberg's kindergarten multiplication.
     #[inline(always)]
     fn gather(&self, discs: u64) -> u8 {
-        ((discs & self.squares).wrapping_mul(self.multiplier) >> self.shift) as u8
+        ((discs & self.squares).wrapping_mul(self.multiplier) >> 56) as u8
     }
 
     const fn through(square: usize, axis: usize) -> Self {
@@ -67,8 +66,8 @@ impl Line {
             multiplier |= 1 << (shift as i32 + nth - (first + nth * step));
             nth += 1;
         }
-        let counts = COUNTS.split_at(start(length, place)).1.first_chunk().unwrap();
-        Self { squares: up | down, multiplier, shift, counts }
+        let counts = &COUNTS[length as usize - 1][place as usize];
+        Self { squares: up | down, multiplier, counts }
     }
 }
 
@@ -83,26 +82,17 @@ static LINES: [[Line; 4]; 64] = {
 
 /// By the length of a line, the empty place on it, and the mover's discs: the mover's flips in the
 /// low byte and the opponent's in the high one. One addition so sums both.
-static COUNTS: [u16; start(9, 0)] = {
-    let (mut counts, mut length) = ([0; _], 1);
-    while length <= 8 {
-        let mut index = 0;
-        while index < length << length {
-            let (place, discs) = (index >> length, index % (1 << length));
-            counts[start(length, place) + discs as usize] =
-                u16::from_le_bytes([turned(discs, length, place), turned(!discs, length, place)]);
-            index += 1;
-        }
-        length += 1;
+static COUNTS: [[[u16; 256]; 8]; 8] = {
+    let (mut counts, mut index) = ([[[0; 256]; 8]; 8], 0);
+    while index < 8 * 8 * 256 {
+        let (length, place, byte) = (index / (8 * 256) + 1, index / 256 % 8, index % 256);
+        let discs = byte >> (8 - length);
+        counts[length as usize - 1][place as usize][byte as usize] =
+            u16::from_le_bytes([turned(discs, length, place), turned(!discs, length, place)]);
+        index += 1;
     }
     counts
 };
-
-/// Where the counts for the empty `place` on a line of `length` begin.
-const fn start(length: u32, place: u32) -> usize {
-    let shorter = if length > 1 { start(length - 1, length - 1) } else { 0 };
-    shorter + (place << length) as usize
-}
 
 /// On an otherwise full line, a move turns all that lies between it and the nearest of `discs`.
 const fn turned(discs: u32, length: u32, place: u32) -> u8 {
