@@ -1,0 +1,41 @@
+# shellcheck shell=bash
+# What the jobs share. Each job installs what it lacks, so it can be run alone.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+export OUTFLANK_DATA=${OUTFLANK_DATA:-$PWD/../shared/data}
+tools=${OUTFLANK_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/outflank-ci}
+built=${CARGO_TARGET_DIR:-$PWD/target}
+export PATH="$tools/python/bin:$tools/linters/bin:$PATH:/usr/games"
+mkdir -p "$tools"
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+step() {
+    printf '\n-- %s\n' "$*"
+    "$@"
+}
+
+fail() {
+    echo "error: $*" >&2
+    exit 1
+}
+
+# same WHAT EXPECTED FOUND
+same() {
+    [[ -n $2 && $2 == "$3" ]] || fail "$1: expected '$2', found '$3'"
+    echo "$1: $3"
+}
+
+# Drops what differs from run to run, and from system to system, in lines of JSON.
+untimed() {
+    sed -E 's/,?"(seconds|nps)":[^,}]*//g; s/\r$//'
+}
+
+# The program as `cargo test` builds it, which the other platforms are compared with.
+native() {
+    cargo run --quiet --locked -- "$@"
+}
+
+# shellcheck source=.ci/tools.sh
+source .ci/tools.sh

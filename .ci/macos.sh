@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# The program and its tests type-check for macOS. Linking them would take Apple's tools.
+# shellcheck source=.ci/common.sh
+source "$(dirname "$0")/common.sh"
+
+step cross aarch64-apple-darwin clippy --locked --all-targets -- -D warnings

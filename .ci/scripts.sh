@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# The Python and shell scripts, and the workflow.
+# shellcheck source=.ci/common.sh
+source "$(dirname "$0")/common.sh"
+
+need python linters
+step ruff check
+step ruff format --check
+step mypy
+step cargo build --quiet --locked
+step pytest -q tests/scripts
+mapfile -t shell_scripts < <(find .ci scripts tests -name '*.sh')
+step shellcheck --external-sources .ci/run "${shell_scripts[@]}"
+step actionlint .github/workflows/*.yml

@@ -1,0 +1,86 @@
+# shellcheck shell=bash disable=SC2154 # `tools` and `built` come from common.sh.
+# Outside tools. `need NAME...` installs those that are missing, or waits for whoever is doing so.
+
+need() {
+    local name
+    for name; do
+        (
+            flock 9
+            "install_$name"
+        ) 9>"$tools/$name.lock"
+    done
+}
+
+debian() {
+    if dpkg -s "$@" >/dev/null 2>&1; then return; fi
+    (
+        flock 9
+        export DEBIAN_FRONTEND=noninteractive
+        apt-get update -qq
+        apt-get install -qq --no-install-recommends "$@" >/dev/null
+    ) 9>"$tools/apt.lock"
+}
+
+# conda_forge FOLDER PACKAGE...
+conda_forge() {
+    local folder=$tools/$1
+    shift
+    if [[ -e $folder/complete ]]; then return; fi
+    command -v micromamba >/dev/null || fail "install $*, or micromamba to fetch that"
+    rm -rf "$folder"
+    micromamba create --quiet --yes --no-deps --prefix "$folder" --channel conda-forge "$@"
+    touch "$folder/complete"
+}
+
+install_front_ends() { debian grhino quarry xvfb xdotool openbox imagemagick; }
+install_qemu() { debian qemu-user; }
+install_arm() { debian gcc-aarch64-linux-gnu libc6-dev-arm64-cross; }
+install_windows() { debian gcc-mingw-w64-x86-64-win32 wine wine64; }
+install_node() { command -v node >/dev/null || debian nodejs; }
+
+install_linters() {
+    command -v shellcheck >/dev/null || debian shellcheck
+    command -v actionlint >/dev/null || conda_forge linters actionlint
+}
+
+install_python() {
+    [[ -x $tools/python/bin/pip ]] || python3 -m venv "$tools/python"
+    "$tools/python/bin/pip" install -q --disable-pip-version-check -r scripts/requirements-dev.txt
+}
+
+rust_version=$(rustc --version | cut -d ' ' -f 2)
+std_source=$(rustc --print sysroot)/lib/rustlib/src/rust/library
+[[ -d $std_source ]] || std_source=$tools/rust-src-$rust_version/lib/rustlib/src/rust/library
+
+install_std_source() {
+    [[ -f $std_source/Cargo.lock ]] || conda_forge "rust-src-$rust_version" "rust-src=$rust_version"
+}
+
+# with_own_std TARGET COMMAND ARGUMENT...: cargo, which first compiles the standard library.
+with_own_std() {
+    need std_source
+    local crates=std
+    [[ $1 != wasm* ]] || crates=std,panic_abort
+    RUSTC_BOOTSTRAP=1 __CARGO_TESTS_ONLY_SRC_ROOT=$std_source cheaply "$1" "$2" "-Zbuild-std=$crates" "${@:3}"
+}
+
+# cross TARGET COMMAND ARGUMENT...: cargo for a target, whether or not `rustup` has added it.
+cross() {
+    if [[ -d $(rustc --print target-libdir --target "$1") ]]; then
+        cheaply "$@"
+    else
+        with_own_std "$@"
+    fi
+}
+
+# Only our own code is worth optimising for a check, and nothing here is built twice.
+cheaply() {
+    CARGO_INCREMENTAL=0 cargo "$2" --quiet --target "$1" --target-dir "$built/cross" \
+        --config 'profile.dev.package."*".opt-level=0' "${@:3}"
+}
+
+# probe TARGET COMMAND ARGUMENT...: the same for the crate in .ci/probe, with our locked versions.
+probe() {
+    cp Cargo.lock .ci/probe/
+    "${builder:-cross}" "$1" "$2" --manifest-path .ci/probe/Cargo.toml "${@:3}"
+}
