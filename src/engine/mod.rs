@@ -281,8 +281,7 @@ impl Engine {
 }
 
 fn mcts_settings(options: &Options) -> mcts::Settings {
-    let Options { mcts_policy: policy, mcts_leaf: leaf, exploration, seed, .. } = *options;
-    mcts::Settings { policy, leaf, exploration: exploration as f32, seed }
+    mcts::Settings::new(options.mcts_policy, options.mcts_leaf, options.exploration, options.seed)
 }
 
 fn select_kernel(options: &Options) -> Result<AnyKernel, EngineError> {

@@ -141,10 +141,13 @@ pub(crate) static OPTION_SPECS: [OptionSpec; 16] = [
         flag: "exploration",
         uci: Some("Exploration"),
         placeholder: "C",
-        help: "The exploration constant of ucb1",
+        help: "The exploration constant of ucb1 and puct; auto suits it to the leaf",
         kind: OptionKind::Text,
-        get: |options| options.exploration.to_string(),
-        set: |options, text| real(text, 100.0).map(|constant| options.exploration = constant),
+        get: |options| or_auto(options.exploration),
+        set: |options, text| {
+            unless_auto(text, |text| real(text, 100.0))
+                .map(|constant| options.exploration = constant)
+        },
     },
     OptionSpec {
         flag: "multipv",

@@ -41,8 +41,8 @@ pub struct Options {
     pub mcts_policy: Policy,
     /// How MCTS values a leaf.
     pub mcts_leaf: Leaf,
-    /// The exploration constant of MCTS, from 0 to 100.
-    pub exploration: f64,
+    /// The exploration constant of MCTS, from 0 to 100. None suits it to the policy and the leaf.
+    pub exploration: Option<f64>,
     /// How many of the best moves get a score; [`ALL_MOVES`](Self::ALL_MOVES) for all.
     pub multipv: usize,
     /// The seed of every random choice.
@@ -82,7 +82,7 @@ impl Default for Options {
             algorithm: Algorithm::Alphabeta,
             mcts_policy: Policy::Ucb1,
             mcts_leaf: Leaf::Playout,
-            exploration: std::f64::consts::SQRT_2,
+            exploration: None,
             multipv: 1,
             seed: 1,
             weights: None,

@@ -196,7 +196,14 @@ fn mcts_repeats_with_one_seed_and_not_with_another() {
 
 #[test]
 fn mcts_spends_exactly_its_budget_on_any_number_of_threads_and_in_a_full_tree() {
-    for words in ["threads=1", "threads=4", "mcts-policy=ucb1-tuned", "mcts-leaf=eval"] {
+    for words in [
+        "threads=1",
+        "threads=4",
+        "mcts-policy=ucb1-tuned",
+        "mcts-leaf=eval",
+        "mcts-policy=puct",
+        "mcts-policy=puct mcts-leaf=eval threads=4",
+    ] {
         let mut engine = engine(&format!("algorithm=mcts multipv=all {words}"));
         let report = simulate(&mut engine, Position::START, 30_000);
         assert_eq!((report.nodes, visits(&report).iter().sum()), (30_000, 30_000), "{words}");
@@ -225,7 +232,7 @@ fn mcts_keeps_its_tree_between_moves_but_not_between_games() {
 #[test]
 fn mcts_proves_the_wins_draws_and_losses_of_small_endgames() {
     let mut outcomes = std::collections::BTreeSet::new();
-    for (leaf, empties) in [("playout", 5), ("eval", 12)] {
+    for (leaf, empties) in [("playout", 5), ("eval", 12), ("eval mcts-policy=puct", 12)] {
         let (mut mcts, mut solver) =
             (engine(&format!("algorithm=mcts mcts-leaf={leaf}")), engine(""));
         for position in random_positions(9, empties).take(100) {
@@ -238,4 +245,20 @@ fn mcts_proves_the_wins_draws_and_losses_of_small_endgames() {
         }
     }
     assert_eq!(outcomes.len(), 3);
+}
+
+#[test]
+fn priors_beat_plain_uct_with_as_many_simulations() {
+    let mut players = ["puct", "ucb1"]
+        .map(|policy| engine(&format!("algorithm=mcts mcts-leaf=eval mcts-policy={policy}")));
+    let mut lead = 0;
+    for (mut position, first) in random_positions(10, 56).zip([0, 1, 0, 1, 0, 1]) {
+        let puct = [position.side_to_move(), !position.side_to_move()][first];
+        while !position.is_over() {
+            let player = &mut players[usize::from(position.side_to_move() != puct)];
+            position = position.play(simulate(player, position, 50).best_move().unwrap()).unwrap();
+        }
+        lead += position.final_score(puct).0.signum();
+    }
+    assert!(lead >= 4, "{lead}");
 }

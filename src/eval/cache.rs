@@ -75,7 +75,7 @@ pub(crate) struct CachedEvaluator<'a, K> {
 impl<K: Kernel> CachedEvaluator<'_, K> {
     #[inline(always)]
     pub(crate) fn parent(&self, board: Board) -> Parent {
-        self.evaluator.reader.parent(board)
+        self.evaluator.parent(board)
     }
 
     #[inline(always)]

@@ -51,9 +51,15 @@ impl Evaluator<'_> {
         )
     }
 
-    /// The same for a `board` one move after `parent`, but cheaper.
+    /// What the evaluations of the children of `board` have in common.
     #[inline(always)]
-    pub(super) fn evaluate_child(
+    pub(crate) fn parent(&self, board: Board) -> Parent {
+        self.reader.parent(board)
+    }
+
+    /// Like [`evaluate`](Self::evaluate) for a `board` one move after `parent`, but cheaper.
+    #[inline(always)]
+    pub(crate) fn evaluate_child(
         &self,
         kernel: impl Kernel,
         parent: &Parent,
@@ -137,7 +143,7 @@ impl KernelTask for ScoreMoves<'_> {
         kernel.accelerate(
             #[inline(always)]
             || {
-                let (parent, mut scored) = (evaluator.reader.parent(board), ScoredMoves::new());
+                let (parent, mut scored) = (evaluator.parent(board), ScoredMoves::new());
                 for square in board.moves(kernel) {
                     let child = board.play(kernel, square);
                     scored.push((square, -evaluator.evaluate_child(kernel, &parent, child)));

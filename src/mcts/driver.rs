@@ -8,8 +8,11 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
 use super::leaf::Appraiser;
+use super::policy::Policy;
+use super::settings::Settings;
 use super::simulation::Simulator;
-use super::{Leaf, Policy, Tree, summary};
+use super::summary;
+use super::tree::Tree;
 use crate::board::Position;
 use crate::eval::Weights;
 use crate::kernel::{Kernel, KernelTask};
@@ -32,14 +35,6 @@ const FIRST_REPORT: u64 = 1024;
 /// Fewer simulations are over before another thread has started.
 const FEWEST_TO_SHARE: u64 = 256;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Settings {
-    pub policy: Policy,
-    pub leaf: Leaf,
-    pub exploration: f32,
-    pub seed: u64,
-}
-
 /// A search of a game that is not over.
 pub(crate) struct MctsSearch<'a, 'm> {
     pub position: Position,
@@ -59,7 +54,7 @@ impl KernelTask for MctsSearch<'_, '_> {
     fn run<K: Kernel>(self, kernel: K) -> Report {
         // A root with only some of its moves is of no use to another search, nor the reverse.
         let is_narrowed = self.limits.moves_in(self.position) != self.position.legal_moves();
-        if self.settings.policy == Policy::Flat || is_narrowed {
+        if self.settings.rule.policy == Policy::Flat || is_narrowed {
             self.tree.clear();
         }
         self.tree.move_root(self.position.board(), || {
@@ -69,7 +64,8 @@ impl KernelTask for MctsSearch<'_, '_> {
         let (search, taken) = (&self, &AtomicU64::new(0));
         let mut cache = SolverCache::new();
         let mut simulator = search.simulator(kernel, &mut cache, 0);
-        simulator.expand_with(search.tree.root(), &mut search.limits.moves_in(search.position));
+        let choices = search.limits.moves_in(search.position);
+        simulator.expand_with(search.tree.root(), search.position.board(), choices);
 
         threads::scope(|scope| {
             let _halt = search.monitor.halt_when_dropped();
@@ -170,7 +166,7 @@ impl MctsSearch<'_, '_> {
 
     fn report(&self) -> Report {
         let deepest = self.limits.depth.unwrap_or(u32::MAX).max(1);
-        let lines = summary::lines(self.tree, self.settings.policy, self.lines, deepest);
+        let lines = summary::lines(self.tree, self.settings.rule.policy, self.lines, deepest);
         Report {
             position: self.position,
             depth: lines[0].moves.iter().map(|choice| choice.discs_placed()).sum(),

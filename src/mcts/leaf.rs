@@ -1,10 +1,11 @@
 //! What a position at the edge of the tree is worth.
 
+use arrayvec::ArrayVec;
 use rand::Rng;
 use rand_pcg::Pcg64Mcg;
 
-use super::node::Value;
-use crate::board::Board;
+use super::node::{Candidate, Value};
+use crate::board::{Board, Move};
 use crate::choice::named_choices;
 use crate::eval::Evaluator;
 use crate::kernel::Kernel;
@@ -15,6 +16,8 @@ use crate::search::Solver;
 const SOLVED_EMPTIES: u32 = 10;
 /// An estimate of this many discs gives odds of e to 1.
 const DISCS_PER_LOGIT: f32 = 4.0;
+/// A move that looks this many discs worse has a prior that is e times smaller.
+const PRIOR_TEMPERATURE: f32 = 4.5;
 
 /// How MCTS values a position at the edge of its tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,13 +54,41 @@ impl<K: Kernel> Appraiser<'_, K> {
             Leaf::Playout => Appraisal::Sampled(Value::of_result(self.playout(board))),
             Leaf::Eval => {
                 let estimate = self.evaluator.evaluate(self.kernel, board);
-                if board.empties().len() <= SOLVED_EMPTIES {
+                if self.solves(board) {
                     Appraisal::Proven(self.solver.solve(board, estimate.result_at_most()))
                 } else {
                     Appraisal::Sampled(Value::of_estimate(estimate, win_chance(estimate)))
                 }
             }
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn solves(&self, board: Board) -> bool {
+        self.leaf == Leaf::Eval && board.empties().len() <= SOLVED_EMPTIES
+    }
+
+    /// Gives each move on `board` the reward that the evaluation expects, and a prior by softmax.
+    #[inline(always)]
+    pub(super) fn weigh(&self, board: Board, candidates: &mut [Candidate]) {
+        let parent = self.evaluator.parent(board);
+        let mut scores = ArrayVec::<Estimate, 64>::new();
+        for candidate in candidates.iter() {
+            scores.push(match candidate.choice {
+                Move::Place(square) => {
+                    let child = board.play(self.kernel, square);
+                    -self.evaluator.evaluate_child(self.kernel, &parent, child)
+                }
+                Move::Pass => self.evaluator.evaluate(self.kernel, board),
+            });
+        }
+        let (best, mut total) = (scores.iter().copied().max().unwrap_or_default(), 0.0);
+        for (candidate, score) in candidates.iter_mut().zip(scores) {
+            candidate.expected = win_chance(score);
+            candidate.prior = ((score - best).as_discs() as f32 / PRIOR_TEMPERATURE).exp();
+            total += candidate.prior;
+        }
+        candidates.iter_mut().for_each(|candidate| candidate.prior /= total);
     }
 
     #[inline(always)]

@@ -7,11 +7,13 @@ mod driver;
 mod leaf;
 mod node;
 mod policy;
+mod settings;
 mod simulation;
 mod summary;
 mod tree;
 
-pub(crate) use driver::{FREE_SIMULATIONS, MctsSearch, Settings};
+pub(crate) use driver::{FREE_SIMULATIONS, MctsSearch};
 pub use leaf::Leaf;
 pub use policy::Policy;
+pub(crate) use settings::Settings;
 pub(crate) use tree::Tree;

@@ -2,7 +2,7 @@
 
 use std::ops::{Neg, Range};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicI8, AtomicI64, AtomicU8, AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicI8, AtomicI64, AtomicU8, AtomicU16, AtomicU32, AtomicU64};
 
 use bytemuck::Zeroable;
 
@@ -46,6 +46,21 @@ impl Neg for Value {
     }
 }
 
+/// A move, and under PUCT what the evaluation makes of it. Both numbers run from 0 to 1.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Candidate {
+    pub choice: Move,
+    pub prior: f32,
+    pub expected: f32,
+}
+
+impl From<Move> for Candidate {
+    #[inline(always)]
+    fn from(choice: Move) -> Self {
+        Self { choice, prior: 1.0, expected: 0.5 }
+    }
+}
+
 /// A move and what became of it, seen by the side that makes the move.
 #[derive(Zeroable)]
 pub(super) struct Node {
@@ -54,6 +69,9 @@ pub(super) struct Node {
     squared_rewards: AtomicU64,
     scores: AtomicI64,
     first_child: AtomicU32,
+    /// Both are in parts of `u16::MAX`.
+    prior: AtomicU16,
+    expected: AtomicU16,
     child_count: AtomicU8,
     square: AtomicU8,
     proof: AtomicI8,
@@ -61,7 +79,9 @@ pub(super) struct Node {
 
 impl Node {
     #[inline(always)]
-    pub(super) fn reset(&self, choice: Move) {
+    pub(super) fn reset(&self, Candidate { choice, prior, expected }: Candidate) {
+        self.prior.store(to_parts(prior), Relaxed);
+        self.expected.store(to_parts(expected), Relaxed);
         for counter in [&self.visits, &self.rewards, &self.squared_rewards] {
             counter.store(0, Relaxed);
         }
@@ -74,7 +94,9 @@ impl Node {
 
     /// Takes over all of `other`, whose children stay where they are. No search may be running.
     pub(super) fn copy_from(&self, other: &Self) {
-        self.reset(other.choice());
+        self.reset(other.choice().into());
+        self.prior.store(other.prior.load(Relaxed), Relaxed);
+        self.expected.store(other.expected.load(Relaxed), Relaxed);
         self.visits.store(other.visits(), Relaxed);
         self.rewards.store(other.rewards.load(Relaxed), Relaxed);
         self.squared_rewards.store(other.squared_rewards.load(Relaxed), Relaxed);
@@ -151,7 +173,19 @@ impl Node {
             visits: real(&self.visits),
             rewards: wins(&self.rewards),
             squared_rewards: wins(&self.squared_rewards),
+            prior: from_parts(self.prior.load(Relaxed)),
+            expected: from_parts(self.expected.load(Relaxed)),
         }
+    }
+
+    /// Expects what the best of `replies` leaves, as minimax does. Says whether that is news.
+    #[inline(always)]
+    pub(super) fn expect_best_of(&self, replies: &[Self]) -> bool {
+        let best = replies.iter().map(|reply| reply.expected.load(Relaxed)).max();
+        let Some(expected) = best.map(|best| u16::MAX - best) else { return true };
+        let is_news = self.expected.load(Relaxed) != expected;
+        self.expected.store(expected, Relaxed);
+        is_news
     }
 
     pub(super) fn mean_score(&self) -> Estimate {
@@ -168,5 +202,16 @@ impl Node {
     #[inline(always)]
     pub(super) fn prove(&self, result: Discs) {
         self.proof.store(result.0 as i8, Relaxed);
+        self.expected.store(to_parts((result.0.signum() + 1) as f32 / 2.0), Relaxed);
     }
+}
+
+#[inline(always)]
+fn to_parts(share: f32) -> u16 {
+    (share * f32::from(u16::MAX)) as u16
+}
+
+#[inline(always)]
+fn from_parts(parts: u16) -> f32 {
+    f32::from(parts) * (1.0 / f32::from(u16::MAX))
 }

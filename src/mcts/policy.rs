@@ -10,10 +10,12 @@ pub enum Policy {
     Ucb1,
     /// Auer's variant, whose bonus also grows with how much a move's results vary.
     Ucb1Tuned,
+    /// As in AlphaZero: the bonus is in proportion to a prior, here from the evaluation of the move.
+    Puct,
     /// The same number for every root move, and no tree.
     Flat,
 }
-named_choices!(Policy { Ucb1 => "ucb1", Ucb1Tuned => "ucb1-tuned", Flat => "flat" });
+named_choices!(Policy { Ucb1 => "ucb1", Ucb1Tuned => "ucb1-tuned", Puct => "puct", Flat => "flat" });
 
 /// What one move's simulations came to. A reward runs from 0 for a loss to 1 for a win.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,6 +23,9 @@ pub(super) struct Tally {
     pub visits: f32,
     pub rewards: f32,
     pub squared_rewards: f32,
+    /// Under PUCT: the move's share of the bonus, and the reward that the evaluation expects.
+    pub prior: f32,
+    pub expected: f32,
 }
 
 impl Tally {
@@ -33,29 +38,52 @@ impl Tally {
 /// No reward from 0 to 1 can vary more than a fair coin.
 const LARGEST_VARIANCE: f32 = 0.25;
 
-impl Policy {
-    /// How much a move deserves the next simulation, where `log_total` is the logarithm of all
-    /// simulations of its node.
+/// A policy with its numbers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Rule {
+    pub policy: Policy,
+    pub exploration: f32,
+    /// Under PUCT, how much of a move's worth is its expected reward and not its mean. That reward
+    /// is backed up by minimax, as in Lanctot and others' "implicit minimax backups" (2014).
+    pub trust: f32,
+}
+
+impl Rule {
+    /// What the bonuses of a node's moves have in common, given all its simulations.
     #[inline(always)]
-    pub(super) fn urgency(self, tally: Tally, log_total: f32, exploration: f32) -> f32 {
-        if tally.visits == 0.0 {
-            return f32::INFINITY;
-        }
-        let (mean, doubt) = (tally.mean(), log_total / tally.visits);
-        match self {
-            Self::Ucb1 => mean + exploration * doubt.sqrt(),
-            Self::Ucb1Tuned => {
+    pub(super) fn scale(self, total: u64) -> f32 {
+        let total = total.max(1).cast_signed() as f32;
+        if self.policy == Policy::Puct { total.sqrt() } else { total.ln() }
+    }
+
+    /// How much a move deserves the next simulation, given its node's [`scale`](Self::scale).
+    #[inline(always)]
+    pub(super) fn urgency(self, tally: Tally, scale: f32) -> f32 {
+        let Self { policy, exploration, trust } = self;
+        let (mean, doubt) = (tally.mean(), scale / tally.visits);
+        match policy {
+            Policy::Puct => {
+                let mean = if tally.visits > 0.0 { mean } else { tally.expected };
+                let bonus = exploration * tally.prior * scale / (1.0 + tally.visits);
+                mean + trust * (tally.expected - mean) + bonus
+            }
+            _ if tally.visits == 0.0 => f32::INFINITY,
+            Policy::Ucb1 => mean + exploration * doubt.sqrt(),
+            Policy::Ucb1Tuned => {
                 let variance = (tally.squared_rewards / tally.visits - mean * mean).max(0.0);
                 mean + (doubt * LARGEST_VARIANCE.min(variance + (2.0 * doubt).sqrt())).sqrt()
             }
-            Self::Flat => -tally.visits,
+            Policy::Flat => -tally.visits,
         }
     }
+}
 
+impl Policy {
     /// The key by which the move to play is chosen, highest first.
     pub(super) fn merit(self, tally: Tally) -> (f32, f32) {
         match self {
             Self::Ucb1 | Self::Ucb1Tuned => (tally.visits, tally.mean()),
+            Self::Puct => (tally.visits, tally.expected),
             Self::Flat => (tally.visits.min(1.0), tally.mean()),
         }
     }
@@ -76,10 +104,9 @@ mod tests {
         let mut rng = Pcg64Mcg::seed_from_u64(seed);
         let (mut tallies, mut order) = ([Tally::default(); 3], [0, 1, 2]);
         order.shuffle(&mut rng);
+        let rule = Rule { policy, exploration: std::f32::consts::SQRT_2, trust: 0.0 };
         for total in 0..simulations {
-            let urgency = |arm: usize| {
-                policy.urgency(tallies[arm], (total as f32).ln(), std::f32::consts::SQRT_2)
-            };
+            let urgency = |arm: usize| rule.urgency(tallies[arm], rule.scale(total.into()));
             let arm = order.into_iter().max_by(|&a, &b| urgency(a).total_cmp(&urgency(b))).unwrap();
             let reward = f32::from(u8::from(rng.random_bool(WIN_RATES[arm])));
             tallies[arm].visits += 1.0;
@@ -120,10 +147,24 @@ mod tests {
     }
 
     #[test]
+    fn puct_starts_with_the_likely_move_and_leaves_it_when_it_disappoints() {
+        let rule = Rule { policy: Policy::Puct, exploration: 0.5, trust: 0.5 };
+        let likely = Tally { prior: 0.8, expected: 0.6, ..Tally::default() };
+        let other = Tally { prior: 0.2, expected: 0.4, ..Tally::default() };
+        let leads = |tally, total| {
+            rule.urgency(tally, rule.scale(total)) > rule.urgency(other, rule.scale(total))
+        };
+        assert!(leads(likely, 0) && leads(Tally { visits: 3.0, rewards: 2.0, ..likely }, 3));
+        assert!(!leads(Tally { visits: 3.0, rewards: 0.0, ..likely }, 3));
+    }
+
+    #[test]
     fn the_tuned_policy_favours_a_move_whose_results_vary() {
-        let steady = Tally { visits: 1000.0, rewards: 500.0, squared_rewards: 250.0 };
+        let steady =
+            Tally { visits: 1000.0, rewards: 500.0, squared_rewards: 250.0, ..Tally::default() };
         let erratic = Tally { squared_rewards: 500.0, ..steady };
-        let urgency = |tally| Policy::Ucb1Tuned.urgency(tally, 2000_f32.ln(), 0.0);
+        let rule = Rule { policy: Policy::Ucb1Tuned, exploration: 0.0, trust: 0.0 };
+        let urgency = |tally| rule.urgency(tally, rule.scale(2000));
         assert!(urgency(erratic) > urgency(steady));
     }
 }

@@ -3,9 +3,11 @@
 use arrayvec::ArrayVec;
 use rand::seq::SliceRandom;
 
-use super::leaf::{Appraisal, Appraiser};
-use super::node::{Node, Value};
-use super::{Policy, Settings, Tree};
+use super::leaf::{Appraisal, Appraiser, Leaf};
+use super::node::{Candidate, Node, Value};
+use super::policy::Policy;
+use super::settings::Settings;
+use super::tree::Tree;
 use crate::board::{Board, Move};
 use crate::kernel::Kernel;
 use crate::score::Discs;
@@ -30,18 +32,25 @@ impl<'a, K: Kernel> Simulator<'a, K> {
     }
 
     /// Selection, until a node that is new, proven or cannot be expanded.
+    ///
+    /// Under PUCT a new node was evaluated along with its siblings. To learn anything the simulation
+    /// expands it, and ends one move further.
     #[inline(always)]
     fn descend(&mut self, path: &mut Path<'a>) -> (&'a Node, Board) {
+        let Settings { rule, leaf, .. } = self.settings;
         let (mut node, mut board) = (self.tree.root(), self.root_board);
+        let mut goes_further = rule.policy == Policy::Puct && leaf == Leaf::Eval;
         loop {
             path.push(node);
             let earlier_visits = node.enter();
-            let has_no_tree = self.settings.policy == Policy::Flat;
-            if path.len() > 1 && (earlier_visits == 0 || node.proof().is_some() || has_no_tree) {
+            let ends_here = earlier_visits == 0 && (!goes_further || self.appraiser.solves(board));
+            let has_no_tree = rule.policy == Policy::Flat;
+            if path.len() > 1 && (ends_here || node.proof().is_some() || has_no_tree) {
                 return (node, board);
             }
             if node.children().is_empty() {
                 self.expand(node, board);
+                goes_further = false;
             }
             let Some(child) = self.select(node, earlier_visits) else { return (node, board) };
             (node, board) = (child, child.played_on(self.appraiser.kernel, board));
@@ -51,30 +60,38 @@ impl<'a, K: Kernel> Simulator<'a, K> {
     #[inline(always)]
     fn expand(&mut self, node: &Node, board: Board) {
         let kernel = self.appraiser.kernel;
-        let mut choices: ArrayVec<Move, 64> =
-            board.moves(kernel).into_iter().map(Move::Place).collect();
-        if choices.is_empty() && !board.pass().moves(kernel).is_empty() {
-            choices.push(Move::Pass);
-        }
-        self.expand_with(node, &mut choices);
+        let moves = board.moves(kernel);
+        let must_pass = moves.is_empty() && !board.pass().moves(kernel).is_empty();
+        let choices = moves.into_iter().map(Move::Place).chain(must_pass.then_some(Move::Pass));
+        self.expand_with(node, board, choices);
     }
 
-    /// Unvisited children are taken in order, so the order is random.
     #[inline(always)]
-    pub(super) fn expand_with(&mut self, node: &Node, choices: &mut [Move]) {
-        choices.shuffle(&mut self.appraiser.rng);
-        self.tree.expand(node, choices);
+    pub(super) fn expand_with(
+        &mut self,
+        node: &Node,
+        board: Board,
+        choices: impl IntoIterator<Item = Move>,
+    ) {
+        let mut candidates: ArrayVec<_, 64> = choices.into_iter().map(Candidate::from).collect();
+        if self.settings.rule.policy == Policy::Puct {
+            self.appraiser.weigh(board, &mut candidates);
+        } else {
+            // Unvisited children are taken in order.
+            candidates.shuffle(&mut self.appraiser.rng);
+        }
+        self.tree.expand(node, &candidates);
     }
 
     #[inline(always)]
     fn select(&self, node: &Node, visits: u64) -> Option<&'a Node> {
-        let Settings { policy, exploration, .. } = self.settings;
-        let log_total = (visits.max(1) as f32).ln();
+        let (rule, scale) = (self.settings.rule, self.settings.rule.scale(visits));
         let (mut chosen, mut highest) = (None, f32::NEG_INFINITY);
         for child in self.tree.children(node) {
-            let mut urgency = policy.urgency(child.tally(), log_total, exploration);
+            let mut urgency = rule.urgency(child.tally(), scale);
             // A lost move is worth a simulation only if all are lost.
-            if policy != Policy::Flat && child.proof().is_some_and(|result| result < Discs(0)) {
+            if rule.policy != Policy::Flat && child.proof().is_some_and(|result| result < Discs(0))
+            {
                 urgency -= 1000.0;
             }
             if urgency > highest {
@@ -101,9 +118,10 @@ impl<'a, K: Kernel> Simulator<'a, K> {
 
     #[inline(always)]
     fn back_up(&self, path: &Path, mut value: Value) {
-        let mut proven_below = false;
+        let (mut proven_below, mut news_below) = (false, self.settings.rule.policy == Policy::Puct);
         for node in path.iter().rev() {
             node.record(value);
+            news_below = news_below && node.expect_best_of(self.tree.children(node));
             if proven_below && let Some(result) = proven_result(self.tree.children(node)) {
                 node.prove(-result);
             }

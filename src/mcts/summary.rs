@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 
 use super::node::Node;
-use super::{Policy, Tree};
+use super::policy::Policy;
+use super::tree::Tree;
 use crate::score::{Discs, Score};
 use crate::search::{Line, Samples};
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::node::Node;
+use super::node::{Candidate, Node};
 use crate::board::{Board, Move};
 use crate::kernel::Portable;
 use crate::platform::memory::Block;
@@ -48,7 +48,7 @@ impl Tree {
             Some(0) => {}
             Some(place) => self.keep_only(place, is_out_of_time),
             None => {
-                self.root().reset(Move::Pass);
+                self.root().reset(Move::Pass.into());
                 self.used = AtomicUsize::new(1);
             }
         }
@@ -67,7 +67,7 @@ impl Tree {
 
     /// Gives `node` a child for each of `choices`, unless the tree is full or another thread is at it.
     #[inline(always)]
-    pub(super) fn expand(&self, node: &Node, choices: &[Move]) {
+    pub(super) fn expand(&self, node: &Node, choices: &[Candidate]) {
         if !node.claim() {
             return;
         }
