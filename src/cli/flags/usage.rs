@@ -104,8 +104,8 @@ const EITHER_ALGORITHM: &[Rule] = &[
     // A script that tries both algorithms may give both the same flags.
     Rule::harmless(MCTS_FLAGS, "under alpha-beta").when(|request| !request.is_mcts()),
     Rule::harmless(PRUNING_FLAGS, "under MCTS").when(Request::is_mcts),
-    Rule::harmless(&["exploration"], "unless the policy is ucb1")
-        .when(|request| request.options.mcts_policy != Policy::Ucb1),
+    Rule::harmless(&["exploration"], "unless the policy is ucb1 or puct")
+        .when(|request| !matches!(request.options.mcts_policy, Policy::Ucb1 | Policy::Puct)),
 ];
 const UNTIMED: Rule = Rule::harmless(&["move-overhead"], "without a limit of time")
     .when(|request| !request.is_timed());
