@@ -96,7 +96,7 @@ static COUNTS: [[[u16; 256]; 8]; 8] = {
 
 /// On an otherwise full line, a move turns all that lies between it and the nearest of `discs`.
 const fn turned(discs: u32, length: u32, place: u32) -> u8 {
-    let (above, below) = (discs % (1 << length) >> (place + 1), discs % (1 << place));
+    let (above, below) = ((discs % (1 << length)) >> (place + 1), discs % (1 << place));
     let up = if above == 0 { 0 } else { above.trailing_zeros() };
     let down = if below == 0 { 0 } else { place - 1 - below.ilog2() };
     (up + down) as u8
