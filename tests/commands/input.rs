@@ -72,6 +72,32 @@ fn a_table_larger_than_memory_is_refused() {
     assert!(run.status == Some(1) && run.stderr.contains("memory"), "{run:?}");
 }
 
+/// The group is a stand-in, which only the program's own view of `/proc` points to.
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs unshare, and the right to make a mount namespace"]
+fn a_table_larger_than_the_limit_of_its_control_group_is_refused() {
+    const SCRIPT: &str = r#"
+        mkdir -p groups/job/step
+        echo memory >groups/cgroup.controllers
+        for group in groups/job groups/job/step; do
+            echo max >$group/memory.max; echo 0 >$group/memory.current; echo anon 0 >$group/memory.stat
+        done
+        echo $((256 << 20)) >groups/$1/memory.max
+        echo 0::/job/step >cgroup
+        echo "2 1 0:1 / $PWD/groups rw - cgroup2 cgroup2 rw" >mountinfo
+        for file in cgroup mountinfo; do mount --no-mtab --bind $file /proc/$$/$file; done
+        exec "$0" analyze f5 --depth 1 --hash $2"#;
+    for (limited, hash, status) in [("job/step", "512", 1), ("job", "512", 1), ("job", "64", 0)] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut command = Command::new("unshare");
+        command.args(["--map-root-user", "--mount", "sh", "-ec", SCRIPT, PROGRAM, limited, hash]);
+        let run = command.current_dir(&folder).output().unwrap();
+        let names_limit = String::from_utf8_lossy(&run.stderr).contains("only 256 MB");
+        assert_eq!((run.status.code(), names_limit), (Some(status), status == 1), "{run:?}");
+    }
+}
+
 #[test]
 fn a_bad_line_gets_its_number_and_cause_and_the_batch_goes_on() {
     let (short, long) = (&FORCED_PASS[1..], "x".repeat((1 << 20) + 1));

@@ -3,6 +3,9 @@
 //! The folder `release-1` holds files that release 1 wrote, and lists of what it offered. Neither
 //! they nor these tests change, except to add a later release.
 
+#[allow(dead_code, reason = "these tests only send and read")]
+#[path = "../protocol/client.rs"]
+mod client;
 #[path = "../common/mod.rs"]
 mod common;
 mod program;

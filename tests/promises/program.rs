@@ -5,6 +5,7 @@ use std::fs::read_to_string;
 
 use serde_json::Value;
 
+use crate::client::Client;
 use crate::common::{SMALL_ENDGAME, run};
 use crate::stored;
 
@@ -47,6 +48,17 @@ fn json_has_the_same_rows_and_every_key() {
     }
 }
 
+/// The output up to `last`. The input stays open, since its end stops a search under NBoard and Cassio.
+fn converse(input: &str, last: &str) -> String {
+    let mut client = Client::start("");
+    client.send(input.trim_end());
+    let mut output = String::new();
+    while !output.contains(last) {
+        output += &(client.read() + "\n");
+    }
+    output
+}
+
 #[test]
 fn each_protocol_gives_the_same_lines() {
     let joined = SMALL_ENDGAME.replace(' ', "");
@@ -69,7 +81,7 @@ fn each_protocol_gives_the_same_lines() {
             ["ready.\n", ", move b7, depth 7, @100%, W+0.00 <= v <= W+0.00, ", "\nready.\n"],
         ),
     ] {
-        let output = run(&[], input).stdout;
+        let output = converse(&input, replies[2]);
         assert!(replies.iter().all(|reply| output.contains(reply)), "{output}");
     }
 }
