@@ -1,5 +1,6 @@
 //! The facade that every tool and protocol searches through.
 
+mod batch;
 mod error;
 mod option_table;
 mod options;
@@ -11,6 +12,8 @@ mod variety;
 use std::io;
 use std::sync::Arc;
 
+use batch::Lanes;
+pub(crate) use batch::{Job, Size, Sizing};
 pub use error::{EngineError, OptionError};
 pub(crate) use option_table::{OPTION_SPECS, OptionKind, OptionSpec};
 pub use options::{Algorithm, Options};
@@ -48,6 +51,7 @@ pub struct Engine {
     memory: Memory,
     /// Only under MCTS. The table then takes no memory, unless a solve is asked for.
     tree: Option<Tree>,
+    lanes: Lanes,
     variety: Variety,
     pub(crate) instruments: Instruments,
 }
@@ -92,6 +96,7 @@ impl Engine {
             weights,
             memory,
             tree,
+            lanes: Lanes::default(),
             variety,
             instruments: Instruments::default(),
         })
@@ -126,7 +131,7 @@ impl Engine {
             (self.memory, self.tree) = memory;
         }
         if let Some(weights) = weights {
-            self.weights = weights;
+            (self.weights, self.lanes) = (weights, Lanes::default());
             self.memory.clear_for_new_weights();
         }
         self.memory.set_threads(options.threads);

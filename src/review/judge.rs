@@ -50,12 +50,6 @@ impl Judgement {
     }
 }
 
-/// Judges every ply of `record`, each within `limits`. The engine first forgets its earlier work.
-pub fn game(engine: &mut Engine, record: &Record, limits: Limits) -> Vec<Judgement> {
-    engine.new_game();
-    (1..).map_while(|ply| judge(engine, record, ply, limits, |_| ())).collect()
-}
-
 /// Judges one ply of `record`, counted from 1, while `observer` hears of the searches. None if the
 /// game has no such ply.
 ///
@@ -65,6 +59,17 @@ pub fn judge(
     record: &Record,
     ply: usize,
     limits: Limits,
+    observer: impl FnMut(Event<'_>) + Send,
+) -> Option<Judgement> {
+    judge_with(engine, record, ply, limits, &Control::new(), observer)
+}
+
+pub(super) fn judge_with(
+    engine: &mut Engine,
+    record: &Record,
+    ply: usize,
+    limits: Limits,
+    control: &Control,
     mut observer: impl FnMut(Event<'_>) + Send,
 ) -> Option<Judgement> {
     let &(position, played) = record.game.plies().get(ply.checked_sub(1)?)?;
@@ -74,7 +79,8 @@ pub fn judge(
         || limits.clock.is_some()
         || engine.options().algorithm == Algorithm::Mcts;
 
-    let mut search = |limits| engine.search_with(position, limits, &Control::new(), &mut observer);
+    let mut search =
+        |limits| engine.search_with(position, limits, &control.for_part(), &mut observer);
     let among = |moves: &[Move]| limits.only_moves(moves).lines(EVERY_LINE);
     let report = if is_given {
         search(among(&[played]))

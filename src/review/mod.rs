@@ -17,8 +17,11 @@
 
 mod judge;
 mod lesson;
+mod stretch;
 mod summary;
 
-pub use judge::{Judgement, game, judge};
+pub use judge::{Judgement, judge};
 pub use lesson::{Severity, annotate, worst_mistakes};
+pub(crate) use stretch::Stretch;
+pub use stretch::{game, game_with};
 pub use summary::{Mistake, Phase, PlayerSummary, Summary, Tally};

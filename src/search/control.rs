@@ -15,6 +15,8 @@ struct State {
     stopped: AtomicBool,
     nodes: AtomicU64,
     clock_start: OnceLock<Instant>,
+    /// The handle of the batch that this search is a part of.
+    whole: Option<Control>,
 }
 
 impl Control {
@@ -28,6 +30,12 @@ impl Control {
     /// A handle whose time limits wait for [`start_clock`](Self::start_clock).
     pub(crate) fn pondering() -> Self {
         Self(Arc::default())
+    }
+
+    /// A handle for one search of many: its time limits run from now, and it stops with this one.
+    pub(crate) fn for_part(&self) -> Self {
+        let (clock_start, whole) = (Instant::now().into(), Some(self.clone()));
+        Self(Arc::new(State { clock_start, whole, ..State::default() }))
     }
 
     pub(crate) fn start_clock(&self) {
@@ -46,7 +54,8 @@ impl Control {
 
     #[inline(always)]
     pub(crate) fn is_stopped(&self) -> bool {
-        self.0.stopped.load(Relaxed)
+        let is_set = |control: &Self| control.0.stopped.load(Relaxed);
+        is_set(self) || self.0.whole.as_ref().is_some_and(is_set)
     }
 
     /// The time that counts against the limits; none while pondering.

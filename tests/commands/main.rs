@@ -4,6 +4,7 @@
 mod common;
 
 mod analyze;
+mod batch;
 mod convert;
 mod input;
 mod play;

@@ -1,5 +1,6 @@
 //! The library through its public API alone.
 
+mod batch;
 mod limits;
 mod lopsided;
 

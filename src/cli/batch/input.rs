@@ -43,6 +43,7 @@ pub(crate) struct Input {
     name: String,
     reader: Reader<'static>,
     is_fresh: bool,
+    is_live: bool,
 }
 
 impl Input {
@@ -64,7 +65,7 @@ impl Input {
         };
         let verb = if matches!(reader, Err(ReadError::Io(_))) { "open" } else { "read" };
         let reader = reader.with_context(|| format!("cannot {verb} {name}"))?;
-        Ok(Self { name: name.to_owned(), reader, is_fresh: true })
+        Ok(Self { name: name.to_owned(), reader, is_fresh: true, is_live: false })
     }
 
     /// Like [`open`](Self::open), but a pipe or a terminal is answered line by line.
@@ -75,7 +76,13 @@ impl Input {
             path => Path::new(path).metadata().is_ok_and(|found| !found.is_file()),
         };
         let input = Self::open(input)?;
-        Ok(if is_stream { Self { reader: input.reader.live(), ..input } } else { input })
+        let reader = if is_stream { input.reader.live() } else { input.reader };
+        Ok(Self { reader, is_live: is_stream, ..input })
+    }
+
+    /// Whether the next record may have to be waited for.
+    pub(crate) fn is_live(&self) -> bool {
+        self.is_live
     }
 
     /// What to call the input in a message: its path, if it has one.

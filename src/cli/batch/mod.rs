@@ -1,5 +1,6 @@
 //! `outflank solve` and `outflank analyze`: one search for each record of the input.
 
+mod ahead;
 mod check;
 pub(crate) mod input;
 pub(crate) mod json;
@@ -7,8 +8,9 @@ pub(crate) mod pick;
 pub(crate) mod progress;
 mod table;
 
-use std::fmt::Display;
+use std::time::Instant;
 
+use self::ahead::Ahead;
 use self::check::Verdict;
 use self::input::{Input, InputArgs};
 use self::progress::Progress;
@@ -16,7 +18,7 @@ use self::table::ResultTable;
 use super::flags::{EngineFlags, LimitFlags, usage};
 use super::output::{Outcome, print_json, warn};
 use super::shard::Shard;
-use crate::engine::{Engine, Options};
+use crate::engine::{Engine, Job, Options};
 use crate::formats::{Record, RecordError};
 use crate::search::{Control, Limits, Report};
 
@@ -95,36 +97,68 @@ pub(crate) fn analyze(AnalyzeArgs { batch, engine }: AnalyzeArgs) -> anyhow::Res
 
 fn run(task: Task, args: &BatchArgs, options: Options) -> anyhow::Result<Outcome> {
     let input = Input::serve(&args.input.text())?;
+    let (limits, threads) = (args.limits.over(task.limits()), options.threads);
+    let (progress, control) = (&Progress::new(), &Control::new());
     let mut batch = Batch {
         task,
-        limits: args.limits.over(task.limits()),
         source: input.name().to_owned(),
         table: (!args.json).then(|| ResultTable::new(task, &options)),
-        engine: Engine::new(options)?,
-        progress: Progress::new(),
+        progress,
         outcome: Outcome::Done,
     };
-    for record in share(input, args.shard.unwrap_or_default()) {
-        match record {
-            Ok(mut record) => {
-                let length = record.game.plies().len();
-                let ply = args.ply.unwrap_or(length);
-                if ply <= length {
-                    record.truncate(ply);
-                    batch.answer(&record)?;
-                } else {
-                    let cause = format!("there is no ply {ply}; the game has {length}");
-                    batch.refuse(
-                        record.line,
-                        &cause,
-                        format_args!("line {}: {cause}", record.line),
-                    )?;
-                }
-            }
-            Err(error) => batch.refuse(error.line, &error.cause, &error)?,
-        }
+    let mut engine = Engine::new(options)?;
+
+    let (is_live, ply) = (input.is_live(), args.ply);
+    let jobs = share(input, args.shard.unwrap_or_default()).map(move |record| {
+        let task = record.map_err(Refusal::from).and_then(|record| cut(record, ply));
+        Job { empties: task.as_ref().map_or(0, |record| record.game.position().empties()), task }
+    });
+    let jobs = if is_live {
+        Ahead::live(jobs, threads, control.clone())?
+    } else {
+        Ahead::stored(jobs, threads)
+    };
+    let search = |engine: &mut Engine, record: Result<Record, Refusal>| {
+        let record = record?;
+        // An answer must not depend on the lines before it, nor therefore on the shard.
+        engine.new_game();
+        let observer = progress.observer(format!("line {}", record.line));
+        let position = record.game.position();
+        Ok((record, engine.search_with(position, limits, &control.for_part(), observer)))
+    };
+    let began = Instant::now();
+    engine.share_out(jobs, limits, control, search, |searched| match searched {
+        Ok((record, report)) => batch.answer(&record, &report),
+        Err(refusal) => batch.refuse(refusal),
+    })?;
+    progress.clear();
+    batch.table.map_or(Ok(()), |table| table.print_totals(began.elapsed()))?;
+    Ok(batch.outcome)
+}
+
+/// A record that gets no answer. Scripts get the `line` and the `cause`, and people the `message`.
+struct Refusal {
+    line: usize,
+    cause: String,
+    message: String,
+}
+
+impl From<RecordError> for Refusal {
+    fn from(error: RecordError) -> Self {
+        Self { line: error.line, cause: error.cause.to_string(), message: error.to_string() }
     }
-    batch.finish()
+}
+
+/// `record` as far as `ply`, if one is asked for.
+fn cut(mut record: Record, ply: Option<usize>) -> Result<Record, Refusal> {
+    let (line, length) = (record.line, record.game.plies().len());
+    let ply = ply.unwrap_or(length);
+    if ply > length {
+        let cause = format!("there is no ply {ply}; the game has {length}");
+        return Err(Refusal { line, message: format!("line {line}: {cause}"), cause });
+    }
+    record.truncate(ply);
+    Ok(record)
 }
 
 /// The records of `shard`. Those that start on one line stay together, so that sorting the shards'
@@ -155,34 +189,28 @@ impl Task {
     }
 }
 
-struct Batch {
+/// Prints the answers, and keeps the tally.
+struct Batch<'a> {
     task: Task,
-    limits: Limits,
     source: String,
     /// None under `--json`.
     table: Option<ResultTable>,
-    engine: Engine,
-    progress: Progress,
+    progress: &'a Progress,
     outcome: Outcome,
 }
 
-impl Batch {
-    fn answer(&mut self, record: &Record) -> anyhow::Result<()> {
-        // An answer must not depend on the lines before it, nor therefore on the shard.
-        self.engine.new_game();
-        let observer = self.progress.observer(format!("line {}", record.line));
-        let report =
-            self.engine.search_with(record.game.position(), self.limits, &Control::new(), observer);
-        let verdict = if self.task.vouches_for(&report) {
-            check::verdict(&report, &record.known)
+impl Batch<'_> {
+    fn answer(&mut self, record: &Record, report: &Report) -> anyhow::Result<()> {
+        let verdict = if self.task.vouches_for(report) {
+            check::verdict(report, &record.known)
         } else {
             Verdict::Unchecked
         };
 
         self.progress.make_way_for_output();
         match &mut self.table {
-            Some(table) => table.print(record, &report, &verdict)?,
-            None => print_json(&json::Answer::new(self.task, record, &report, &verdict))?,
+            Some(table) => table.print(record, report, &verdict)?,
+            None => print_json(&json::Answer::new(self.task, record, report, &verdict))?,
         }
         if let Verdict::Missed(misses) = verdict {
             self.outcome = Outcome::Flawed;
@@ -192,25 +220,13 @@ impl Batch {
         Ok(())
     }
 
-    /// Scripts get the `line` and the `cause`, and people the whole `message`.
-    fn refuse(
-        &mut self,
-        line: usize,
-        cause: impl Display,
-        message: impl Display,
-    ) -> anyhow::Result<()> {
+    fn refuse(&mut self, Refusal { line, cause, message }: Refusal) -> anyhow::Result<()> {
         self.outcome = Outcome::Flawed;
         self.progress.clear();
         match self.table {
             Some(_) => warn(format_args!("{}: {message}", self.source)),
-            None => print_json(&json::Refusal { line, error: cause.to_string() })?,
+            None => print_json(&json::Refusal { line, error: cause })?,
         }
         Ok(())
-    }
-
-    fn finish(mut self) -> anyhow::Result<Outcome> {
-        self.progress.clear();
-        self.table.map_or(Ok(()), ResultTable::print_totals)?;
-        Ok(self.outcome)
     }
 }

@@ -19,25 +19,55 @@ pub(crate) struct PickArgs {
 }
 
 impl PickArgs {
-    /// Gives `take` each picked record with its number in the input. A bad record may be the
-    /// player's, and so is always given.
+    pub(crate) fn of(&self, input: Input) -> Picked {
+        Picked { input, game: self.game, player: self.player.as_deref().map(Wanted::new), last: 0 }
+    }
+
+    /// Gives `take` each record of [`Picked`].
     pub(crate) fn for_each(
         &self,
         input: Input,
         mut take: impl FnMut(u64, Result<Record, RecordError>) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
-        let source = input.name().to_owned();
-        let mut player = self.player.as_deref().map(Wanted::new);
-        let mut last = 0;
-        for (number, record) in (1..=self.game.unwrap_or(u64::MAX)).zip(input) {
-            last = number;
-            let is_players = |record| player.as_mut().is_none_or(|player| player.is_in(record));
-            if self.game.is_none_or(|game| game == number)
+        let mut picked = self.of(input);
+        picked.try_for_each(|(number, record)| take(number, record))?;
+        picked.finish()
+    }
+}
+
+/// Each picked record with its number in the input. A bad record may be the player's, and so is
+/// always given.
+pub(crate) struct Picked {
+    input: Input,
+    game: Option<u64>,
+    player: Option<Wanted>,
+    /// The number of the last record that was read.
+    last: u64,
+}
+
+impl Iterator for Picked {
+    type Item = (u64, Result<Record, RecordError>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.game != Some(self.last) {
+            let record = self.input.next()?;
+            self.last += 1;
+            let is_players = |record| self.player.as_mut().is_none_or(|it| it.is_in(record));
+            if self.game.is_none_or(|game| game == self.last)
                 && record.as_ref().ok().is_none_or(is_players)
             {
-                take(number, record)?;
+                return Some((self.last, record));
             }
         }
+        None
+    }
+}
+
+impl Picked {
+    /// After the last record: tells of a game or a player that was not there.
+    pub(crate) fn finish(self) -> anyhow::Result<()> {
+        let Self { player, last, .. } = self;
+        let source = self.input.name();
         if let Some(game) = self.game {
             ensure!(game == last, "{source} has no game {game}");
         }

@@ -1,21 +1,35 @@
-//! One line on a terminal's stderr that shows how the current search is getting on.
+//! One line on a terminal's stderr that shows how a current search is getting on.
 
+use std::fmt::Display;
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use parking_lot::Mutex;
 
 use super::check;
 use crate::search::{Event, Report};
 
 /// Output that comes faster than this is progress enough, and a line beside it would flicker.
 const PATIENCE: Duration = Duration::from_millis(300);
+/// Of searches that run side by side, one keeps the line until it has been silent for this long.
+const TURN: Duration = Duration::from_millis(700);
 
 pub(crate) struct Progress {
     stderr_is_terminal: bool,
     stdout_is_terminal: bool,
+    screen: Mutex<Screen>,
+}
+
+struct Screen {
     silent_since: Instant,
-    shown: Option<ProgressBar>,
+    shown: Option<Shown>,
+}
+
+struct Shown {
+    line: ProgressBar,
+    label: String,
+    updated: Instant,
 }
 
 impl Progress {
@@ -23,13 +37,12 @@ impl Progress {
         Self {
             stderr_is_terminal: io::stderr().is_terminal(),
             stdout_is_terminal: io::stdout().is_terminal(),
-            silent_since: Instant::now(),
-            shown: None,
+            screen: Mutex::new(Screen { silent_since: Instant::now(), shown: None }),
         }
     }
 
     /// An observer of searches that shows `label` and the last finished depth.
-    pub(crate) fn observer(&mut self, label: String) -> impl FnMut(Event<'_>) + Send {
+    pub(crate) fn observer(&self, label: String) -> impl FnMut(Event<'_>) + Send {
         let mut finding = String::new();
         move |event| {
             if !self.stderr_is_terminal {
@@ -43,35 +56,37 @@ impl Progress {
                 Event::Progress { nodes, elapsed } => (nodes, elapsed),
             };
             let (nodes, seconds) = (HumanCount(nodes), elapsed.as_secs());
-            self.show(format!("{label}: {finding}{nodes} nodes, {seconds} s"));
+            self.screen.lock().show(&label, format_args!("{finding}{nodes} nodes, {seconds} s"));
         }
     }
 
     /// Clears the line if stdout shares the screen with it.
-    pub(crate) fn make_way_for_output(&mut self) {
+    pub(crate) fn make_way_for_output(&self) {
         if self.stdout_is_terminal {
             self.clear();
         }
     }
 
-    pub(crate) fn clear(&mut self) {
-        self.silent_since = Instant::now();
-        self.hide();
-    }
-
-    /// Clears the line, which comes back with the next news unless there is output before that.
-    pub(crate) fn hide(&mut self) {
-        if let Some(line) = self.shown.take() {
-            line.finish_and_clear();
+    pub(crate) fn clear(&self) {
+        let mut screen = self.screen.lock();
+        screen.silent_since = Instant::now();
+        if let Some(shown) = screen.shown.take() {
+            shown.line.finish_and_clear();
         }
     }
+}
 
-    fn show(&mut self, message: String) {
-        if self.silent_since.elapsed() >= PATIENCE {
-            let style = || ProgressStyle::with_template("{wide_msg}").expect("a valid template");
-            let new_line = || ProgressBar::no_length().with_style(style());
-            self.shown.get_or_insert_with(new_line).set_message(message);
+impl Screen {
+    fn show(&mut self, label: &str, news: impl Display) {
+        let is_taken = |shown: &Shown| shown.label != label && shown.updated.elapsed() < TURN;
+        if self.silent_since.elapsed() < PATIENCE || self.shown.as_ref().is_some_and(is_taken) {
+            return;
         }
+        let style = || ProgressStyle::with_template("{wide_msg}").expect("a valid template");
+        let new_line = || ProgressBar::no_length().with_style(style());
+        let line = self.shown.take().map_or_else(new_line, |shown| shown.line);
+        line.set_message(format!("{label}: {news}"));
+        self.shown = Some(Shown { line, label: label.to_owned(), updated: Instant::now() });
     }
 }
 

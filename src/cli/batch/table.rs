@@ -84,8 +84,10 @@ impl ResultTable {
         rows.try_for_each(|row| self.print_row(&row))
     }
 
-    pub(super) fn print_totals(self) -> io::Result<()> {
+    /// Searches that ran side by side took no longer together than the whole `run`.
+    pub(super) fn print_totals(self, run: Duration) -> io::Result<()> {
         let Totals { positions, nodes, time, .. } = self.totals;
+        let time = time.min(run);
         if positions > 1 {
             let speed = (nodes as f64 / time.as_secs_f64().max(f64::EPSILON)) as u64;
             self.print_row(&Row {

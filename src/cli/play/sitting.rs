@@ -140,8 +140,7 @@ impl Sitting {
         let record = Record { given: self.given, ..self.game.clone().into() };
         let limits = Limits { level: Level::new(ADVISER_LEVEL), ..Limits::default() };
         table::print_heading(&format!("Review at level {ADVISER_LEVEL}"), false)?;
-        let judgements =
-            Judge::new(self.adviser()?, limits).review(1, &record, Some(table::print_row))?;
+        let judgements = Judge::new(self.adviser()?, limits).review(&record, table::print_row)?;
         Ok(table::print_lessons(&record, &judgements)?)
     }
 

@@ -3,15 +3,17 @@
 mod chart;
 mod given;
 mod json;
+mod judging;
 mod saving;
 mod summary;
 pub(super) mod table;
 
 use self::given::{Given, GivenArgs};
+pub(super) use self::judging::Judge;
+use self::judging::{Finding, Numbered, Refusal};
 use self::saving::{Notation, SaveArgs, Saving};
 use super::batch::input::{Input, InputArgs};
 use super::batch::pick::PickArgs;
-use super::batch::progress::Progress;
 use super::flags::{EngineFlags, LimitFlags, usage};
 use super::output::{Outcome, print_json, print_line, warn};
 use crate::engine::Engine;
@@ -57,19 +59,23 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
     let input = Input::open(&args.input.text())?;
+    let given = args.given.read()?;
     let mut review = Review {
         source: input.name().to_owned(),
-        given: args.given.read()?,
         saving: args.save.claim()?,
-        judge: Judge::new(Engine::new(args.engine.options())?, args.limits.over(Limits::default())),
         summary: args.summary.then(Summary::default),
         json: args.json,
         to: args.to,
+        judgements: Vec::new(),
         is_first: true,
         outcome: Outcome::Done,
     };
-    let reviewed = args.pick.for_each(input, |number, record| review.take(number, record));
-    review.saving.finish(reviewed)?;
+    let mut judge =
+        Judge::new(Engine::new(args.engine.options())?, args.limits.over(Limits::default()));
+    let mut picked = args.pick.of(input);
+    let games = picked.by_ref().map(|(number, record)| admit(number, record, &given));
+    let reviewed = judge.review_all(games, !args.summary, |finding| review.take(finding));
+    review.saving.finish(reviewed.and_then(|()| picked.finish()))?;
     match &review.summary {
         Some(summary) if args.json => {
             summary.players().into_iter().try_for_each(|it| print_json(&json::Player::new(it)))?;
@@ -80,77 +86,74 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
     Ok(review.outcome)
 }
 
-/// Reviews games, with a line of progress meanwhile.
-pub(super) struct Judge {
-    engine: Engine,
-    limits: Limits,
-    progress: Progress,
-}
-
-impl Judge {
-    pub(super) fn new(engine: Engine, limits: Limits) -> Self {
-        Self { engine, limits, progress: Progress::new() }
-    }
-
-    /// Gives each judgement to `show`, if there is one, as soon as it is ready.
-    pub(super) fn review(
-        &mut self,
-        number: u64,
-        record: &Record,
-        mut show: Option<impl FnMut(&Judgement) -> std::io::Result<()>>,
-    ) -> std::io::Result<Vec<Judgement>> {
-        self.engine.new_game();
-        let mut judgements = Vec::new();
-        for ply in 1..=record.game.plies().len() {
-            let observer = self.progress.observer(format!("game {number}, ply {ply}"));
-            let judged = review::judge(&mut self.engine, record, ply, self.limits, observer);
-            if let (Some(show), Some(judged)) = (&mut show, &judged) {
-                self.progress.make_way_for_output();
-                show(judged)?;
-            }
-            judgements.extend(judged);
+fn admit(
+    number: u64,
+    record: Result<Record, RecordError>,
+    given: &Given,
+) -> Result<Numbered, Refusal> {
+    let (line, error) = match record {
+        Ok(record) if record.game.plies().is_empty() => {
+            (record.line, "there are no moves to review".into())
         }
-        self.progress.hide();
-        Ok(judgements)
-    }
+        Ok(record) => return Ok(Numbered { number, record: given.mark(record) }),
+        Err(error) => (error.line, error.cause.to_string()),
+    };
+    Err(Refusal { game: number, line, error })
 }
 
 struct Review {
     source: String,
-    given: Given,
     saving: Saving,
-    judge: Judge,
     summary: Option<Summary>,
     json: bool,
     to: Option<Notation>,
+    /// Of the current game, so far.
+    judgements: Vec<Judgement>,
     is_first: bool,
     outcome: Outcome,
 }
 
 impl Review {
-    fn take(&mut self, number: u64, record: Result<Record, RecordError>) -> anyhow::Result<()> {
-        match record {
-            Ok(record) if record.game.plies().is_empty() => {
-                self.refuse(number, record.line, "there are no moves to review")
-            }
-            Ok(record) => self.review_game(number, self.given.mark(record)),
-            Err(error) => self.refuse(number, error.line, &error.cause.to_string()),
+    fn take(&mut self, finding: Finding) -> anyhow::Result<()> {
+        match finding {
+            Ok((game, judgements)) => self.take_plies(&game, judgements),
+            Err(Refusal { game, line, error }) => self.refuse(game, line, &error),
         }
     }
 
-    fn review_game(&mut self, number: u64, mut record: Record) -> anyhow::Result<()> {
-        let title = table::title(number, &record);
-        let shows_moves = self.summary.is_none() && self.to.is_none();
-        let is_table = shows_moves && !self.json;
-        if is_table {
-            table::print_heading(&title, std::mem::take(&mut self.is_first))?;
+    fn shows_moves(&self) -> bool {
+        self.summary.is_none() && self.to.is_none()
+    }
+
+    fn is_table(&self) -> bool {
+        self.shows_moves() && !self.json
+    }
+
+    fn take_plies(&mut self, game: &Numbered, judgements: Vec<Judgement>) -> anyhow::Result<()> {
+        let Numbered { number, ref record } = *game;
+        if self.is_table() && self.judgements.is_empty() {
+            table::print_heading(
+                &table::title(number, record),
+                std::mem::take(&mut self.is_first),
+            )?;
         }
-        let show = |judged: &Judgement| match is_table {
-            true => table::print_row(judged),
-            false => print_json(&json::Ply::new(number, &record, judged)),
-        };
-        let judgements = self.judge.review(number, &record, shows_moves.then_some(show))?;
-        if is_table {
+        for judged in judgements {
+            if self.is_table() {
+                table::print_row(&judged)?;
+            } else if self.shows_moves() {
+                print_json(&json::Ply::new(number, record, &judged))?;
+            }
+            self.judgements.push(judged);
+        }
+        if self.judgements.len() == record.game.plies().len() {
+            self.finish_game(number, record.clone())?;
+        }
+        Ok(())
+    }
+
+    fn finish_game(&mut self, number: u64, mut record: Record) -> anyhow::Result<()> {
+        let judgements = std::mem::take(&mut self.judgements);
+        if self.is_table() {
             table::print_lessons(&record, &judgements)?;
         }
         if let Some(summary) = &mut self.summary {
@@ -160,7 +163,7 @@ impl Review {
         if let Some(notation) = self.to {
             print_line(notation.text(&record))?;
         }
-        self.saving.add(title, &record, &judgements)
+        self.saving.add(table::title(number, &record), &record, &judgements)
     }
 
     fn refuse(&mut self, game: u64, line: usize, error: &str) -> anyhow::Result<()> {
