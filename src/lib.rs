@@ -52,7 +52,7 @@ pub use board::{
 pub use choice::ChoiceError;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::main;
+pub use cli::{main, main_with};
 pub use clock::Clock;
 pub use engine::{
     Algorithm, ConfidenceSchedule, Engine, EngineError, OptionError, Options, ScheduleError,

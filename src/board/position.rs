@@ -119,6 +119,12 @@ impl Position {
         self.playable().is_empty() && self.board.pass().moves(Portable).is_empty()
     }
 
+    /// Black's discs less White's, with empty squares going to the winner. None until the game
+    /// is over.
+    pub fn margin(self) -> Option<i32> {
+        self.is_over().then(|| self.final_score(Color::Black).0)
+    }
+
     /// The score of `color` if the game ends here.
     pub(crate) fn final_score(self, color: Color) -> Discs {
         if color == self.side { self.board.final_score() } else { -self.board.final_score() }

@@ -70,17 +70,23 @@ enum Command {
 
 /// Runs the `outflank` program with the arguments of this process.
 pub fn main() -> ExitCode {
+    main_with(std::env::args_os().collect()).into()
+}
+
+/// Runs the program with `words` as its name and arguments, and gives its exit status. Call it
+/// once: it takes over the log and signals, and may end the process.
+pub fn main_with(words: Vec<OsString>) -> u8 {
     env_logger::init_from_env(env_logger::Env::new().filter_or("OUTFLANK_LOG", "off"));
-    let words = serve::translate_flags(std::env::args_os().collect());
+    let words = serve::translate_flags(words);
     let cli = parse(words.unwrap_or_else(|error| error.exit()));
     match run(cli) {
-        Ok(Outcome::Done) => ExitCode::SUCCESS,
-        Ok(Outcome::Flawed) => ExitCode::FAILURE,
+        Ok(Outcome::Done) => 0,
+        Ok(Outcome::Flawed) => 1,
         // Whoever closed the pipe has all the output they want.
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => 0,
         Err(error) => {
             warn(format_args!("{error:#}"));
-            ExitCode::from(if error.is::<UsageError>() { 2 } else { 1 })
+            if error.is::<UsageError>() { 2 } else { 1 }
         }
     }
 }
