@@ -59,7 +59,7 @@ time_outflank() {
 
 sed -n 1,10p "$ffo" >"$scratch/FFO 40-49"
 sed -n 6,10p "$ffo" >"$scratch/FFO 45-49"
-head -n $ORDINARY_POSITIONS "$root/src/cli/measure/games.txt" |
+head -n $ORDINARY_POSITIONS "$root/src/bench/games.txt" |
     cut -c1-$((2 * (60 - ORDINARY_EMPTIES))) |
     "$OUTFLANK" analyze - --depth 1 --json |
     sed 's/.*"position":"\([^"]*\)".*/\1/' >"$scratch/$ORDINARY_EMPTIES empties"

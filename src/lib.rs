@@ -36,6 +36,9 @@ mod mcts;
 
 mod engine;
 
+#[doc(hidden)]
+pub mod bench;
+
 pub mod formats;
 
 pub mod review;

@@ -43,7 +43,7 @@ impl Kernel for Simd128 {
 
     #[inline(always)]
     fn add_lanes(self, sums: Lanes, more: Lanes) -> Lanes {
-        combine(sums, more, i16x8_add)
+        combine(sums, more, |sums, more| i16x8_add(sums, more))
     }
 
     #[inline(always)]

@@ -10,3 +10,8 @@ pub(crate) use std::time::Instant;
 
 #[cfg(target_family = "wasm")]
 pub(crate) use web_time::Instant;
+
+/// How often a search tells that it is at work: half of the promised second, so that a busy machine
+/// still keeps the promise. Without threads this is also the only chance to stop it.
+pub(crate) const PROGRESS_INTERVAL: std::time::Duration =
+    std::time::Duration::from_millis(if cfg!(target_family = "wasm") { 15 } else { 500 });

@@ -17,7 +17,7 @@ type Listener = Box<dyn FnMut(&str, &Remote) + Send>;
 ///
 /// What concerns a running search, such as UCI's `stop`, `ponderhit` and `isready`, is done at once.
 /// Other lines wait for the session to get to them. Where there are no threads, as in a browser's
-/// worker, the callback is the place to stop a search: UCI calls it at least once a second.
+/// worker, the callback is the place to stop a search: UCI calls it every 15 ms there.
 ///
 /// ```
 /// use outflank::protocol::Session;

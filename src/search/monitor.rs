@@ -11,10 +11,7 @@ use super::allowance::Allowance;
 use super::control::Control;
 use super::plan::Plan;
 use super::report::{Event, Report};
-use crate::platform::Instant;
-
-/// Half of the promised second, so that a busy machine still keeps the promise.
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
+use crate::platform::{Instant, PROGRESS_INTERVAL};
 
 pub(crate) struct Monitor<'a> {
     pub plan: Plan,

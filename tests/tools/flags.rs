@@ -66,7 +66,7 @@ fn help(command: &str) -> Vec<(String, Option<String>)> {
 fn with_inputs() -> Folder {
     let folder = Folder::new();
     // The first has 14 empty squares, where a solve can prune.
-    let game = include_str!("../../src/cli/measure/games.txt").lines().next().unwrap();
+    let game = include_str!("../../src/bench/games.txt").lines().next().unwrap();
     folder.write("endgame", format!("{}\n{SMALL_ENDGAME}\n", &game[..92]));
     folder.write("positions", format!("{}\n{}\n", &game[..40], &game[..94]));
     folder.write("game", &game[..20]);

@@ -79,7 +79,7 @@ fn rows_and_advice(folder: &Folder, command: &str) -> (Vec<Value>, Value) {
 
 /// The positions with `empties` empty squares in the first `count` built-in games.
 fn positions(count: usize, empties: usize) -> String {
-    let games = include_str!("../../src/cli/measure/games.txt").lines().take(count);
+    let games = include_str!("../../src/bench/games.txt").lines().take(count);
     games.map(|game| format!("{}\n", &game[..2 * (60 - empties)])).collect()
 }
 

@@ -2,19 +2,11 @@
 
 use serde::Serialize;
 
-use super::positions::{endgames, midgames};
-use super::yardstick::{answers, at_confidence};
+use super::yardstick::answers;
+use crate::bench::{HASH_MB, parts};
 use crate::cli::output::{Outcome, print_json, print_line, rounded};
 use crate::engine::{Engine, Options};
 use crate::kernel::KernelChoice;
-use crate::score::Confidence;
-use crate::search::Limits;
-
-const HASH_MB: usize = 16;
-const POSITIONS: usize = 12;
-const PRUNED_DEPTH: u32 = 12;
-const UNPRUNED_DEPTH: u32 = 8;
-const SOLVE_EMPTIES: u32 = 18;
 
 /// Run fixed searches on one thread; the node count is the same on every run, CPU and kernel
 #[derive(Debug, clap::Args)]
@@ -38,24 +30,12 @@ struct Json {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
     let options = Options { hash_mb: HASH_MB, kernel: args.kernel, ..Options::default() };
-    let mut engine = Engine::new(options.clone())?;
+    let mut engine = Engine::new(options)?;
     let kernel = engine.kernel().name();
-    let midgames: Vec<_> = midgames().take(POSITIONS).collect();
-    let endgames: Vec<_> = endgames(SOLVE_EMPTIES).take(POSITIONS).collect();
 
     let (mut nodes, mut seconds) = (0, 0.0);
-    for (name, positions, limits, confidence) in [
-        ("pruned midgames", &midgames, Limits::default().depth(PRUNED_DEPTH), Confidence::DEFAULT),
-        (
-            "unpruned midgames",
-            &midgames,
-            Limits::default().depth(UNPRUNED_DEPTH),
-            Confidence::CERTAIN,
-        ),
-        ("exact endgames", &endgames, Limits::solve(), Confidence::CERTAIN),
-    ] {
-        engine.configure(at_confidence(&options, confidence))?;
-        let found = answers(&mut engine, positions, limits, name);
+    for (name, positions, limits) in parts() {
+        let found = answers(&mut engine, &positions, limits, name);
         let part_nodes: u64 = found.iter().map(|answer| answer.nodes).sum();
         let part_seconds: f64 = found.iter().map(|answer| answer.seconds).sum();
         if !args.json {

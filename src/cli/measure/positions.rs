@@ -3,43 +3,10 @@
 use anyhow::ensure;
 use clap::ValueHint;
 
-use crate::board::{Game, Move, Position};
+use crate::bench::{endgames, midgames};
+use crate::board::{Move, Position};
 use crate::cli::batch::input::Input;
 use crate::cli::output::{Outcome, warn};
-
-/// Self-play games of this engine that no weights were fitted to.
-const GAMES: &str = include_str!("games.txt");
-
-/// Built-in midgames run from this many empty squares down to [`LAST_MIDGAME_EMPTIES`].
-const FIRST_MIDGAME_EMPTIES: u32 = 54;
-const LAST_MIDGAME_EMPTIES: u32 = 24;
-
-/// Every midgame position of the built-in games, in rounds that take one from each game. Any
-/// number of the first is spread evenly over the midgame.
-pub(super) fn midgames() -> impl Iterator<Item = Position> {
-    // These strides visit every stage, and put the first few positions far apart.
-    const BETWEEN_GAMES: usize = 12;
-    const BETWEEN_ROUNDS: usize = 8;
-    let stages = LAST_MIDGAME_EMPTIES..=FIRST_MIDGAME_EMPTIES;
-    (0..stages.clone().count()).flat_map(move |round| {
-        from_games(stages.clone().cycle().skip(round * BETWEEN_ROUNDS).step_by(BETWEEN_GAMES))
-    })
-}
-
-/// The position with `empties` empty squares from each built-in game.
-pub(super) fn endgames(empties: u32) -> impl Iterator<Item = Position> {
-    from_games(std::iter::repeat(empties))
-}
-
-fn from_games(stages: impl Iterator<Item = u32>) -> impl Iterator<Item = Position> {
-    GAMES.lines().zip(stages).filter_map(|(transcript, empties)| {
-        let game: Game = transcript.parse().expect("the built-in games are legal");
-        game.plies()
-            .iter()
-            .map(|&(position, _)| position)
-            .rfind(|position| position.empties() == empties)
-    })
-}
 
 /// A position that has a move to find.
 pub(super) struct Problem {
