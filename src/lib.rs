@@ -64,4 +64,6 @@ pub use eval::{Weights, WeightsError};
 pub use kernel::KernelChoice;
 pub use mcts::{Leaf as MctsLeaf, Policy as MctsPolicy};
 pub use score::{Confidence, ConfidenceError, Score};
-pub use search::{Bound, Control, Event, Level, LevelError, Limits, Line, Report, Samples};
+pub use search::{
+    Bound, Chances, Control, Event, Level, LevelError, Limits, Line, Report, Samples,
+};

@@ -1,14 +1,15 @@
 //! One thread's memory of recent evaluations.
 //!
 //! A search meets most leaves several times, and an evaluation waits on dozens of scattered rows
-//! where this takes one read. It keeps 48 bits of the hash in place of the board, so one lookup in
-//! 10^14 may give another board's estimate. It is never asked about a full board, whose score is
+//! where this takes one read. It keeps 40 bits of the hash in place of the board, so one lookup in
+//! 10^12 may give another board's estimate. It is never asked about a full board, whose score is
 //! exact.
 
 use arrayvec::ArrayVec;
 
+use super::doubt::Doubt;
 use super::features::Parent;
-use super::network::Evaluator;
+use super::network::{Assessment, Evaluator};
 use crate::board::Board;
 use crate::kernel::{Kernel, prefetch};
 use crate::score::Estimate;
@@ -16,8 +17,9 @@ use crate::score::Estimate;
 const SLOTS: usize = 1 << 15;
 /// Few boards have more moves than this.
 const BATCH: usize = 16;
+const ASSESSMENT_BITS: u32 = u16::BITS + u8::BITS;
 
-/// The low bits of a hash choose the slot, which holds the estimate in their place.
+/// The low bits of a hash choose the slot, which holds the assessment in their place.
 pub(crate) struct EvalCache(Box<[u64; SLOTS]>);
 
 impl EvalCache {
@@ -26,27 +28,30 @@ impl EvalCache {
     }
 
     #[inline(always)]
-    fn recall(&mut self, board: Board, evaluate: impl FnOnce() -> Estimate) -> Estimate {
+    fn recall(&mut self, board: Board, assess: impl FnOnce() -> Assessment) -> Assessment {
         if board.empties().is_empty() {
-            return board.final_score().into();
+            return Assessment::of_finished_game(board);
         }
         let key = Key::of(board);
         match self.get(key) {
             Some(known) => known,
-            None => self.put(key, evaluate()),
+            None => self.put(key, assess()),
         }
     }
 
     #[inline(always)]
-    fn get(&self, key: Key) -> Option<Estimate> {
+    fn get(&self, key: Key) -> Option<Assessment> {
         let slot = self.0[key.slot()];
-        ((slot ^ key.0) >> u16::BITS == 0).then_some(Estimate((slot as i16).into()))
+        let (estimate, doubt) = (Estimate((slot as i16).into()), Doubt((slot >> u16::BITS) as u8));
+        ((slot ^ key.0) >> ASSESSMENT_BITS == 0).then_some(Assessment { estimate, doubt })
     }
 
     #[inline(always)]
-    fn put(&mut self, key: Key, estimate: Estimate) -> Estimate {
-        self.0[key.slot()] = key.0 & !u64::from(u16::MAX) | u64::from(estimate.0 as u16);
-        estimate
+    fn put(&mut self, key: Key, assessment: Assessment) -> Assessment {
+        let bits =
+            u64::from(assessment.doubt.0) << u16::BITS | u64::from(assessment.estimate.0 as u16);
+        self.0[key.slot()] = key.0 >> ASSESSMENT_BITS << ASSESSMENT_BITS | bits;
+        assessment
     }
 }
 
@@ -85,20 +90,26 @@ impl<K: Kernel> CachedEvaluator<'_, K> {
 
     #[inline(always)]
     pub(crate) fn evaluate(&mut self, board: Board) -> Estimate {
+        self.assess(board).estimate
+    }
+
+    #[inline(always)]
+    pub(crate) fn assess(&mut self, board: Board) -> Assessment {
         self.cache.recall(
             board,
             #[inline(always)]
-            || self.evaluator.evaluate(self.kernel, board),
+            || self.evaluator.assess(self.kernel, board),
         )
     }
 
     #[inline(always)]
     pub(crate) fn evaluate_child(&mut self, parent: &Parent, board: Board) -> Estimate {
-        self.cache.recall(
+        let assessment = self.cache.recall(
             board,
             #[inline(always)]
-            || self.evaluator.evaluate_child(self.kernel, parent, board),
-        )
+            || self.evaluator.assess_child(self.kernel, parent, board),
+        );
+        assessment.estimate
     }
 
     /// Fills in the estimate of each of `children`. The network runs on all of them back to back,
@@ -114,17 +125,17 @@ impl<K: Kernel> CachedEvaluator<'_, K> {
         for (board, estimate) in children {
             let key = Key::of(board);
             if let Some(known) = self.cache.get(key) {
-                *estimate = known;
+                *estimate = known.estimate;
             } else if pending.is_full() {
                 *estimate = evaluator.evaluate(kernel, board);
             } else if let Some(inputs) = evaluator.child_inputs(kernel, &parent, board) {
                 pending.push((inputs, key, estimate));
             } else {
-                *estimate = evaluator.evaluate_without_moves(kernel, board);
+                *estimate = evaluator.assess_without_moves(kernel, board).estimate;
             }
         }
         for (inputs, key, estimate) in &mut pending {
-            **estimate = self.cache.put(*key, evaluator.infer(kernel, inputs));
+            **estimate = self.cache.put(*key, evaluator.infer(kernel, inputs)).estimate;
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::doubt::Doubt;
 use crate::score::{Confidence, Estimate};
 
 /// Empty squares and depths both run from 0 to 64.
@@ -23,6 +24,9 @@ pub(crate) struct Margins {
     /// For each of the [`KNOTS`], the multiple of the spread that holds that share of the errors:
     /// first for the midgame, then for solves. The errors have heavier tails than a normal curve.
     pub multiples: [[u16; KNOTS.len()]; 2],
+    /// Probes prune at one confidence, whatever the search's is. Their errors are then the same at
+    /// every confidence, and one calibration serves them all. It is stored as what it lacks of 100%.
+    pub probe_risk: u16,
 }
 
 /// The shallow search that stands in for one deep one.
@@ -32,10 +36,23 @@ pub(crate) struct Probe {
     pub depth: u16,
     /// The typical deep score minus shallow score, in hundredths of a disc.
     pub bias: i16,
-    /// The mean size of the error, in hundredths of a disc. Zero where ProbCut is not tried.
+    /// The mean size of the error at the usual doubt, likewise. Zero where ProbCut is not tried.
     pub spread: u16,
-    /// By how many hundredths of a disc the static evaluation must pass the margin for a probe.
-    pub clearance: u16,
+    /// By how much the static evaluation must pass the margin for a probe, likewise: for a cut
+    /// below alpha, and for one above beta.
+    pub clearances: [i16; 2],
+    /// How much of a change in doubt the spread and the clearances follow, in [`MULTIPLE_UNIT`]s.
+    pub sensitivity: u16,
+}
+
+impl Probe {
+    /// The multiple of the usual error that is expected at `doubt`.
+    #[inline(always)]
+    pub(crate) fn scale(self, doubt: Doubt) -> i32 {
+        let usual = i32::from(Doubt::USUAL.0);
+        let sensitivity = i32::from(self.sensitivity).min(MULTIPLE_UNIT);
+        MULTIPLE_UNIT + sensitivity * (i32::from(doubt.0) - usual) / usual
+    }
 }
 
 /// What a shallow search says about a deep one, at some confidence.
@@ -45,15 +62,17 @@ pub(crate) struct Forecast {
     /// The deep score is expected from the shallow one plus `low` to the shallow one plus `high`.
     pub low: Estimate,
     pub high: Estimate,
-    /// By how much the static evaluation must pass the margin for the shallow search to be tried.
-    pub clearance: Estimate,
+    /// As in [`Probe`].
+    pub clearances: [Estimate; 2],
 }
 
-/// The margins at one confidence.
+/// The margins at one confidence, and at that of the probes.
 #[derive(Clone, Copy)]
 pub(crate) struct Forecaster<'a> {
     margins: &'a Margins,
-    multiples: [i32; 2],
+    pub probe_confidence: Confidence,
+    /// For the search's own nodes and for those in probes, each as in [`Margins::multiples`].
+    multiples: [[i32; 2]; 2],
 }
 
 impl Margins {
@@ -62,30 +81,59 @@ impl Margins {
         (1..COUNTS).take_while(|&empties| self.probes[empties][empties].spread == 0).count() as u32
     }
 
-    pub(crate) fn at(&self, Confidence(wanted): Confidence) -> Forecaster<'_> {
+    pub(crate) fn probe_confidence(&self) -> Confidence {
+        Confidence(Confidence::CERTAIN.0.saturating_sub(self.probe_risk).max(KNOTS[0]))
+    }
+
+    pub(crate) fn at(&self, confidence: Confidence) -> Forecaster<'_> {
+        let probe_confidence = self.probe_confidence();
+        let multiples = [confidence, probe_confidence].map(|it| self.multiples_at(it));
+        Forecaster { margins: self, probe_confidence, multiples }
+    }
+
+    fn multiples_at(&self, Confidence(wanted): Confidence) -> [i32; 2] {
         let above = KNOTS.partition_point(|&knot| knot < wanted).max(1);
         let (past, span) = (wanted - KNOTS[above - 1], KNOTS[above] - KNOTS[above - 1]);
-        let multiples = self.multiples.map(|multiples| {
+        self.multiples.map(|multiples| {
             let (low, high) = (i32::from(multiples[above - 1]), i32::from(multiples[above]));
             low + (high - low) * i32::from(past) / i32::from(span)
-        });
-        Forecaster { margins: self, multiples }
+        })
     }
 }
 
 impl Forecaster<'_> {
-    /// The forecast for a search of `depth` with `empties` empty squares, if ProbCut is tried there.
+    /// The probe for a search of `depth` with `empties` empty squares, if ProbCut is tried there.
     #[inline(always)]
-    pub(crate) fn forecast(&self, empties: u32, depth: u32) -> Option<Forecast> {
+    pub(crate) fn probe(&self, empties: u32, depth: u32) -> Option<Probe> {
         let probe = self.margins.probes[empties as usize][depth as usize];
-        let multiple = self.multiples[usize::from(depth == empties)];
-        let margin =
-            (i64::from(probe.spread) * i64::from(multiple) / i64::from(MULTIPLE_UNIT)) as i32;
-        (probe.spread > 0 && u32::from(probe.depth) < depth).then(|| Forecast {
+        (probe.spread > 0 && u32::from(probe.depth) < depth).then_some(probe)
+    }
+
+    /// `confidence` is this forecaster's own, or that of the probes.
+    #[inline(always)]
+    pub(crate) fn forecast(
+        &self,
+        probe: Probe,
+        doubt: Doubt,
+        confidence: Confidence,
+        is_solve: bool,
+    ) -> Forecast {
+        let in_probe = confidence == self.probe_confidence;
+        let multiple = self.multiples[usize::from(in_probe)][usize::from(is_solve)];
+        let times = |size: i32, multiple: i32| {
+            ((i64::from(size) * i64::from(multiple)) >> MULTIPLE_UNIT.ilog2()) as i32
+        };
+        let scale = probe.scale(doubt);
+        let margin = times(times(probe.spread.into(), scale), multiple);
+        let [below, above] = probe.clearances;
+        Forecast {
             shallow_depth: probe.depth.into(),
             low: Estimate(i32::from(probe.bias) - margin),
             high: Estimate(i32::from(probe.bias) + margin),
-            clearance: Estimate(probe.clearance.into()),
-        })
+            clearances: [
+                Estimate(times(below.into(), scale)),
+                Estimate(times(above.into(), scale)),
+            ],
+        }
     }
 }

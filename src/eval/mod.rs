@@ -1,7 +1,10 @@
-//! The learned evaluation, and ProbCut's margins, which describe its errors.
+//! The learned evaluation, and what was measured about its errors.
 
+pub(crate) mod accuracy;
 mod cache;
+mod calibration;
 mod digits;
+pub(crate) mod doubt;
 pub(crate) mod features;
 pub(crate) mod folding;
 pub(crate) mod margins;
@@ -10,5 +13,6 @@ mod patterns;
 mod weights;
 
 pub(crate) use cache::{CachedEvaluator, EvalCache};
-pub(crate) use network::{Evaluator, ScoreMoves, ScoredMoves};
+pub(crate) use calibration::Calibration;
+pub(crate) use network::{Assessment, Evaluator, ScoreMoves, ScoredMoves};
 pub use weights::{Weights, WeightsError};

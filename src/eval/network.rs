@@ -6,9 +6,12 @@
 
 use arrayvec::ArrayVec;
 
-use super::features::{CORNERS, Features, Inputs, Parent, ROWS, Reader};
+use super::doubt::{Doubt, DoubtHead};
+use super::features::{
+    CENTRE_INPUTS, CORNER_INPUTS, CORNERS, Features, Inputs, Parent, ROWS, Reader,
+};
 use crate::board::{Board, Square};
-use crate::kernel::layers::{Head, Row, Terms, WIDTH};
+use crate::kernel::layers::{Head, PackedRow, PackedSums, Terms, WIDTH};
 use crate::kernel::{Kernel, KernelTask};
 use crate::score::Estimate;
 
@@ -21,19 +24,38 @@ pub(crate) const OUTPUT_SHIFT: i32 = 10;
 
 /// Who gets the last move matters, so each span of the game has a head for odd and for even.
 const EMPTIES_PER_SPAN: u32 = 6;
-const SPANS: u32 = 9;
-pub(crate) const HEADS: usize = 2 * SPANS as usize;
+pub(crate) const SPANS: usize = 9;
+pub(crate) const HEADS: usize = 2 * SPANS;
+
+#[inline(always)]
+pub(crate) fn span_index(empties: u32) -> usize {
+    ((empties.saturating_sub(1) / EMPTIES_PER_SPAN) as usize).min(SPANS - 1)
+}
 
 #[inline(always)]
 pub(crate) fn head_index(empties: u32) -> usize {
-    (2 * (empties.saturating_sub(1) / EMPTIES_PER_SPAN).min(SPANS - 1) + empties % 2) as usize
+    2 * span_index(empties) + empties as usize % 2
+}
+
+/// All that the network says about a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Assessment {
+    pub estimate: Estimate,
+    pub doubt: Doubt,
+}
+
+impl Assessment {
+    pub(super) fn of_finished_game(board: Board) -> Self {
+        Self { estimate: board.final_score().into(), doubt: Doubt::LEAST }
+    }
 }
 
 /// A view of the weights that is cheap to copy and to call.
 #[derive(Clone, Copy)]
 pub(crate) struct Evaluator<'a> {
-    pub(super) rows: &'a [Row; ROW_SPACE],
+    pub(super) rows: &'a [PackedRow; ROW_SPACE],
     pub(super) heads: &'a [Head; HEADS],
+    pub(super) doubt_heads: &'a [DoubtHead; SPANS],
     pub(super) reader: &'static Reader,
 }
 
@@ -42,13 +64,24 @@ impl Evaluator<'_> {
     /// played first.
     #[inline(always)]
     pub(crate) fn evaluate(&self, kernel: impl Kernel, board: Board) -> Estimate {
+        self.assess(kernel, board).estimate
+    }
+
+    /// That score, and how far to trust it.
+    #[inline(always)]
+    pub(crate) fn assess(&self, kernel: impl Kernel, board: Board) -> Assessment {
         kernel.accelerate(
             #[inline(always)]
             || match self.inputs(kernel, &self.reader.features(board)) {
                 Some(inputs) => self.infer(kernel, &inputs),
-                None => self.evaluate_without_moves(kernel, board),
+                None => self.assess_without_moves(kernel, board),
             },
         )
+    }
+
+    /// What the heads read of `board`; none if the mover has no move.
+    pub(crate) fn terms_of(&self, kernel: impl Kernel, board: Board) -> Option<Terms> {
+        Some(self.terms(kernel, &self.inputs(kernel, &self.reader.features(board))?))
     }
 
     /// What the evaluations of the children of `board` have in common.
@@ -57,17 +90,17 @@ impl Evaluator<'_> {
         self.reader.parent(board)
     }
 
-    /// Like [`evaluate`](Self::evaluate) for a `board` one move after `parent`, but cheaper.
+    /// Like [`assess`](Self::assess) for a `board` one move after `parent`, but cheaper.
     #[inline(always)]
-    pub(crate) fn evaluate_child(
+    pub(crate) fn assess_child(
         &self,
         kernel: impl Kernel,
         parent: &Parent,
         board: Board,
-    ) -> Estimate {
+    ) -> Assessment {
         match self.child_inputs(kernel, parent, board) {
             Some(inputs) => self.infer(kernel, &inputs),
-            None => self.evaluate_without_moves(kernel, board),
+            None => self.assess_without_moves(kernel, board),
         }
     }
 
@@ -94,39 +127,48 @@ impl Evaluator<'_> {
 
     #[cold]
     #[inline(never)]
-    pub(super) fn evaluate_without_moves(&self, kernel: impl Kernel, board: Board) -> Estimate {
+    pub(super) fn assess_without_moves(&self, kernel: impl Kernel, board: Board) -> Assessment {
         if board.pass().moves(kernel).is_empty() {
-            board.final_score().into()
-        } else {
-            -self.evaluate(kernel, board.pass())
+            return Assessment::of_finished_game(board);
+        }
+        let passed = self.assess(kernel, board.pass());
+        Assessment { estimate: -passed.estimate, ..passed }
+    }
+
+    #[inline(always)]
+    pub(super) fn infer(&self, kernel: impl Kernel, inputs: &Inputs) -> Assessment {
+        let (terms, head) = (self.terms(kernel, inputs), head_index(inputs.empties()));
+        let output = kernel.apply(&self.heads[head], &terms);
+        // A real wipe-out must outrank any guess.
+        let limit = Estimate::MAX.0 - 1;
+        Assessment {
+            estimate: Estimate((output >> OUTPUT_SHIFT).clamp(-limit, limit)),
+            doubt: self.doubt_heads[head / 2].read(kernel, &terms),
         }
     }
 
     #[inline(always)]
-    pub(super) fn infer(&self, kernel: impl Kernel, inputs: &Inputs) -> Estimate {
+    fn terms(&self, kernel: impl Kernel, inputs: &Inputs) -> Terms {
         // Reading the states back from memory is faster than picking them out of registers.
         let inputs = std::hint::black_box(inputs);
-        let (mut sums, mut corner_squares) = ([0; WIDTH], [0; WIDTH]);
+        let mut centre = const { PackedSums::before(CENTRE_INPUTS) };
         inputs.for_each_centre_row(
             #[inline(always)]
-            |row| sums = kernel.add_row(sums, &self.rows[row]),
+            |row| centre = kernel.add_row(centre, &self.rows[row]),
         );
+        let (mut sums, mut corner_squares) = (kernel.unpack(centre), [0; WIDTH]);
         for corner in 0..CORNERS {
-            let mut own = [0; WIDTH];
+            let mut own = const { PackedSums::before(CORNER_INPUTS) };
             inputs.for_each_corner_row(
                 corner,
                 #[inline(always)]
                 |row| own = kernel.add_row(own, &self.rows[row]),
             );
+            let own = kernel.unpack(own);
             corner_squares = kernel.add_squares(corner_squares, own);
             sums = kernel.add_lanes(sums, own);
         }
-        let terms = Terms { sums, squares: kernel.add_squares([0; WIDTH], sums), corner_squares };
-        let output = kernel.apply(&self.heads[head_index(inputs.empties())], &terms);
-
-        // A real wipe-out must outrank any guess.
-        let limit = Estimate::MAX.0 - 1;
-        Estimate((output >> OUTPUT_SHIFT).clamp(-limit, limit))
+        Terms { sums, squares: kernel.add_squares([0; WIDTH], sums), corner_squares }
     }
 }
 
@@ -146,7 +188,7 @@ impl KernelTask for ScoreMoves<'_> {
                 let (parent, mut scored) = (evaluator.parent(board), ScoredMoves::new());
                 for square in board.moves(kernel) {
                     let child = board.play(kernel, square);
-                    scored.push((square, -evaluator.evaluate_child(kernel, &parent, child)));
+                    scored.push((square, -evaluator.assess_child(kernel, &parent, child).estimate));
                 }
                 scored
             },
@@ -156,19 +198,19 @@ impl KernelTask for ScoreMoves<'_> {
 
 #[cfg(test)]
 mod tests {
+    use super::Assessment;
     use crate::board::samples::random_positions;
     use crate::board::{Board, Symmetry};
     use crate::eval::Weights;
     use crate::kernel::{AnyKernel, Kernel, KernelTask, Portable};
-    use crate::score::Estimate;
 
     struct Evaluate(Board);
 
     impl KernelTask for Evaluate {
-        type Output = Estimate;
+        type Output = Assessment;
 
-        fn run<K: Kernel>(self, kernel: K) -> Estimate {
-            Weights::embedded().evaluator().evaluate(kernel, self.0)
+        fn run<K: Kernel>(self, kernel: K) -> Assessment {
+            Weights::embedded().evaluator().assess(kernel, self.0)
         }
     }
 
@@ -184,7 +226,7 @@ mod tests {
                     AnyKernel::available().all(|kernel| kernel.run(Evaluate(image)) == expected)
                 );
             }
-            distinct.insert(expected);
+            distinct.insert(expected.estimate);
         }
         assert!(distinct.len() > 200, "the evaluation hardly varies");
     }

@@ -1,11 +1,11 @@
-//! The weights file: the network together with the margins that were measured for it.
+//! The weights file: the network together with what was measured about its errors.
 //!
 //! | Bytes | Content, little-endian |
 //! |---|---|
 //! | 8 | `OUTFLNKW` |
 //! | 4 | format version |
 //! | 4 | CRC-32 of the rest |
-//! | rest | the heads, the margins, then one row of each kind that folding leaves |
+//! | rest | the heads, the calibration, then one row of each kind that folding leaves |
 
 use std::io::{self, Read};
 use std::path::Path;
@@ -13,27 +13,31 @@ use std::sync::{Arc, LazyLock};
 
 use bytemuck::{bytes_of, cast_slice, pod_read_unaligned};
 
+use super::calibration::Calibration;
 use super::features::{ROWS, Reader};
 use super::folding::Folding;
-use super::margins::Margins;
 use super::network::{Evaluator, HEADS, ROW_SPACE};
-use crate::kernel::layers::{Head, Row};
+use crate::kernel::layers::{Head, PackedRow, Row};
 use crate::platform::memory::Block;
 
 #[cfg(target_endian = "big")]
 compile_error!("the weights are read in place, which needs a little-endian CPU");
 
 const MAGIC: &[u8; 8] = b"OUTFLNKW";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
+/// It has the same network, and a smaller calibration.
+const OLD_VERSION: u32 = 2;
 /// Far above any real file; it keeps a wrong path from filling the memory.
 const LARGEST_FILE: u64 = 64 << 20;
 
 /// What the evaluation has learned. Engines can share one copy: see
 /// [`Engine::with_weights`](crate::Engine::with_weights).
 pub struct Weights {
-    rows: Block<Row>,
+    rows: Block<PackedRow>,
     heads: Box<[Head; HEADS]>,
-    pub(crate) margins: Box<Margins>,
+    pub(crate) calibration: Box<Calibration>,
+    /// Of the file that they were read from, which may be of an older version.
+    file_checksum: Option<u32>,
 }
 
 /// Why weights cannot be loaded.
@@ -47,7 +51,9 @@ pub enum WeightsError {
     #[error("not an Outflank weights file")]
     Foreign,
     /// It has this format version, which this release does not know.
-    #[error("weights of format version {0}, but this program reads version {VERSION}")]
+    #[error(
+        "weights of format version {0}, but this program reads versions {OLD_VERSION} and {VERSION}"
+    )]
     Version(u32),
     /// It is cut short or changed.
     #[error("the weights are damaged: {0}")]
@@ -77,29 +83,30 @@ impl Weights {
         folding: &Folding,
         folded: &[Row],
         heads: Box<[Head; HEADS]>,
-        margins: Box<Margins>,
+        calibration: Box<Calibration>,
     ) -> io::Result<Self> {
         let mut rows = Block::zeroed(ROW_SPACE)?;
         for (row, source) in rows.iter_mut().zip(&folding.sources) {
-            *row = source.arrange(folded[source.kind()]);
+            *row = PackedRow::new(source.arrange(folded[source.kind()]));
         }
-        Ok(Self { rows, heads, margins })
+        Ok(Self { rows, heads, calibration, file_checksum: None })
     }
 
-    /// The same rows with other heads and margins.
+    /// The same rows with other heads and another calibration.
     pub(crate) fn with(
         &self,
         heads: Box<[Head; HEADS]>,
-        margins: Box<Margins>,
+        calibration: Box<Calibration>,
     ) -> io::Result<Self> {
         let mut rows = Block::zeroed(ROW_SPACE)?;
         rows[..ROWS].copy_from_slice(&self.rows[..ROWS]);
-        Ok(Self { rows, heads, margins })
+        Ok(Self { rows, heads, calibration, file_checksum: None })
     }
 
     pub(crate) fn evaluator(&self) -> Evaluator<'_> {
         let rows = self.rows.first_chunk().expect("the block has room for every row");
-        Evaluator { rows, heads: &self.heads, reader: Reader::get() }
+        let doubt_heads = &self.calibration.doubt_heads;
+        Evaluator { rows, heads: &self.heads, doubt_heads, reader: Reader::get() }
     }
 
     pub(crate) fn encode(&self) -> Vec<u8> {
@@ -109,7 +116,7 @@ impl Weights {
 
     /// The checksum of the file, which names these weights.
     pub(crate) fn checksum(&self) -> u32 {
-        crc32fast::hash(&self.body())
+        self.file_checksum.unwrap_or_else(|| crc32fast::hash(&self.body()))
     }
 
     pub(crate) fn heads(&self) -> &[Head; HEADS] {
@@ -120,14 +127,14 @@ impl Weights {
     pub(crate) fn folded_rows(&self, folding: &Folding) -> Vec<Row> {
         let mut folded: Vec<Row> = bytemuck::zeroed_vec(folding.count);
         for (row, source) in self.rows.iter().zip(&folding.sources) {
-            folded[source.kind()] = source.arrange(*row);
+            folded[source.kind()] = source.arrange(row.row());
         }
         folded
     }
 
     fn body(&self) -> Vec<u8> {
         let rows = self.folded_rows(&Folding::new());
-        [bytes_of(&*self.heads), bytes_of(&*self.margins), cast_slice(&rows)].concat()
+        [bytes_of(&*self.heads), &self.calibration.encode(), cast_slice(&rows)].concat()
     }
 
     /// The weights in the `bytes` of a file that `outflank train` wrote.
@@ -138,12 +145,14 @@ impl Weights {
         let rest = bytes.strip_prefix(MAGIC).ok_or(WeightsError::Foreign)?;
         let (header, body) = rest.split_at_checked(8).ok_or(WeightsError::Damaged("cut short"))?;
         let [version, checksum]: [u32; 2] = pod_read_unaligned(header);
-        if version != VERSION {
-            return Err(WeightsError::Version(version));
-        }
+        let (calibration_bytes, decode): (_, fn(&[u8]) -> _) = match version {
+            VERSION => (Calibration::BYTES, Calibration::decode),
+            OLD_VERSION => (Calibration::VERSION_2_BYTES, Calibration::decode_version_2),
+            _ => return Err(WeightsError::Version(version)),
+        };
         let folding = Folding::new();
         let sizes =
-            [size_of::<[Head; HEADS]>(), size_of::<Margins>(), folding.count * size_of::<Row>()];
+            [size_of::<[Head; HEADS]>(), calibration_bytes, folding.count * size_of::<Row>()];
         if body.len() != sizes.iter().sum::<usize>() {
             return Err(WeightsError::Damaged("the file has the wrong length"));
         }
@@ -151,9 +160,10 @@ impl Weights {
             return Err(WeightsError::Damaged("the checksum does not match"));
         }
         let (heads, rest) = body.split_at(sizes[0]);
-        let (margins, rows) = rest.split_at(sizes[1]);
-        let (heads, margins) = (pod_read_unaligned(heads), pod_read_unaligned(margins));
-        Ok(Self::new(&folding, cast_slice(rows), Box::new(heads), Box::new(margins))?)
+        let (calibration, rows) = rest.split_at(sizes[1]);
+        let heads = Box::new(pod_read_unaligned(heads));
+        let weights = Self::new(&folding, cast_slice(rows), heads, decode(calibration))?;
+        Ok(Self { file_checksum: Some(checksum), ..weights })
     }
 }
 
@@ -164,9 +174,11 @@ mod tests {
     const FILE: &[u8] = include_bytes!("weights.bin");
 
     #[test]
-    fn the_embedded_file_is_small_and_is_written_back_unchanged() {
-        assert!(FILE.len() < 8_000_000);
-        assert!(Weights::embedded().encode() == FILE);
+    fn the_embedded_file_is_small_and_loses_nothing_when_written_again() {
+        const ROW_BYTES: usize = 5_000_000;
+        let written = Weights::embedded().encode();
+        assert!(written.len() < 8_000_000 && written.ends_with(&FILE[FILE.len() - ROW_BYTES..]));
+        assert!(Weights::from_bytes(&written).unwrap().encode() == written);
     }
 
     #[test]
@@ -176,7 +188,7 @@ mod tests {
         for (bytes, cause) in [
             (Vec::new(), "not an Outflank weights file"),
             (flipped(0), "not an Outflank weights file"),
-            (flipped(8), "format version 0"),
+            (flipped(9), "format version 51"),
             (flipped(FILE.len() / 2), "checksum"),
             (FILE[..10].to_vec(), "cut short"),
             (FILE[..FILE.len() - 1].to_vec(), "wrong length"),

@@ -12,7 +12,8 @@ use bytemuck::{cast, cast_ref};
 use super::Kernel;
 use super::geometry::{ByAxis, INSIDE, RAYS, Rays, STEPS};
 use super::layers::{
-    BEFORE_SQUARING, HIDDEN, HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, Row, Terms, WIDTH,
+    BEFORE_SQUARING, HIDDEN, HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, PackedRow, PackedSums,
+    Terms, WIDTH,
 };
 use super::rules::{Bridges, Masks, span_up};
 
@@ -56,9 +57,15 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn add_row(self, sums: Lanes, row: &Row) -> Lanes {
+    fn add_row(self, sums: PackedSums, row: &PackedRow) -> PackedSums {
         // SAFETY: `self` proves AVX2.
         unsafe { add_row(sums, row) }
+    }
+
+    #[inline(always)]
+    fn unpack(self, sums: PackedSums) -> Lanes {
+        // SAFETY: `self` proves AVX2.
+        unsafe { unpack(sums) }
     }
 
     #[inline(always)]
@@ -82,16 +89,36 @@ impl Kernel for Avx2 {
         // SAFETY: `self` proves AVX2.
         unsafe { apply(head, terms) }
     }
+
+    #[inline(always)]
+    fn weigh(self, weights: &Terms, terms: &Terms) -> i32 {
+        // SAFETY: `self` proves AVX2.
+        unsafe { total(products(weights, terms)) }
+    }
+}
+
+/// Half of the lanes.
+type Half = [__m256i; WIDTH / 32];
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn add_row(sums: PackedSums, row: &PackedRow) -> PackedSums {
+    let ([mut words, mut highs], row): ([Half; 2], Half) = (cast(sums), cast(*row));
+    for block in 0..WIDTH / 32 {
+        words[block] = _mm256_add_epi16(words[block], row[block]);
+        highs[block] = _mm256_add_epi16(highs[block], _mm256_srai_epi16::<8>(row[block]));
+    }
+    cast([words, highs])
 }
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn add_row(sums: Lanes, row: &Row) -> Lanes {
-    let (mut sums, row): ([__m256i; WIDTH / 16], [__m128i; WIDTH / 16]) = (cast(sums), cast(*row));
-    for block in 0..WIDTH / 16 {
-        sums[block] = _mm256_add_epi16(sums[block], _mm256_cvtepi8_epi16(row[block]));
+fn unpack(sums: PackedSums) -> Lanes {
+    let [mut words, highs]: [Half; 2] = cast(sums);
+    for block in 0..WIDTH / 32 {
+        words[block] = _mm256_sub_epi16(words[block], _mm256_slli_epi16::<8>(highs[block]));
     }
-    cast(sums)
+    cast([words, highs])
 }
 
 #[inline]
@@ -112,15 +139,10 @@ fn add_squares(squares: Lanes, sums: Lanes) -> Lanes {
 #[target_feature(enable = "avx2")]
 fn apply(head: &Head, terms: &Terms) -> i32 {
     let zero = _mm256_setzero_si256();
-    let [values, weights]: [&[__m256i; 3 * WIDTH / 16]; 2] =
-        [cast_ref(terms), cast_ref(&head.direct_weights)];
     let output_weights: [__m256i; HIDDEN / 8] = cast(head.output_weights);
     let mut hidden: [__m256i; HIDDEN / 8] = cast(head.hidden_biases);
-    let mut output = zero;
+    let mut output = products(&head.direct_weights, terms);
 
-    for block in 0..3 * WIDTH / 16 {
-        output = _mm256_add_epi32(output, _mm256_madd_epi16(values[block], weights[block]));
-    }
     // A load spreads a pair over the lanes for free, where a shuffle would take a vector unit.
     let pairs: [i32; WIDTH / 2] = cast(terms.corner_squares);
     let pairs = std::hint::black_box(&pairs);
@@ -136,9 +158,27 @@ fn apply(head: &Head, terms: &Terms) -> i32 {
         let active = _mm256_srai_epi32::<HIDDEN_SHIFT>(_mm256_max_epi32(hidden[block], zero));
         output = _mm256_add_epi32(output, _mm256_mullo_epi32(active, output_weights[block]));
     }
-    let four = _mm_add_epi32(_mm256_castsi256_si128(output), _mm256_extracti128_si256::<1>(output));
+    total(output).wrapping_add(head.output_bias)
+}
+
+/// Eight parts of the sum of the products.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn products(weights: &Terms, terms: &Terms) -> __m256i {
+    let [weights, values]: [&[__m256i; 3 * WIDTH / 16]; 2] = [cast_ref(weights), cast_ref(terms)];
+    let mut parts = _mm256_setzero_si256();
+    for block in 0..3 * WIDTH / 16 {
+        parts = _mm256_add_epi32(parts, _mm256_madd_epi16(values[block], weights[block]));
+    }
+    parts
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn total(parts: __m256i) -> i32 {
+    let four = _mm_add_epi32(_mm256_castsi256_si128(parts), _mm256_extracti128_si256::<1>(parts));
     let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
-    _mm_cvtsi128_si32(two).wrapping_add(_mm_extract_epi32::<1>(two)).wrapping_add(head.output_bias)
+    _mm_cvtsi128_si32(two).wrapping_add(_mm_extract_epi32::<1>(two))
 }
 
 #[inline]

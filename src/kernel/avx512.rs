@@ -10,7 +10,7 @@ use bytemuck::cast;
 use super::Kernel;
 use super::avx2::{Avx2, Axes};
 use super::geometry::{RAYS, Rays};
-use super::layers::{Head, Lanes, Row, Terms};
+use super::layers::{Head, Lanes, PackedRow, PackedSums, Terms};
 use super::rules::{Masks, span_up};
 
 /// Proof that the CPU has the AVX-512 subsets that every model since Skylake has.
@@ -52,13 +52,18 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn add_row(self, sums: Lanes, row: &Row) -> Lanes {
-        let [low, high]: [__m256i; 2] = cast(*row);
+    fn add_row(self, sums: PackedSums, row: &PackedRow) -> PackedSums {
+        let words: __m512i = cast(*row);
         // SAFETY: `self` proves AVX-512 BW.
-        self.add_lanes(
-            sums,
-            cast(unsafe { [_mm512_cvtepi8_epi16(low), _mm512_cvtepi8_epi16(high)] }),
-        )
+        let highs = unsafe { _mm512_srai_epi16::<8>(words) };
+        cast(self.add_lanes(cast(sums), cast([words, highs])))
+    }
+
+    #[inline(always)]
+    fn unpack(self, sums: PackedSums) -> Lanes {
+        let [words, highs]: [__m512i; 2] = cast(sums);
+        // SAFETY: `self` proves AVX-512 BW.
+        cast([unsafe { _mm512_sub_epi16(words, _mm512_slli_epi16::<8>(highs)) }, highs])
     }
 
     #[inline(always)]
@@ -76,6 +81,11 @@ impl Kernel for Avx512 {
     #[inline(always)]
     fn apply(self, head: &Head, terms: &Terms) -> i32 {
         self.0.apply(head, terms)
+    }
+
+    #[inline(always)]
+    fn weigh(self, weights: &Terms, terms: &Terms) -> i32 {
+        self.0.weigh(weights, terms)
     }
 }
 

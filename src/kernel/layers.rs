@@ -9,6 +9,46 @@ pub(crate) const HIDDEN: usize = 16;
 pub(crate) type Row = [i8; WIDTH];
 pub(crate) type Lanes = [i16; WIDTH];
 
+/// A [`Row`] in the form that is quickest to add up. Widening bytes takes a shuffle, of which a CPU
+/// does one a cycle. So each word holds a lane of the second half in its high byte, and the lane
+/// of the first half, made unsigned, in its low byte:
+///
+/// ```text
+///   word = 256 * high + low + 128        sum of highs = sum of (word >> 8)
+///                                        sum of lows  = sum of words - 256 * sum of highs - 128 * rows
+/// ```
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct PackedRow(pub [i16; WIDTH / 2]);
+
+/// While rows are added: the sums of their words, then the sums of their high bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct PackedSums(pub [[i16; WIDTH / 2]; 2]);
+
+impl PackedRow {
+    const LOW_OFFSET: i16 = 128;
+
+    pub(crate) fn new(row: Row) -> Self {
+        let word = |lane: usize| {
+            i16::from(row[lane + WIDTH / 2]) << u8::BITS | (i16::from(row[lane]) + Self::LOW_OFFSET)
+        };
+        Self(std::array::from_fn(word))
+    }
+
+    pub(crate) fn row(self) -> Row {
+        let lows = self.0.map(|word| word.wrapping_sub(Self::LOW_OFFSET) as i8);
+        bytemuck::cast([lows, self.0.map(|word| (word >> u8::BITS) as i8)])
+    }
+}
+
+impl PackedSums {
+    /// The sums to start from, if `count` rows are to be added.
+    pub(crate) const fn before(count: usize) -> Self {
+        Self([[-PackedRow::LOW_OFFSET * count as i16; WIDTH / 2], [0; WIDTH / 2]])
+    }
+}
+
 /// What a head reads of a board, or its weights for that.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]

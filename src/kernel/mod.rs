@@ -23,7 +23,7 @@ mod simd128;
 mod tests;
 
 pub use choice::KernelChoice;
-use layers::{Head, Lanes, Row, Terms};
+use layers::{Head, Lanes, PackedRow, PackedSums, Terms};
 pub(crate) use portable::Portable;
 
 /// The operations that each instruction set provides. All give the same results on every kernel.
@@ -41,7 +41,10 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
     fn flips(self, mover: u64, opponent: u64, square: usize) -> u64;
 
     /// `sums` with `row` added.
-    fn add_row(self, sums: Lanes, row: &Row) -> Lanes;
+    fn add_row(self, sums: PackedSums, row: &PackedRow) -> PackedSums;
+
+    /// The sum of each lane.
+    fn unpack(self, sums: PackedSums) -> Lanes;
 
     /// `sums` with `more` added.
     fn add_lanes(self, sums: Lanes, more: Lanes) -> Lanes;
@@ -51,6 +54,9 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
 
     /// The output of `head`. All arithmetic wraps, so no weights can make kernels disagree or panic.
     fn apply(self, head: &Head, terms: &Terms) -> i32;
+
+    /// The sum of the products of `weights` and `terms`, which wraps too.
+    fn weigh(self, weights: &Terms, terms: &Terms) -> i32;
 }
 
 /// Starts to load the cache line of `value`. It is only a hint.

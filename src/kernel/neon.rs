@@ -14,7 +14,8 @@ use bytemuck::{cast, cast_ref};
 use super::Kernel;
 use super::geometry::{INSIDE, RAYS, STEPS};
 use super::layers::{
-    BEFORE_SQUARING, HIDDEN, HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, Row, Terms, WIDTH,
+    BEFORE_SQUARING, HIDDEN, HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, PackedRow, PackedSums,
+    Terms, WIDTH,
 };
 use super::rules::{Bridges, Masks, span_up};
 
@@ -22,6 +23,7 @@ use super::rules::{Bridges, Masks, span_up};
 pub(crate) struct Neon;
 
 type Blocks = [int16x8_t; WIDTH / 8];
+type Half = [int16x8_t; WIDTH / 16];
 
 impl Kernel for Neon {
     #[inline]
@@ -49,16 +51,26 @@ impl Kernel for Neon {
     }
 
     #[inline(always)]
-    fn add_row(self, sums: Lanes, row: &Row) -> Lanes {
-        let (mut sums, row): (Blocks, [int8x16_t; WIDTH / 16]) = (cast(sums), cast(*row));
+    fn add_row(self, sums: PackedSums, row: &PackedRow) -> PackedSums {
+        let ([mut words, mut highs], row): ([Half; 2], Half) = (cast(sums), cast(*row));
         for block in 0..WIDTH / 16 {
             // SAFETY: the target has NEON.
             unsafe {
-                sums[2 * block] = vaddw_s8(sums[2 * block], vget_low_s8(row[block]));
-                sums[2 * block + 1] = vaddw_high_s8(sums[2 * block + 1], row[block]);
+                words[block] = vaddq_s16(words[block], row[block]);
+                highs[block] = vsraq_n_s16::<8>(highs[block], row[block]);
             }
         }
-        cast(sums)
+        cast([words, highs])
+    }
+
+    #[inline(always)]
+    fn unpack(self, sums: PackedSums) -> Lanes {
+        let [mut words, highs]: [Half; 2] = cast(sums);
+        for block in 0..WIDTH / 16 {
+            // SAFETY: the target has NEON.
+            words[block] = unsafe { vsubq_s16(words[block], vshlq_n_s16::<8>(highs[block])) };
+        }
+        cast([words, highs])
     }
 
     #[inline(always)]
@@ -91,22 +103,36 @@ impl Kernel for Neon {
         // SAFETY: the target has NEON.
         unsafe { apply(head, terms) }
     }
+
+    #[inline(always)]
+    fn weigh(self, weights: &Terms, terms: &Terms) -> i32 {
+        // SAFETY: the target has NEON.
+        unsafe { vaddvq_s32(products(weights, terms)) }
+    }
+}
+
+#[inline]
+#[target_feature(enable = "neon")]
+fn add_products([low, high]: [int32x4_t; 2], a: int16x8_t, b: int16x8_t) -> [int32x4_t; 2] {
+    [vmlal_s16(low, vget_low_s16(a), vget_low_s16(b)), vmlal_high_s16(high, a, b)]
+}
+
+/// Four parts of the sum of the products.
+#[inline]
+#[target_feature(enable = "neon")]
+fn products(weights: &Terms, terms: &Terms) -> int32x4_t {
+    let [weights, values]: [&[int16x8_t; 3 * WIDTH / 8]; 2] = [cast_ref(weights), cast_ref(terms)];
+    let mut parts = [vdupq_n_s32(0); 2];
+    for block in 0..3 * WIDTH / 8 {
+        parts = add_products(parts, values[block], weights[block]);
+    }
+    vaddq_s32(parts[0], parts[1])
 }
 
 #[inline]
 #[target_feature(enable = "neon")]
 fn apply(head: &Head, terms: &Terms) -> i32 {
     let zero = vdupq_n_s32(0);
-    let add_products = |[low, high]: [int32x4_t; 2], a: int16x8_t, b: int16x8_t| {
-        [vmlal_s16(low, vget_low_s16(a), vget_low_s16(b)), vmlal_high_s16(high, a, b)]
-    };
-    let [values, weights]: [&[int16x8_t; 3 * WIDTH / 8]; 2] =
-        [cast_ref(terms), cast_ref(&head.direct_weights)];
-    let mut direct = [zero; 2];
-    for block in 0..3 * WIDTH / 8 {
-        direct = add_products(direct, values[block], weights[block]);
-    }
-
     // Each unit has two running sums, one for each square of a pair, which meet at the end.
     let mut halves = [[zero; 2]; HIDDEN / 4];
     let pairs: &[i32; WIDTH / 2] = &cast(terms.corner_squares);
@@ -119,7 +145,7 @@ fn apply(head: &Head, terms: &Terms) -> i32 {
 
     let [biases, output_weights]: [[int32x4_t; HIDDEN / 4]; 2] =
         [cast(head.hidden_biases), cast(head.output_weights)];
-    let mut output = vaddq_s32(direct[0], direct[1]);
+    let mut output = products(&head.direct_weights, terms);
     for units in 0..HIDDEN / 4 {
         let hidden = vaddq_s32(biases[units], vpaddq_s32(halves[units][0], halves[units][1]));
         let active = vshrq_n_s32::<HIDDEN_SHIFT>(vmaxq_s32(hidden, zero));

@@ -2,7 +2,9 @@
 
 use super::Kernel;
 use super::geometry::{INSIDE, RAYS, STEPS};
-use super::layers::{HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, Row, SQUARE_SHIFT, Terms, WIDTH};
+use super::layers::{
+    HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, PackedRow, PackedSums, SQUARE_SHIFT, Terms, WIDTH,
+};
 use super::rules::{Bridges, span_down, span_up};
 
 #[derive(Clone, Copy, Debug)]
@@ -35,8 +37,17 @@ impl Kernel for Portable {
     }
 
     #[inline]
-    fn add_row(self, sums: Lanes, row: &Row) -> Lanes {
-        std::array::from_fn(|lane| sums[lane].wrapping_add(row[lane].into()))
+    fn add_row(self, PackedSums([words, highs]): PackedSums, row: &PackedRow) -> PackedSums {
+        PackedSums([
+            std::array::from_fn(|lane| words[lane].wrapping_add(row.0[lane])),
+            std::array::from_fn(|lane| highs[lane].wrapping_add(row.0[lane] >> u8::BITS)),
+        ])
+    }
+
+    #[inline]
+    fn unpack(self, PackedSums([words, highs]): PackedSums) -> Lanes {
+        let lows = std::array::from_fn(|lane| words[lane].wrapping_sub(highs[lane] << u8::BITS));
+        bytemuck::cast([lows, highs])
     }
 
     #[inline]
@@ -56,12 +67,7 @@ impl Kernel for Portable {
 
     #[inline]
     fn apply(self, head: &Head, terms: &Terms) -> i32 {
-        let mut output = head.output_bias;
-        let [values, weights]: [[i16; 3 * WIDTH]; 2] =
-            [*terms, head.direct_weights].map(bytemuck::cast);
-        for (value, weight) in values.into_iter().zip(weights) {
-            output = output.wrapping_add(i32::from(value) * i32::from(weight));
-        }
+        let mut output = head.output_bias.wrapping_add(self.weigh(&head.direct_weights, terms));
         let mut hidden = head.hidden_biases;
         for (lane, square) in terms.corner_squares.into_iter().map(i32::from).enumerate() {
             for (sum, pair) in hidden.iter_mut().zip(&head.hidden_weights[lane / 2]) {
@@ -72,5 +78,12 @@ impl Kernel for Portable {
             output = output.wrapping_add((sum.max(0) >> HIDDEN_SHIFT).wrapping_mul(weight));
         }
         output
+    }
+
+    #[inline]
+    fn weigh(self, weights: &Terms, terms: &Terms) -> i32 {
+        let [weights, values]: [&[i16; 3 * WIDTH]; 2] = [weights, terms].map(bytemuck::cast_ref);
+        let products = weights.iter().zip(values).map(|(&a, &b)| i32::from(a) * i32::from(b));
+        products.fold(0, i32::wrapping_add)
     }
 }

@@ -9,7 +9,8 @@ use std::arch::wasm32::*;
 use bytemuck::{cast, cast_ref};
 
 use super::layers::{
-    BEFORE_SQUARING, HIDDEN, HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, Row, Terms, WIDTH,
+    BEFORE_SQUARING, HIDDEN, HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, PackedRow, PackedSums,
+    Terms, WIDTH,
 };
 use super::{Kernel, Portable};
 
@@ -33,12 +34,22 @@ impl Kernel for Simd128 {
     }
 
     #[inline(always)]
-    fn add_row(self, sums: Lanes, row: &Row) -> Lanes {
-        let (row, mut wide): ([u64; WIDTH / 8], Blocks) = (cast(*row), cast(sums));
-        for block in 0..WIDTH / 8 {
-            wide[block] = i16x8_extend_low_i8x16(u64x2_splat(row[block]));
+    fn add_row(self, sums: PackedSums, row: &PackedRow) -> PackedSums {
+        let ([mut words, mut highs], row): ([Half; 2], Half) = (cast(sums), cast(*row));
+        for block in 0..WIDTH / 16 {
+            words[block] = i16x8_add(words[block], row[block]);
+            highs[block] = i16x8_add(highs[block], i16x8_shr(row[block], u8::BITS));
         }
-        self.add_lanes(sums, cast(wide))
+        cast([words, highs])
+    }
+
+    #[inline(always)]
+    fn unpack(self, sums: PackedSums) -> Lanes {
+        let [mut words, highs]: [Half; 2] = cast(sums);
+        for block in 0..WIDTH / 16 {
+            words[block] = i16x8_sub(words[block], i16x8_shl(highs[block], u8::BITS));
+        }
+        cast([words, highs])
     }
 
     #[inline(always)]
@@ -58,12 +69,7 @@ impl Kernel for Simd128 {
     #[inline(always)]
     fn apply(self, head: &Head, terms: &Terms) -> i32 {
         let zero = i32x4_splat(0);
-        let [values, weights]: [&[v128; 3 * WIDTH / 8]; 2] =
-            [cast_ref(terms), cast_ref(&head.direct_weights)];
-        let mut output = zero;
-        for (&values, &weights) in values.iter().zip(weights) {
-            output = i32x4_add(output, i32x4_dot_i16x8(values, weights));
-        }
+        let mut output = products(&head.direct_weights, terms);
         let mut hidden: [v128; HIDDEN / 4] = cast(head.hidden_biases);
         let pairs: [i32; WIDTH / 2] = cast(terms.corner_squares);
         for (&pair, weights) in pairs.iter().zip(&head.hidden_weights) {
@@ -76,11 +82,33 @@ impl Kernel for Simd128 {
             let active = i32x4_shr(i32x4_max(sums, zero), HIDDEN_SHIFT as u32);
             output = i32x4_add(output, i32x4_mul(active, weights));
         }
-        cast::<_, [i32; 4]>(output).into_iter().fold(head.output_bias, i32::wrapping_add)
+        total(output).wrapping_add(head.output_bias)
+    }
+
+    #[inline(always)]
+    fn weigh(self, weights: &Terms, terms: &Terms) -> i32 {
+        total(products(weights, terms))
     }
 }
 
 type Blocks = [v128; WIDTH / 8];
+type Half = [v128; WIDTH / 16];
+
+/// Four parts of the sum of the products.
+#[inline(always)]
+fn products(weights: &Terms, terms: &Terms) -> v128 {
+    let [weights, values]: [&[v128; 3 * WIDTH / 8]; 2] = [cast_ref(weights), cast_ref(terms)];
+    let mut parts = i32x4_splat(0);
+    for block in 0..3 * WIDTH / 8 {
+        parts = i32x4_add(parts, i32x4_dot_i16x8(values[block], weights[block]));
+    }
+    parts
+}
+
+#[inline(always)]
+fn total(parts: v128) -> i32 {
+    cast::<_, [i32; 4]>(parts).into_iter().fold(0, i32::wrapping_add)
+}
 
 #[inline(always)]
 fn combine(left: Lanes, right: Lanes, operation: impl Fn(v128, v128) -> v128) -> Lanes {

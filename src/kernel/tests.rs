@@ -4,6 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::geometry::STEPS;
+use super::layers::{Lanes, PackedRow, PackedSums, Row};
 use super::{AnyKernel, Kernel, KernelChoice, KernelTask, Portable};
 
 /// Boards of every density, most of which no game reaches.
@@ -88,10 +89,28 @@ impl KernelTask for CompareWithPortable {
                 assert_eq!(kernel.add_lanes(inputs, sums), Portable.add_lanes(inputs, sums));
                 assert_eq!(kernel.add_squares(inputs, sums), Portable.add_squares(inputs, sums));
             }
-            let row = rng.random();
-            assert_eq!(kernel.add_row(inputs, &row), Portable.add_row(inputs, &row));
+            let weights = &head.direct_weights;
+            assert_eq!(kernel.weigh(weights, &terms), Portable.weigh(weights, &terms));
+            let (sums, row) = (bytemuck::cast(inputs), PackedRow::new(rng.random()));
+            assert_eq!(kernel.add_row(sums, &row), Portable.add_row(sums, &row));
+            assert_eq!(kernel.unpack(sums), Portable.unpack(sums));
         }
     }
+}
+
+#[test]
+fn packed_rows_add_up_lane_by_lane() {
+    let mut rng = Pcg64Mcg::seed_from_u64(3);
+    let mut rows: Vec<Row> = (0..20).map(|_| rng.random()).collect();
+    rows.extend([[i8::MIN; _], [i8::MAX; _]]);
+    let mut sums = PackedSums::before(rows.len());
+    for &row in &rows {
+        assert_eq!(PackedRow::new(row).row(), row);
+        sums = Portable.add_row(sums, &PackedRow::new(row));
+    }
+    let expected: Lanes =
+        std::array::from_fn(|lane| rows.iter().map(|row| i16::from(row[lane])).sum());
+    assert_eq!(Portable.unpack(sums), expected);
 }
 
 #[test]

@@ -166,7 +166,8 @@ impl MctsSearch<'_, '_> {
 
     fn report(&self) -> Report {
         let deepest = self.limits.depth.unwrap_or(u32::MAX).max(1);
-        let lines = summary::lines(self.tree, self.settings.rule.policy, self.lines, deepest);
+        let (root, policy) = (self.position.board(), self.settings.rule.policy);
+        let lines = summary::lines(self.tree, root, self.weights, policy, self.lines, deepest);
         Report {
             position: self.position,
             depth: lines[0].moves.iter().map(|choice| choice.discs_placed()).sum(),

@@ -77,7 +77,7 @@ impl<K: Kernel> Appraiser<'_, K> {
             scores.push(match candidate.choice {
                 Move::Place(square) => {
                     let child = board.play(self.kernel, square);
-                    -self.evaluator.evaluate_child(self.kernel, &parent, child)
+                    -self.evaluator.assess_child(self.kernel, &parent, child).estimate
                 }
                 Move::Pass => self.evaluator.evaluate(self.kernel, board),
             });

@@ -7,11 +7,12 @@
 // Each group imports only from those above it. First, what is asked and what is answered.
 mod control;
 mod level;
-mod report;
+pub(crate) mod outlook;
 mod window;
 
 mod allowance;
 mod limits;
+mod report;
 
 mod plan;
 
@@ -47,6 +48,7 @@ pub(crate) use limits::Goal;
 pub use limits::Limits;
 pub(crate) use memory::Memory;
 pub(crate) use monitor::Monitor;
+pub use outlook::Chances;
 pub(crate) use plan::{Plan, Preferences};
 pub use report::{Bound, Event, Line, Report, Samples};
 pub(crate) use trial::{Trial, TrialLog};

@@ -11,7 +11,7 @@ use super::worker::{Aborted, Worker};
 use crate::board::SquareSet;
 use crate::board::stability::Stability;
 use crate::kernel::Kernel;
-use crate::score::{Confidence, Estimate};
+use crate::score::Estimate;
 use crate::table::Effort;
 
 /// Shallower nodes cannot repay an evaluation of every child. They go by replies and history.
@@ -101,7 +101,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
             alpha: (alpha - CLEARLY_GOOD).max(Window::SCORES.alpha),
             beta: (beta + CLEARLY_BAD).min(Window::SCORES.beta),
         };
-        let effort = Effort { depth, confidence: Confidence::CERTAIN };
+        let effort = Effort { depth, confidence: self.forecaster.probe_confidence };
         for child in children {
             child.guess = self.search(Node { board: child.board, effort, window })?;
         }

@@ -1,19 +1,13 @@
 //! Multi-ProbCut: a shallow search stands in for a deep one when it lands far outside the window.
-//!
-//! The shallow search is itself unpruned, so its errors are the same at every confidence, and one
-//! calibration serves them all.
 
 use super::node::Node;
 use super::trial::Trial;
 use super::window::Window;
 use super::worker::{Aborted, Worker};
+use crate::eval::Assessment;
 use crate::kernel::Kernel;
 use crate::score::{Confidence, Estimate};
 use crate::table::Effort;
-
-/// A cut below alpha claims that no move is good, which one overlooked move refutes, and saves
-/// little that cuts in the children do not. So in the midgame it needs this much more clearance.
-const LOW_CUT_CLEARANCE: Estimate = Estimate::discs(4);
 
 impl<K: Kernel> Worker<'_, '_, K> {
     /// The bound at which `node` is cut, if a shallow search is confident enough of it.
@@ -22,26 +16,23 @@ impl<K: Kernel> Worker<'_, '_, K> {
         if node.effort.confidence == Confidence::CERTAIN || !node.is_null_window() {
             return Ok(None);
         }
-        let Some(forecast) =
-            self.forecaster.forecast(node.board.empties().len(), node.effort.depth)
+        let Some(probe) = self.forecaster.probe(node.board.empties().len(), node.effort.depth)
         else {
             return Ok(None);
         };
+        let Assessment { estimate: evaluation, doubt } = self.evaluator.assess(node.board);
+        let forecast =
+            self.forecaster.forecast(probe, doubt, node.effort.confidence, node.is_solve());
         // In a solve the line between failing low and high lies midway between two results.
         let Window { alpha, beta } = node.window;
         let line = Estimate((alpha.0 + beta.0) >> 1);
         let (cuts_above, cuts_at_most) = (line - forecast.low, line - forecast.high);
 
-        let evaluation = self.evaluator.evaluate(node.board);
-        let hopes_high = evaluation > cuts_above;
+        let [clear_below, clear_above] = forecast.clearances;
+        let hopes_high = evaluation > cuts_above + clear_above;
+        let hopes_low = evaluation <= cuts_at_most - clear_below;
         let bar = if hopes_high { cuts_above } else { cuts_at_most };
-        let clearance = if hopes_high || node.is_solve() {
-            forecast.clearance
-        } else {
-            forecast.clearance + LOW_CUT_CLEARANCE
-        };
-        let lead = if hopes_high { evaluation - bar } else { bar - evaluation };
-        if lead < clearance || bar.0.abs() >= Estimate::MAX.0 {
+        if !hopes_high && !hopes_low || bar.0.abs() >= Estimate::MAX.0 {
             return Ok(None);
         }
 
@@ -49,7 +40,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
             0 => evaluation,
             depth => self.search(Node {
                 board: node.board,
-                effort: Effort { depth, confidence: Confidence::CERTAIN },
+                effort: Effort { depth, confidence: self.forecaster.probe_confidence },
                 window: Window { alpha: bar, beta: bar + Estimate(1) },
             })?,
         };
@@ -59,6 +50,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
                 board: node.board,
                 effort: node.effort,
                 window: node.window,
+                doubt,
                 forecast,
                 cut,
             });

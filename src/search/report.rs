@@ -1,8 +1,12 @@
 //! What a search tells its caller. It never prints.
 
+use std::cmp::Ordering;
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use super::outlook::{Chances, Outlook};
 use crate::board::{Move, Position};
+use crate::eval::accuracy::{Circumstances, Spread};
 use crate::score::{Confidence, Score};
 
 /// The last step that a search finished.
@@ -40,6 +44,21 @@ impl Report {
     pub fn score(&self) -> Score {
         let final_score = || Score::exact(self.position.board().final_score());
         self.lines.first().map_or_else(final_score, Line::score)
+    }
+
+    /// The [range](Line::range) of the best move, or the score of the finished game.
+    pub fn range(&self) -> RangeInclusive<i32> {
+        self.lines.first().map_or_else(|| self.final_outlook().range(), Line::range)
+    }
+
+    /// The [chances](Line::chances) of the best move, or the result of the finished game.
+    pub fn chances(&self) -> Chances {
+        self.lines.first().map_or_else(|| self.final_outlook().chances(), Line::chances)
+    }
+
+    fn final_outlook(&self) -> Outlook {
+        let (score, spread) = (self.score().value, Spread::default());
+        Outlook { score, spread, possible: Outlook::ANY_RESULT }
     }
 
     /// As many moves as the `multipv` option asks for, best first.
@@ -89,6 +108,10 @@ pub struct Line {
     pub(crate) bound: Option<Bound>,
     /// Set by MCTS.
     pub(crate) samples: Option<Samples>,
+    /// Of the error of the score, or of the bound.
+    pub(crate) spread: Spread,
+    /// What the spread was judged by.
+    pub(crate) circumstances: Circumstances,
 }
 
 impl Line {
@@ -111,6 +134,42 @@ impl Line {
     /// [`Limits::win_loss_draw`](crate::Limits::win_loss_draw).
     pub fn bound(&self) -> Option<Bound> {
         self.bound
+    }
+
+    /// The final disc differences that hold the score of perfect play after this move nine times in
+    /// ten. An exact score has a range of one, and a bound leaves its side open.
+    ///
+    /// ```
+    /// use outflank::{Engine, Limits, Options, Position};
+    ///
+    /// let report = Engine::new(Options::default())?.search(Position::START, Limits::default().depth(8));
+    /// let line = &report.lines()[0];
+    /// assert!(line.range().contains(&0) && line.chances().draw > 10.0);
+    /// # Ok::<(), outflank::EngineError>(())
+    /// ```
+    pub fn range(&self) -> RangeInclusive<i32> {
+        let (low, high) = self.outlook().range().into_inner();
+        match self.bound {
+            None => low..=high,
+            Some(Bound::AtLeast) => low..=*Outlook::ANY_RESULT.end(),
+            Some(Bound::AtMost) => *Outlook::ANY_RESULT.start()..=high,
+        }
+    }
+
+    /// How likely perfect play after this move is to win, draw and lose for the side that makes it.
+    /// A bound is taken for the score.
+    pub fn chances(&self) -> Chances {
+        self.outlook().chances()
+    }
+
+    fn outlook(&self) -> Outlook {
+        let possible = match self.samples.and_then(|samples| samples.proven) {
+            None => Outlook::ANY_RESULT,
+            Some(Ordering::Greater) => 2..=*Outlook::ANY_RESULT.end(),
+            Some(Ordering::Equal) => 0..=0,
+            Some(Ordering::Less) => *Outlook::ANY_RESULT.start()..=-2,
+        };
+        Outlook { score: self.score.value, spread: self.spread, possible }
     }
 
     /// What the move's simulations came to, under MCTS.
@@ -136,6 +195,8 @@ pub struct Samples {
     pub visits: u64,
     /// In percent; a draw counts as half a win.
     pub win_rate: f64,
+    /// How the result compares with a draw, once that is proven.
+    pub(crate) proven: Option<Ordering>,
 }
 
 /// News from a running search.

@@ -5,12 +5,15 @@ use super::report::{Bound, Line};
 use super::window::Window;
 use super::worker::{Aborted, Worker};
 use crate::board::{Board, Move, Position};
+use crate::eval::accuracy::Circumstances;
 use crate::kernel::Kernel;
 use crate::score::{Confidence, Estimate, Score};
 use crate::table::Effort;
 
 /// How far from the last step's score the first window reaches. In a solve it holds one result.
 const ASPIRATION: Estimate = Estimate::discs(2);
+/// What a score is taken to move by from step to step, before any step has shown it.
+const FIRST_UNREST: Estimate = Estimate::discs(2);
 /// Shallower steps are so cheap, and so unsteady, that a window does not pay.
 const ASPIRATION_DEPTH: u32 = 4;
 
@@ -20,14 +23,24 @@ pub(super) struct RootMove {
     board: Board,
     /// From the last search in which this move was among the best.
     score: Estimate,
+    /// Its score in the last step that reported it, and a running mean of how far such scores move.
+    reported: Option<(Estimate, Estimate)>,
 }
 
 impl RootMove {
     pub(super) fn all(position: Position, choices: &[Move]) -> Vec<Self> {
         let make = |choice| {
-            Some(Self { choice, board: position.play(choice).ok()?.board(), score: Estimate::ZERO })
+            let board = position.play(choice).ok()?.board();
+            Some(Self { choice, board, score: Estimate::ZERO, reported: None })
         };
         choices.iter().copied().filter_map(make).collect()
+    }
+
+    /// Notes how far the score has moved since the last step, in which `rival` may have led instead.
+    fn note_score(&mut self, rival: Option<(Estimate, Estimate)>) {
+        let (before, unrest) = rival.unwrap_or((self.score, FIRST_UNREST));
+        let unrest = Estimate((unrest.0 + (self.score - before).0.abs()) / 2);
+        self.reported = Some((self.score, unrest));
     }
 }
 
@@ -45,11 +58,19 @@ impl<K: Kernel> Worker<'_, '_, K> {
         let scores_all = wanted >= moves.len() || root.effort.depth == 1;
         let (wanted, count) = (wanted.min(moves.len()), moves.len());
         let scored = if scores_all { count } else { wanted };
+        let former_leader = moves[0].reported;
         for rank in 0..scored {
             let rivals_end = if scores_all { rank + 1 } else { count };
             self.aspire(&root, &mut moves[rank..rivals_end])?;
         }
         moves[..scored].sort_by_key(|root_move| -root_move.score);
+        for (rank, root_move) in moves.iter_mut().enumerate() {
+            if rank < wanted {
+                root_move.note_score(root_move.reported.or(former_leader));
+            } else {
+                root_move.reported = None;
+            }
+        }
         Ok(moves[..wanted].iter().map(|root_move| self.line(&root, root_move)).collect())
     }
 
@@ -133,18 +154,34 @@ impl<K: Kernel> Worker<'_, '_, K> {
             Score::estimated(value)
         };
         let mut moves = vec![root_move.choice];
+        let mut end = root_move.board;
         if bound.is_none() {
-            self.follow_best_play(root.child(root_move.board), -value, &mut moves);
+            end = self.follow_best_play(root.child(root_move.board), -value, &mut moves);
         }
-        Line { moves, score, bound, samples: None }
+        let circumstances = Circumstances {
+            empties: root.board.empties().len(),
+            depth: root.effort.depth,
+            confidence: root.effort.confidence,
+            doubts: [root_move.board, end].map(|board| self.evaluator.assess(board).doubt),
+            unrest: root_move.reported.map_or(FIRST_UNREST, |(_, unrest)| unrest),
+        };
+        let spread = self.shared.weights.calibration.accuracy.spread(&circumstances);
+        Line { moves, score, bound, samples: None, spread, circumstances }
     }
 
-    /// Adds the moves that keep `score` from `node` on, for as long as they are known.
-    fn follow_best_play(&mut self, mut node: Node, mut score: Estimate, line: &mut Vec<Move>) {
+    /// Adds the moves that keep `score` from `node` on, for as long as they are known, and returns
+    /// the board that they lead to.
+    fn follow_best_play(
+        &mut self,
+        mut node: Node,
+        mut score: Estimate,
+        line: &mut Vec<Move>,
+    ) -> Board {
         while let Some((choice, board)) = self.best_play(&node, score) {
             line.push(choice);
             (node, score) = (node.child(board), -score);
         }
+        node.board
     }
 
     fn best_play(&mut self, node: &Node, score: Estimate) -> Option<(Move, Board)> {

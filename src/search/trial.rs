@@ -4,6 +4,7 @@ use parking_lot::Mutex;
 
 use super::window::Window;
 use crate::board::Board;
+use crate::eval::doubt::Doubt;
 use crate::eval::margins::Forecast;
 use crate::score::Estimate;
 use crate::table::Effort;
@@ -14,6 +15,7 @@ pub(crate) struct Trial {
     pub board: Board,
     pub effort: Effort,
     pub window: Window,
+    pub doubt: Doubt,
     pub forecast: Forecast,
     /// The end of the window at which the node was cut, if it was.
     pub cut: Option<Estimate>,

@@ -69,7 +69,7 @@ impl<'a, 'm, K: Kernel> Worker<'a, 'm, K> {
                 evaluator: shared.weights.evaluator(),
                 cache: &mut caches.evaluations,
             },
-            forecaster: shared.weights.margins.at(Confidence::CERTAIN),
+            forecaster: shared.weights.calibration.margins.at(Confidence::CERTAIN),
             solver: Solver::new(kernel, &mut caches.solver, shared.use_stability),
             history: History::new(),
             split: None,
@@ -79,7 +79,7 @@ impl<'a, 'm, K: Kernel> Worker<'a, 'm, K> {
     }
 
     pub(super) fn set_confidence(&mut self, confidence: Confidence) {
-        self.forecaster = self.shared.weights.margins.at(confidence);
+        self.forecaster = self.shared.weights.calibration.margins.at(confidence);
     }
 
     /// Call it for each position that is made and then searched, scored or evaluated.

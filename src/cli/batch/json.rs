@@ -1,5 +1,7 @@
 //! The answers of `solve` and `analyze` for scripts. `docs/commands.md` lists the keys.
 
+use std::ops::RangeInclusive;
+
 use serde::Serialize;
 
 use super::Task;
@@ -7,7 +9,7 @@ use super::check::{self, Verdict};
 use crate::board::Move;
 use crate::cli::output::{Number, rounded};
 use crate::formats::Record;
-use crate::search::{Bound, Line, Report};
+use crate::search::{Bound, Chances, Line, Report};
 
 #[derive(Serialize)]
 pub(super) struct Answer {
@@ -17,6 +19,8 @@ pub(super) struct Answer {
     choice: Option<String>,
     score: Number,
     exact: bool,
+    #[serde(flatten)]
+    sureness: Sureness,
     depth: u32,
     /// None under MCTS, which has no such thing.
     confidence: Option<Number>,
@@ -35,6 +39,8 @@ struct ScoredMove {
     #[serde(rename = "move")]
     choice: String,
     score: Number,
+    #[serde(flatten)]
+    sureness: Sureness,
     pv: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     visits: Option<u64>,
@@ -44,6 +50,19 @@ struct ScoredMove {
     claim: Claim,
     #[serde(skip_serializing_if = "Option::is_none")]
     known: Option<Number>,
+}
+
+#[derive(Serialize)]
+struct Sureness {
+    range: [i32; 2],
+    chances: Percentages,
+}
+
+#[derive(Serialize)]
+struct Percentages {
+    win: Number,
+    draw: Number,
+    loss: Number,
 }
 
 /// What a score says, where that is less than its value.
@@ -68,6 +87,7 @@ impl Answer {
         let scored = |line: &Line| ScoredMove {
             choice: line.first_move().to_string(),
             score: Number(line.score().discs()),
+            sureness: Sureness::new(line.range(), line.chances()),
             pv: names(line.moves()),
             visits: line.samples.map(|samples| samples.visits),
             win_rate: line.samples.map(|samples| Number(samples.win_rate)),
@@ -81,6 +101,7 @@ impl Answer {
             choice: report.best_move().map(|best| best.to_string()),
             score: Number(report.score().discs()),
             exact: report.score().is_exact(),
+            sureness: Sureness::new(report.range(), report.chances()),
             depth: report.depth(),
             confidence: (!check::is_sampled(report)).then(|| Number(report.confidence().percent())),
             nodes: report.nodes(),
@@ -90,6 +111,14 @@ impl Answer {
             claim: Claim::new(task, report, best),
             correct: (*verdict != Verdict::Unchecked).then(|| *verdict == Verdict::Agreed),
         }
+    }
+}
+
+impl Sureness {
+    fn new(range: RangeInclusive<i32>, chances: Chances) -> Self {
+        let [win, draw, loss] =
+            chances.in_parts_of(1000).map(|parts| Number(f64::from(parts) / 10.0));
+        Self { range: range.into_inner().into(), chances: Percentages { win, draw, loss } }
     }
 }
 

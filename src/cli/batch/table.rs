@@ -12,14 +12,17 @@ use crate::board::Move;
 use crate::cli::output::print_line;
 use crate::engine::{Algorithm, Options};
 use crate::formats::Record;
+use crate::score::Confidence;
 use crate::search::{Line, Report};
 
-/// As much of a variation as fits a row of 100 columns.
+/// As much of a variation as fits a row of 120 columns.
 const LONGEST_VARIATION: usize = 6;
 
 pub(super) struct ResultTable {
     task: Task,
     is_mcts: bool,
+    /// Whether results may be less than proven, and so need their range and chances.
+    is_unsure: bool,
     totals: Totals,
 }
 
@@ -46,6 +49,8 @@ struct Row {
     known: String,
     depth: String,
     certainty: String,
+    range: String,
+    chances: String,
     /// The simulations through this move. Only MCTS has the column.
     visits: String,
     nodes: String,
@@ -56,7 +61,9 @@ struct Row {
 impl ResultTable {
     pub(super) fn new(task: Task, options: &Options) -> Self {
         let is_mcts = task == Task::Analyze && options.algorithm == Algorithm::Mcts;
-        Self { task, is_mcts, totals: Totals::default() }
+        let prunes = options.endgame_confidence.is_some_and(|it| it < Confidence::CERTAIN);
+        let is_unsure = task == Task::Analyze || prunes;
+        Self { task, is_mcts, is_unsure, totals: Totals::default() }
     }
 
     /// Prints a row for each reported move. The first also describes the search.
@@ -110,6 +117,8 @@ impl ResultTable {
             known: "known".into(),
             depth: "depth".into(),
             certainty: if self.is_mcts { "win rate" } else { "confidence" }.into(),
+            range: "range".into(),
+            chances: "win/draw/loss".into(),
             visits: "visits".into(),
             nodes: "nodes".into(),
             seconds: "seconds".into(),
@@ -121,11 +130,14 @@ impl ResultTable {
         let outcome = check::outcome(report, Some(line)).filter(|_| self.task == Task::WinLossDraw);
         let known = check::known_score(&record.known, line.first_move());
         let variation = line.moves().iter().take(LONGEST_VARIATION).map(Move::to_string);
+        let [win, draw, loss] = line.chances().in_parts_of(100);
         Row {
             choice: line.first_move().to_string(),
             score: outcome.map_or_else(|| check::score_text(line), str::to_owned),
             known: known.map(|known| known.to_string()).unwrap_or_default(),
             certainty: certainty(report, line),
+            range: format!("{:+}..{:+}", line.range().start(), line.range().end()),
+            chances: format!("{win}/{draw}/{loss}"),
             visits: line
                 .samples
                 .map(|samples| HumanCount(samples.visits).to_string())
@@ -154,15 +166,19 @@ impl ResultTable {
             known,
             depth,
             certainty,
+            range,
+            chances,
             visits,
             nodes,
             seconds,
             variation,
         } = row;
         let visits = if self.is_mcts { format!("{visits:>12} ") } else { String::new() };
+        let sureness =
+            if self.is_unsure { format!("{range:>8} {chances:>13} ") } else { String::new() };
         print_line(format_args!(
             "{line:>5} {empties:>7} {choice:>5} {score:>7} {known:>5} {depth:>5} {certainty:>10} \
-             {visits}{nodes:>15} {seconds:>8}  {variation}"
+             {sureness}{visits}{nodes:>15} {seconds:>8}  {variation}"
         ))
     }
 }

@@ -60,7 +60,7 @@ impl Reservoirs {
     }
 }
 
-/// An engine that prunes nothing.
+/// An engine that checks ProbCut.
 pub(crate) struct Judge(Engine);
 
 /// The two scores whose difference ProbCut bets on.
@@ -85,14 +85,25 @@ impl Judge {
         Engine::with_weights(options, Arc::clone(engine.weights())).map(Self)
     }
 
+    /// The shallow score as the probe finds it, and the deep one with nothing pruned.
     pub(crate) fn verdict(&mut self, trial: &Trial) -> Verdict {
+        self.verdict_at(trial, Confidence::CERTAIN)
+    }
+
+    /// The same, with the deep search at `confidence`.
+    pub(crate) fn verdict_at(&mut self, trial: &Trial, confidence: Confidence) -> Verdict {
         let position = Position::new(trial.board, Color::Black);
         self.0.new_game();
         let shallow = match trial.forecast.shallow_depth {
             0 => self.0.estimate(trial.board),
-            depth => self.0.search(position, Limits::default().depth(depth)).score().value,
+            depth => {
+                let pruning = self.0.weights().calibration.margins.probe_confidence();
+                let limits = Limits::default().depth(depth).confidence(pruning);
+                self.0.search(position, limits).score().value
+            }
         };
-        let report = self.0.search(position, Limits::default().depth(trial.effort.depth));
+        let limits = Limits::default().depth(trial.effort.depth).confidence(confidence);
+        let report = self.0.search(position, limits);
         Verdict { shallow, deep: report.score().value, nodes: report.nodes }
     }
 }

@@ -1,7 +1,7 @@
-//! Measuring ProbCut's margins, on the nodes where searches really try it.
+//! `train calibrate`: measuring the errors of a network, and of the searches that use it.
 //!
-//! Where it is tried depends a little on the margins, so there are two rounds: a quick one from a
-//! guess, and a thorough one from the first one's result.
+//! Margins are measured on the nodes where searches really try ProbCut. That depends a little on the
+//! margins, so there are two rounds: a quick one from a guess, and a thorough one from its result.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -9,39 +9,51 @@ use std::sync::Arc;
 use anyhow::bail;
 
 use super::data::{GameRecord, Reader};
+use super::doubts::fitted_doubt_heads;
 use super::misses::{DEEPEST_JUDGED, DEEPEST_JUDGED_SOLVE, Miss, fitted_margins, guessed_margins};
+use super::ranges::{fitted_accuracy, observe};
 use super::tempo::steadied_heads;
 use super::{Out, name};
-use crate::board::{Color, Position};
+use crate::board::{Board, Color, Position};
 use crate::cli::measure::trials::{Judge, TrialSampler};
 use crate::cli::output::{print_line, progress_bar};
 use crate::engine::{Engine, Options};
-use crate::eval::Weights;
+use crate::eval::{Calibration, Weights};
 use crate::score::Confidence;
 use crate::search::{Limits, Trial};
 
 /// The searches whose trials are sampled take these confidences and depths in turn.
 const CONFIDENCES: [u16; 5] = [60, 73, 73, 90, 99];
-const SEARCH_DEPTHS: [u32; 7] = [10, 11, 11, 12, 12, 12, 13];
+const SEARCH_DEPTHS: [u32; 7] = [8, 9, 10, 11, 13, 15, 17];
 /// With this many empty squares or fewer, they are solves.
-const SOLVE_EMPTIES: u32 = 22;
+const SOLVE_EMPTIES: u32 = 23;
 const FEWEST_EMPTIES: u32 = 15;
 /// Weak weights prune little, and would take minutes to reach those depths.
-const MOST_NODES_PER_SEARCH: u64 = 4_000_000;
+const MOST_NODES_PER_SEARCH: u64 = 1_500_000;
 
 /// Users mostly search close games, in which probes err less than after self-play's random moves.
 /// So each position is the most even one of this many games.
 const GAMES_PER_POSITION: usize = 3;
 
-/// The tempo is measured on one position in this many.
+/// The tempo is measured on one position in this many of one game for each position.
 const TEMPO_STRIDE: usize = 5;
+/// The doubt is fitted to one position in this many, of up to so many games for each position.
+const DOUBT_STRIDE: usize = 7;
+const DOUBT_GAMES_PER_POSITION: usize = 50;
+/// Ranges are fitted to the searched positions, and to as many with so many empty squares.
+const LATE_EMPTIES: [u32; 12] = [4, 7, 10, 13, 14, 15, 16, 17, 18, 19, 20, 21];
+
+/// Trials beyond these depths, in the midgame and in solves, are judged at this confidence. That
+/// costs a fiftieth of an unpruned search, whose score it misses by a tenth of a probe's error.
+const UNPRUNED_JUDGING: [u32; 2] = [6, 18];
+const JUDGE_CONFIDENCE: Confidence = Confidence::whole(93);
 
 /// For each searched position, this many trials of each depth are kept, and judged until they have
 /// taken this many nodes. Deep trials are dear, so the margins rest on fewer of them.
 const TRIALS_PER_POSITION: usize = 30;
 const NODES_PER_POSITION: u64 = 40_000;
 
-/// Even out the scores of odd and even depths, measure ProbCut's margins, and store all together
+/// Even out the scores of odd and even depths, and measure ProbCut's margins and the ranges of results
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
     /// A file from `train selfplay` to take positions from
@@ -60,46 +72,63 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     args.out.write_weights(|| {
         let engine = Engine::new(Options { weights: args.weights.clone(), ..Options::default() })?;
-        let (positions, more_positions) = pick_positions(args, &engine)?;
-        let heads = steadied_heads(engine.weights(), &more_positions)?;
-        let with_margins = |margins| engine.weights().with(heads.clone(), margins);
-        let mut margins = guessed_margins();
-        for round in [&positions[..positions.len().div_ceil(8)], &positions] {
-            let misses = measure(Arc::new(with_margins(margins)?), round)?;
-            print_line(format!(
-                "{} positions searched, {} nodes judged",
-                round.len(),
-                misses.len()
-            ))?;
-            margins = fitted_margins(&misses);
+        let picks = pick_positions(args, &engine)?;
+        let heads = steadied_heads(engine.weights(), &picks.for_tempo)?;
+        let with = |calibration: &Calibration| {
+            engine.weights().with(heads.clone(), Box::new(calibration.clone())).map(Arc::new)
+        };
+        let mut calibration = Calibration::blank();
+        calibration.doubt_heads = fitted_doubt_heads(&with(&calibration)?, &picks.for_doubt)?;
+        calibration.margins = guessed_margins();
+        let positions = &picks.searched;
+        for round in [&positions[..positions.len().div_ceil(8)], positions] {
+            let misses = measure(with(&calibration)?, round)?;
+            let (searched, judged) = (round.len(), misses.len());
+            print_line(format!("{searched} positions searched, {judged} nodes judged"))?;
+            calibration.margins = fitted_margins(&misses);
         }
-        Ok(with_margins(margins)?)
+        let results = observe(with(&calibration)?, &[&picks.searched[..], &picks.late].concat())?;
+        print_line(format!("{} results compared with solves or deeper searches", results.len()))?;
+        calibration.accuracy = fitted_accuracy(&results);
+        Ok(engine.weights().with(heads.clone(), calibration)?)
     })
 }
 
-/// Positions of every stage for the margins, and many more for the cheap measurement of the tempo.
-fn pick_positions(args: &Args, engine: &Engine) -> anyhow::Result<(Vec<Position>, Vec<Position>)> {
-    let mut reader = Reader::open(&args.games)?;
-    let (mut positions, mut more_positions) = (Vec::new(), Vec::new());
+#[derive(Default)]
+struct Picks {
+    /// Of every stage.
+    searched: Vec<Position>,
+    /// Quick to solve.
+    late: Vec<Position>,
+    for_tempo: Vec<Position>,
+    for_doubt: Vec<Board>,
+}
+
+fn pick_positions(args: &Args, engine: &Engine) -> anyhow::Result<Picks> {
+    let (mut reader, mut picks) = (Reader::open(&args.games)?, Picks::default());
+    let mut games = std::iter::from_fn(|| reader.next_game().transpose());
     // A stride that shares no factor with the count of stages visits them all, evenly from the start.
-    let mut stages = (FEWEST_EMPTIES..=56).cycle().step_by(11);
-    while positions.len() < args.positions as usize {
-        let games = std::iter::from_fn(|| reader.next_game().transpose()).take(GAMES_PER_POSITION);
-        let games: Vec<GameRecord> = games.collect::<anyhow::Result<_>>()?;
-        let Some(first) = games.first() else {
+    let mut stages =
+        (FEWEST_EMPTIES..=56).cycle().step_by(11).zip(LATE_EMPTIES.into_iter().cycle());
+    while picks.searched.len() < args.positions as usize {
+        let rivals: Vec<_> =
+            games.by_ref().take(GAMES_PER_POSITION).collect::<anyhow::Result<_>>()?;
+        let (Some(first), Some((stage, late_stage))) = (rivals.first(), stages.next()) else {
             bail!("{}: too few games for {} positions", name(&args.games), args.positions);
         };
-        let skipped = first.number as usize % TEMPO_STRIDE;
-        more_positions.extend(positions_of(first).skip(skipped).step_by(TEMPO_STRIDE));
-
-        let empties = stages.next();
-        let rivals = games
-            .iter()
-            .flat_map(positions_of)
-            .filter(|position| Some(position.empties()) == empties);
-        positions.extend(rivals.min_by_key(|position| engine.estimate(position.board()).0.abs()));
+        picks.for_tempo.extend(every(TEMPO_STRIDE, first));
+        picks.late.extend(positions_of(first).find(|position| position.empties() == late_stage));
+        let at_stage = rivals.iter().flat_map(positions_of).filter(|it| it.empties() == stage);
+        picks.searched.extend(at_stage.min_by_key(|it| engine.estimate(it.board()).0.abs()));
     }
-    Ok((positions, more_positions))
+    for game in games.take(DOUBT_GAMES_PER_POSITION * args.positions as usize) {
+        picks.for_doubt.extend(every(DOUBT_STRIDE, &game?).map(Position::board));
+    }
+    Ok(picks)
+}
+
+fn every(stride: usize, game: &GameRecord) -> impl Iterator<Item = Position> {
+    positions_of(game).skip(game.number as usize % stride).step_by(stride)
 }
 
 fn positions_of(game: &GameRecord) -> impl Iterator<Item = Position> {
@@ -132,10 +161,13 @@ fn measure(weights: Arc<Weights>, positions: &[Position]) -> anyhow::Result<Vec<
     for group in sampler.take() {
         let mut nodes_left = NODES_PER_POSITION * positions.len() as u64;
         for trial in group {
-            let verdict = judge.verdict(&trial);
+            let is_deep = trial.effort.depth > UNPRUNED_JUDGING[usize::from(trial.is_solve())];
+            let confidence = if is_deep { JUDGE_CONFIDENCE } else { Confidence::CERTAIN };
+            let verdict = judge.verdict_at(&trial, confidence);
             let (empties, depth) =
                 (trial.board.empties().len() as usize, trial.effort.depth as usize);
-            misses.push(Miss { empties, depth, error: (verdict.deep - verdict.shallow).0.into() });
+            let error = (verdict.deep - verdict.shallow).0.into();
+            misses.push(Miss { empties, depth, doubt: trial.doubt, error });
             let Some(left) = nodes_left.checked_sub(verdict.nodes) else { break };
             nodes_left = left;
         }

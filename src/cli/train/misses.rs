@@ -1,19 +1,25 @@
 //! From the measured errors of ProbCut's probes to its margins.
 
+use std::collections::BTreeMap;
+
 use bytemuck::Zeroable;
 
-use super::probes::{clearance, probe_depth};
+use super::probes::{PROBE_CONFIDENCE, clearances, probe_depth};
+use crate::eval::doubt::Doubt;
 use crate::eval::margins::{COUNTS, KNOTS, MULTIPLE_UNIT, Margins, Probe};
 use crate::score::Confidence;
 
 /// Deeper trials are not judged at all: too few could be afforded to tell anything.
-pub(super) const DEEPEST_JUDGED: u32 = 10;
-pub(super) const DEEPEST_JUDGED_SOLVE: u32 = 19;
+pub(super) const DEEPEST_JUDGED: u32 = 14;
+pub(super) const DEEPEST_JUDGED_SOLVE: u32 = 22;
 
 /// A margin is a mean over all errors, weighted by these factors for each step of difference in
 /// empty squares and in depth. Beyond the deepest measured depth it so stays level.
-const EMPTIES_FALLOFF: f64 = 0.55;
+const EMPTIES_FALLOFF: f64 = 0.7;
 const DEPTH_FALLOFF: f64 = 0.05;
+
+/// Probes of this depth or more follow the doubt alike.
+const DEEP_PROBE: usize = 3;
 
 const GUESSED_SPREAD: u16 = 250;
 
@@ -21,37 +27,68 @@ const GUESSED_SPREAD: u16 = 250;
 pub(super) struct Miss {
     pub empties: usize,
     pub depth: usize,
+    pub doubt: Doubt,
     pub error: f64,
 }
 
-/// Margins with `probe` wherever ProbCut is tried; it is given the empty squares and the depth.
-fn margins_from(probe: impl Fn(usize, usize) -> (i16, u16)) -> Box<Margins> {
-    let mut margins = Box::new(Margins::zeroed());
+/// Margins with `probe` wherever ProbCut is tried; it is given the empty squares and the depth, and
+/// gives the bias, the spread and the sensitivity.
+fn margins_from(probe: impl Fn(usize, usize) -> (i16, u16, u16)) -> Margins {
+    let mut margins = Margins::zeroed();
+    margins.probe_risk = Confidence::CERTAIN.0 - PROBE_CONFIDENCE.0;
     for (empties, depth) in
         (0..COUNTS).flat_map(|empties| (0..=empties).map(move |depth| (empties, depth)))
     {
         if let Some(shallow) = probe_depth(empties, depth) {
-            let (bias, spread) = probe(empties, depth);
-            let clearance = clearance(empties, depth, spread);
+            let (bias, spread, sensitivity) = probe(empties, depth);
+            let clearances = clearances(empties, depth, spread);
             margins.probes[empties][depth] =
-                Probe { depth: shallow as u16, bias, spread, clearance };
+                Probe { depth: shallow as u16, bias, spread, clearances, sensitivity };
         }
     }
     margins
 }
 
-pub(super) fn guessed_margins() -> Box<Margins> {
-    let mut margins = margins_from(|_, _| (0, GUESSED_SPREAD));
+pub(super) fn guessed_margins() -> Margins {
+    let mut margins = margins_from(|_, _| (0, GUESSED_SPREAD, MULTIPLE_UNIT as u16 / 2));
     margins.multiples = [[3 * MULTIPLE_UNIT as u16 / 2; KNOTS.len()]; 2];
     margins
 }
 
-pub(super) fn fitted_margins(misses: &[Miss]) -> Box<Margins> {
+/// Probes of one kind follow the doubt alike.
+fn kind(empties: usize, depth: usize) -> (bool, usize) {
+    (depth == empties, probe_depth(empties, depth).unwrap_or_default().min(DEEP_PROBE))
+}
+
+/// For each kind of probe, the slope of the relative `size` of its errors over the doubt.
+fn sensitivities(misses: &[Miss], size: impl Fn(&Miss) -> f64) -> impl Fn(usize, usize) -> f64 {
+    let mut kinds = BTreeMap::<_, [f64; 5]>::new();
+    for miss in misses {
+        let (x, y) = (miss.doubt.multiple() - 1.0, size(miss));
+        let sums = kinds.entry(kind(miss.empties, miss.depth)).or_default();
+        sums.iter_mut().zip([1.0, x, y, x * x, x * y]).for_each(|(sum, term)| *sum += term);
+    }
+    move |empties, depth| {
+        let [count, x, y, xx, xy] = kinds.get(&kind(empties, depth)).copied().unwrap_or_default();
+        let slope = (count * xy - x * y) / (count * xx - x * x);
+        let relative = slope * count / (y - slope * x);
+        if relative.is_finite() { relative.clamp(0.0, 1.0) } else { 0.0 }
+    }
+}
+
+pub(super) fn fitted_margins(misses: &[Miss]) -> Margins {
     let biases = Smoothed::new(misses, |miss| miss.error);
-    let deviation = |miss: &Miss| (miss.error - biases.at(miss.empties, miss.depth)).abs();
+    let size = |miss: &Miss| (miss.error - biases.at(miss.empties, miss.depth)).abs();
+    let sizes = Smoothed::new(misses, size);
+    let sensitivity = sensitivities(misses, |miss| size(miss) / sizes.at(miss.empties, miss.depth));
+    let deviation = |miss: &Miss| {
+        size(miss) / (1.0 + sensitivity(miss.empties, miss.depth) * (miss.doubt.multiple() - 1.0))
+    };
     let spreads = Smoothed::new(misses, deviation);
     let mut margins = margins_from(|empties, depth| {
-        (biases.at(empties, depth).round() as i16, spreads.at(empties, depth).ceil() as u16)
+        let (bias, spread) = (biases.at(empties, depth), spreads.at(empties, depth));
+        let sensitivity = sensitivity(empties, depth) * f64::from(MULTIPLE_UNIT);
+        (bias.round() as i16, spread.ceil() as u16, sensitivity as u16)
     });
     for (solves, multiples) in [false, true].into_iter().zip(&mut margins.multiples) {
         let of_kind = misses.iter().filter(|miss| (miss.depth == miss.empties) == solves);
@@ -78,7 +115,7 @@ struct Smoothed(Vec<[f64; COUNTS]>);
 
 impl Smoothed {
     fn new(misses: &[Miss], quantity: impl Fn(&Miss) -> f64) -> Self {
-        let mut cells = std::collections::BTreeMap::<_, (f64, f64)>::new();
+        let mut cells = BTreeMap::<_, (f64, f64)>::new();
         for miss in misses {
             let (sum, count) = cells.entry((miss.empties, miss.depth)).or_default();
             (*sum, *count) = (*sum + quantity(miss), *count + 1.0);

@@ -2,11 +2,14 @@
 
 mod calibrate;
 mod data;
+mod doubts;
+mod drift;
 mod fit;
 mod merge;
 mod misses;
 mod model;
 mod probes;
+mod ranges;
 mod rounding;
 mod samples;
 mod selfplay;
@@ -19,8 +22,8 @@ use std::path::{Path, PathBuf};
 
 use crate::cli::files::Destination;
 use crate::cli::output::Outcome;
-use crate::eval::Weights;
 use crate::eval::folding::Folding;
+use crate::eval::{Calibration, Weights};
 
 /// Make new weights: self-play, fitting and ProbCut calibration
 #[derive(Debug, clap::Args)]
@@ -78,7 +81,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
 fn blank_weights() -> anyhow::Result<Weights> {
     let folding = Folding::new();
     let rows = bytemuck::zeroed_vec(folding.count);
-    Ok(Weights::new(&folding, &rows, bytemuck::zeroed_box(), bytemuck::zeroed_box())?)
+    Ok(Weights::new(&folding, &rows, bytemuck::zeroed_box(), Calibration::blank())?)
 }
 
 fn name(path: &Path) -> String {

@@ -111,8 +111,8 @@ pub(super) fn quantise(rows: &[FloatRow], heads: &[FloatHead]) -> (Vec<Row>, Box
 mod tests {
     use super::*;
     use crate::board::samples::random_positions;
-    use crate::eval::Weights;
     use crate::eval::folding::Folding;
+    use crate::eval::{Calibration, Weights};
     use crate::kernel::Portable;
 
     #[test]
@@ -121,7 +121,7 @@ mod tests {
         let mut rows = vec![FloatRow::ZERO; folding.count];
         let heads = restore(&old.folded_rows(&folding), old.heads(), &mut rows);
         let (rows, heads) = quantise(&rows, &heads);
-        let new = Weights::new(&folding, &rows, heads, bytemuck::zeroed_box()).unwrap();
+        let new = Weights::new(&folding, &rows, heads, Calibration::blank()).unwrap();
         for position in (1..60).flat_map(|empties| random_positions(1, empties).take(2)) {
             let [old, new] = [&*old, &new]
                 .map(|weights| weights.evaluator().evaluate(Portable, position.board()));

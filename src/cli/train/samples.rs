@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::data::{GameRecord, Reader};
+use super::drift::Drift;
 use crate::board::{Board, Symmetry};
 
 /// One game in this many is never fitted to. Whole games are held out, because the positions of
@@ -33,10 +34,13 @@ impl Samples {
     pub(super) fn load(paths: &[PathBuf], hindsight: f32) -> anyhow::Result<Self> {
         let mut samples = Self::default();
         for path in paths {
-            let mut reader = Reader::open(path)?;
+            let (mut reader, mut games) = (Reader::open(path)?, Vec::new());
             while let Some(game) = reader.next_game()? {
-                samples.add(&game, hindsight);
+                games.push(game);
             }
+            // Each file has one teacher, and so one drift.
+            let drift = Drift::of(&games);
+            games.iter().for_each(|game| samples.add(game, &drift, hindsight));
         }
         samples.drop_repeats();
         Ok(samples)
@@ -55,7 +59,7 @@ impl Samples {
         self.held_out.retain(|sample| fitted.binary_search_by_key(&sample.board, board).is_err());
     }
 
-    fn add(&mut self, game: &GameRecord, hindsight: f32) {
+    fn add(&mut self, game: &GameRecord, drift: &Drift, hindsight: f32) {
         self.games += 1;
         let set = if game.number.is_multiple_of(HOLD_OUT_EVERY) {
             &mut self.held_out
@@ -65,7 +69,7 @@ impl Samples {
         let mut later: Option<Sample> = None;
         for turn in game.turns.iter().rev() {
             let Some(label) = turn.label else { break };
-            let own = label.as_discs() as f32;
+            let own = drift.corrected(turn.board, label);
             let sequel = later.filter(|_| !turn.deviates).map_or(own, |later| {
                 let moves_again = later.board.mover.contains(turn.square);
                 if moves_again { later.target } else { -later.target }
@@ -98,7 +102,7 @@ mod tests {
             Turn { board, label: Some(Estimate::discs(discs)), square, deviates }
         });
         let mut samples = Samples::default();
-        samples.add(&GameRecord { number: 1, turns: turns.into() }, 0.75);
+        samples.add(&GameRecord { number: 1, turns: turns.into() }, &Drift::of(&[]), 0.75);
         let targets: Vec<f32> = samples.fitted.iter().rev().map(|sample| sample.target).collect();
         assert_eq!(targets, [1.0, 10.0, -12.0, 16.0]);
     }

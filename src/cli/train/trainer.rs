@@ -13,10 +13,10 @@ use super::rounding::{quantise, restore};
 use super::samples::Sample;
 use super::vector::BLOCK;
 use crate::board::Board;
-use crate::eval::Weights;
 use crate::eval::features::{CENTRE_INPUTS, CORNER_INPUTS, CORNERS, Reader};
 use crate::eval::folding::{Folding, Source};
 use crate::eval::network::{HEADS, head_index};
+use crate::eval::{Calibration, Weights};
 use crate::kernel::layers::WIDTH;
 use crate::kernel::{Kernel, prefetch};
 use crate::platform::memory::Block;
@@ -121,7 +121,7 @@ impl<K: Kernel> Trainer<K> {
     /// What was learned, rounded, and without margins.
     pub(super) fn weights(&self) -> std::io::Result<Weights> {
         let (rows, heads) = quantise(&self.rows, &self.heads);
-        Weights::new(&self.folding, &rows, heads, bytemuck::zeroed_box())
+        Weights::new(&self.folding, &rows, heads, Calibration::blank())
     }
 
     #[inline(always)]

@@ -39,8 +39,7 @@ pub(super) struct Uci {
     /// A UGI client takes no word after the best move.
     speaks_ugi: bool,
     ponder: bool,
-    /// How many of the best moves the running search shows.
-    multipv: usize,
+    detail: replies::Detail,
     /// The last report that `info` lines have shown of the running search.
     shown: Option<Report>,
 }
@@ -65,7 +64,7 @@ impl Dialect for Uci {
             "position" => context.game = read_game(arguments)?,
             "go" => {
                 go::start(arguments, context)?;
-                self.multipv = context.options().multipv;
+                self.detail.multipv = context.options().multipv;
             }
             "query" => {
                 let answer = answer_query(arguments, context.game.position())?;
@@ -90,7 +89,7 @@ impl Dialect for Uci {
 
     fn on_depth(&mut self, report: &Report) -> Option<String> {
         self.shown = Some(report.clone());
-        Some(replies::info(report, self.multipv))
+        Some(replies::info(report, self.detail))
     }
 
     fn on_progress(&self, nodes: u64, elapsed: Duration) -> Option<String> {
@@ -103,7 +102,7 @@ impl Dialect for Uci {
             .take()
             .is_some_and(|shown| Report { elapsed: report.elapsed, ..shown } == report);
         if !is_shown {
-            context.say(replies::info(&report, self.multipv));
+            context.say(replies::info(&report, self.detail));
         }
         context.say(replies::best_move(&report, self.ponder && !self.speaks_ugi));
     }
@@ -119,7 +118,9 @@ impl Uci {
                 context.say(line);
             }
         }
-        context.say("option name Ponder type check default false");
+        for (name, _) in self.switches() {
+            context.say(format_args!("option name {name} type check default false"));
+        }
         context.say(format_args!("{greeting}ok"));
     }
 
@@ -129,12 +130,23 @@ impl Uci {
             return Err(Refusal::Plain("expected setoption name NAME value VALUE"));
         }
         let (name, value) = split_at_keyword(rest, "value");
-        if !name.eq_ignore_ascii_case("ponder") {
+        let mut switches = self.switches().into_iter();
+        let Some((name, switch)) = switches.find(|(known, _)| known.eq_ignore_ascii_case(name))
+        else {
             return context.set_option(name, value);
-        }
-        let ponder = value.to_ascii_lowercase().parse();
-        self.ponder = ponder.map_err(|_| Refusal::unsuitable("ponder", value, "true or false"))?;
+        };
+        let refusal = |_| Refusal::unsuitable(&name.to_lowercase(), value, "true or false");
+        *switch = value.to_ascii_lowercase().parse().map_err(refusal)?;
         Ok(())
+    }
+
+    /// The options that belong to this dialect and not to the engine.
+    fn switches(&mut self) -> [(&'static str, &mut bool); 3] {
+        [
+            ("Ponder", &mut self.ponder),
+            ("UCI_ShowWDL", &mut self.detail.chances),
+            ("ShowRange", &mut self.detail.range),
+        ]
     }
 }
 

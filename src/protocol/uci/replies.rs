@@ -1,11 +1,21 @@
 //! The text of `option`, `info` and `bestmove` lines.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use crate::board::Move;
 use crate::engine::{OptionKind, OptionSpec, Options};
 use crate::score::Score;
-use crate::search::{Bound, Line, Report};
+use crate::search::{Bound, Chances, Line, Report};
+
+/// What `info` lines show.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Detail {
+    /// How many of the best moves.
+    pub multipv: usize,
+    pub chances: bool,
+    pub range: bool,
+}
 
 /// The line that announces an option, if UCI lists it. Its default is the value in force.
 pub(super) fn option(spec: &OptionSpec, options: &Options) -> Option<String> {
@@ -22,18 +32,21 @@ pub(super) fn option(spec: &OptionSpec, options: &Options) -> Option<String> {
 
 /// One `info` line for each of the best moves, or a single one for a finished game. A search for
 /// a varied move scores more of them than `MultiPV` asks to see.
-pub(super) fn info(report: &Report, multipv: usize) -> String {
+pub(super) fn info(report: &Report, detail: Detail) -> String {
     let head = format!("info depth {} confidence {}", report.depth(), report.confidence());
     let effort = effort(report.nodes(), report.elapsed());
     if report.lines().is_empty() {
-        return format!("{head} {} {effort}", score(report.score()));
+        let sureness = sureness(report.chances(), report.range(), detail);
+        return format!("{head} {}{sureness} {effort}", score(report.score()));
     }
     let describe = |(rank, line): (usize, &Line)| {
         let (score, bound, samples) = (score(line.score()), bound(line), samples(line));
+        let sureness = sureness(line.chances(), line.range(), detail);
         let moves: Vec<_> = line.moves().iter().map(Move::to_string).collect();
-        format!("{head} multipv {rank} {score}{bound}{samples} {effort} pv {}", moves.join(" "))
+        let moves = moves.join(" ");
+        format!("{head} multipv {rank} {score}{bound}{sureness}{samples} {effort} pv {moves}")
     };
-    (1..=multipv).zip(report.lines()).map(describe).collect::<Vec<_>>().join("\n")
+    (1..=detail.multipv).zip(report.lines()).map(describe).collect::<Vec<_>>().join("\n")
 }
 
 pub(super) fn effort(nodes: u64, elapsed: Duration) -> String {
@@ -59,6 +72,13 @@ fn bound(line: &Line) -> &'static str {
         Some(Bound::AtLeast) => " lowerbound",
         Some(Bound::AtMost) => " upperbound",
     }
+}
+
+fn sureness(chances: Chances, range: RangeInclusive<i32>, detail: Detail) -> String {
+    let [win, draw, loss] = chances.in_parts_of(1000);
+    let wdl = detail.chances.then(|| format!(" wdl {win} {draw} {loss}"));
+    let range = detail.range.then(|| format!(" range {} {}", range.start(), range.end()));
+    wdl.into_iter().chain(range).collect()
 }
 
 fn samples(line: &Line) -> String {

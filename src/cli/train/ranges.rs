@@ -1,0 +1,202 @@
+//! Fitting how far the results of whole searches are from perfect play.
+//!
+//! Late positions are solved. Earlier ones can only be searched deeper, which shows a part of the
+//! error. The rest is inferred from how errors shrink with depth where the truth is known.
+
+use std::sync::Arc;
+
+use crate::board::Position;
+use crate::cli::output::progress_bar;
+use crate::engine::{Engine, Options};
+use crate::eval::Weights;
+use crate::eval::accuracy::{Accuracy, Circumstances, SIGNS, UNSEEN, WEIGHT_UNIT, unseen};
+use crate::score::{Confidence, Estimate};
+use crate::search::outlook::logistic;
+use crate::search::{Control, Event, Limits, Report};
+
+/// With this many empty squares or fewer, the truth comes from a solve.
+const SOLVED_EMPTIES: u32 = 22;
+/// Before, it is stood in for by the last step that this many nodes finish, for steps that are at
+/// least so much shallower.
+const REFERENCE_NODES: u64 = 600_000;
+const REFERENCE_LEAD: u32 = 6;
+
+/// The positions take these confidences in turn.
+const CONFIDENCES: [u16; 7] = [73, 60, 90, 73, 50, 97, 82];
+
+/// A score in hundredths counts as hit within this many discs.
+const ESTIMATE_HALF_STEP: f64 = 0.25;
+/// The share of results that no curve explains, so that a few wild ones do not widen all.
+const WILD_SHARE: f64 = 1e-4;
+/// The cost of moving a weight by 1 from its guess, which keeps it there when data is scarce.
+const PRIOR_STRENGTH: f64 = 2.0;
+const FIRST_STRIDE: i16 = 256;
+const LAST_STRIDE: i16 = 4;
+
+/// One step of a search, and how far it was off.
+pub(super) struct Observation {
+    is_solve: bool,
+    signs: [f64; SIGNS],
+    /// In discs.
+    error: f64,
+    /// How much less of the game the reference left [`unseen`]; none if that is the truth.
+    reference: Option<f64>,
+}
+
+pub(super) fn observe(
+    weights: Arc<Weights>,
+    positions: &[Position],
+) -> anyhow::Result<Vec<Observation>> {
+    let mut engine = Engine::with_weights(Options::default(), weights)?;
+    let (mut observations, bar) = (Vec::new(), progress_bar(positions.len() as u64));
+    for (index, &position) in bar.wrap_iter(positions.iter().enumerate()) {
+        let confidence = Confidence::whole(CONFIDENCES[index % CONFIDENCES.len()]);
+        let (empties, limits) = (position.empties(), Limits::default().confidence(confidence));
+        engine.new_game();
+        if empties <= SOLVED_EMPTIES {
+            let limits = limits.depth(empties).endgame_confidence(confidence);
+            let mut found = steps(&mut engine, position, limits);
+            if found.len() + 2 < empties as usize {
+                // The solve's warm-up stops early, and its next two depths are of interest too.
+                engine.new_game();
+                let deeper = steps(&mut engine, position, limits.depth(found.len() as u32 + 1));
+                found.extend(deeper.into_iter().skip(found.len() - 1));
+            }
+            let truth = engine.search(position, Limits::solve()).score().value;
+            found.retain(|(it, _)| !it.is_solve() || it.confidence < Confidence::CERTAIN);
+            observations
+                .extend(found.iter().map(|&(it, score)| observation(it, truth - score, None)));
+        } else {
+            let found = steps(&mut engine, position, limits.nodes(REFERENCE_NODES));
+            let Some(&(last, truth)) = found.last().filter(|(it, _)| !it.is_solve()) else {
+                continue;
+            };
+            for &(it, score) in
+                found.iter().filter(|(it, _)| it.depth + REFERENCE_LEAD <= last.depth)
+            {
+                let reference = unseen(empties, last.depth) - unseen(empties, it.depth);
+                observations.push(observation(it, truth - score, Some(reference)));
+            }
+        }
+    }
+    bar.finish_and_clear();
+    Ok(observations)
+}
+
+fn steps(
+    engine: &mut Engine,
+    position: Position,
+    limits: Limits,
+) -> Vec<(Circumstances, Estimate)> {
+    let mut steps = Vec::new();
+    let step = |report: &Report| (report.lines[0].circumstances, report.score().value);
+    engine.search_with(position, limits, &Control::new(), |event| {
+        if let Event::Finished(report) = event {
+            steps.push(step(report));
+        }
+    });
+    steps
+}
+
+fn observation(
+    circumstances: Circumstances,
+    error: Estimate,
+    reference: Option<f64>,
+) -> Observation {
+    let (is_solve, signs) = (circumstances.is_solve(), circumstances.signs());
+    Observation { is_solve, signs, error: error.as_discs(), reference }
+}
+
+impl Observation {
+    fn surprise(&self, weights: &[f64; SIGNS]) -> f64 {
+        let spread =
+            weights.iter().zip(self.signs).map(|(weight, sign)| weight * sign).sum::<f64>().exp();
+        let (spread, half_step) = match self.reference {
+            None => (spread, 1.0),
+            // Squared errors add up: the whole is what the reference shows, plus the reference's own.
+            Some(nearer) => {
+                let shown = 1.0 - (2.0 * weights[UNSEEN] * nearer).exp();
+                (spread * shown.max(WILD_SHARE).sqrt(), ESTIMATE_HALF_STEP)
+            }
+        };
+        let below = |bound: f64| logistic(bound / spread);
+        -(below(self.error + half_step) - below(self.error - half_step) + WILD_SHARE * half_step)
+            .ln()
+    }
+}
+
+/// The weights under which the `observations` are likeliest.
+pub(super) fn fitted_accuracy(observations: &[Observation]) -> Accuracy {
+    Accuracy([false, true].map(|is_solve| {
+        let guess = Accuracy::GUESS.0[usize::from(is_solve)];
+        let of_kind = Vec::from_iter(observations.iter().filter(|it| it.is_solve == is_solve));
+        descend(guess, |weights| {
+            let real = |weight: i16| f64::from(weight) / WEIGHT_UNIT;
+            let moves =
+                weights.into_iter().zip(guess).map(|(new, old)| (real(new) - real(old)).powi(2));
+            let weights = weights.map(real);
+            PRIOR_STRENGTH * moves.sum::<f64>()
+                + of_kind.iter().map(|it| it.surprise(&weights)).sum::<f64>()
+        })
+    }))
+}
+
+/// Hooke and Jeeves's pattern search: steps along each axis, then on the way that they went.
+fn descend(mut best: [i16; SIGNS], cost: impl Fn([i16; SIGNS]) -> f64) -> [i16; SIGNS] {
+    let (mut lowest, mut stride) = (cost(best), FIRST_STRIDE);
+    while stride >= LAST_STRIDE {
+        let start = best;
+        let mut try_step = |best: &mut [i16; SIGNS], step: [i16; SIGNS]| {
+            let moved = std::array::from_fn(|at| best[at].saturating_add(step[at]));
+            let new = cost(moved);
+            let gains = new < lowest;
+            if gains {
+                (*best, lowest) = (moved, new);
+            }
+            gains
+        };
+        for axis in 0..SIGNS {
+            let along = |by| std::array::from_fn(|at| if at == axis { by } else { 0 });
+            let _ = try_step(&mut best, along(stride)) || try_step(&mut best, along(-stride));
+        }
+        let way = std::array::from_fn(|at| best[at] - start[at]);
+        if way == [0; SIGNS] {
+            stride /= 2;
+        } else {
+            while try_step(&mut best, way) {}
+        }
+    }
+    best
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_pcg::Pcg64Mcg;
+
+    use super::*;
+    use crate::eval::doubt::Doubt;
+
+    #[test]
+    fn the_fit_finds_how_errors_grow_with_doubt() {
+        let mut rng = Pcg64Mcg::seed_from_u64(1);
+        let at = |doubt| Circumstances {
+            empties: 16,
+            depth: 4,
+            confidence: Confidence::CERTAIN,
+            doubts: [doubt, Doubt::USUAL],
+            unrest: Estimate::ZERO,
+        };
+        let draw = |_| {
+            let (doubt, share) =
+                (Doubt(rng.random_range(16..=64)), rng.random_range(0.001..0.999_f64));
+            let error = 3.0 * doubt.multiple() * (share / (1.0 - share)).ln();
+            observation(at(doubt), Estimate::from_discs(error), None)
+        };
+        let accuracy = fitted_accuracy(&Vec::from_iter((0..1000).map(draw)));
+        for (doubt, spread) in [(16, 1.5), (64, 6.0)] {
+            let found = accuracy.spread(&at(Doubt(doubt))).0.as_discs();
+            assert!((found / spread - 1.0).abs() < 0.15, "{found} for {spread}");
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! How far the result of a whole search may be from perfect play, as measured by
+//! `outflank train calibrate`.
+//!
+//! The logarithm of the spread is a weighted sum of a few signs of trouble. The weights differ for
+//! searches that stop short of the end and for pruned solves.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::doubt::Doubt;
+use crate::score::{Confidence, Estimate};
+
+/// The spread is recorded at these numbers of empty squares. It runs straight between them, and
+/// level beyond.
+const MIDGAME_STAGES: [u32; 6] = [4, 10, 16, 24, 36, 54];
+const SOLVE_STAGES: [u32; 6] = [12, 14, 16, 18, 20, 24];
+const STAGES: usize = 6;
+
+/// The stages, then what [`Circumstances::signs`] lists.
+pub(crate) const SIGNS: usize = STAGES + 5;
+/// The place of the share of the game that the search did not see.
+pub(crate) const UNSEEN: usize = STAGES;
+
+/// A weight of 1 is stored as this.
+pub(crate) const WEIGHT_UNIT: f64 = 1000.0;
+
+/// The scale of the logistic curve that the error of a result follows. Zero for a proof.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Spread(pub Estimate);
+
+/// What is known about how a score was found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Circumstances {
+    pub empties: u32,
+    /// At most `empties`.
+    pub depth: u32,
+    pub confidence: Confidence,
+    /// After the first move of the line, and at its end.
+    pub doubts: [Doubt; 2],
+    /// How far the score has lately moved from one step to the next.
+    pub unrest: Estimate,
+}
+
+impl Circumstances {
+    pub(crate) fn is_solve(&self) -> bool {
+        self.depth == self.empties
+    }
+
+    pub(crate) fn signs(&self) -> [f64; SIGNS] {
+        let mut signs = [0.0; SIGNS];
+        let stages = if self.is_solve() { SOLVE_STAGES } else { MIDGAME_STAGES };
+        let empties = self.empties.clamp(stages[0], stages[STAGES - 1]);
+        let above = stages.partition_point(|&stage| stage < empties).max(1);
+        let past =
+            f64::from(empties - stages[above - 1]) / f64::from(stages[above] - stages[above - 1]);
+        (signs[above - 1], signs[above]) = (1.0 - past, past);
+
+        let risk = 1.0 - self.confidence.percent() / 100.0;
+        let (unseen, pruning) = if self.is_solve() {
+            // All of a solve's error comes from pruning, so it vanishes with the risk.
+            (0.0, risk.ln())
+        } else {
+            (unseen(self.empties, self.depth), risk)
+        };
+        let [first, last] = self.doubts.map(|doubt| doubt.multiple().ln());
+        signs[UNSEEN..].copy_from_slice(&[
+            unseen,
+            pruning,
+            first,
+            last,
+            self.unrest.as_discs().ln_1p(),
+        ]);
+        signs
+    }
+}
+
+/// The logarithm of the share of the game that lies beyond `depth`.
+pub(crate) fn unseen(empties: u32, depth: u32) -> f64 {
+    (1.0 - f64::from(depth) / f64::from(empties)).ln()
+}
+
+/// The weight of each sign: first for the midgame, then for solves.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Accuracy(pub [[i16; SIGNS]; 2]);
+
+impl Accuracy {
+    /// For weights that were not measured, and where a measurement starts from.
+    pub(crate) const GUESS: Self = Self([
+        [600, 900, 900, 700, 500, 300, 700, 0, 0, 0, 200],
+        [-900, -800, -700, -600, -600, -500, 0, 250, 0, 0, 200],
+    ]);
+
+    pub(crate) fn spread(&self, circumstances: &Circumstances) -> Spread {
+        if circumstances.is_solve() && circumstances.confidence == Confidence::CERTAIN {
+            return Spread::default();
+        }
+        let weights = self.0[usize::from(circumstances.is_solve())];
+        let terms = weights.into_iter().zip(circumstances.signs());
+        let sum: f64 = terms.map(|(weight, sign)| f64::from(weight) * sign).sum();
+        Spread(Estimate::from_discs((sum / WEIGHT_UNIT).exp()).max(Estimate(1)))
+    }
+}

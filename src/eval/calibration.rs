@@ -1,0 +1,71 @@
+//! What was measured about the errors of one network.
+
+use bytemuck::{Pod, Zeroable, pod_read_unaligned};
+
+use super::accuracy::Accuracy;
+use super::doubt::DoubtHead;
+use super::margins::{COUNTS, KNOTS, Margins, Probe};
+use super::network::SPANS;
+
+#[derive(Clone)]
+pub(crate) struct Calibration {
+    pub doubt_heads: [DoubtHead; SPANS],
+    pub margins: Margins,
+    pub accuracy: Accuracy,
+}
+
+/// All that weights of version 2 know. A probe is its depth, bias, spread and clearance.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Version2 {
+    probes: [[[u16; 4]; COUNTS]; COUNTS],
+    multiples: [[u16; KNOTS.len()]; 2],
+}
+
+/// What a midgame cut below alpha needed beyond the clearance that version 2 records.
+const VERSION_2_LOW_CLEARANCE: i16 = 400;
+
+impl Calibration {
+    pub(super) const BYTES: usize =
+        size_of::<[DoubtHead; SPANS]>() + size_of::<Margins>() + size_of::<Accuracy>();
+    pub(super) const VERSION_2_BYTES: usize = size_of::<Version2>();
+
+    /// Nothing is pruned, and every position is of the usual doubt.
+    pub(crate) fn blank() -> Box<Self> {
+        let (doubt_heads, margins) = Zeroable::zeroed();
+        Box::new(Self { doubt_heads, margins, accuracy: Accuracy::GUESS })
+    }
+
+    pub(super) fn encode(&self) -> Vec<u8> {
+        use bytemuck::bytes_of;
+        [bytes_of(&self.doubt_heads), bytes_of(&self.margins), bytes_of(&self.accuracy)].concat()
+    }
+
+    /// From exactly [`BYTES`](Self::BYTES) bytes.
+    pub(super) fn decode(bytes: &[u8]) -> Box<Self> {
+        let (doubt_heads, rest) = bytes.split_at(size_of::<[DoubtHead; SPANS]>());
+        let (margins, accuracy) = rest.split_at(size_of::<Margins>());
+        Box::new(Self {
+            doubt_heads: pod_read_unaligned(doubt_heads),
+            margins: pod_read_unaligned(margins),
+            accuracy: pod_read_unaligned(accuracy),
+        })
+    }
+
+    /// From exactly [`VERSION_2_BYTES`](Self::VERSION_2_BYTES) bytes. The margins stay as they were
+    /// measured: the same for every position, and for probes that prune nothing.
+    pub(super) fn decode_version_2(bytes: &[u8]) -> Box<Self> {
+        let (old, mut new): (Version2, _) = (pod_read_unaligned(bytes), Self::blank());
+        new.margins.multiples = old.multiples;
+        for (empties, probes) in old.probes.iter().enumerate() {
+            for (searched, &[depth, bias, spread, clearance]) in probes.iter().enumerate() {
+                let above = i16::try_from(clearance).unwrap_or(i16::MAX);
+                let extra = if searched == empties { 0 } else { VERSION_2_LOW_CLEARANCE };
+                let clearances = [above.saturating_add(extra), above];
+                new.margins.probes[empties][searched] =
+                    Probe { depth, bias: bias.cast_signed(), spread, clearances, sensitivity: 0 };
+            }
+        }
+        new
+    }
+}
