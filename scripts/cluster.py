@@ -4,10 +4,11 @@
   cluster.py match --engine depth=8 --engine depth=9 --games 4000 --out match.jsonl
   cluster.py solve samples/endgames.obf --out solved.jsonl --scheduler tcp://HOST:8786
   cluster.py train selfplay --games 100000 --seed 1 --out games.bin
+  cluster.py book build --positions 5000 --depth 22 --out deep.book
 
-The command is match, solve, analyze or train selfplay, with its usual flags. Workers need only
-Dask: the program and the files that the command names are sent to them. If this script is stopped,
-the same command line goes on from the shards that were finished.
+The command is match, solve, analyze, train selfplay or book build, with its usual flags. Workers
+need only Dask: the program and the files that the command names are sent to them. If this script is
+stopped, the same command line goes on from the shards that were finished.
 """
 
 import argparse
@@ -29,7 +30,7 @@ from distributed import Client, KilledWorker, LocalCluster, as_completed, get_wo
 
 from program import add_program_flag, make_parser, positive, replace_file, sole_writer
 
-COMMANDS = (["match"], ["solve"], ["analyze"], ["train", "selfplay"])
+COMMANDS = (["match"], ["solve"], ["analyze"], ["train", "selfplay"], ["book", "build"])
 UNSHARDABLE_FLAGS = {
     "--shard": "this script deals the shards",
     "--resume": "running the same command again resumes it",
@@ -37,9 +38,12 @@ UNSHARDABLE_FLAGS = {
     "--ggf": "`outflank match --merge FILE --ggf FILE` writes it afterwards",
     "--log": "it would stay on the workers",
     "--merge": "it plays nothing",
+    "--outline": "it is the one step that cannot be shared out",
 }
 # What the program, the shard's output and the standard input are called in a worker's folder.
 PROGRAM, OUTPUT, STANDARD_INPUT = "cluster-outflank", "cluster-output", "cluster-input"
+# The step before a book's shards, which chooses their positions, and its file.
+OUTLINE = "cluster-outline"
 LOOPBACK = "127.0.0.1"
 
 
@@ -58,6 +62,14 @@ class Job:
     @property
     def prints_its_result(self) -> bool:
         return self.arguments[0] in ("solve", "analyze")
+
+    @property
+    def builds_a_book(self) -> bool:
+        return self.arguments[0] == "book"
+
+    @property
+    def has_json(self) -> bool:
+        return self.arguments[0] not in ("train", "book")
 
     def add_argument(self, argument: str) -> None:
         """Adds an argument, and with it any file that it names."""
@@ -94,7 +106,7 @@ def is_below_here(path: str) -> bool:
 
 def make_job(command: list[str], program: Path, installed: str | None) -> Job:
     if not any(command[: len(known)] == known for known in COMMANDS):
-        raise ClusterError("the command must be match, solve, analyze or train selfplay")
+        raise ClusterError("the command must be match, solve, analyze, train selfplay or book build")
     flags = {argument.partition("=")[0] for argument in command}
     for flag, reason in UNSHARDABLE_FLAGS.items():
         if flag in flags:
@@ -104,10 +116,10 @@ def make_job(command: list[str], program: Path, installed: str | None) -> Job:
     for argument in command:
         job.add_argument(argument)
     # Dask counts a shard as one core's work.
-    if job.prints_its_result and "--threads" not in flags:
+    if (job.prints_its_result or job.builds_a_book) and "--threads" not in flags:
         job.arguments += ["--threads", "1"]
     # Output for each game also ends a match whose worker has died, by the closed pipe.
-    if command[0] != "train":
+    if job.has_json:
         job.arguments.append("--json")
     return job
 
@@ -128,11 +140,14 @@ def run_shard(job: Job, shard: str) -> ShardResult:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(data)
             path.chmod(0o700)
-        command = [job.program, *job.arguments, "--shard", shard]
+        command = [job.program, *job.arguments]
+        command += ["--outline"] if shard == OUTLINE else ["--shard", shard]
         command += [] if job.prints_its_result else ["--out", OUTPUT]
         run = subprocess.run(command, cwd=folder, capture_output=True)
 
-        is_flawed = job.prints_its_result and run.returncode == 1 and bool(run.stdout)
+        has_result = bool(run.stdout) if job.prints_its_result else Path(folder, OUTPUT).exists()
+        reads_input = job.prints_its_result or job.builds_a_book
+        is_flawed = reads_input and run.returncode == 1 and has_result
         stderr = run.stderr.decode(errors="replace").strip()
         if run.returncode != 0 and not is_flawed:
             raise ClusterError(f"shard {shard} ended with status {run.returncode}: {stderr}")
@@ -176,6 +191,15 @@ def run_shards(client: Client, job: Job, paths: dict[str, Path], retries: int) -
         print(*news, f"cluster: {done} of {len(paths)} shards done", sep="\n", file=sys.stderr)
 
 
+def start_from_outline(client: Client, job: Job, path: Path, retries: int) -> Job:
+    """The job for a book's shards, which would otherwise each choose all positions again."""
+    if not path.exists():
+        save(client.submit(run_shard, job, OUTLINE, retries=retries, pure=False).result(), path)
+        print("cluster: the positions are chosen", file=sys.stderr)
+    files = {**job.files, OUTLINE: path.read_bytes()}
+    return Job(job.program, [*job.arguments, "--from", OUTLINE], files)
+
+
 def save(result: ShardResult, path: Path) -> None:
     """The file appears whole or not at all, so that one that exists needs no second run."""
     if result.is_flawed:
@@ -192,7 +216,7 @@ def merge(job: Job, shards: list[Path], merged: Path, args: argparse.Namespace) 
     if job.arguments[0] == "match":
         command = ["match", *(["--json"] if args.json else []), "--merge"]
     else:
-        command = ["train", "merge"]
+        command = [job.arguments[0], "merge"]
     if subprocess.run([args.outflank, *command, *shards, "--out", merged]).returncode != 0:
         raise ClusterError(f"cannot merge the shards in {merged.parent}")
 
@@ -200,8 +224,8 @@ def merge(job: Job, shards: list[Path], merged: Path, args: argparse.Namespace) 
 def spread(args: argparse.Namespace, command: list[str]) -> int:
     """Runs the command, and returns the exit status that a single run would have."""
     job = make_job(command, args.outflank, args.worker_outflank)
-    if args.json and command[0] == "train":
-        print("cluster: --json has no effect on train selfplay", file=sys.stderr)
+    if args.json and not job.has_json:
+        print(f"cluster: --json has no effect on {command[0]} {command[1]}", file=sys.stderr)
     if args.out.exists() and not args.overwrite:
         raise ClusterError(f"{args.out} exists; --overwrite replaces it")
     folder = Path(f"{args.out}.shards-{job.fingerprint(args.shards)}")
@@ -210,6 +234,8 @@ def spread(args: argparse.Namespace, command: list[str]) -> int:
     try:
         if missing := {shard: path for shard, path in paths.items() if not path.exists()}:
             with connect(args.scheduler, args.workers) as client:
+                if job.builds_a_book:
+                    job = start_from_outline(client, job, folder / OUTLINE, args.retries)
                 run_shards(client, job, missing, args.retries)
     finally:
         if not any(folder.iterdir()):

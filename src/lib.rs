@@ -32,6 +32,7 @@ mod table;
 
 mod search;
 
+pub mod book;
 mod mcts;
 
 mod engine;
@@ -58,7 +59,8 @@ pub use choice::ChoiceError;
 pub use cli::{main, main_with};
 pub use clock::Clock;
 pub use engine::{
-    Algorithm, ConfidenceSchedule, Engine, EngineError, OptionError, Options, ScheduleError,
+    Algorithm, BookChoice, ConfidenceSchedule, Engine, EngineError, OptionError, Options,
+    ScheduleError,
 };
 pub use eval::{Weights, WeightsError};
 pub use kernel::KernelChoice;

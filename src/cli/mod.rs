@@ -2,6 +2,7 @@
 
 mod arena;
 mod batch;
+mod book;
 mod convert;
 mod files;
 mod flags;
@@ -54,6 +55,7 @@ enum Command {
     Analyze(batch::AnalyzeArgs),
     Review(review::Args),
     Convert(convert::Args),
+    Book(book::Args),
     Match(arena::Args),
     Tune(tune::Args),
     Compare(compare::Args),
@@ -107,7 +109,9 @@ fn unknown_flag(words: &[OsString]) -> Option<clap::Error> {
     });
     let strict =
         |arg: clap::Arg| if arg.is_positional() { arg.allow_hyphen_values(false) } else { arg };
-    let trial = Cli::command().mut_subcommands(|command| command.mut_args(strict));
+    let trial = Cli::command().mut_subcommands(|command| {
+        command.mut_args(strict).mut_subcommands(|inner| inner.mut_args(strict))
+    });
     let mut error = trial.try_get_matches_from(without_boards).err()?;
     // Of `-depth`, the parser would name only the first letter.
     let blamed = error.get(ContextKind::InvalidArg)?.to_string();
@@ -129,6 +133,7 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
         Some(Command::Analyze(args)) => batch::analyze(args),
         Some(Command::Review(args)) => review::run(args),
         Some(Command::Convert(args)) => convert::run(args),
+        Some(Command::Book(args)) => book::run(args),
         Some(Command::Match(args)) => arena::run(args),
         Some(Command::Tune(args)) => tune::run(args),
         Some(Command::Compare(args)) => compare::run(args),

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
+use crate::book::BookError;
 use crate::eval::WeightsError;
 use crate::kernel::KernelChoice;
 
@@ -44,6 +45,15 @@ pub enum EngineError {
         path: PathBuf,
         /// What is wrong with it.
         cause: WeightsError,
+    },
+    /// The book's file cannot be used.
+    #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
+    Book {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: BookError,
     },
     /// The table does not fit in the memory of this machine or process.
     #[error("no room for a table of {megabytes} MB: {cause}")]

@@ -2,6 +2,7 @@
 
 mod batch;
 mod error;
+mod opening;
 mod option_table;
 mod options;
 mod schedule;
@@ -15,12 +16,15 @@ use std::sync::Arc;
 use batch::Lanes;
 pub(crate) use batch::{Job, Size, Sizing};
 pub use error::{EngineError, OptionError};
+pub use opening::BookChoice;
+pub(crate) use opening::level_uses_book;
 pub(crate) use option_table::{OPTION_SPECS, OptionKind, OptionSpec};
 pub use options::{Algorithm, Options};
 pub use schedule::{ConfidenceSchedule, ScheduleError};
 use variety::Variety;
 
 use crate::board::{Board, Position};
+use crate::book::Book;
 use crate::eval::{ScoreMoves, ScoredMoves, Weights};
 use crate::kernel::{AnyKernel, Portable};
 use crate::mcts::{self, MctsSearch, Tree};
@@ -48,6 +52,7 @@ pub struct Engine {
     options: Options,
     kernel: AnyKernel,
     weights: Arc<Weights>,
+    book: Option<Arc<Book>>,
     memory: Memory,
     /// Only under MCTS. The table then takes no memory, unless a solve is asked for.
     tree: Option<Tree>,
@@ -68,8 +73,8 @@ impl Engine {
     /// An engine that has searched nothing yet.
     ///
     /// # Errors
-    /// If an option is out of range, the table does not fit in memory, the weights cannot be read
-    /// or the CPU lacks the kernel.
+    /// If an option is out of range, the table does not fit in memory, the weights or the book
+    /// cannot be read, or the CPU lacks the kernel.
     pub fn new(options: Options) -> Result<Self, EngineError> {
         let weights = load_weights(&options)?;
         Self::with_weights(options, weights)
@@ -91,6 +96,7 @@ impl Engine {
         );
         let variety = Variety::new(options.seed);
         Ok(Self {
+            book: options.book.load()?,
             options,
             kernel,
             weights,
@@ -117,6 +123,7 @@ impl Engine {
         let kernel = select_kernel(&options)?;
         let weights =
             (options.weights != old.weights).then(|| load_weights(&options)).transpose()?;
+        let book = (options.book != old.book).then(|| options.book.load()).transpose()?;
         let memory = ((options.hash_mb, options.algorithm) != (old.hash_mb, old.algorithm))
             .then(|| allocate(&options))
             .transpose()?;
@@ -126,6 +133,9 @@ impl Engine {
         }
         if weights.is_some() || mcts_settings(&options) != mcts_settings(old) {
             self.tree.iter_mut().for_each(Tree::clear);
+        }
+        if let Some(book) = book {
+            self.book = book;
         }
         if let Some(memory) = memory {
             (self.memory, self.tree) = memory;
@@ -165,6 +175,9 @@ impl Engine {
     /// Like [`search_with`](Self::search_with), but for a move that will be played. With a largest
     /// loss or at a beginner's level, the report's first line is the chosen move and may not be the
     /// best. A solve always gives the best.
+    ///
+    /// With a limit of time, or from level 8 on, the move may come from the [book](Options::book).
+    /// The report then has no nodes. A limit of depth or nodes always gets a search.
     pub fn play(
         &mut self,
         position: Position,
@@ -172,6 +185,10 @@ impl Engine {
         control: &Control,
         mut observer: impl FnMut(Event<'_>) + Send,
     ) -> Report {
+        if let Some(report) = self.play_from_book(position, &limits) {
+            observer(Event::Finished(&report));
+            return report;
+        }
         let max_loss = self.max_loss(&limits);
         if max_loss.0 == 0 {
             return self.search_with(position, limits, control, observer);
@@ -266,8 +283,12 @@ impl Engine {
         self.options.level.unwrap_or(Level::DEFAULT)
     }
 
+    fn asked_max_loss(&self, limits: &Limits) -> Option<Estimate> {
+        limits.max_loss.or(self.options.max_loss.map(Estimate::from_discs))
+    }
+
     fn max_loss(&self, limits: &Limits) -> Estimate {
-        let asked = limits.max_loss.or(self.options.max_loss.map(Estimate::from_discs));
+        let asked = self.asked_max_loss(limits);
         let allowed = asked.or(limits.level_in_force(self.level()).map(Level::max_loss));
         allowed.filter(|_| limits.goal == Goal::BestMove).unwrap_or_default()
     }

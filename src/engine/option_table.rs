@@ -6,6 +6,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use super::error::OptionError;
+use super::opening::BookChoice;
 use super::options::{Algorithm, Options};
 use crate::mcts::{Leaf, Policy};
 use crate::search::Level;
@@ -64,7 +65,7 @@ impl OptionSpec {
     }
 }
 
-pub(crate) static OPTION_SPECS: [OptionSpec; 16] = [
+pub(crate) static OPTION_SPECS: [OptionSpec; 17] = [
     OptionSpec {
         flag: "threads",
         uci: Some("Threads"),
@@ -179,6 +180,18 @@ pub(crate) static OPTION_SPECS: [OptionSpec; 16] = [
         set: |options, text| {
             let embedded = ["", "embedded", "<empty>"].contains(&text);
             options.weights = (!embedded).then(|| text.into());
+            Ok(())
+        },
+    },
+    OptionSpec {
+        flag: "book",
+        uci: Some("Book"),
+        placeholder: "FILE",
+        help: "The opening book, for play on a clock or from level 8 on: builtin, off or a file",
+        kind: OptionKind::Text,
+        get: |options| options.book.to_string(),
+        set: |options, text| {
+            options.book = BookChoice::named(text);
             Ok(())
         },
     },

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::opening::BookChoice;
 use super::schedule::ConfidenceSchedule;
 use crate::choice::named_choices;
 use crate::kernel::KernelChoice;
@@ -49,6 +50,8 @@ pub struct Options {
     pub seed: u64,
     /// A weights file. None is the embedded weights.
     pub weights: Option<PathBuf>,
+    /// The opening book for moves that are [played](super::Engine::play).
+    pub book: BookChoice,
     /// The instruction set.
     pub kernel: KernelChoice,
     /// The strength when nothing else limits a search. None is [`Level::DEFAULT`].
@@ -86,6 +89,7 @@ impl Default for Options {
             multipv: 1,
             seed: 1,
             weights: None,
+            book: BookChoice::Builtin,
             kernel: KernelChoice::Auto,
             level: None,
             max_loss: None,

@@ -43,7 +43,7 @@ fn solve_below_the_highest_level_searches_at_that_level() {
 
 #[test]
 fn any_other_flag_is_refused_by_its_whole_name() {
-    for flag in ["-eval-file", "-noise", "-hash", "-xboard", "-book-usage", "--game-time"] {
+    for flag in ["-eval-file", "-noise", "-hash", "-xboard", "-book-file", "--game-time"] {
         let run = run(&["-cassio", flag, "on"], "");
         assert!(run.status == Some(2) && run.stderr.contains(flag), "{run:?}");
     }

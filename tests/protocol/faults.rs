@@ -164,7 +164,7 @@ fn a_long_search_shows_progress_every_second_and_stops_with_a_legal_move() {
 
 #[test]
 fn the_smallest_limits_give_a_legal_move_after_next_to_no_work() {
-    let mut client = Client::start("--level 60");
+    let mut client = Client::start("--book off --level 60");
     let smallest =
         ["depth 1", "depth 0", "nodes 1", "nodes 0", "movetime 1", "movetime 0", "movetime -5"];
     for limits in smallest.into_iter().chain(["btime 0 wtime 0", "btime -9 wtime -9 binc 0"]) {

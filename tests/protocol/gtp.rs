@@ -156,7 +156,7 @@ fn a_pass_may_be_sent_left_out_or_generated_and_undo_follows_suit() {
 
 #[test]
 fn a_finished_game_is_answered_whoever_is_to_move() {
-    let mut gtp = Gtp::start("--level 60");
+    let mut gtp = Gtp::start("--book off --level 60");
     gtp.set_moves(&format!("{BEFORE_WIPEOUT}f4"));
     for command in ["genmove w", "genmove b", "play w pass", "play b pass"] {
         assert!(["pass", ""].contains(&gtp.ask(command).as_str()));
@@ -189,7 +189,7 @@ fn gogui_learns_the_rules() {
 
 #[test]
 fn gogui_interrupts_a_search() {
-    let mut gtp = Gtp::start("--level 60");
+    let mut gtp = Gtp::start("--book off --level 60");
     assert_eq!(gtp.ask("known_command gogui-interrupt"), "true");
     gtp.0.send("genmove b\n# interrupt");
     Position::START.play(gtp.reply()[2..].parse().unwrap()).unwrap();
@@ -253,7 +253,7 @@ fn scores_are_given_around_a_pass_and_at_the_end() {
 
 #[test]
 fn goguis_no_clock_is_no_limit_until_a_time_left() {
-    let mut gtp = Gtp::start("--level 60");
+    let mut gtp = Gtp::start("--book off --level 60");
     gtp.ask("time_settings 0 1 0");
     gtp.0.send("genmove b");
     assert!(gtp.0.is_silent_for(Duration::from_secs(2)));
@@ -305,10 +305,10 @@ fn every_kind_of_limit_holds_on_its_own() {
     // At level 60, or with a year on the clock, a search would outlast the client's patience.
     let year = "time_settings 31536000 0 0";
     for (flags, setup) in [
-        ("--level 60 --movetime 20", "clear_board".into()),
-        ("--level 60", "time_settings 1 0 0".into()),
-        ("--level 60", format!("{year}\ntime_left b 0 0")),
-        ("--level 60", "time_left b 1 0".into()),
+        ("--book off --level 60 --movetime 20", "clear_board".into()),
+        ("--book off --level 60", "time_settings 1 0 0".into()),
+        ("--book off --level 60", format!("{year}\ntime_left b 0 0")),
+        ("--book off --level 60", "time_left b 1 0".into()),
         ("--level 3", year.into()),
         ("", format!("{year}\noutflank-option level 3")),
     ] {

@@ -88,7 +88,8 @@ fn a_moves_time_runs_from_its_arrival_but_not_during_an_earlier_search() {
         let info = matching("info depth ...", &so_far(&replies)).pop().unwrap().to_owned();
         word_after("nodes", &info).parse::<u64>().unwrap()
     };
-    let late = nodes_after(Duration::from_millis(400), "ucinewgame\ngo movetime 400");
+    let late =
+        nodes_after(Duration::from_millis(400), "setoption name Book value off\ngo movetime 400");
     let second = nodes_after(Duration::ZERO, "go movetime 400\nucinewgame\ngo movetime 400");
     assert!(2 * late < second, "{late} and {second} nodes");
 }

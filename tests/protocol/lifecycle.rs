@@ -132,7 +132,7 @@ fn the_end_of_input_stops_any_search_under_nboard_and_cassio() {
 #[test]
 fn quit_ends_the_process_during_any_search() {
     for (search, answer) in endless_searches() {
-        let mut client = Client::start("");
+        let mut client = Client::start("--book off");
         client.send(format!("{search}\nquit\n{search}"));
         let lines = client.await_exit();
         assert_eq!(matching(answer, &lines).iter().filter(|line| line.len() > 2).count(), 1);

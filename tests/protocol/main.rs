@@ -5,6 +5,7 @@ mod common;
 
 mod client;
 
+mod book;
 mod cassio;
 mod edax;
 mod faults;

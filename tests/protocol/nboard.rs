@@ -77,7 +77,7 @@ fn the_gui_plays_a_whole_game_with_hints() {
 #[test]
 fn the_game_server_pings_before_every_command_and_sets_its_own_clock() {
     // At this level only the announced clock, not the record's, ends a search in time.
-    let mut client = Client::start("--level 60");
+    let mut client = Client::start("--book off --level 60");
     let mut pings = 0..;
     let mut send = |client: &mut Client, command: &str| {
         let ping = pings.next().unwrap();
@@ -100,7 +100,7 @@ fn the_game_server_pings_before_every_command_and_sets_its_own_clock() {
 
 #[test]
 fn a_ping_stops_the_requests_before_it_and_not_the_one_behind() {
-    let mut client = Client::start("");
+    let mut client = Client::start("--book off");
     client.ask("set depth 60\nhint 64", "search ...");
     replies(&mut client, "move F5\nanalyze\nset depth 5\nping 2\nhint 1", "pong 2");
     let lines = replies(&mut client, "", "status");
@@ -157,7 +157,7 @@ fn a_pruned_solve_is_not_called_exact() {
 
 #[test]
 fn a_clock_that_the_moves_have_used_up_gives_a_move_at_once() {
-    let mut client = Client::start("--level 60");
+    let mut client = Client::start("--book off --level 60");
     client.send(set_game(Position::START, "TB[999:00:00//0]TW[999:00:00//0]B[F5//1]"));
     replies(&mut client, "move D6//3596400\nC3\ngo", "=== ...");
 }
@@ -179,7 +179,7 @@ fn a_persons_thinking_time_does_not_cut_short_the_depth_that_they_chose() {
 #[test]
 fn the_grace_time_is_a_clock_like_any_other() {
     let game = set_game(Position::START, "TI[5:00//0:20]B[F5//310]W[D6//1]");
-    replies(&mut Client::start(""), &format!("set depth 60\n{game}\ngo"), "=== ...");
+    replies(&mut Client::start("--book off"), &format!("set depth 60\n{game}\ngo"), "=== ...");
 }
 
 #[test]

@@ -105,7 +105,7 @@ fn no_color_outranks_a_request_for_colour() {
 #[cfg(unix)]
 #[test]
 fn an_interrupt_does_not_lose_the_game() {
-    let mut client = Client::start("play --level 60 --threads 1");
+    let mut client = Client::start("play --book off --level 60 --threads 1");
     client.ask("f5", "... White to move.");
     client.interrupt();
     client.read_through("Transcript: f5");

@@ -152,7 +152,7 @@ fn a_ponder_search_answers_only_after_the_hit_or_a_stop() {
 
 #[test]
 fn the_clock_of_a_ponder_search_starts_with_the_hit() {
-    let mut client = Client::start("");
+    let mut client = Client::start("--book off");
     client.ask("go ponder movetime 0", "info depth 9 ...");
     client.ask("ponderhit", "bestmove ...");
 }

@@ -190,3 +190,16 @@ def test_a_second_writer_is_refused_and_a_kill_leaves_the_old_file(cluster, tmp_
     assert Path("out").read_text() == "kept"
     spread(cluster, words)
     assert len(stored("out")) == 1
+
+
+def test_a_book_has_the_positions_and_scores_of_a_single_run(cluster):
+    build = "book build --positions 100 --depth 4 --scout-depth 2 --confidence 100 --hash 1"
+    spread(cluster, f"{build} --shards 3 --out spread.book")
+    outflank(f"{build} --threads 1 --out single.book")
+    for words in ("", "f5"):
+        shown = [
+            json.loads(outflank(f"book show {words} --book {name}.book --json").stdout)
+            for name in ("spread", "single")
+        ]
+        assert shown[0] == shown[1]
+    assert shown[0]["depth"] == 4

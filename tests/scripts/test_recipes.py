@@ -81,3 +81,11 @@ def test_training_goes_on_after_a_stop_and_embeds_only_weights_that_win(monkeypa
         embedded.write_bytes(old)
         run([ROOT / "scripts/train.sh", "."], status=status)
         assert embedded.read_bytes() == good
+
+
+def test_the_book_recipe_gives_the_size_and_depth_that_are_asked_for(monkeypatch):
+    for name, value in {"EMBED": "new.book", "JOBS": "2", "SCOUT_DEPTH": "2"}.items():
+        monkeypatch.setenv(name, value)
+    run([ROOT / "scripts" / "build_book.sh", "work", "300", "3"])
+    book = json.loads(outflank("book show --book new.book --json").stdout)
+    assert (book["positions"], book["depths"], book["open"]) == (300, [3, 3], 0)

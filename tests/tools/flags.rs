@@ -17,11 +17,12 @@ const COMMANDS: [&str; 7] = [
 ];
 
 /// A value for each engine option that changes some result, or that cannot be met.
-const VALUES: [(&str, &str); 16] = [
+const VALUES: [(&str, &str); 17] = [
     ("threads", "3"),
     ("hash", "3"),
     ("kernel", "portable"),
     ("weights", "absent"),
+    ("book", "absent"),
     ("confidence", "50"),
     ("confidence-schedule", "60:50"),
     ("endgame-confidence", "50"),

@@ -1,8 +1,9 @@
-//! `tune`, `compare`, `bench` and `train`, run as their users run them.
+//! `tune`, `compare`, `bench`, `train` and `book`, run as their users run them.
 
 #[path = "../common/mod.rs"]
 mod common;
 
+mod book;
 #[cfg(unix)]
 mod files;
 mod flags;

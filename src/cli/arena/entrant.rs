@@ -9,7 +9,7 @@ use clap::ValueEnum;
 
 use super::time_control::{self, milliseconds, seconds};
 use crate::cli::flags::LimitFlags;
-use crate::cli::flags::usage::{self, Request};
+use crate::cli::flags::usage::{self, Request, Usage};
 use crate::clock::Clock;
 use crate::engine::{OptionSpec, Options};
 use crate::search::Limits;
@@ -110,7 +110,7 @@ impl Entrant {
 
     fn new(own: &[String], shared: &[String]) -> anyhow::Result<Self> {
         let words: Words = shared.iter().chain(own).map(split_word).collect::<Result<_, _>>()?;
-        let mut entrant = Self::default();
+        let mut entrant = Self { options: usage::Match::defaults(), ..Self::default() };
         for (key, value) in &words {
             entrant.set(key, value)?;
         }
@@ -192,6 +192,16 @@ impl Entrant {
         let path = by_word
             .or_else(|| arguments.find(|&word| word == "--weights").and(arguments.next()))?;
         Some(self.folder.clone().unwrap_or_default().join(path))
+    }
+
+    /// Whether any word, flag or line for an outside engine is about its book.
+    pub(super) fn mentions_book(&self) -> bool {
+        let flags = self.command.iter().filter(|word| word.starts_with('-'));
+        let names = flags.map(|flag| flag.trim_start_matches('-'));
+        let names = names.chain(self.uci_options().map(|(name, _)| name));
+        let mut names = names.chain(self.init_lines().flat_map(str::split_whitespace));
+        self.words.contains_key("book")
+            || names.any(|name| name.to_ascii_lowercase().starts_with("book"))
     }
 
     /// The engine options that were given by their flags' names, with their values.

@@ -6,7 +6,7 @@
 use std::hash::{BuildHasher, RandomState};
 
 use super::limits::LimitFlags;
-use crate::engine::{Algorithm, OptionSpec, Options};
+use crate::engine::{Algorithm, BookChoice, OptionSpec, Options, level_uses_book};
 use crate::mcts::Policy;
 use crate::score::Confidence;
 use crate::search::Level;
@@ -46,6 +46,10 @@ impl Request {
 
     fn is_mcts(&self) -> bool {
         self.options.algorithm == Algorithm::Mcts
+    }
+
+    fn is_weak(&self) -> bool {
+        !self.options.level.is_none_or(level_uses_book)
     }
 
     fn is_timed(&self) -> bool {
@@ -110,7 +114,10 @@ const EITHER_ALGORITHM: &[Rule] = &[
 const UNTIMED: Rule = Rule::harmless(&["move-overhead"], "without a limit of time")
     .when(|request| !request.is_timed());
 const LIMITED: Rule = Rule::harmless(&["level"], "beside another limit").when(Request::is_limited);
-const NO_PLAY: Rule = Rule::harmless(&["max-loss"], "where no move is played");
+const NO_PLAY: Rule = Rule::harmless(&["max-loss", "book"], "where no move is played");
+const NO_BOOK: Rule = Rule::harmless(&["book"], "under a limit of depth or nodes")
+    .when(|request| request.limits.depth.is_some() || request.limits.nodes.is_some());
+const WEAK_LEVEL: Rule = Rule::harmless(&["book"], "below level 8").when(Request::is_weak);
 const ONE_LINE: Rule = Rule::harmless(&["multipv"], "here: it is for solve and analyze");
 const NO_CHANCE: Rule =
     Rule::harmless(&["seed"], "under alpha-beta").when(|request| !request.is_mcts());
@@ -136,6 +143,8 @@ impl Usage for Play {
         &[
             UNTIMED,
             ONE_LINE,
+            NO_BOOK,
+            WEAK_LEVEL,
             // Here a level holds beside the limits, but a depth takes the place of its own.
             Rule::harmless(&["level"], "beside --depth").when(|request| {
                 let gives_discs = request.options.level.is_some_and(|level| level.max_loss().0 > 0);
@@ -216,11 +225,37 @@ impl Usage for Review {
 pub(crate) struct Match;
 
 impl Usage for Match {
-    const RULES: &[&[Rule]] = &[EITHER_ALGORITHM, &[LIMITED, UNTIMED]];
+    const RULES: &[&[Rule]] = &[
+        EITHER_ALGORITHM,
+        &[
+            LIMITED,
+            UNTIMED,
+            NO_BOOK,
+            WEAK_LEVEL.when(|request| request.is_weak() && !request.is_timed()),
+        ],
+    ];
 
+    /// A match is about the engines' own moves, from openings that it deals.
     fn defaults() -> Options {
-        Options::default()
+        Options { book: BookChoice::Off, ..Options::default() }
     }
+}
+
+#[derive(Debug)]
+pub(crate) struct BookBuild;
+
+impl Usage for BookBuild {
+    const RULES: &[&[Rule]] = &[&[
+        Rule::misleading(&["level"], "here: --depth sets the depth"),
+        Rule::misleading(&["book"], "here: --from names the book to begin with"),
+        Rule::misleading(&["multipv"], "here: each position gets its best move outside the book"),
+        Rule::misleading(&["confidence-schedule"], "here: --confidence holds for every position"),
+        Rule::misleading(&["algorithm"], "here: a book is searched by alpha-beta"),
+        Rule::misleading(MCTS_FLAGS, "here: a book is searched by alpha-beta"),
+        NO_PLAY,
+        NO_CHANCE,
+        UNTIMED,
+    ]];
 }
 
 /// For the commands that measure searches of their own making.

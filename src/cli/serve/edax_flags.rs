@@ -12,6 +12,7 @@ use crate::search::Level;
 /// Edax sizes its table by the power of two of its entries. So many fill one MB here.
 const ENTRY_BITS_PER_MB: u32 = 15;
 const MOST_ENTRY_BITS: u32 = 39;
+const ON: [&str; 4] = ["on", "true", "yes", "1"];
 const OFF: [&str; 4] = ["off", "false", "no", "0"];
 
 /// Rewrites Edax's flags in a command line, whose first word is the program, as this program's own.
@@ -20,8 +21,8 @@ pub(crate) fn translate_flags(mut words: Vec<OsString>) -> Result<Vec<OsString>,
     if !words.get(1).is_some_and(|word| word.as_encoded_bytes().starts_with(b"-")) {
         return Ok(words);
     }
-    let mut translation =
-        Translation { rest: words.split_off(1).into_iter().peekable(), flags: vec![], input: None };
+    let rest = words.split_off(1).into_iter().peekable();
+    let mut translation = Translation { rest, flags: vec![], input: None, is_book_off: false };
     let refusal = |cause| clap::Error::raw(ErrorKind::InvalidValue, format!("{cause}\n"));
     while let Some(word) = translation.rest.next() {
         translation.take(word).map_err(refusal)?;
@@ -35,6 +36,7 @@ struct Translation {
     flags: Vec<OsString>,
     /// The file after `-solve`.
     input: Option<OsString>,
+    is_book_off: bool,
 }
 
 impl Translation {
@@ -68,10 +70,10 @@ impl Translation {
                 let milliseconds = self.value(flag, "a time in seconds", read_milliseconds)?;
                 self.add("movetime", milliseconds);
             }
-            // These ask for what is always so: no chatter, no book and no thinking unasked.
+            "book-usage" => self.is_book_off = !self.value(flag, "on or off", read_switch)?,
+            // These ask for what is always so: no chatter and no thinking unasked.
             "q" => {}
             "verbose" => self.expect(flag, &["0", "1"], "there is no more verbose output")?,
-            "book-usage" => self.expect(flag, &OFF, "there is no book")?,
             "ponder" => self.expect(flag, &OFF, "only UCI's go ponder thinks ahead")?,
             "help" | "?" => self.flags.push("--help".into()),
             "version" | "v" | "V" => self.flags.push("--version".into()),
@@ -84,8 +86,11 @@ impl Translation {
     }
 
     fn finish(self) -> Result<Vec<OsString>, String> {
-        let Some(input) = self.input else { return Ok(self.flags) };
         let mut flags = self.flags;
+        let Some(input) = self.input else {
+            flags.extend(self.is_book_off.then(|| "--book=off".into()));
+            return Ok(flags);
+        };
         let has = |flags: &[OsString], name: &str| {
             flags.iter().any(|flag| flag.as_encoded_bytes().starts_with(name.as_bytes()))
         };
@@ -135,6 +140,11 @@ fn needs(flag: &str, expected: &str) -> String {
     format!("{flag} needs {expected}")
 }
 
+fn read_switch(text: &str) -> Option<bool> {
+    let is_among = |words: [&str; 4]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
+    (is_among(ON) || is_among(OFF)).then_some(is_among(ON))
+}
+
 /// Reads `[[hours:]minutes:]seconds`.
 fn read_milliseconds(text: &str) -> Option<u64> {
     let part = |text: &str| text.parse().ok().filter(|number: &f64| (0.0..1e9).contains(number));
@@ -157,7 +167,8 @@ mod tests {
         for (given, own) in [
             ("--hash 1 -gtp -l 5 -t 2", "--hash 1 --protocol=gtp --level=5 --threads=2"),
             ("--cassio -n-tasks 2 -q", "--protocol=cassio --threads=2"),
-            ("-level 0 -book-usage OFF -ponder off -verbose 0", "--level=1"),
+            ("-level 0 -book-usage OFF -ponder off -verbose 0", "--level=1 --book=off"),
+            ("-book-usage on", ""),
             ("-h 23 -hash-table-size 10", "--hash=256 --hash=1"),
             ("-d 8 -move-time 1:01.5", "--depth=8 --movetime=61500"),
             ("-n 1 -l 60 -solve a.obf -h 20 --json", "solve a.obf --threads=1 --hash=32 --json"),
@@ -181,7 +192,7 @@ mod tests {
         for (given, cause) in [
             ("-hash 5", "'-hash'"),
             ("-eval-file eval.dat", "'-eval-file'"),
-            ("-book-usage on", "-book-usage \"on\": expected off: there is no book"),
+            ("-book-usage maybe", "-book-usage \"maybe\": expected on or off"),
             ("-n-tasks", "-n-tasks needs a whole number"),
             ("-level high", "-level \"high\""),
             ("-h 64", "-h \"64\""),

@@ -13,7 +13,11 @@ const RULES: [(Protocol, &[&str], &str); 6] = [
     (Protocol::Gtp, &["multipv"], "under GTP; outflank-scores scores every move"),
     (Protocol::Nboard, &["multipv"], "under NBoard, where each hint names its number of moves"),
     (Protocol::Cassio, &["multipv"], "under Cassio, whose results have one move"),
-    (Protocol::Cassio, &["max-loss", "move-overhead"], "under Cassio, where no move is played"),
+    (
+        Protocol::Cassio,
+        &["max-loss", "move-overhead", "book"],
+        "under Cassio, where no move is played",
+    ),
     (Protocol::Cassio, &["level", "depth", "nodes", "movetime"], EACH_NAMES_ITS_LIMITS),
     (
         Protocol::Cassio,
@@ -30,6 +34,7 @@ pub(super) struct Given {
     pub engine: EngineFlags<usage::Serve>,
     pub limits: LimitFlags,
     pub algorithm: Algorithm,
+    pub has_book: bool,
     pub has_warned: bool,
 }
 
@@ -53,6 +58,8 @@ impl Given {
             "depth" => self.limits.depth.is_some(),
             "nodes" => self.limits.nodes.is_some(),
             "movetime" => self.limits.movetime.is_some(),
+            // Edax's clients turn it off unasked.
+            "book" if !self.has_book => false,
             _ => self.engine.has(flag),
         }
     }

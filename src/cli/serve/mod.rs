@@ -12,7 +12,7 @@ pub(super) use edax_flags::translate_flags;
 use super::files::Destination;
 use super::flags::{EngineFlags, LimitFlags, usage};
 use super::output::{Outcome, print_line};
-use crate::engine::Engine;
+use crate::engine::{BookChoice, Engine};
 use crate::protocol::{Protocol, Remote, Session};
 use crate::search::Limits;
 
@@ -51,7 +51,8 @@ impl From<ProtocolName> for Protocol {
 pub(super) fn run(Args { protocol, engine: flags, limits }: Args) -> anyhow::Result<Outcome> {
     let engine = Engine::new(flags.options())?;
     let algorithm = engine.options().algorithm;
-    let mut given = idle::Given { engine: flags, limits, algorithm, has_warned: false };
+    let has_book = engine.options().book != BookChoice::Off;
+    let mut given = idle::Given { engine: flags, limits, algorithm, has_book, has_warned: false };
     let protocol = protocol.map(Protocol::from);
     given.warn_once(protocol);
 

@@ -16,7 +16,7 @@ use parking_lot::Mutex;
 use self::order::InOrder;
 use self::sizing::SMALL_TABLE_MB;
 pub(crate) use self::sizing::{Size, Sizing};
-use super::{Engine, Options};
+use super::{BookChoice, Engine, Options};
 use crate::board::Position;
 use crate::eval::Weights;
 use crate::platform::threads;
@@ -95,8 +95,12 @@ impl Engine {
     ) -> Result<(), E> {
         let most_jobs = jobs.size_hint().1.unwrap_or(usize::MAX);
         let sizing = Sizing::new(&self.options, limits);
-        let lane_options =
-            Options { threads: 1, hash_mb: sizing.lane_table_mb(), ..self.options.clone() };
+        let lane_options = Options {
+            threads: 1,
+            hash_mb: sizing.lane_table_mb(),
+            book: BookChoice::Off,
+            ..self.options.clone()
+        };
         let lane_count = sizing.lanes().min(most_jobs).max(1);
         let has_large_lanes = lane_options.hash_mb > SMALL_TABLE_MB;
         if has_large_lanes {

@@ -60,7 +60,7 @@ impl Dialect for Nboard {
             "go" => self.choose_move(context),
             "hint" => self.hint(words.word("the number of moves")?, context)?,
             "analyze" => self.analyze(context.game.plies().len(), context),
-            // There is no book to add the game to.
+            // A session writes no book; `outflank book build --games` does.
             "learn" => context.say("learned"),
             "quit" => context.has_quit = true,
             // Version 1 sends a move without the word.
@@ -135,7 +135,7 @@ impl Nboard {
                 context.set_option(name, value)?;
             }
             "" => return Err(Refusal::Missing("the variable".into())),
-            // Among these is `contempt`, which only concerns a book.
+            // Among these is `contempt`: a draw in the book counts as 0.
             _ => {}
         }
         Ok(())
@@ -165,8 +165,20 @@ impl Nboard {
         // The count is read as the option is, but holds for this search alone.
         let mut options = context.options().clone();
         options.set("multipv", count)?;
-        let limits = context.standing_limits(None).lines(options.multipv);
-        context.start(Request::to_analyze(context.game.position(), limits));
+        let (position, limits) = (context.game.position(), context.standing_limits(None));
+        let mut others = position.legal_moves();
+        let known = context.engine.book_reports(position, &limits);
+        for report in known.iter().take(options.multipv) {
+            others.retain(|&choice| Some(choice) != report.best_move());
+            context.say(replies::book_lines(report));
+        }
+        // No other move is better than those, so a search finds the next best.
+        let missing = options.multipv.saturating_sub(known.len());
+        if !known.is_empty() && (missing == 0 || others.is_empty()) {
+            context.say(IDLE);
+            return Ok(());
+        }
+        context.start(Request::to_analyze(position, limits.only_moves(&others).lines(missing)));
         self.job = Job::Hint { shown: String::new() };
         context.say("status Analyzing");
         Ok(())

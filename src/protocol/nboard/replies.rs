@@ -18,9 +18,18 @@ pub(super) fn chosen_move(report: &Report) -> String {
 
 /// A `search` line for each scored move.
 pub(super) fn search_lines(report: &Report) -> String {
+    hint_lines("search", report)
+}
+
+/// The same for moves from the book, which the GUI marks. It has no games to count.
+pub(super) fn book_lines(report: &Report) -> String {
+    hint_lines("book", report)
+}
+
+fn hint_lines(kind: &str, report: &Report) -> String {
     let describe = |line: &Line| {
         let moves = line.moves().iter().map(spell).collect::<Vec<_>>().join("-");
-        format!("search {moves} {:.2} 0 {}", line.score().discs(), depth(report, line))
+        format!("{kind} {moves} {:.2} 0 {}", line.score().discs(), depth(report, line))
     };
     report.lines().iter().map(describe).collect::<Vec<_>>().join("\n")
 }

@@ -28,6 +28,11 @@ impl<'a> Gtp<'a> {
         for command in ["set_game Othello", "boardsize 8"] {
             engine.offer(command.into())?;
         }
+        if seat.entrant.program_name() == Some(env!("CARGO_PKG_NAME"))
+            && !seat.entrant.mentions_book()
+        {
+            engine.offer("outflank-option book off".into())?;
+        }
         for line in seat.entrant.init_lines() {
             let refused = |cause| Fault::Unfit(anyhow!("it refused `{line}`: {cause}"));
             engine.ask(line.into(), seat.entrant.reply_timeout())?.map_err(refused)?;

@@ -33,6 +33,9 @@ impl<'a> NBoard<'a> {
         }
         seat.entrant.init_lines().for_each(|line| engine.link.send(line));
         engine.ping()?;
+        if engine.is_ours && !seat.entrant.mentions_book() {
+            engine.link.send("set option book off");
+        }
 
         // The GUI always sets a depth, and some engines will not move without one.
         let has_depth = seat.entrant.limits.depth.is_some()

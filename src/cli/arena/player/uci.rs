@@ -27,11 +27,14 @@ pub(super) struct Uci<'a> {
     dialect: &'static Dialect,
     /// The names of the options that the engine lists.
     listed: Vec<String>,
+    /// Whether the engine has introduced itself by this program's name.
+    is_ours: bool,
 }
 
 impl<'a> Uci<'a> {
     pub(super) fn start(seat: Seat<'a>, dialect: &'static Dialect) -> Result<Self, Fault> {
-        let mut engine = Self { link: Link::open(seat, &[])?, dialect, listed: Vec::new() };
+        let link = Link::open(seat, &[])?;
+        let mut engine = Self { link, dialect, listed: Vec::new(), is_ours: false };
         engine.greet()?;
         engine.configure()?;
         Ok(engine)
@@ -44,12 +47,18 @@ impl<'a> Uci<'a> {
             let option =
                 line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type"));
             self.listed.extend(option.map(|(name, _)| name.trim().to_owned()));
+            let name = line.strip_prefix("id name ").and_then(|rest| rest.split(' ').next());
+            self.is_ours |=
+                name.is_some_and(|name| name.eq_ignore_ascii_case(env!("CARGO_PKG_NAME")));
             (line == done).then_some(())
         })
     }
 
     fn configure(&mut self) -> Result<(), Fault> {
         let seat = self.link.seat;
+        if self.is_ours && self.lists("Book") && !seat.entrant.mentions_book() {
+            self.set_option("Book", "off");
+        }
         let by_flag = seat.entrant.engine_options();
         let by_flag = by_flag.map(|(spec, value)| (spec.uci.unwrap_or(spec.flag), value));
         for (name, value) in by_flag.chain(seat.entrant.uci_options()) {

@@ -1,0 +1,136 @@
+//! Egaroucid's `.egbk3` and the older `.egbk2`: a header, and a record for each position.
+//!
+//! Its squares are numbered from h8, which is only another of the eight images. As in our books,
+//! links follow from the rules, and a position with a forced pass is stored after the pass.
+
+use std::io::BufRead;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::error::BookError;
+use super::foreign::{self, Conversion, Imported, take};
+use super::key::after_any_pass;
+use super::value::{Finding, Value};
+use crate::board::{Board, Square};
+use crate::kernel::Portable;
+
+pub(super) const MAGIC: [u8; 9] = *b"DICUORAGE";
+/// Other numbers mean that there was no search, or that a person set the value.
+const LEVELS: std::ops::RangeInclusive<u8> = 0..=60;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed)]
+struct Header {
+    magic: [u8; 9],
+    version: u8,
+    positions: u32,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed)]
+struct Head {
+    mover: u64,
+    opponent: u64,
+    value: i8,
+    level: u8,
+}
+
+/// What follows the head in version 3.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed)]
+struct Tail {
+    lines: u32,
+    leaf_value: i8,
+    leaf_move: u8,
+    leaf_level: u8,
+}
+
+struct Entry {
+    board: Board,
+    value: Value,
+    /// The best move outside the book.
+    leaf: Option<(Square, Value)>,
+}
+
+pub(super) fn read(input: &mut impl BufRead) -> Result<Imported, BookError> {
+    let header: Header = take(input)?;
+    if !(2..=3).contains(&header.version) {
+        return Err(BookError::Version(header.version.into()));
+    }
+    let (mut conversion, mut entries) = (Conversion::default(), Vec::new());
+    for _ in 0..header.positions {
+        entries.extend(read_entry(input, header.version, &mut conversion)?);
+    }
+    if !input.fill_buf()?.is_empty() {
+        return Err(BookError::Damaged("it goes on after its last position"));
+    }
+
+    // Which moves a leaf stands for shows only when all positions are known.
+    conversion.add_mentioned();
+    let without_leaf: Vec<_> =
+        entries.into_iter().filter(|entry| !entry.add_finding(&mut conversion)).collect();
+    // Without a leaf, a value above that of every link shows that a better move is missing.
+    let book = conversion.draft.to_book();
+    for Entry { board, value, .. } in without_leaf {
+        if book.value(board).is_none_or(|linked| linked.score < value.score) {
+            let among = conversion.draft.unlinked(board);
+            let finding = (!among.is_empty()).then_some(Finding { among, best: None, value });
+            conversion.draft.offer(board, finding);
+        }
+    }
+    Ok(conversion.finish())
+}
+
+impl Entry {
+    /// Whether the entry by itself says what its unlinked moves are worth.
+    fn add_finding(&self, conversion: &mut Conversion) -> bool {
+        let among = conversion.draft.unlinked(self.board);
+        let finding = if among == self.board.moves(Portable) {
+            // At the end of a line Egaroucid shows the value, whatever the leaf says.
+            let agreeing = self.leaf.filter(|(_, leaf)| leaf.score == self.value.score);
+            Some(Finding { among, best: agreeing.map(|(best, _)| best), value: self.value })
+        } else {
+            let leaf = self.leaf.filter(|&(best, _)| among.contains(best));
+            leaf.map(|(best, value)| Finding { among, best: Some(best), value })
+        };
+        conversion.draft.offer(self.board, finding);
+        finding.is_some()
+    }
+}
+
+/// None for a record without a value, or without a move to choose.
+fn read_entry(
+    input: &mut impl BufRead,
+    version: u8,
+    conversion: &mut Conversion,
+) -> Result<Option<Entry>, BookError> {
+    let head: Head = take(input)?;
+    let board = foreign::board(head.mover, head.opponent)?;
+    let value = |discs: i8, level| {
+        foreign::value(board, discs, if LEVELS.contains(&level) { level.into() } else { 0 })
+    };
+    let mut leaf = None;
+    if version == 3 {
+        let tail: Tail = take(input)?;
+        let leaf_value = value(tail.leaf_value, tail.leaf_level);
+        leaf =
+            leaf_value.and_then(|value| Some((conversion.square(board, tail.leaf_move)?, value)));
+    } else {
+        for _ in 0..take::<u8>(input)? {
+            let (discs, number) = (take(input)?, take(input)?);
+            if let Some((square, value)) =
+                conversion.square(board, number).zip(value(discs, head.level))
+            {
+                conversion.mention(board.play(Portable, square), -value);
+            }
+        }
+    }
+
+    let Some(value) = value(head.value, head.level) else { return Ok(None) };
+    if after_any_pass(board) != Some(board) {
+        conversion.mention(board, value);
+        return Ok(None);
+    }
+    conversion.draft.add(board);
+    Ok(Some(Entry { board, value, leaf }))
+}

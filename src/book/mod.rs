@@ -1,0 +1,50 @@
+//! Opening books, and the names of openings. `docs/book.md` describes both.
+//!
+//! ```
+//! use outflank::Game;
+//! use outflank::book::{Book, opening_name};
+//!
+//! let game: Game = "f5d6c3d3c4".parse()?;
+//! assert_eq!(opening_name(&game), Some("Tiger"));
+//! for known in Book::embedded().moves(game.position()) {
+//!     println!("{} scores {} at depth {}", known.choice(), known.score(), known.depth());
+//! }
+//! # Ok::<(), outflank::TranscriptError>(())
+//! ```
+//!
+//! A book holds each position once for its eight images, and none whose mover must pass. A move
+//! that leads to another of its positions, or ends the game, is a *link*. One search, the
+//! position's *finding*, covers all its other moves. Values are backed up from the findings.
+
+// What is known of one position.
+mod key;
+mod survey;
+mod value;
+
+// A finished book.
+mod error;
+mod file;
+mod lookup;
+mod names;
+mod record;
+mod report;
+
+// Making one.
+mod builder;
+mod draft;
+mod frontier;
+
+// Other programs' books.
+pub(crate) mod edax;
+mod egaroucid;
+mod foreign;
+mod import;
+
+pub(crate) use builder::{Builder, Recipe, Stage, Task};
+pub(crate) use draft::Draft;
+pub use error::BookError;
+pub use file::Book;
+pub(crate) use import::import;
+pub(crate) use key::orientation;
+pub use lookup::BookMove;
+pub use names::opening_name;

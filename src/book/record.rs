@@ -1,0 +1,111 @@
+//! One position as it is stored. All records have one size, so a book is searched in place.
+//!
+//! | Bytes | Content, little-endian |
+//! |---|---|
+//! | 8, 8 | the mover's discs and the opponent's; bit 0 is a1 |
+//! | 8 | the moves that the finding covers; none if there is no finding |
+//! | 1 | its best move, or 64 |
+//! | 5 | its value: hundredths of a disc (2), depth (1), hundredths of a percent of confidence (2) |
+//! | 5 | the backed-up value of the position, likewise |
+
+use bytemuck::{Pod, Zeroable};
+
+use super::key::{Key, after_any_pass};
+use super::value::{Finding, TO_THE_END, Value};
+use crate::board::{Board, Square, SquareSet};
+use crate::score::{Confidence, Estimate};
+use crate::table::Effort;
+
+const NO_MOVE: u8 = 64;
+
+#[cfg(target_endian = "big")]
+compile_error!("a book is read in place, which needs a little-endian CPU");
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed)]
+pub(super) struct Record {
+    mover: u64,
+    opponent: u64,
+    among: u64,
+    best: u8,
+    found: PackedValue,
+    backed_up: PackedValue,
+}
+
+impl Record {
+    pub(super) fn new(key: Key, finding: Option<Finding>, value: Value) -> Self {
+        let best = finding.and_then(|finding| finding.best);
+        Self {
+            mover: key.board.mover.0,
+            opponent: key.board.opponent.0,
+            among: finding.map_or(0, |finding| finding.among.0),
+            best: best.map_or(NO_MOVE, |square| square.index() as u8),
+            found: finding.map_or_else(PackedValue::zeroed, |finding| finding.value.into()),
+            backed_up: value.into(),
+        }
+    }
+
+    pub(super) fn key(&self) -> Key {
+        let (mover, opponent) = (SquareSet(self.mover), SquareSet(self.opponent));
+        Key::of_canonical(Board { mover, opponent })
+    }
+
+    pub(super) fn finding(&self) -> Option<Finding> {
+        (self.among != 0).then(|| Finding {
+            among: SquareSet(self.among),
+            best: (self.best < NO_MOVE).then(|| Square::from_index(self.best.into())),
+            value: self.found.into(),
+        })
+    }
+
+    pub(super) fn value(&self) -> Value {
+        self.backed_up.into()
+    }
+
+    /// Whether every field is in its range. The rules are left to each look-up, for a quick load.
+    pub(super) fn is_well_formed(&self) -> bool {
+        let is_valid = |Value { score, effort }| {
+            (-Estimate::MAX..=Estimate::MAX).contains(&score)
+                && effort.depth <= TO_THE_END
+                && (Confidence::whole(50)..=Confidence::CERTAIN).contains(&effort.confidence)
+        };
+        self.mover & self.opponent == 0
+            && is_valid(self.value())
+            && self.finding().is_none_or(|finding| is_valid(finding.value))
+    }
+}
+
+/// Finds `key` among `records`, which are in order.
+pub(super) fn find(records: &[Record], key: Key) -> Option<&Record> {
+    records.binary_search_by_key(&key, Record::key).ok().map(|index| &records[index])
+}
+
+/// What `board` is worth to its mover, who may have to pass, if the rules or `records` say.
+pub(super) fn value_in(records: &[Record], board: Board) -> Option<Value> {
+    let Some(next) = after_any_pass(board) else {
+        return Some(Value::of_finished_game(board));
+    };
+    let value = find(records, Key::of(next))?.value();
+    Some(if next == board { value } else { -value })
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed)]
+struct PackedValue {
+    score: i16,
+    depth: u8,
+    confidence: u16,
+}
+
+impl From<Value> for PackedValue {
+    fn from(Value { score, effort }: Value) -> Self {
+        Self { score: score.0 as i16, depth: effort.depth as u8, confidence: effort.confidence.0 }
+    }
+}
+
+impl From<PackedValue> for Value {
+    fn from(PackedValue { score, depth, confidence }: PackedValue) -> Self {
+        let effort = Effort { depth: depth.into(), confidence: Confidence(confidence) };
+        Self { score: Estimate(score.into()), effort }
+    }
+}

@@ -1,0 +1,90 @@
+//! Scores that remember how thoroughly they were searched.
+
+use std::cmp::Reverse;
+use std::ops::Neg;
+
+use crate::board::{Board, Square, SquareSet, Symmetry};
+use crate::score::{Confidence, Estimate, Score};
+use crate::table::Effort;
+
+/// The depth of every search that reaches the end of the game. It would otherwise seem the
+/// shallower, the fewer squares are left.
+pub(super) const TO_THE_END: u32 = 64;
+pub(super) const PROOF: Effort = Effort { depth: TO_THE_END, confidence: Confidence::CERTAIN };
+
+/// The effort of a search of `board`, as a book counts it.
+pub(super) fn effort_on(board: Board, depth: u32, confidence: Confidence) -> Effort {
+    Effort { depth: if depth >= board.empties().len() { TO_THE_END } else { depth }, confidence }
+}
+
+/// A score with the effort of the search that it comes from. The better one ranks higher, and then
+/// the deeper.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Value {
+    pub score: Estimate,
+    pub effort: Effort,
+}
+
+impl Value {
+    pub(super) fn of_finished_game(board: Board) -> Self {
+        Self { score: board.final_score().into(), effort: PROOF }
+    }
+
+    pub(super) fn is_exact(self) -> bool {
+        self.effort == PROOF
+    }
+
+    pub(super) fn to_score(self) -> Score {
+        if self.is_exact() {
+            Score::exact(self.score.result_at_most())
+        } else {
+            Score::estimated(self.score)
+        }
+    }
+
+    /// The depth as it is shown for `board`.
+    pub(super) fn depth_on(self, board: Board) -> u32 {
+        self.effort.depth.min(board.empties().len())
+    }
+}
+
+impl Neg for Value {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self { score: -self.score, ..self }
+    }
+}
+
+/// What one search found: none of the moves `among` is better than `value`, which `best` reaches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Finding {
+    pub among: SquareSet,
+    /// Other programs' books have values without a move.
+    pub best: Option<Square>,
+    pub value: Value,
+}
+
+impl Finding {
+    pub(super) fn turned(self, symmetry: Symmetry) -> Self {
+        let add = |among, square| among | symmetry.square(square).set();
+        Self {
+            among: self.among.into_iter().fold(SquareSet::EMPTY, add),
+            best: self.best.map(|square| symmetry.square(square)),
+            value: self.value,
+        }
+    }
+
+    /// Whether this search saw further than the one behind `link`, which began a move later.
+    pub(super) fn outranks(self, link: Value) -> bool {
+        let depth = (link.effort.depth + 1).min(TO_THE_END);
+        self.value.effort > Effort { depth, ..link.effort }
+    }
+
+    /// Of two findings for one position, the one of higher rank is kept: the deeper, and then the
+    /// one from the larger book. The rest only makes the order of merging immaterial.
+    pub(super) fn rank(self) -> impl Ord {
+        let Self { among, best, value } = self;
+        (value.effort, best.is_some(), Reverse(among.len()), among, value.score, best)
+    }
+}

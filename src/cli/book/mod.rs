@@ -1,0 +1,75 @@
+//! `outflank book`: making, reading and exchanging opening books.
+
+mod build;
+mod checkpoint;
+mod exchange;
+mod games;
+mod show;
+mod summary;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Context;
+
+use super::files::Destination;
+use super::output::Outcome;
+use crate::book::Book;
+use crate::engine::BookChoice;
+
+const EXAMPLES: &str = "\
+Examples:
+  outflank book show f5d6c3d3c4 --games samples/games.pgn
+  outflank book build --games samples/games.pgn --plies 12 --depth 14 --out mine.book
+  outflank book merge builtin mine.book --out both.book
+  outflank book export both.book --to edax --out book.dat
+  outflank book import book.dat --out edax.book";
+
+/// Build, look into and exchange opening books
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Action {
+    Show(show::Args),
+    Build(Box<build::Args>),
+    Merge(exchange::MergeArgs),
+    Import(exchange::ImportArgs),
+    Export(exchange::ExportArgs),
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
+    match args.action {
+        Action::Show(args) => show::run(&args),
+        Action::Build(args) => build::run(&args),
+        Action::Merge(args) => exchange::merge(&args),
+        Action::Import(args) => exchange::import(&args),
+        Action::Export(args) => exchange::export(&args),
+    }
+}
+
+#[derive(Debug, clap::Args)]
+struct Out {
+    /// The file to write
+    #[arg(long = "out", value_name = "FILE")]
+    path: PathBuf,
+    /// Replace that file if it exists
+    #[arg(long)]
+    overwrite: bool,
+}
+
+impl Out {
+    fn claim(&self) -> anyhow::Result<Destination> {
+        Destination::claim(&self.path, self.overwrite)
+    }
+}
+
+/// Opens a file, or the embedded book by the name that `--book` has for it.
+fn open(name: &Path) -> anyhow::Result<Arc<Book>> {
+    let choice = name.to_str().map_or_else(|| BookChoice::File(name.into()), BookChoice::named);
+    choice.load()?.context("expected builtin or a book's file, not off")
+}

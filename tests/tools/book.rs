@@ -1,0 +1,148 @@
+//! `outflank book`, and the book in a match.
+
+use serde_json::{Value, json};
+
+use super::common::BEFORE_PASS;
+use super::{Folder, number};
+
+const BUILD: &str = "book build --threads 1 --hash 1";
+
+fn with_book() -> Folder {
+    let folder = Folder::new();
+    folder.run(&format!("{BUILD} --positions 40 --depth 4 --scout-depth 2 --out @a"));
+    folder
+}
+
+fn show(folder: &Folder, words: &str) -> Value {
+    folder.run(&format!("book show {words} --json")).json().remove(0)
+}
+
+fn moves(entry: &Value) -> &[Value] {
+    entry["moves"].as_array().unwrap()
+}
+
+#[test]
+fn show_gives_scores_depths_and_names_and_no_move_outside_the_book() {
+    let folder = with_book();
+    let whole = show(&folder, "--book @a");
+    assert_eq!(
+        [&whole["positions"], &whole["depths"], &whole["open"]],
+        [&json!(40), &json!([4, 4]), &json!(0)]
+    );
+
+    let entry = show(&folder, "f5 --book @a");
+    assert!(moves(&entry).len() > 1 && entry["name"].is_null());
+    assert!(moves(&entry).is_sorted_by_key(|row| -number(row, "score")));
+    assert!(moves(&entry).iter().all(|row| row["depth"] == 4));
+    assert_eq!(entry["score"], entry["moves"][0]["score"]);
+
+    let beyond = show(&folder, &format!("{BEFORE_PASS} --book @a"));
+    assert!(moves(&beyond).is_empty() && beyond["score"].is_null());
+    assert_eq!(show(&folder, "f5d6c3d3c4")["name"], "Tiger");
+    assert!(folder.run("book show f5d6 --book @a").stdout.contains("\nPerpendicular: "));
+}
+
+#[test]
+fn games_count_in_any_orientation_with_their_results_for_the_mover() {
+    let folder = with_book();
+    let game = |moves: &str, result: &str| format!("[Result \"{result}\"]\n1. {moves}\n\n");
+    let games = [("F5 D6", "0-1"), ("C4 E3", "1-0"), ("D3 C5", "0-1"), ("F5 F4", "32-32")];
+    folder.write("games", games.map(|(moves, result)| game(moves, result)).concat());
+    let entry = show(&folder, "f5 --book @a --games @games");
+    let tally = |choice: &str| {
+        let row = moves(&entry).iter().find(|row| row["move"] == choice).unwrap();
+        ["games", "wins", "draws", "losses"].map(|key| row[key].as_u64().unwrap())
+    };
+    assert_eq!([tally("d6"), tally("f4")], [[3, 2, 0, 1], [1, 0, 1, 0]]);
+    let start = show(&folder, "startpos --book @a --games @games");
+    assert_eq!(moves(&start).iter().map(|row| number(row, "games")).sum::<f64>(), 4.0);
+}
+
+#[test]
+fn a_book_follows_given_games_through_a_pass_and_back_from_edax() {
+    let folder = Folder::new();
+    folder.run(&format!("{BUILD} --games {BEFORE_PASS}b2 --plies 60 --depth 2 --out @a"));
+    folder.run("book export @a --to edax --out @edax");
+    folder.run("book import @edax --out @back");
+    assert_eq!(show(&folder, "--book @back")["positions"], 36);
+    let [own, back] =
+        ["a", "back"].map(|book| show(&folder, &format!("{BEFORE_PASS} --book @{book}")));
+    assert_eq!([&own["moves"][0]["move"], &back["moves"][0]["move"]], ["pass"; 2]);
+    assert_eq!(number(&back, "score"), number(&own, "score").round());
+
+    folder.run(&format!("{BUILD} --games {BEFORE_PASS} --plies 3 --depth 2 --out @short"));
+    assert_eq!(show(&folder, "--book @short")["positions"], 4);
+}
+
+#[test]
+fn shards_merge_into_a_book_of_the_full_depth() {
+    let folder = with_book();
+    for part in 1..=2 {
+        folder.run(&format!("{BUILD} --from @a --depth 5 --shard {part}/2 --out @{part}"));
+        assert_eq!(show(&folder, &format!("--book @{part}"))["depths"], json!([4, 5]));
+    }
+    folder.run("book merge @2 @a @1 --out @whole");
+    assert_eq!(show(&folder, "--book @whole")["depths"], json!([5, 5]));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_killed_build_leaves_the_old_book_and_resumes_with_its_work() {
+    let folder = with_book();
+    let old = folder.read("a");
+    let running =
+        folder.start(&format!("{BUILD} --positions 9999999 --depth 8 --out @a --overwrite"));
+    super::wait_until(|| folder.path("a.unfinished").exists());
+    folder.refuses("book merge builtin --out @a --overwrite", "in use");
+    drop(running);
+    assert_eq!(folder.read("a"), old);
+
+    let saved = show(&folder, "--book @a.unfinished")["positions"].as_u64().unwrap();
+    folder.refuses(&format!("{BUILD} --out @a"), "--resume continues it");
+    folder.run(&format!("{BUILD} --positions {} --depth 1 --out @a --resume", saved + 5));
+    let whole = show(&folder, "--book @a");
+    assert!(whole["positions"] == saved + 5 && whole["depths"][1] == 8, "{whole}");
+    assert!(!folder.path("a.unfinished").exists());
+}
+
+#[test]
+fn bad_files_and_flags_are_named_and_cost_nothing() {
+    let folder = with_book();
+    let book = folder.read("a");
+    folder.write("cut", &book[..book.len() - 1]);
+    folder.write("text", "f5d6");
+    for (command, cause) in [
+        ("book show f5 --book @cut", "cut: the book is cut off"),
+        ("--book @cut", "cut: the book is cut off"),
+        ("book show f5 --book @text", "not an Outflank book"),
+        ("book merge @a @cut --out @a --overwrite", "cut off"),
+        ("book merge builtin --out @a", "--overwrite"),
+        ("book import @text --out @b", "expected Edax's"),
+        ("book import @a --out @b", "an Outflank book already"),
+        ("book build --out @cut --resume", "cannot resume"),
+        ("book build --depth 2 --scout-depth 3 --out @b", "--scout-depth"),
+        ("book build --level 3 --out @b", "--level has no effect"),
+        ("book build --games f5f5 --out @b", "no position"),
+        ("book show --clock 5", "unexpected argument '--clock'"),
+    ] {
+        folder.refuses(command, cause);
+    }
+    assert!(folder.read("a") == book && !folder.path("b").exists());
+}
+
+#[test]
+fn in_a_match_only_the_engine_that_asks_has_the_book() {
+    let folder = Folder::new();
+    folder.run(&format!("{BUILD} --positions 9 --depth 5 --out @a"));
+    folder.write("openings", "f5");
+    let (book, program) = (folder.path("a"), super::common::PROGRAM);
+    let words = "--each movetime=1 hash=1 --games 2 --openings @openings --log @log --overwrite";
+    let log = |first: &str| {
+        folder.run(&format!("match --engine name=one {first} --engine name=two {words}"));
+        String::from_utf8(folder.read("log")).unwrap()
+    };
+    let with_book = log(&format!("book={}", book.display()));
+    let from_book: Vec<_> = with_book.lines().filter(|line| line.ends_with(" nodes 0")).collect();
+    assert!(!from_book.is_empty() && from_book.iter().all(|line| line.contains(" one]")));
+    assert!(log(&format!("cmd='{program}'")).contains("setoption name Book value off"));
+}
