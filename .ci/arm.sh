@@ -3,16 +3,12 @@
 # shellcheck source=.ci/common.sh
 source "$(dirname "$0")/common.sh"
 
-target=aarch64-unknown-linux-gnu
 emulator=(qemu-aarch64 -L /usr/aarch64-linux-gnu)
-export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=${emulator[*]}
 
-nodes() { grep -o '"nodes":[0-9]*'; }
-
-need arm qemu
-step probe $target test --test kernels
-step cross $target build --locked
-expected=$(native bench --json | nodes)
-same bench "$expected" \
-    "$("${emulator[@]}" "$built/cross/$target/debug/outflank" bench --kernel neon --json | nodes)"
+need qemu
+step build_for_arm
+step probe $ARM test --test kernels
+# This machine's tests hold its own kernels to the same signature.
+nodes=$("${emulator[@]}" "$built/cross/$ARM/debug/outflank" bench --kernel neon --json | grep -oP '"nodes":\K\d+')
+same bench "$(<tests/tools/signature.txt)" "$nodes"

@@ -7,6 +7,8 @@ export OUTFLANK_DATA=${OUTFLANK_DATA:-$PWD/../shared/data}
 tools=${OUTFLANK_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/outflank-ci}
 built=${CARGO_TARGET_DIR:-$PWD/target}
 export PATH="$tools/python/bin:$tools/linters/bin:$PATH:/usr/games"
+# Nothing is built twice here. A crate in one piece costs the least CPU time, and runs faster too.
+export CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_CODEGEN_UNITS=1
 mkdir -p "$tools"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -32,10 +34,19 @@ untimed() {
     sed -E 's/,?"(seconds|nps)":[^,}]*//g; s/\r$//'
 }
 
-# The program as `cargo test` builds it, which the other platforms are compared with.
+# The program as `cargo test` builds it. The example brings in the tests' dependencies, without which
+# some crates would have other features, and everything above them would be compiled again.
+build_native() {
+    cargo build --quiet --locked --bins --example uci
+}
+
+# Runs that program, which the other platforms are compared with.
 native() {
-    cargo run --quiet --locked -- "$@"
+    build_native &&
+        "$built/debug/outflank" "$@"
 }
 
 # shellcheck source=.ci/tools.sh
 source .ci/tools.sh
+# shellcheck source=.ci/builds.sh
+source .ci/builds.sh

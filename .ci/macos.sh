@@ -3,4 +3,4 @@
 # shellcheck source=.ci/common.sh
 source "$(dirname "$0")/common.sh"
 
-step cross aarch64-apple-darwin clippy --locked --all-targets -- -D warnings
+step check_for_macos

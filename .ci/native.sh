@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.sh"
 
 step cargo fmt --check
 step cargo clippy --locked --all-targets -- -D warnings
-step cargo test
+step cargo test --locked
 RUSTDOCFLAGS='-D warnings' step cargo doc --locked --no-deps --lib
 # Each example names, at its top, the command that runs it.
 for example in examples/*.rs; do

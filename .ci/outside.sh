@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# The tests that need public data or other people's programs.
+# The tests that need public data, other people's programs or special rights.
 # shellcheck source=.ci/common.sh
 source "$(dirname "$0")/common.sh"
 
 need front_ends
-step cargo test --tests -- --ignored
+step cargo test --locked --tests -- --ignored
 step scripts/quarry.sh "$built/debug/outflank"

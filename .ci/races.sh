@@ -3,15 +3,16 @@
 # shellcheck source=.ci/common.sh
 source "$(dirname "$0")/common.sh"
 
-target=$(rustc --print host-tuple)
-THREADED=(thread engine::tests protocol::tests)
-# With a target named, these flags leave build scripts and macros alone.
-export RUSTFLAGS=-Zsanitizer=thread TSAN_OPTIONS=halt_on_error=1
+# Parts of their names.
+THREADED=(thread split side_by_side full_confidence panic_or_hang)
 
-# The standard library must be instrumented too, or its locks would be invisible.
-if builder=with_own_std probe "$target" test --test planted_race >"$scratch/log" 2>&1 ||
+names=$(sanitized_library_tests -- --list)
+for part in "${THREADED[@]}"; do
+    [[ $names == *"$part"* ]] || fail "no test has '$part' in its name"
+done
+if builder=sanitized probe "$(rustc --print host-tuple)" test --test planted_race >"$scratch/log" 2>&1 ||
     ! grep 'ThreadSanitizer: data race' "$scratch/log"; then
     cat "$scratch/log"
     fail "the planted race was not caught"
 fi
-step with_own_std "$target" test --locked --no-default-features --lib -- "${THREADED[@]}"
+step sanitized_library_tests -- "${THREADED[@]}"

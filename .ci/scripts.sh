@@ -7,8 +7,8 @@ need python linters
 step ruff check
 step ruff format --check
 step mypy
-step cargo build --quiet --locked
-step pytest -q tests/scripts
+step build_native
+OUTFLANK=$built/debug/outflank step pytest -q tests/scripts
 mapfile -t shell_scripts < <(find .ci scripts tests -name '*.sh')
 step shellcheck --external-sources .ci/run "${shell_scripts[@]}"
 step actionlint .github/workflows/*.yml

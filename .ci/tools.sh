@@ -11,15 +11,16 @@ need() {
     done
 }
 
-debian() {
+# The lock comes first, as dpkg also knows of a package that is still being set up.
+debian() (
+    flock 9
     if dpkg -s "$@" >/dev/null 2>&1; then return; fi
-    (
-        flock 9
-        export DEBIAN_FRONTEND=noninteractive
+    if [[ -z $(find "$tools" -maxdepth 1 -name apt.updated -mmin -30) ]]; then
         apt-get update -qq
-        apt-get install -qq --no-install-recommends "$@" >/dev/null
-    ) 9>"$tools/apt.lock"
-}
+        touch "$tools/apt.updated"
+    fi
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@" >/dev/null
+) 9>"$tools/apt.lock"
 
 # conda_forge FOLDER PACKAGE...
 conda_forge() {
@@ -45,7 +46,7 @@ install_linters() {
 
 install_python() {
     [[ -x $tools/python/bin/pip ]] || python3 -m venv "$tools/python"
-    "$tools/python/bin/pip" install -q --disable-pip-version-check -r scripts/requirements-dev.txt
+    "$tools/python/bin/pip" install -q --no-compile --disable-pip-version-check -r scripts/requirements-dev.txt
 }
 
 rust_version=$(rustc --version | cut -d ' ' -f 2)
@@ -73,10 +74,10 @@ cross() {
     fi
 }
 
-# Only our own code is worth optimising for a check, and nothing here is built twice.
+# Only our own code is worth optimising for a check, and the assertions are left to this machine's tests.
 cheaply() {
-    CARGO_INCREMENTAL=0 cargo "$2" --quiet --target "$1" --target-dir "$built/cross" \
-        --config 'profile.dev.package."*".opt-level=0' "${@:3}"
+    cargo "$2" --quiet --target "$1" --target-dir "$built/cross" \
+        --config 'profile.dev.package."*".opt-level=0' --config profile.dev.debug-assertions=false "${@:3}"
 }
 
 # probe TARGET COMMAND ARGUMENT...: the same for the crate in .ci/probe, with our locked versions.

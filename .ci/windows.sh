@@ -3,7 +3,6 @@
 # shellcheck source=.ci/common.sh
 source "$(dirname "$0")/common.sh"
 
-target=x86_64-pc-windows-gnu
 export WINEPREFIX=$tools/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
 
 windows() { wine "$scratch/outflank.exe" "$@"; }
@@ -15,9 +14,8 @@ alike() {
     diff <(echo "$expected") <(windows "$@" | untimed)
 }
 
-need windows
-step cross $target build --locked
-cp "$built/cross/$target/debug/outflank.exe" "$scratch"
+step build_for_windows
+cp "$built/cross/$WINDOWS/debug/outflank.exe" "$scratch"
 x86_64-w64-mingw32-gcc -shared .ci/probe/bcryptprimitives.c -o "$scratch/bcryptprimitives.dll" -ladvapi32
 
 step alike solve samples/endgames.obf --threads 1 --json
