@@ -85,7 +85,9 @@ impl Sheet {
             .map(|(_, label)| quote(label))
             .take(MOST_NAMED_COLUMNS)
             .collect();
-        if has_record && !unused.is_empty() {
+        if !has_record {
+            remarks.add(format_args!("no column has a name such as moves or position"));
+        } else if !unused.is_empty() {
             remarks.add(format_args!("columns that are not used: {unused:?}"));
         }
         self.header = Some(header);
