@@ -1,0 +1,37 @@
+//! A book's move in the form that a search would give it.
+
+use std::time::Duration;
+
+use super::file::Book;
+use super::lookup::BookMove;
+use crate::board::{Game, Position};
+use crate::eval::Weights;
+use crate::eval::accuracy::Circumstances;
+use crate::kernel::Portable;
+use crate::score::Estimate;
+use crate::search::{Line, Report};
+
+/// A book does not keep how steady its searches were, so each is taken for an ordinary one.
+const USUAL_UNREST: Estimate = Estimate::discs(1);
+
+impl Book {
+    /// The score is trusted like that of one search of its depth, however long the line before it.
+    pub(crate) fn report(&self, position: Position, known: BookMove, weights: &Weights) -> Report {
+        let (moves, depth, confidence) =
+            (self.line(position, known), known.depth(), known.confidence());
+        let doubt_after = |moves| {
+            let board = Game::new(position).with_legal(moves).position().board();
+            weights.evaluator().assess(Portable, board).doubt
+        };
+        let circumstances = Circumstances {
+            empties: position.empties(),
+            depth,
+            confidence,
+            doubts: [&moves[..1], &moves].map(doubt_after),
+            unrest: USUAL_UNREST,
+        };
+        let (score, spread) = (known.score(), weights.calibration.accuracy.spread(&circumstances));
+        let line = Line { moves, score, bound: None, samples: None, spread, circumstances };
+        Report { position, lines: vec![line], depth, confidence, nodes: 0, elapsed: Duration::ZERO }
+    }
+}
