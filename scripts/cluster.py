@@ -106,7 +106,9 @@ def is_below_here(path: str) -> bool:
 
 def make_job(command: list[str], program: Path, installed: str | None) -> Job:
     if not any(command[: len(known)] == known for known in COMMANDS):
-        raise ClusterError("the command must be match, solve, analyze, train selfplay or book build")
+        raise ClusterError(
+            "the command must be match, solve, analyze, train selfplay or book build"
+        )
     flags = {argument.partition("=")[0] for argument in command}
     for flag, reason in UNSHARDABLE_FLAGS.items():
         if flag in flags:

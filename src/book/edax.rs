@@ -119,7 +119,8 @@ fn read_position(
 
 /// `book` as a file for Edax.
 pub(crate) fn write(book: &Book) -> Vec<u8> {
-    let mut export = Export { book, body: Vec::new(), positions: 0, level: 1, fewest_empties: 60 };
+    let level = book.census().depths.map_or(1, |depths| *depths.end()).clamp(1, HIGHEST_LEVEL);
+    let mut export = Export { book, body: Vec::new(), positions: 0, level, fewest_empties: 60 };
     let mut moveless = BTreeSet::new();
     for record in book.records() {
         let (board, survey) = (record.key().board, book.survey_of(record));
@@ -133,9 +134,9 @@ pub(crate) fn write(book: &Book) -> Vec<u8> {
             number: scored.square.index() as u8,
         };
         let links: Vec<_> = links.iter().map(convert).collect();
-        let searched = record.finding().map_or(record.value(), |finding| finding.value);
+        let searched = leaves.first().map_or(record.value(), |leaf| leaf.value);
         let leaf = leaves.first().map_or(NO_LEAF, convert);
-        export.add(board, searched.depth_on(board), &links, leaf);
+        export.add(board, searched, &links, leaf);
     }
     moveless.into_iter().for_each(|key| export.add_moveless(key.board));
     export.finish()
@@ -160,13 +161,16 @@ impl Export<'_> {
             after_any_pass(board).map(|_| ScoredMove { score: whole_discs(value), number: PASS });
         // A finished game has its result as the score of no move.
         let score = if pass.is_some() { NO_LEAF.score } else { whole_discs(value) };
-        self.add(board, value.depth_on(board), pass.as_slice(), ScoredMove { score, ..NO_LEAF });
+        self.add(board, value, pass.as_slice(), ScoredMove { score, ..NO_LEAF });
     }
 
-    fn add(&mut self, board: Board, depth: u32, links: &[ScoredMove], leaf: ScoredMove) {
-        let (value, level) = (self.value(board), depth.min(HIGHEST_LEVEL));
-        let (discs, error) = (i16::from(whole_discs(value)), MIDGAME_ERROR);
-        let error = if value.is_exact() { 0 } else { error };
+    /// The record's level is the depth of `searched`.
+    fn add(&mut self, board: Board, searched: Value, links: &[ScoredMove], leaf: ScoredMove) {
+        let (value, empties) = (self.value(board), board.empties().len());
+        // A solve keeps the book's level if that reaches the end: Edax lists those that differ.
+        let level = searched.effort.depth.min(self.level.max(empties)).min(HIGHEST_LEVEL);
+        let discs = i16::from(whole_discs(value));
+        let error = if value.is_exact() { 0 } else { MIDGAME_ERROR };
         let head = Head {
             mover: board.mover.0,
             opponent: board.opponent.0,
@@ -179,10 +183,7 @@ impl Export<'_> {
         };
         self.body.extend([bytes_of(&head), cast_slice(links), bytes_of(&leaf)].concat());
         self.positions += 1;
-        self.fewest_empties = self.fewest_empties.min(board.empties().len());
-        if depth < board.empties().len() {
-            self.level = self.level.max(level);
-        }
+        self.fewest_empties = self.fewest_empties.min(empties.max(1));
     }
 
     fn finish(self) -> Vec<u8> {

@@ -40,6 +40,9 @@ mod egaroucid;
 mod foreign;
 mod import;
 
+#[cfg(test)]
+mod tests;
+
 pub(crate) use builder::{Builder, Recipe, Stage, Task};
 pub(crate) use draft::Draft;
 pub use error::BookError;

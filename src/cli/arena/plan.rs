@@ -14,8 +14,10 @@ use super::stats::Sprt;
 use crate::board::{Game, Position};
 use crate::cli::output::{UsageError, warn};
 use crate::cli::shard::Shard;
+use crate::engine::BookChoice;
 
 const DEFAULT_GAMES: u64 = 100;
+const BOOK_CHECKSUM: &str = "book-checksum";
 
 pub(super) struct Plan {
     pub entrants: Vec<Entrant>,
@@ -106,7 +108,7 @@ fn whole_pairs(games: u64, openings: usize) -> u64 {
     2 * pairs
 }
 
-/// The entrant's words, and the checksum of its weights: training may reuse a file's name.
+/// The entrant's words, and the checksums of its weights and book, whose names may be reused.
 fn describe(entrant: &Entrant) -> anyhow::Result<Words> {
     let mut words = entrant.words.clone();
     words.insert("name".into(), entrant.name.clone());
@@ -119,6 +121,10 @@ fn describe(entrant: &Entrant) -> anyhow::Result<Words> {
         entrant.outside_weights().and_then(|path| fs::read(path).ok())
     };
     words.extend(weights.map(|bytes| (journal::WEIGHTS_CHECKSUM.into(), checksum(&bytes))));
+    if let (true, BookChoice::File(path)) = (entrant.is_built_in(), &entrant.options.book) {
+        let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        words.insert(BOOK_CHECKSUM.into(), checksum(&bytes));
+    }
     Ok(words)
 }
 
