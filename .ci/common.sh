@@ -34,10 +34,11 @@ untimed() {
     sed -E 's/,?"(seconds|nps)":[^,}]*//g; s/\r$//'
 }
 
-# The program as `cargo test` builds it. The example brings in the tests' dependencies, without which
-# some crates would have other features, and everything above them would be compiled again.
+# The program as `cargo test` builds it. The example brings in the tests' dependencies and the
+# workspace those of the Python package, without which some crates would have other features, and
+# everything above them would be compiled again.
 build_native() {
-    cargo build --quiet --locked --bins --example uci
+    cargo build --quiet --locked --workspace --bins --example uci
 }
 
 # Runs that program, which the other platforms are compared with.

@@ -4,5 +4,5 @@
 source "$(dirname "$0")/common.sh"
 
 need front_ends
-step cargo test --locked --tests -- --ignored
+step cargo test --locked --workspace --tests -- --ignored
 step scripts/quarry.sh "$built/debug/outflank"

@@ -49,6 +49,12 @@ install_python() {
     "$tools/python/bin/pip" install -q --no-compile --disable-pip-version-check -r scripts/requirements-dev.txt
 }
 
+# Call it after `python`.
+install_python_package() {
+    "$tools/python/bin/pip" install -q --no-compile --disable-pip-version-check --no-deps \
+        -r bindings/python/requirements-dev.txt
+}
+
 rust_version=$(rustc --version | cut -d ' ' -f 2)
 std_source=$(rustc --print sysroot)/lib/rustlib/src/rust/library
 [[ -d $std_source ]] || std_source=$tools/rust-src-$rust_version/lib/rustlib/src/rust/library

@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
-# Makes an archive of the program, and its checksum, for each platform whose tools are present.
+# Makes the program's archive and the Python wheel, with checksums, for each platform whose tools are present.
 #
 #   scripts/release.sh [TARGET...]
 #
 # A target that is named must build. The files go to target/dist, or to the folder in DIST.
+# Wheels need maturin: pip install 'maturin[zig]'
 set -euo pipefail
 
 if [[ ${1:-} == -* ]]; then
-    sed -n '2,6s/^# *//p' "$0"
+    sed -n '2,7s/^# *//p' "$0"
     [[ $1 == -h || $1 == --help ]]
     exit
 fi
@@ -25,7 +26,9 @@ PLATFORMS=(
 host=$(rustc --print host-tuple)
 version=$(sed -n 's/^version = "\(.*\)".*/\1/p' Cargo.toml)
 stage=$(mktemp -d)
-trap 'rm -rf "$stage"' EXIT
+# maturin packs the licences that lie beside pyproject.toml.
+wheel_notices=$root/bindings/python/LICENSE-THIRD-PARTY
+trap 'rm -rf "$stage" "$wheel_notices"' EXIT
 
 # The program that links for a target, or nothing if only that target's own system can.
 linker() {
@@ -59,11 +62,11 @@ build() {
     cargo build --release --locked --target "$1" --config 'profile.release.strip=true' "${settings[@]}"
 }
 
-# The licences of the crates in the program ask that their notices go with it.
+# notices TARGET PACKAGE: the licences of the crates in it ask that their notices go with it.
 notices() {
     local name release licence file
-    cargo tree --locked --target "$1" --edges normal,no-proc-macro --prefix none --format '{p} {l}' |
-        sed '1d; s/ (\*)$//' | sort -u | while read -r name release licence; do
+    cargo tree --locked --target "$1" --package "$2" --edges normal,no-proc-macro --prefix none --format '{p} {l}' |
+        sed '/^outflank/d; s/ (\*)$//' | sort -u | while read -r name release licence; do
         printf '\n==== %s %s: %s\n' "$name" "$release" "$licence"
         for file in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/"$name-${release#v}"/{LICEN,COPY}*; do
             if [[ -f $file ]]; then cat "$file"; fi
@@ -71,12 +74,20 @@ notices() {
     done
 }
 
+# Moves a file of the current folder to the others, with its checksum.
+deliver() {
+    local file=${1#./}
+    if command -v sha256sum >/dev/null; then sha256sum "$file"; else shasum -a 256 "$file"; fi >"$file.sha256"
+    mv "$file" "$file.sha256" "$dist"
+    echo "made $dist/$file"
+}
+
 pack() (
     local name=outflank-$version-$1 program=outflank archive
     [[ $1 != *-windows-* ]] || program=outflank.exe
     mkdir "$stage/$name"
     cp -R "$built/$1/release/$program" README.md protocol.md LICENSE-* docs samples "$stage/$name"
-    notices "$1" >"$stage/$name/THIRD-PARTY.txt"
+    notices "$1" outflank >"$stage/$name/THIRD-PARTY.txt"
     cd "$stage"
     if [[ $1 == *-windows-* ]]; then
         archive=$name.zip
@@ -85,10 +96,25 @@ pack() (
         archive=$name.tar.gz
         tar -czf "$archive" "$name"
     fi
-    if command -v sha256sum >/dev/null; then sha256sum "$archive"; else shasum -a 256 "$archive"; fi >"$archive.sha256"
-    mv "$archive" "$archive.sha256" "$dist"
-    echo "made $dist/$archive"
+    deliver "$archive"
 )
+
+# One wheel serves every Python from 3.11 on.
+wheel() {
+    local settings=()
+    # Zig links against an old C library, so that the wheel installs on any current Linux.
+    [[ $1 != *-linux-gnu ]] || settings=(--zig --compatibility manylinux2014)
+    notices "$1" outflank-python >"$wheel_notices"
+    maturin build --manifest-path bindings/python/Cargo.toml --release --strip --target "$1" \
+        --out "$stage" ${settings[@]+"${settings[@]}"}
+    rm "$wheel_notices"
+    (cd "$stage" && deliver ./*.whl)
+}
+
+source_package() {
+    maturin sdist --manifest-path bindings/python/Cargo.toml --out "$stage"
+    (cd "$stage" && deliver "outflank-$version.tar.gz")
+}
 
 if (($# == 0)); then
     for target in "${PLATFORMS[@]}"; do
@@ -99,4 +125,13 @@ fi
 for target; do
     build "$target"
     pack "$target"
+    if [[ $target == *-windows-gnu ]]; then
+        echo "left out the wheel for $target: Python for Windows is built with MSVC" >&2
+    elif ! command -v maturin >/dev/null; then
+        echo "left out the wheel for $target: it needs maturin" >&2
+    else
+        wheel "$target"
+        # It is the same everywhere, so one platform makes it.
+        [[ $target != "${PLATFORMS[0]}" ]] || source_package
+    fi
 done

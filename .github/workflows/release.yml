@@ -1,4 +1,4 @@
-# Builds the archives on each system. A tag such as v1.2.3 also puts them in a draft release.
+# Builds the archives and wheels on each system. A tag such as v1.2.3 also puts them in a draft release.
 name: Release
 
 on:
@@ -26,19 +26,28 @@ jobs:
           - { os: macos-15-intel, target: x86_64-apple-darwin }
     runs-on: ${{ matrix.os }}
     steps:
-      - name: Keep line ends as they are
-        run: git config --global core.autocrlf false
+      - name: Keep line ends and links as they are
+        run: git config --global core.autocrlf false && git config --global core.symlinks true
       - uses: actions/checkout@v4
       - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: pip install 'maturin[zig]'
       - run: scripts/release.sh ${{ matrix.target }}
       - name: Play from the archive
         run: |
           cd "$(mktemp -d)"
           cp "$GITHUB_WORKSPACE"/target/dist/* .
-          if [[ $RUNNER_OS == Windows ]]; then 7z x ./*.zip; else tar -xzf ./*.tar.gz; fi
+          if [[ $RUNNER_OS == Windows ]]; then 7z x ./*.zip; else tar -xzf ./outflank-*-*.tar.gz; fi
           cd outflank-*/
           ./outflank bench
           ./outflank match --engine depth=4 --engine depth=2 --games 2
+      - name: Play from the wheel
+        run: |
+          pip install target/dist/*.whl
+          python bindings/python/examples/agent.py
+          outflank match --engine depth=4 --engine depth=2 --games 2
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}

@@ -1,0 +1,124 @@
+"""What the engine and the book answer. Fields have the names of the command's JSON keys."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from outflank._outflank import Position
+
+
+class Chances(NamedTuple):
+    """The percentages with which perfect play wins, draws and loses for the mover."""
+
+    win: float
+    draw: float
+    loss: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Line:
+    """One move with its score.
+
+    Attributes:
+        move: A square, or "pass".
+        score: The final disc difference for the mover.
+        exact: Whether the score is proven to the end of the game, with nothing pruned.
+        bound: Set if the score is only a bound: under `wld`, or if a limit cut a step short.
+        range: Holds the score of perfect play nine times in ten, both ends included.
+        chances: Of that score's sign.
+        pv: The expected play, from `move` on.
+        visits: The simulations through this move, under MCTS.
+        win_rate: What they came to, in percent.
+    """
+
+    move: str
+    score: float
+    exact: bool
+    bound: Literal["lower", "upper"] | None
+    range: tuple[int, int]
+    chances: Chances
+    pv: list[str]
+    visits: int | None
+    win_rate: float | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Report:
+    """The result of one search. From `move` to `pv` it repeats its first `Line`.
+
+    Attributes:
+        position: What was searched.
+        move: None if the game is over.
+        moves: As many lines as `multipv` asks for, best first.
+        depth: The placed discs that the last finished step looked ahead.
+        confidence: That step's, in percent. None under MCTS.
+        nodes: The positions searched, or the simulations. A move from the book has none.
+        seconds: The time that it took.
+    """
+
+    position: Position
+    move: str | None
+    score: float
+    exact: bool
+    bound: Literal["lower", "upper"] | None
+    range: tuple[int, int]
+    chances: Chances
+    pv: list[str]
+    moves: list[Line]
+    depth: int
+    confidence: float | None
+    nodes: int
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Judgement:
+    """One ply of a reviewed game. Both scores are the mover's, and come from one search.
+
+    Attributes:
+        ply: From 1, passes included.
+        position: Where the move was played.
+        side: The mover.
+        played: The move of the game.
+        played_score: What that leads to.
+        played_line: The played move and the best play after it.
+        best: The played move, unless another is better.
+        score: What that leads to.
+        best_line: The best move and the best play after it.
+        loss: `score` less `played_score`.
+        exact: Whether both scores are exact.
+        given: The move was given, as in an XOT opening, and counts as the best.
+        lesson: For a move that loses a disc or more: its loss and both lines, in words.
+    """
+
+    ply: int
+    position: Position
+    side: Literal["black", "white"]
+    played: str
+    played_score: float
+    played_line: list[str]
+    best: str
+    score: float
+    best_line: list[str]
+    loss: float
+    exact: bool
+    given: bool
+    lesson: str | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class BookMove:
+    """A move that a book has a score for.
+
+    Attributes:
+        move: A square, or a forced pass.
+        score: For the mover, backed up from the end of the book's best line.
+        exact: Whether the score is proven.
+        depth: Of the search at the end of that line; 0 if an imported book does not say.
+        confidence: That search's, in percent.
+    """
+
+    move: str
+    score: float
+    exact: bool
+    depth: int
+    confidence: float

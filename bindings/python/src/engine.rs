@@ -1,0 +1,220 @@
+//! `outflank.Engine`.
+
+use outflank::{Level, Limits, Options, Report, review};
+use parking_lot::Mutex;
+use pyo3::prelude::*;
+
+use crate::errors::{bad_engine, bad_value};
+use crate::keywords::{Given, Keywords, milliseconds};
+use crate::{arguments, array, patience, results};
+
+/// As in the command.
+const REVIEW_LEVEL: u32 = 10;
+
+type Object<'py> = Bound<'py, PyAny>;
+
+/// An engine with its own table, threads and options.
+///
+/// The options are the command's, with underscores: threads (all cores), hash (in MB), confidence,
+/// confidence_schedule, endgame_confidence, algorithm ("alphabeta" or "mcts"), mcts_policy,
+/// mcts_leaf, exploration, multipv, seed, weights, book, kernel, level, max_loss and move_overhead.
+///
+/// A search ends at the first of its limits: depth, nodes, movetime (in milliseconds) and level.
+/// With none, the engine's level decides. confidence, endgame_confidence and multipv may be given
+/// with the limits too, and then hold for that call. A position may be given as a Position, as its
+/// text, or as a Game that ends in it.
+///
+/// Searches release the GIL, and Ctrl-C stops them. Threads that share an engine take turns.
+#[pyclass(module = "outflank", frozen)]
+pub(crate) struct Engine(
+    // Boxed, as it is aligned to cache lines and a Python object is not.
+    Box<Mutex<outflank::Engine>>,
+);
+
+#[pymethods]
+impl Engine {
+    #[new]
+    #[pyo3(signature = (**options))]
+    fn new(py: Python<'_>, options: Option<&Keywords<'_>>) -> PyResult<Self> {
+        let options = Given::new(options)?.options(Options::on_all_cores())?;
+        let engine = py.detach(|| outflank::Engine::new(options)).map_err(bad_engine)?;
+        Ok(Self(Box::new(Mutex::new(engine))))
+    }
+
+    /// Changes some options. If one is refused, none changes.
+    #[pyo3(signature = (**options))]
+    fn configure(&self, py: Python<'_>, options: Option<&Keywords<'_>>) -> PyResult<()> {
+        let given = Given::new(options)?;
+        patience::with(py, &self.0, |engine| {
+            engine.configure(given.options(engine.options().clone())?).map_err(bad_engine)
+        })
+    }
+
+    /// Finds the best move within the limits, like `outflank analyze`, and gives a `Report`.
+    ///
+    /// It does not depend on earlier calls, and never uses the book.
+    #[pyo3(signature = (position, **limits))]
+    fn search<'py>(
+        &self,
+        position: &Object<'py>,
+        limits: Option<&Keywords<'_>>,
+    ) -> PyResult<Object<'py>> {
+        let limits = Given::new(limits)?.limits(Limits::default())?;
+        results::report(position.py(), &self.one(position, limits)?)
+    }
+
+    /// Plays the position out to the end, like `outflank solve`, and gives a `Report`.
+    ///
+    /// The score is exact, unless a limit comes first, this call has a confidence or the engine has
+    /// an endgame_confidence. `wld` finds only win, loss or draw, which is faster.
+    #[pyo3(signature = (position, *, wld = false, **limits))]
+    fn solve<'py>(
+        &self,
+        position: &Object<'py>,
+        wld: bool,
+        limits: Option<&Keywords<'_>>,
+    ) -> PyResult<Object<'py>> {
+        let goal = if wld { Limits::win_loss_draw() } else { Limits::solve() };
+        results::report(position.py(), &self.one(position, Given::new(limits)?.limits(goal)?)?)
+    }
+
+    /// A `Line` for every legal move, best first: as `search` finds them, or else `solve`.
+    #[pyo3(signature = (position, *, solve = false, **limits))]
+    fn score_moves<'py>(
+        &self,
+        position: &Object<'py>,
+        solve: bool,
+        limits: Option<&Keywords<'_>>,
+    ) -> PyResult<Vec<Object<'py>>> {
+        let limits = Given::new(limits)?.without("multipv")?.limits(goal(solve))?;
+        let report = self.one(position, limits.lines(Options::ALL_MOVES))?;
+        results::list(position.py(), report.lines(), results::line)
+    }
+
+    /// A `Report` for each of `positions`, which are shared out among the threads.
+    #[pyo3(signature = (positions, *, solve = false, **limits))]
+    fn search_all<'py>(
+        &self,
+        positions: &Object<'py>,
+        solve: bool,
+        limits: Option<&Keywords<'_>>,
+    ) -> PyResult<Vec<Object<'py>>> {
+        let (py, limits) = (positions.py(), Given::new(limits)?.limits(goal(solve))?);
+        let reports = self.each(py, arguments::positions(positions)?, limits, |report| report)?;
+        results::list(py, &reports, results::report)
+    }
+
+    /// The mover's score in each of `positions`, as a NumPy array of float64.
+    ///
+    /// The positions are shared out among the threads. Under a depth, the scores of two or more
+    /// are the same on every run and for any number of threads. `solve` makes them exact.
+    #[pyo3(signature = (positions, *, solve = false, **limits))]
+    fn label<'py>(
+        &self,
+        positions: &Object<'py>,
+        solve: bool,
+        limits: Option<&Keywords<'_>>,
+    ) -> PyResult<Object<'py>> {
+        let py = positions.py();
+        let limits = Given::new(limits)?.without("multipv")?.limits(goal(solve))?.lines(1);
+        let bytes = |report: Report| report.score().discs().to_ne_bytes();
+        let scores = self.each(py, arguments::positions(positions)?, limits, bytes)?;
+        array::of(py, scores.as_flattened(), "float64")
+    }
+
+    /// A `Judgement` for each ply of `game`, like `outflank review`.
+    ///
+    /// The limits hold for each ply. Without any, and without an engine's level, it is level 10.
+    /// The first `given` plies are nobody's mistake; by default those of a game marked XOT.
+    #[pyo3(signature = (game, *, given = None, **limits))]
+    fn review<'py>(
+        &self,
+        game: &Object<'py>,
+        given: Option<usize>,
+        limits: Option<&Keywords<'_>>,
+    ) -> PyResult<Vec<Object<'py>>> {
+        let keywords = Given::new(limits)?.without("multipv")?;
+        let limits = keywords.limits(Limits::default())?;
+        let is_limited = ["depth", "nodes", "movetime", "level"].iter().any(|it| keywords.has(it));
+        let mut record = arguments::game(game)?;
+        record.given = given.unwrap_or(record.given);
+        let judgements = patience::stoppable(game.py(), &self.0, |engine, control| {
+            let is_open = !is_limited && engine.options().level.is_none();
+            let usual = Level::new(REVIEW_LEVEL).filter(|_| is_open);
+            let limits = usual.map_or(limits, |level| limits.level(level));
+            review::game_with(engine, &record, limits, control)
+        })?;
+        results::list(game.py(), &judgements, results::judgement)
+    }
+
+    /// Chooses a move as in a game, and gives a `Report`.
+    ///
+    /// Unlike `search` it builds on its last moves' work, may use the book, and varies its moves
+    /// as max_loss and the lowest levels ask. It takes a fair share of `clock`, the mover's time
+    /// left, which gains `increment` with each move. Both are in milliseconds.
+    #[pyo3(signature = (position, *, clock = None, increment = None, **limits))]
+    fn play<'py>(
+        &self,
+        position: &Object<'py>,
+        clock: Option<f64>,
+        increment: Option<f64>,
+        limits: Option<&Keywords<'_>>,
+    ) -> PyResult<Object<'py>> {
+        let limits = Given::new(limits)?.limits(Limits::default())?;
+        let limits = match (clock, increment) {
+            (None, None) => limits,
+            (None, Some(_)) => return Err(bad_value("an increment needs a clock")),
+            (Some(left), gain) => limits.clock(
+                milliseconds("clock", left)?,
+                milliseconds("increment", gain.unwrap_or(0.0))?,
+            ),
+        };
+        let (py, position) = (position.py(), arguments::position(position)?);
+        let report = patience::stoppable(py, &self.0, |engine, control| {
+            engine.play(position, limits, control, |_| ())
+        })?;
+        results::report(py, &report)
+    }
+
+    /// Makes `play` forget its earlier work.
+    fn new_game(&self, py: Python<'_>) -> PyResult<()> {
+        patience::with(py, &self.0, |engine| {
+            engine.new_game();
+            Ok(())
+        })
+    }
+
+    /// The evaluation's score for the mover, without any search.
+    fn evaluate(&self, position: &Object<'_>) -> PyResult<f64> {
+        let (py, position) = (position.py(), arguments::position(position)?);
+        patience::with(py, &self.0, |engine| Ok(engine.evaluate(position).discs()))
+    }
+}
+
+impl Engine {
+    /// A batch of one, so that it gets the threads and the table that the command would give it.
+    fn one(&self, position: &Object<'_>, limits: Limits) -> PyResult<Report> {
+        let alone = vec![arguments::position(position)?];
+        let mut reports = self.each(position.py(), alone, limits, |report| report)?;
+        Ok(reports.pop().expect("only an exception stops a batch"))
+    }
+
+    /// What is to `keep` of each position's report.
+    fn each<T: Send>(
+        &self,
+        py: Python<'_>,
+        positions: Vec<outflank::Position>,
+        limits: Limits,
+        keep: fn(Report) -> T,
+    ) -> PyResult<Vec<T>> {
+        patience::stoppable(py, &self.0, |engine, control| {
+            let mut kept = Vec::with_capacity(positions.len());
+            engine.search_each(positions, limits, control, |report| kept.push(keep(report)));
+            kept
+        })
+    }
+}
+
+fn goal(solve: bool) -> Limits {
+    if solve { Limits::solve() } else { Limits::default() }
+}
