@@ -1,21 +1,28 @@
 //! The kernel for WebAssembly's vectors. A module cannot ask for them at run time, so this file is
 //! compiled only with `-C target-feature=+simd128`.
 //!
-//! Only the network uses them. Their lanes can neither shift by different steps nor reverse their
-//! bits, so moves and flips stay scalar.
+//! Its two lanes cannot shift by different steps, so they hold a board and the same board upside
+//! down. Going up a column or a diagonal in both then covers six directions. The row stays scalar,
+//! which the CPU works on meanwhile.
 
 use std::arch::wasm32::*;
+use std::ops::{BitAnd, BitOr};
 
 use bytemuck::{cast, cast_ref};
 
+use super::Kernel;
+use super::geometry::{INSIDE, RAYS, STEPS};
 use super::layers::{
     BEFORE_SQUARING, HIDDEN, HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, PackedRow, PackedSums,
     Terms, WIDTH,
 };
-use super::{Kernel, Portable};
+use super::rules::{Bridges, Masks, span_down, span_up};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Simd128;
+
+const ROW: usize = 0;
+const UPRIGHT_AXES: [usize; 3] = [1, 2, 3];
 
 impl Kernel for Simd128 {
     #[inline]
@@ -25,12 +32,24 @@ impl Kernel for Simd128 {
 
     #[inline(always)]
     fn moves(self, mover: u64, opponent: u64) -> u64 {
-        Portable.moves(mover, opponent)
+        let row = Bridges::new(opponent & INSIDE[ROW], STEPS[ROW]);
+        let (own, other, mut ends) = (Views::of(mover), Views::of(opponent), Views::both(0));
+        for axis in UPRIGHT_AXES {
+            ends = ends | Bridges::new(other & Views::both(INSIDE[axis]), STEPS[axis]).below(own);
+        }
+        (ends.union() | row.below(mover) | row.above(mover)) & !(mover | opponent)
     }
 
     #[inline(always)]
     fn flips(self, mover: u64, opponent: u64, square: usize) -> u64 {
-        Portable.flips(mover, opponent, square)
+        let (rays, gaps) = (&RAYS[square], !(mover | opponent & INSIDE[ROW]));
+        let row = span_up(mover, gaps, rays.up[ROW]) | span_down(mover, gaps, rays.down[ROW]);
+        let (own, other, mut spans) = (Views::of(mover), Views::of(opponent), Views::both(0));
+        for axis in UPRIGHT_AXES {
+            let gaps = Views(v128_not((own | other & Views::both(INSIDE[axis])).0));
+            spans = spans | span_up(own, gaps, RAYS_IN_VIEWS[square][axis]);
+        }
+        (spans.union() | row) & opponent
     }
 
     #[inline(always)]
@@ -117,4 +136,84 @@ fn combine(left: Lanes, right: Lanes, operation: impl Fn(v128, v128) -> v128) ->
         left[block] = operation(left[block], right[block]);
     }
     cast(left)
+}
+
+/// A mask as it is, and with its rows in reverse order.
+#[derive(Clone, Copy)]
+struct Views(v128);
+
+/// The up-going rays of each square, and of the square that it becomes in the other view.
+static RAYS_IN_VIEWS: [[Views; 4]; 64] = {
+    let (mut rays, mut index) = ([[Views(u64x2(0, 0)); 4]; 64], 0);
+    while index < 64 * 4 {
+        let (square, axis) = (index / 4, index % 4);
+        rays[square][axis] = Views(u64x2(RAYS[square].up[axis], RAYS[square ^ 56].up[axis]));
+        index += 1;
+    }
+    rays
+};
+
+impl Views {
+    /// Of a mask that is the same upside down.
+    #[inline(always)]
+    fn both(mask: u64) -> Self {
+        Self(u64x2_splat(mask))
+    }
+
+    #[inline(always)]
+    fn of(mask: u64) -> Self {
+        Self::both(mask).with_second_turned()
+    }
+
+    /// The squares of either view, the right way up.
+    #[inline(always)]
+    fn union(self) -> u64 {
+        let Self(upright) = self.with_second_turned();
+        u64x2_extract_lane::<0>(upright) | u64x2_extract_lane::<1>(upright)
+    }
+
+    #[inline(always)]
+    fn with_second_turned(self) -> Self {
+        Self(u8x16_swizzle(self.0, u8x16(0, 1, 2, 3, 4, 5, 6, 7, 15, 14, 13, 12, 11, 10, 9, 8)))
+    }
+}
+
+impl BitAnd for Views {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self(v128_and(self.0, other.0))
+    }
+}
+
+impl BitOr for Views {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(v128_or(self.0, other.0))
+    }
+}
+
+impl Masks for Views {
+    #[inline(always)]
+    fn up(self, by: u32) -> Self {
+        Self(u64x2_shl(self.0, by))
+    }
+
+    #[inline(always)]
+    fn down(self, by: u32) -> Self {
+        Self(u64x2_shr(self.0, by))
+    }
+
+    #[inline(always)]
+    fn minus_one(self) -> Self {
+        Self(u64x2_sub(self.0, u64x2_splat(1)))
+    }
+
+    #[inline(always)]
+    fn unless_it_meets(self, other: Self) -> Self {
+        self & Self(u64x2_eq((self & other).0, u64x2_splat(0)))
+    }
 }
