@@ -32,6 +32,7 @@ sanitized_library_tests() {
 }
 
 build_ahead() {
+    web/engine/cargo.sh test --test kernels --no-run
     check_for_macos
     build_for_arm
     build_for_windows

@@ -37,7 +37,13 @@ install_front_ends() { debian grhino quarry xvfb xdotool openbox imagemagick; }
 install_qemu() { debian qemu-user; }
 install_arm() { debian gcc-aarch64-linux-gnu libc6-dev-arm64-cross; }
 install_windows() { debian gcc-mingw-w64-x86-64-win32 wine wine64; }
-install_node() { command -v node >/dev/null || debian nodejs; }
+install_node() { command -v npm >/dev/null || debian npm; }
+install_chromium() { [[ -n ${CHROMIUM-} ]] || command -v chromium >/dev/null || debian chromium fonts-dejavu-core; }
+
+install_web_packages() {
+    [[ web/node_modules/.package-lock.json -nt web/package-lock.json ]] ||
+        npm ci --prefix web --ignore-scripts --no-audit --no-fund
+}
 
 install_linters() {
     command -v shellcheck >/dev/null || debian shellcheck
@@ -67,7 +73,8 @@ install_std_source() {
 with_own_std() {
     need std_source
     local crates=std
-    [[ $1 != wasm* ]] || crates=std,panic_abort
+    # With `test` always among them, a build and its tests share what they compile.
+    [[ $1 != wasm* ]] || crates=std,panic_abort,test
     RUSTC_BOOTSTRAP=1 __CARGO_TESTS_ONLY_SRC_ROOT=$std_source cheaply "$1" "$2" "-Zbuild-std=$crates" "${@:3}"
 }
 

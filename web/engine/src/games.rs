@@ -1,0 +1,115 @@
+//! The rules, the readers and the writers, for the page.
+
+use outflank::book::opening_name;
+use outflank::formats::{Format, ReadError, Reader, Record};
+use outflank::{Color, Game, Move, Position};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::Outcome;
+
+/// The page lists every record of a file and keeps them all, which bounds their number.
+const MOST_RECORDS: usize = 20_000;
+const RECORDS_PER_POST: usize = 200;
+
+/// A game as the page keeps it.
+#[derive(Deserialize)]
+pub(crate) struct Moves {
+    /// None for the usual start.
+    start: Option<String>,
+    moves: Vec<String>,
+}
+
+impl Moves {
+    pub(crate) fn played(&self) -> Outcome<Game> {
+        let start = self.start.as_deref().map_or(Ok(Position::START), str::parse)?;
+        Ok(Game::new(start).followed_by(&self.moves.join(" "))?)
+    }
+
+    /// This game with what still holds for it of the record in `text`, which may be empty.
+    pub(crate) fn in_record(&self, text: &str) -> Outcome<Record> {
+        let game = self.played()?;
+        let mut record: Record = if text.is_empty() { Record::default() } else { text.parse()? };
+        if record.game != game {
+            let pairs = record.game.plies().iter().zip(game.plies());
+            let shared = pairs.take_while(|(old, new)| old == new).count();
+            record.truncate(shared);
+            record.known.clear();
+            (record.game, record.result) = (game, None);
+            record.given = record.given.min(shared);
+        }
+        Ok(record)
+    }
+}
+
+pub(crate) fn names(moves: &[Move]) -> Vec<String> {
+    moves.iter().map(Move::to_string).collect()
+}
+
+/// What the page shows of each position of `game`, from its start on.
+pub(crate) fn replay(game: &Game) -> Value {
+    let positions = game.plies().iter().map(|&(position, _)| position).chain([game.position()]);
+    let mut opening = None;
+    let describe = |position: Position| {
+        opening = opening_name(&Game::new(position)).or(opening);
+        json!({
+            "text": position.to_string(),
+            "mover": position.side_to_move().to_string(),
+            "legal": names(&position.legal_moves()),
+            "discs": {
+                "black": position.disc_count(Color::Black),
+                "white": position.disc_count(Color::White),
+            },
+            "over": position.is_over(),
+            "opening": opening,
+        })
+    };
+    positions.map(describe).collect()
+}
+
+pub(crate) fn write(record: &Record, format: &str) -> Outcome<String> {
+    Ok(record.to_text(match format {
+        "transcript" => Format::Transcript,
+        "obf" => Format::Obf,
+        "ggf" => Format::Ggf,
+        "sgf" => Format::Sgf,
+        "pgn" => Format::Pgn,
+        _ => return Err(format!("unknown format {format:?}").into()),
+    }))
+}
+
+/// Tells of the records of `file`, good and bad, some at a time.
+pub(crate) fn read(file: &[u8], tell: impl Fn(Value)) -> Outcome {
+    let mut entries = Reader::new(file)?.map(|record| match record {
+        Ok(record) => entry(&record),
+        Err(cause) => json!({ "problem": cause.to_string() }),
+    });
+    for posts in 0.. {
+        let batch: Vec<_> = entries.by_ref().take(RECORDS_PER_POST).collect();
+        match (posts, batch.is_empty()) {
+            (0, true) => return Err(ReadError::Empty.into()),
+            (_, true) => break,
+            _ if posts * RECORDS_PER_POST >= MOST_RECORDS => {
+                return Err(format!("it has more than {MOST_RECORDS} records").into());
+            }
+            _ => tell(batch.into()),
+        }
+    }
+    Ok(())
+}
+
+fn entry(record: &Record) -> Value {
+    let moves: Vec<_> = record.game.plies().iter().map(|&(_, choice)| choice).collect();
+    let start = Some(record.game.start()).filter(|&start| start != Position::START);
+    json!({
+        "start": start.map(|start| start.to_string()),
+        "moves": names(&moves).join(" "),
+        "black": record.black.name,
+        "white": record.white.name,
+        "event": record.event,
+        "date": record.date,
+        "result": record.result.map(|result| result.to_string()).unwrap_or_default(),
+        // Of the formats, this one keeps the most.
+        "record": record.to_text(Format::Ggf),
+    })
+}

@@ -1,0 +1,109 @@
+// node measure.mjs SITE PROGRAM PROBLEMS: the timed figures of docs/browser.md. The first five
+// positions of the OBF file PROBLEMS are solved by the worker and by the native PROGRAM.
+import assert from "node:assert";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { chromium } from "@playwright/test";
+import { launchOptions, serve } from "./tests/host.mjs";
+
+const [folder, program, problemFile] = process.argv.slice(2);
+const site = await serve(folder);
+const browser = await chromium.launch(launchOptions);
+const sum = (numbers) => numbers.reduce((total, number) => total + number);
+
+async function solving() {
+  const problems = readFileSync(problemFile, "utf8").split("\n").slice(0, 5);
+  const flags = ["solve", "-", "--kernel", "avx2", "--threads", "1", "--hash", "128", "--json"];
+  const text = execFileSync(program, flags, { input: problems.join("\n") }).toString();
+  const rows = text
+    .trim()
+    .split("\n")
+    .map((row) => JSON.parse(row))
+    .filter((row) => row.position);
+
+  const page = await browser.newPage();
+  await page.goto(`${site}icon.svg`);
+  const { infos, stops } = await page.evaluate(
+    async (positions) => {
+      const worker = new Worker("outflank.js");
+      const say = (text, last) =>
+        new Promise((resolve) => {
+          const lines = [];
+          worker.onmessage = ({ data }) =>
+            lines.push(data) && data.startsWith(last) && resolve(lines);
+          worker.postMessage(text);
+        });
+      const [infos, stops] = [[], []];
+      for (const position of positions) {
+        infos.push(
+          (await say(`ucinewgame\nposition fen ${position}\ngo solve`, "bestmove")).at(-2),
+        );
+      }
+      for (let round = 0; round < 10; round++) {
+        worker.postMessage("ucinewgame\ngo infinite");
+        await new Promise((resolve) => setTimeout(resolve, 300));
+        const began = performance.now();
+        await say("stop", "bestmove");
+        stops.push(performance.now() - began);
+      }
+      return { infos, stops };
+    },
+    rows.map((row) => row.position),
+  );
+  await page.close();
+
+  const figure = (info, name) => Number(new RegExp(` ${name} (-?\\d+)`).exec(info)[1]);
+  assert.deepEqual(
+    infos.map((info) => figure(info, "cp") / 100),
+    rows.map((row) => row.score),
+  );
+  assert(infos.every((info) => info.includes(" exact ")));
+  const web = sum(infos.map((info) => figure(info, "time"))) / 1000;
+  const native = sum(rows.map((row) => row.seconds));
+  console.log(
+    `solved right in ${web.toFixed(2)} s; native ${native.toFixed(2)} s; ${(web / native).toFixed(2)} times`,
+  );
+  console.log(`stop answered within ${Math.max(...stops).toFixed(0)} ms`);
+}
+
+async function responding() {
+  const page = await browser.newPage();
+  await page.addInitScript(() => {
+    window.scored = () =>
+      new Promise((resolve) => {
+        const look = () =>
+          document.querySelector(".mark")
+            ? resolve(performance.now())
+            : requestAnimationFrame(look);
+        requestAnimationFrame(look);
+      });
+    window.first = scored();
+  });
+  await page.goto(site);
+  const { first, waits, gap } = await page.evaluate(async () => {
+    const figures = { first: await window.first, waits: [], gap: 0 };
+    let tick = performance.now();
+    setInterval(() => {
+      figures.gap = Math.max(figures.gap, performance.now() - tick);
+      tick = performance.now();
+    }, 4);
+    for (let move = 0; move < 45; move++) {
+      await new Promise((resolve) => setTimeout(resolve, 300));
+      const began = performance.now();
+      document.querySelector(".mark.best").click();
+      figures.waits.push((await scored()) - began);
+    }
+    return figures;
+  });
+  console.log(`first scores after ${first.toFixed(0)} ms`);
+  console.log(
+    `scores after a move: mean ${(sum(waits) / waits.length).toFixed(0)} ms, at most ${Math.max(...waits).toFixed(0)} ms`,
+  );
+  console.log(`longest pause of the page: ${gap.toFixed(0)} ms`);
+  await page.close();
+}
+
+console.log(`Chromium ${browser.version()}`);
+await responding();
+await solving();
+await browser.close();

@@ -1,0 +1,122 @@
+/** What the page asks of the library. `web/engine/src/requests.rs` answers. */
+
+export type Colour = "black" | "white";
+/** A square such as `f5`, or `pass`. */
+export type Move = string;
+export type Format = "transcript" | "obf" | "ggf" | "sgf" | "pgn";
+/** Engine options, by the names of their flags. */
+export type Settings = Record<string, string>;
+export type Limit = { seconds: number } | { depth: number } | "none";
+
+export interface Game {
+  /** A position's text, or null for the usual start. */
+  start: string | null;
+  moves: Move[];
+}
+
+export interface Position {
+  /** 64 cells of `X`, `O` and `-`, a space, and the mover's letter. */
+  text: string;
+  mover: Colour;
+  legal: Move[];
+  discs: Record<Colour, number>;
+  over: boolean;
+  /** The last opening with a name on the way here. */
+  opening: string | null;
+}
+
+/** For the mover. */
+export interface Score {
+  discs: number;
+  exact: boolean;
+}
+
+export interface Line {
+  moves: [Move, ...Move[]];
+  score: Score;
+  /** Under MCTS. */
+  samples?: { visits: number; winRate: number } | null;
+}
+
+export interface Effort {
+  nodes: number;
+  seconds: number;
+}
+
+export interface Report extends Effort {
+  /** Best first. */
+  lines: Line[];
+  depth: number;
+  confidence: number;
+  range: [number, number];
+  chances: { win: number; draw: number; loss: number };
+}
+
+export type Severity = "inaccuracy" | "mistake" | "blunder";
+
+export interface Judgement {
+  /** From 1. */
+  ply: number;
+  side: Colour;
+  played: Line;
+  best: Line;
+  loss: Score;
+  severity: Severity | null;
+}
+
+export interface Tally {
+  moves: number;
+  bestMoves: number;
+  mistakes: number;
+  blunders: number;
+  meanLoss: number | null;
+}
+
+/** Text that a record lacks is empty. */
+export interface Heading extends Record<Colour, string> {
+  event: string;
+  date: string;
+  result: string;
+  /** All of the record, for the library to read back. */
+  record: string;
+}
+
+export interface GoodEntry extends Heading {
+  start: string | null;
+  /** With spaces between them. */
+  moves: string;
+}
+
+export type Entry = GoodEntry | { problem: string };
+
+/** Each kind of request, with the news that it gives. */
+interface Requests {
+  replay: [{ game: Game }, [Position, ...Position[]]];
+  write: [{ game: Game; record: string; format: Format }, string];
+  read: [Record<string, never>, Entry[]];
+  analyse: [{ position: string; settings: Settings; limit: Limit }, Report | Effort];
+  choose: [{ position: string; settings: Settings }, Move];
+  review: [
+    { game: Game; record: string; settings: Settings },
+    { judgement: Judgement; tallies: Record<Colour, Tally> },
+  ];
+}
+
+export type Kind = keyof Requests;
+export type Request<K extends Kind> = Requests[K][0];
+export type News<K extends Kind> = Requests[K][1];
+export type Answer<K extends Kind> = { news: News<K> } | { error: string };
+
+/** From the page to a helper. Without `input` it only ends the work before it. */
+export interface Order {
+  id: number;
+  module: WebAssembly.Module;
+  input?: Blob;
+}
+
+/** From a helper. After a crash it is of no more use. */
+export type Reply<K extends Kind> = { id: number } & (
+  | Answer<K>
+  | { done: true }
+  | { crash: string }
+);

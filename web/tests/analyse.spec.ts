@@ -1,0 +1,107 @@
+import { expect } from "@playwright/test";
+import {
+  button,
+  ENDGAME,
+  line,
+  native,
+  notices,
+  openText,
+  play,
+  square,
+  standing,
+  test,
+  withoutJspi,
+} from "./site";
+
+const SCORED = /legal move, [+−]?\d+\.\d/;
+
+test("moves, scores and variations outlive a reload @phone", async ({ app }) => {
+  await play(app, "f5 d6 c3 d3 c4");
+  await expect(standing(app)).toHaveText("Black played c4. White to move. Black 6, White 3.");
+  await expect(app.locator(".standing")).toHaveText("Tiger");
+  const [{ moves }] = native("analyze", "f5d6c3d3c4", "--depth", "1", "--multipv", "all");
+  for (const { move } of moves) await expect(square(app, move)).toHaveAccessibleName(SCORED);
+  await expect(app.locator(".mark")).toHaveCount(moves.length);
+  await expect(app.getByText(/90% within \S+ to \S+/)).toBeVisible();
+  await expect(app.getByLabel("Chances")).toHaveText(/Black wins \d+%Draw \d+%White wins \d+%/);
+
+  await button(app, "Back").click();
+  await button(app, "Back").click();
+  await play(app, "f4 f6");
+  await app.reload();
+  await expect(line(app, "Main line")).toHaveCount(5);
+  await expect(line(app, "Variation 1")).toHaveText(["4 f4", "5 f6"]);
+  await expect(standing(app)).toContainText("Black played f6");
+
+  await button(app, "Make this the main line").click();
+  await expect(line(app, "Variation 1")).toHaveText(["4 d3", "5 c4"]);
+  await button(app, "Delete this variation").click();
+  await expect(line(app, "Variation 1")).toHaveCount(0);
+  await button(app, "Undo").click();
+  await expect(line(app, "Variation 1")).toHaveCount(2);
+
+  await expect(app.getByText(/^Best is/)).toBeAttached();
+  await line(app, "Best line").nth(1).click();
+  await expect(line(app, "Main line")).toHaveCount(7);
+});
+
+test("an ending is solved, and its passes are made", async ({ app }) => {
+  await openText(app, ENDGAME);
+  await expect(square(app, "b7")).toHaveAccessibleName("b7, legal move, 0, best");
+  await expect(square(app, "c7")).toHaveAccessibleName("c7, legal move, −22");
+  await expect(app.getByLabel("Chances")).toContainText("Draw 100%");
+
+  await openText(app, "OOOXXXXOOOOOOOOOOOOOOXOXOOOOXOXXOOOOXX-XOOOOOXX-OOXXXOXXOOOOOOOO X");
+  await button(app, "Pass").click();
+  await play(app, "g5");
+  await expect(standing(app)).toContainText("White played g5.");
+  await openText(app, "d3c3b3d2e1d6d7e3f4");
+  await expect(standing(app)).toContainText("Black wins 13–0");
+});
+
+test("each setting gets a row, and pruning saves nodes @phone", async ({ app }) => {
+  await play(app, "f5 d6");
+  const nodes = async (percent) => {
+    await app.getByLabel("Confidence").fill(percent);
+    const row = app.getByRole("row", { name: `${percent}% · depth 10` }).getByRole("cell");
+    await expect(row.first()).toHaveText("10");
+    const text = await row.nth(1).textContent();
+    return Number.parseFloat(text) * ({ K: 1e3, M: 1e6 }[text.at(-1)] ?? 1);
+  };
+  expect(await nodes("60")).toBeLessThan((await nodes("100")) / 2);
+
+  await app.getByLabel("Method").selectOption("MCTS, playouts");
+  await expect(square(app, "c3")).toHaveAccessibleName(/\d+%/);
+  await expect(app.getByRole("row", { name: "MCTS, playouts" })).toBeVisible();
+  await expect(app.getByRole("row", { name: "60% · depth 10" })).toBeVisible();
+});
+
+test("a position is set up by hand @phone", async ({ app }) => {
+  await button(app, "Set up").click();
+  await button(app, "Clear").click();
+  await play(app, "b1");
+  await button(app, "Use this position").click();
+  await expect(notices(app)).toContainText("Neither side has a move");
+  await button(app, "Dismiss").click();
+
+  await app.reload();
+  await app.getByRole("group", { name: "Put on the board" }).getByLabel("White").check();
+  await play(app, "a1");
+  await app.getByRole("group", { name: "To move" }).getByLabel("White").check();
+  await button(app, "Use this position").click();
+  await expect(square(app, "c1")).toHaveAccessibleName(/^c1, legal move, \+64/);
+});
+
+for (const [browser, prepare] of Object.entries({ with: () => {}, without: withoutJspi })) {
+  test(`a move ends an endless search, ${browser} JSPI`, async ({ page, site }) => {
+    let workers = 0;
+    page.on("worker", () => workers++);
+    await prepare(page);
+    await page.goto(site);
+    await page.getByLabel("Limit").selectOption("No limit");
+    await expect(square(page, "f5")).toHaveAccessibleName(SCORED);
+    await play(page, "f5");
+    await expect(square(page, "d6")).toHaveAccessibleName(SCORED);
+    expect(workers > 1).toBe(browser === "without");
+  });
+}
