@@ -6,19 +6,18 @@ WINDOWS=x86_64-pc-windows-gnu
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 
 check_for_macos() {
-    cross aarch64-apple-darwin clippy --locked --all-targets -- -D warnings
+    cross aarch64-apple-darwin clippy --locked -- -D warnings
 }
 
-build_for_arm() {
+# The program has no code of its own for this CPU, and the check for macOS covers it.
+library_tests_for_arm() {
     need arm
-    cross $ARM build --locked
-    probe $ARM test --test kernels --no-run
+    cross $ARM test --locked --no-default-features --lib "$@"
 }
 
-# Its searches are so small that optimising would cost more than it saves.
 build_for_windows() {
     need windows
-    cross $WINDOWS build --locked --config profile.dev.opt-level=0
+    cross $WINDOWS build --locked
 }
 
 # sanitized TARGET COMMAND ARGUMENT...: cargo with ThreadSanitizer. The standard library must be
@@ -31,10 +30,20 @@ sanitized_library_tests() {
     sanitized "$(rustc --print host-tuple)" test --locked --no-default-features --lib "$@"
 }
 
+# each_test_named RUNNER PART...: runs the tests with those parts in their names. Each must be in one.
+each_test_named() {
+    local names part
+    names=$("$1" -- --list)
+    for part in "${@:2}"; do
+        [[ $names == *"$part"* ]] || fail "no test has '$part' in its name"
+    done
+    "$1" -- "${@:2}"
+}
+
 build_ahead() {
     web/engine/cargo.sh test --test kernels --no-run
     check_for_macos
-    build_for_arm
+    library_tests_for_arm --no-run
     build_for_windows
     sanitized_library_tests --no-run
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The program and its tests type-check for macOS. Linking them would take Apple's tools.
+# The program type-checks for macOS. Linking it would take Apple's tools.
 # shellcheck source=.ci/common.sh
 source "$(dirname "$0")/common.sh"
 

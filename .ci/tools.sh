@@ -92,9 +92,3 @@ cheaply() {
     cargo "$2" --quiet --target "$1" --target-dir "$built/cross" \
         --config 'profile.dev.package."*".opt-level=0' --config profile.dev.debug-assertions=false "${@:3}"
 }
-
-# probe TARGET COMMAND ARGUMENT...: the same for the crate in .ci/probe, with our locked versions.
-probe() {
-    cp Cargo.lock .ci/probe/
-    "${builder:-cross}" "$1" "$2" --manifest-path .ci/probe/Cargo.toml "${@:3}"
-}

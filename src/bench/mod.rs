@@ -56,3 +56,25 @@ pub fn parts() -> [(&'static str, Vec<Position>, Limits); 3] {
         ("exact endgames", endgames(SOLVE_EMPTIES).take(POSITIONS).collect(), Limits::solve()),
     ]
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{Engine, Options};
+    use crate::kernel::KernelChoice;
+
+    /// As `outflank bench`, for a CPU that is emulated and not worth building the program for.
+    #[test]
+    fn the_fastest_kernel_counts_the_nodes_of_the_signature() {
+        let mut engine = Engine::new(Options { hash_mb: HASH_MB, ..Options::default() }).unwrap();
+        assert_eq!(engine.kernel().name() == KernelChoice::Neon, cfg!(target_arch = "aarch64"));
+        let mut nodes = 0;
+        for (_, positions, limits) in parts() {
+            for position in positions {
+                engine.new_game();
+                nodes += engine.search(position, limits).nodes;
+            }
+        }
+        assert_eq!(nodes.to_string(), include_str!("../../tests/tools/signature.txt").trim());
+    }
+}
