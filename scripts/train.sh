@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# From no weights to embedded weights: generations of self-play, fitting and calibration, then a
-# match against the weights that are embedded now. They are replaced only if the new ones win.
+# The recipe of the embedded weights: generations of self-play, fitting and calibration. A match
+# against the weights that are embedded now follows, and they are replaced only if the new ones win.
 #
 # Usage: scripts/train.sh FOLDER
 # FOLDER keeps the games and each generation's weights; the same command goes on after a stop.
 #
 # Environment:
+#   FROM      `release-1` goes on from its weights, and `nothing` learns all anew [default: release-1]
 #   SCALE     percent of the usual number of games and of positions to calibrate on [default: 100]
 #   JOBS      self-play processes [default: one for each core]
 #   OUTFLANK  the program [default: a fresh release build]
@@ -13,28 +14,35 @@
 set -euo pipefail
 
 # Each line is a generation: thousands of games, the depth of their labels, the empty squares from
-# which there are labels, the fit's hindsight, and how many of the latest generations' games are
-# fitted to. Knowledge spreads back from the end of the game, so the first generations label only
-# its last part, and trust results more than their own searches. Later ones do so again, because
-# short games are the cheapest way to more results, and those limit the evaluation there.
-readonly GENERATIONS=(
-    "100 2 20 100 1"
-    "100 3 32 95 2"
-    "100 3 46 95 2"
-    "300 4 60 90 2"
-    "3000 2 20 80 2"
-    "1000 3 32 80 3"
-    "6000 2 20 80 4"
-    "400 4 60 80 4"
+# which labels are exact and from which there are any, how many of the latest generations' games are
+# fitted to, and the fit's hindsight, pace and passes.
+#
+# A slow pace keeps what release 1 learned from a hundred times as many games.
+readonly FROM_RELEASE_1=(
+    "150 4 12 60 1 80 12 1"
 )
-readonly EXACT_FROM=10
+readonly RELEASE_1=e38af4c
+# Knowledge spreads back from the end of the game, so the first generations label only its last
+# part, and trust results more than their own searches. Later ones do so again, because short games
+# are the cheapest way to more results, and those limit the evaluation there.
+readonly FROM_NOTHING=(
+    "100 2 10 20 1 100 100 2"
+    "100 3 10 32 2 95 100 2"
+    "100 3 10 46 2 95 100 2"
+    "300 4 10 60 2 90 100 2"
+    "3000 2 10 20 2 80 100 2"
+    "1000 3 10 32 3 80 100 2"
+    "6000 2 10 20 4 80 100 2"
+    "400 4 10 60 4 80 100 2"
+)
+readonly FIRST_SEED=101
 readonly QUICK_POSITIONS=80
-readonly FINAL_POSITIONS=2400
+readonly FINAL_POSITIONS=600
 readonly MATCH_GAMES=1000
 readonly MATCH_NODES=20000
 
 if [[ $# -ne 1 || $1 == -* ]]; then
-    sed -n '2,12s/^# \{0,1\}//p' "$0" >&2
+    sed -n '2,13s/^# \{0,1\}//p' "$0" >&2
     exit 2
 fi
 root=$(dirname "$(dirname "$(realpath "$0")")")
@@ -75,22 +83,36 @@ play() {
     rm "${shards[@]}"
 }
 
-make weights-0.bin init
+case ${FROM:=release-1} in
+release-1)
+    generations=("${FROM_RELEASE_1[@]}")
+    [[ -s weights-0.bin ]] || git -C "$root" show "$RELEASE_1:src/eval/weights.bin" >weights-0.bin
+    ;;
+nothing)
+    generations=("${FROM_NOTHING[@]}")
+    make weights-0.bin init
+    ;;
+*)
+    echo "FROM must be release-1 or nothing" >&2
+    exit 2
+    ;;
+esac
 files=()
-for number in $(seq ${#GENERATIONS[@]}); do
-    read -r thousands depth label_from hindsight kept <<<"${GENERATIONS[number - 1]}"
-    echo "== generation $number of ${#GENERATIONS[@]}"
+for number in $(seq ${#generations[@]}); do
+    read -r thousands depth exact label_from kept hindsight pace passes <<<"${generations[number - 1]}"
+    echo "== generation $number of ${#generations[@]}"
     teacher=weights-$((number - 1)).bin
     files+=("games-$number.bin")
-    play "${files[-1]}" --weights "$teacher" --seed "$number" \
+    play "${files[-1]}" --weights "$teacher" --seed $((FIRST_SEED + number - 1)) \
         --games "$(scaled $((1000 * thousands)) 100)" \
-        --depth "$depth" --exact "$EXACT_FROM" --label-from "$label_from"
+        --depth "$depth" --exact "$exact" --label-from "$label_from"
 
     # Blank weights are no place to start from: their gradients are all zero.
     start=()
-    ((number == 1)) || start=(--weights "$teacher")
-    make "fitted-$number.bin" fit "${files[@]: -kept}" "${start[@]}" --hindsight "$hindsight"
-    positions=$((number == ${#GENERATIONS[@]} ? FINAL_POSITIONS : QUICK_POSITIONS))
+    [[ $FROM == nothing && $number == 1 ]] || start=(--weights "$teacher")
+    make "fitted-$number.bin" fit "${files[@]: -kept}" "${start[@]}" \
+        --hindsight "$hindsight" --pace "$pace" --epochs "$passes"
+    positions=$((number == ${#generations[@]} ? FINAL_POSITIONS : QUICK_POSITIONS))
     make "weights-$number.bin" calibrate "${files[-1]}" --weights "fitted-$number.bin" \
         --positions "$(scaled $positions 8)"
 done

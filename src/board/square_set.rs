@@ -40,10 +40,16 @@ impl SquareSet {
     /// The squares of the set that touch no other.
     #[inline(always)]
     pub(crate) const fn lonely(self) -> Self {
+        Self(self.0 & !self.neighbours().0)
+    }
+
+    /// The squares that touch one of the set.
+    #[inline(always)]
+    pub(crate) const fn neighbours(self) -> Self {
         const NOT_A: u64 = 0xfefe_fefe_fefe_fefe;
         let beside = (self.0 << 1) & NOT_A | (self.0 & NOT_A) >> 1;
         let wide = self.0 | beside;
-        Self(self.0 & !(beside | wide << 8 | wide >> 8))
+        Self(beside | wide << 8 | wide >> 8)
     }
 }
 

@@ -66,7 +66,7 @@ impl Task {
         if depth == TO_THE_END {
             limits.endgame_confidence(confidence)
         } else {
-            limits.confidence(confidence)
+            limits.confidence(confidence).in_haste()
         }
     }
 }

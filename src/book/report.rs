@@ -7,6 +7,7 @@ use super::lookup::BookMove;
 use crate::board::{Game, Position};
 use crate::eval::Weights;
 use crate::eval::accuracy::Circumstances;
+use crate::eval::margins::Manner;
 use crate::kernel::Portable;
 use crate::score::Estimate;
 use crate::search::{Line, Report};
@@ -27,6 +28,7 @@ impl Book {
             empties: position.empties(),
             depth,
             confidence,
+            manner: Manner::Hasty,
             doubts: [&moves[..1], &moves].map(doubt_after),
             unrest: USUAL_UNREST,
         };

@@ -301,6 +301,7 @@ impl Engine {
             confidence: limits.confidence.unwrap_or(scheduled),
             endgame_confidence: limits.endgame_confidence.or(options.endgame_confidence),
             move_overhead: options.move_overhead,
+            speed: self.memory.speed,
             unpruned_empties: self.weights.calibration.margins.unpruned_empties(),
         }
     }

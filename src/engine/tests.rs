@@ -278,3 +278,31 @@ fn priors_beat_plain_uct_with_as_many_simulations() {
     // Between equals the lead's standard deviation is the root of the number of games.
     assert!(lead > 2 * GAMES.isqrt(), "{lead}");
 }
+
+#[test]
+fn ranges_hold_the_exact_score_nine_times_in_ten_and_narrow_ones_err_less() {
+    let mut engine = engine("");
+    let mut results = Vec::new();
+    for position in random_positions(11, 14).take(300) {
+        engine.new_game();
+        let report = engine.search(position, Limits::default().depth(4));
+        let (range, truth) = (report.range(), solve(&mut engine, position));
+        let holds = range.contains(&truth.result_at_most().0);
+        results.push((range.end() - range.start(), holds, (truth - report.score().value).0.abs()));
+    }
+    let held = results.iter().filter(|(_, holds, _)| *holds).count();
+    assert!((240..=291).contains(&held), "{held} of 300");
+    results.sort_by_key(|(width, ..)| *width);
+    let [narrow, wide] = [&results[..100], &results[200..]]
+        .map(|third| third.iter().map(|(.., error)| error).sum::<i32>());
+    assert!(4 * narrow < 3 * wide, "{narrow} {wide}");
+}
+
+#[test]
+fn a_search_that_is_not_held_to_a_depth_prunes_more() {
+    let nodes = |limits: Limits| -> u64 {
+        random_positions(12, 30).take(10).map(|it| engine("").search(it, limits).nodes).sum()
+    };
+    let depth = Limits::default().depth(8);
+    assert!(2 * nodes(depth.in_haste()) < nodes(depth));
+}

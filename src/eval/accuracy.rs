@@ -7,6 +7,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::doubt::Doubt;
+use super::margins::Manner;
 use crate::score::{Confidence, Estimate};
 
 /// The spread is recorded at these numbers of empty squares. It runs straight between them, and
@@ -19,6 +20,9 @@ const STAGES: usize = 6;
 pub(crate) const SIGNS: usize = STAGES + 5;
 /// The place of the share of the game that the search did not see.
 pub(crate) const UNSEEN: usize = STAGES;
+
+/// The part of its risk that a careful search runs.
+const CAREFUL_RISK: f64 = 0.25;
 
 /// A weight of 1 is stored as this.
 pub(crate) const WEIGHT_UNIT: f64 = 1000.0;
@@ -34,6 +38,7 @@ pub(crate) struct Circumstances {
     /// At most `empties`.
     pub depth: u32,
     pub confidence: Confidence,
+    pub manner: Manner,
     /// After the first move of the line, and at its end.
     pub doubts: [Doubt; 2],
     /// How far the score has lately moved from one step to the next.
@@ -59,7 +64,8 @@ impl Circumstances {
             // All of a solve's error comes from pruning, so it vanishes with the risk.
             (0.0, risk.ln())
         } else {
-            (unseen(self.empties, self.depth), risk)
+            let share = if self.manner == Manner::Careful { CAREFUL_RISK } else { 1.0 };
+            (unseen(self.empties, self.depth), share * risk)
         };
         let [first, last] = self.doubts.map(|doubt| doubt.multiple().ln());
         signs[UNSEEN..].copy_from_slice(&[
@@ -86,8 +92,8 @@ pub(crate) struct Accuracy(pub [[i16; SIGNS]; 2]);
 impl Accuracy {
     /// For weights that were not measured, and where a measurement starts from.
     pub(crate) const GUESS: Self = Self([
-        [600, 900, 900, 700, 500, 300, 700, 0, 0, 0, 200],
-        [-900, -800, -700, -600, -600, -500, 0, 250, 0, 0, 200],
+        [700, 700, 800, 500, 200, 0, 800, 400, 250, 300, 300],
+        [-400, -300, -200, -100, 0, 100, 0, 250, 100, 100, 200],
     ]);
 
     pub(crate) fn spread(&self, circumstances: &Circumstances) -> Spread {

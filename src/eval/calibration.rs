@@ -61,11 +61,35 @@ impl Calibration {
             for (searched, &[depth, bias, spread, clearance]) in probes.iter().enumerate() {
                 let above = i16::try_from(clearance).unwrap_or(i16::MAX);
                 let extra = if searched == empties { 0 } else { VERSION_2_LOW_CLEARANCE };
-                let clearances = [above.saturating_add(extra), above];
+                let clearances = [[above.saturating_add(extra), above]; 2];
                 new.margins.probes[empties][searched] =
                     Probe { depth, bias: bias.cast_signed(), spread, clearances, sensitivity: 0 };
             }
         }
         new
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::eval::doubt::Doubt;
+    use crate::eval::margins::Manner;
+    use crate::score::{Confidence, Estimate};
+
+    #[test]
+    fn margins_of_version_2_hold_for_every_doubt_and_manner() {
+        let mut old = Version2::zeroed();
+        old.probes[30][7] = [2, (-20_i16).cast_unsigned(), 200, 100];
+        old.multiples = [[1536; KNOTS.len()]; 2];
+        let new = Calibration::decode_version_2(bytemuck::bytes_of(&old));
+        assert_eq!(new.margins.probe_confidence(), Confidence::CERTAIN);
+        for (manner, doubt) in [(Manner::Careful, Doubt::LEAST), (Manner::Hasty, Doubt(200))] {
+            let forecaster = new.margins.at(Confidence::DEFAULT, manner);
+            assert!(forecaster.probe(30, 6).is_none());
+            let forecast = forecaster.forecast(forecaster.probe(30, 7).unwrap(), doubt, false);
+            assert_eq!((forecast.shallow_depth, forecast.low.0, forecast.high.0), (2, -320, 280));
+            assert_eq!(forecast.clearances, [Estimate(500), Estimate(100)]);
+        }
     }
 }

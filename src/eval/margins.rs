@@ -29,6 +29,16 @@ pub(crate) struct Margins {
     pub probe_risk: u16,
 }
 
+/// How readily a search tries a cut. The margins, and so the confidence, are the same either way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Manner {
+    /// At a fixed depth, saved time buys nothing. A cut needs the static evaluation to agree with
+    /// room to spare, and nodes of depth 1 are not cut.
+    Careful,
+    /// Whatever is saved goes into more depth, which gains more than the wrong cuts lose.
+    Hasty,
+}
+
 /// The shallow search that stands in for one deep one.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -38,9 +48,9 @@ pub(crate) struct Probe {
     pub bias: i16,
     /// The mean size of the error at the usual doubt, likewise. Zero where ProbCut is not tried.
     pub spread: u16,
-    /// By how much the static evaluation must pass the margin for a probe, likewise: for a cut
-    /// below alpha, and for one above beta.
-    pub clearances: [i16; 2],
+    /// By how much the static evaluation must pass the margin for a probe, likewise. For each
+    /// [`Manner`]: for a cut below alpha, and for one above beta.
+    pub clearances: [[i16; 2]; 2],
     /// How much of a change in doubt the spread and the clearances follow, in [`MULTIPLE_UNIT`]s.
     pub sensitivity: u16,
 }
@@ -62,17 +72,16 @@ pub(crate) struct Forecast {
     /// The deep score is expected from the shallow one plus `low` to the shallow one plus `high`.
     pub low: Estimate,
     pub high: Estimate,
-    /// As in [`Probe`].
+    /// For a cut below alpha, and for one above beta.
     pub clearances: [Estimate; 2],
 }
 
-/// The margins at one confidence, and at that of the probes.
+/// The margins at one confidence.
 #[derive(Clone, Copy)]
 pub(crate) struct Forecaster<'a> {
     margins: &'a Margins,
-    pub probe_confidence: Confidence,
-    /// For the search's own nodes and for those in probes, each as in [`Margins::multiples`].
-    multiples: [[i32; 2]; 2],
+    multiples: [i32; 2],
+    pub manner: Manner,
 }
 
 impl Margins {
@@ -85,19 +94,14 @@ impl Margins {
         Confidence(Confidence::CERTAIN.0.saturating_sub(self.probe_risk).max(KNOTS[0]))
     }
 
-    pub(crate) fn at(&self, confidence: Confidence) -> Forecaster<'_> {
-        let probe_confidence = self.probe_confidence();
-        let multiples = [confidence, probe_confidence].map(|it| self.multiples_at(it));
-        Forecaster { margins: self, probe_confidence, multiples }
-    }
-
-    fn multiples_at(&self, Confidence(wanted): Confidence) -> [i32; 2] {
+    pub(crate) fn at(&self, Confidence(wanted): Confidence, manner: Manner) -> Forecaster<'_> {
         let above = KNOTS.partition_point(|&knot| knot < wanted).max(1);
         let (past, span) = (wanted - KNOTS[above - 1], KNOTS[above] - KNOTS[above - 1]);
-        self.multiples.map(|multiples| {
+        let multiples = self.multiples.map(|multiples| {
             let (low, high) = (i32::from(multiples[above - 1]), i32::from(multiples[above]));
             low + (high - low) * i32::from(past) / i32::from(span)
-        })
+        });
+        Forecaster { margins: self, multiples, manner }
     }
 }
 
@@ -106,26 +110,19 @@ impl Forecaster<'_> {
     #[inline(always)]
     pub(crate) fn probe(&self, empties: u32, depth: u32) -> Option<Probe> {
         let probe = self.margins.probes[empties as usize][depth as usize];
-        (probe.spread > 0 && u32::from(probe.depth) < depth).then_some(probe)
+        let is_tried = probe.spread > 0 && (depth > 1 || self.manner == Manner::Hasty);
+        (is_tried && u32::from(probe.depth) < depth).then_some(probe)
     }
 
-    /// `confidence` is this forecaster's own, or that of the probes.
     #[inline(always)]
-    pub(crate) fn forecast(
-        &self,
-        probe: Probe,
-        doubt: Doubt,
-        confidence: Confidence,
-        is_solve: bool,
-    ) -> Forecast {
-        let in_probe = confidence == self.probe_confidence;
-        let multiple = self.multiples[usize::from(in_probe)][usize::from(is_solve)];
+    pub(crate) fn forecast(&self, probe: Probe, doubt: Doubt, is_solve: bool) -> Forecast {
+        let multiple = self.multiples[usize::from(is_solve)];
         let times = |size: i32, multiple: i32| {
             ((i64::from(size) * i64::from(multiple)) >> MULTIPLE_UNIT.ilog2()) as i32
         };
         let scale = probe.scale(doubt);
         let margin = times(times(probe.spread.into(), scale), multiple);
-        let [below, above] = probe.clearances;
+        let [below, above] = probe.clearances[self.manner as usize];
         Forecast {
             shallow_depth: probe.depth.into(),
             low: Estimate(i32::from(probe.bias) - margin),

@@ -174,11 +174,9 @@ mod tests {
     const FILE: &[u8] = include_bytes!("weights.bin");
 
     #[test]
-    fn the_embedded_file_is_small_and_loses_nothing_when_written_again() {
-        const ROW_BYTES: usize = 5_000_000;
-        let written = Weights::embedded().encode();
-        assert!(written.len() < 8_000_000 && written.ends_with(&FILE[FILE.len() - ROW_BYTES..]));
-        assert!(Weights::from_bytes(&written).unwrap().encode() == written);
+    fn the_embedded_file_is_small_and_is_written_back_unchanged() {
+        assert!(FILE.len() < 8_000_000);
+        assert!(Weights::embedded().encode() == FILE);
     }
 
     #[test]
@@ -188,7 +186,7 @@ mod tests {
         for (bytes, cause) in [
             (Vec::new(), "not an Outflank weights file"),
             (flipped(0), "not an Outflank weights file"),
-            (flipped(9), "format version 51"),
+            (flipped(8), "format version 1"),
             (flipped(FILE.len() / 2), "checksum"),
             (FILE[..10].to_vec(), "cut short"),
             (FILE[..FILE.len() - 1].to_vec(), "wrong length"),

@@ -118,7 +118,7 @@ impl MctsSearch<'_, '_> {
             },
         );
         self.monitor.check_in(left.min(BATCH));
-        left > BATCH && self.monitor.has_time_for_more()
+        left > BATCH && self.monitor.has_time_for_more(1.0)
     }
 
     fn budget(&self) -> u64 {

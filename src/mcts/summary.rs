@@ -8,6 +8,7 @@ use super::tree::Tree;
 use crate::board::Board;
 use crate::eval::Weights;
 use crate::eval::accuracy::{Circumstances, Spread};
+use crate::eval::margins::Manner;
 use crate::kernel::Portable;
 use crate::score::{Confidence, Discs, Estimate, Score};
 use crate::search::{Line, Samples};
@@ -40,6 +41,7 @@ fn trust(root: Board, node: &Node, weights: &Weights) -> (Spread, Circumstances)
         empties: root.empties().len(),
         depth: 0,
         confidence: Confidence::CERTAIN,
+        manner: Manner::Careful,
         doubts: [after.doubt; 2],
         unrest: Estimate::discs(1),
     };

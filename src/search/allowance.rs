@@ -2,15 +2,16 @@
 
 use std::time::Duration;
 
+use super::speed::Speed;
 use crate::clock::Clock;
 
-/// An exact solve takes about `SOLVE_SECONDS_AT_20 * SOLVE_GROWTH^(empties - 20)` on one core.
-const SOLVE_SECONDS_AT_20: f64 = 0.06;
-const SOLVE_GROWTH: f64 = 2.2;
 /// The share of the clock that is set aside for the first exact solve. Later moves are nearly free.
 const SOLVE_SHARE: f64 = 0.1;
 /// Spare moves in the plan, so that some time is left whatever happens.
 const SPARE_MOVES: f64 = 2.0;
+/// Time saves fewer discs in the opening. Up to the first number of empty squares a move weighs 1,
+/// and from there its weight falls in a straight line to this at the start of the game.
+const OPENING_WEIGHT: (u32, f64) = (34, 0.45);
 /// A new step starts only within this part of the move's share, since it will about double the time.
 const START_WITHIN: f64 = 0.65;
 /// A step that has begun may run to this multiple of the share, and this part of the clock.
@@ -23,7 +24,7 @@ const MOVE_TIME_PER_MARGIN: u32 = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Allowance {
-    /// After this no new step starts.
+    /// After this no new step starts, at the usual urgency.
     pub soft: Duration,
     /// At this the search is cut off.
     pub hard: Duration,
@@ -39,20 +40,27 @@ impl Allowance {
 
 impl Clock {
     /// Spreads the time over the mover's turns until the game can be solved.
-    pub(super) fn allowance(self, empties: u32, overhead: Duration) -> Allowance {
+    pub(super) fn allowance(self, empties: u32, overhead: Duration, speed: Speed) -> Allowance {
         const LONGEST: Duration = Duration::from_secs(1 << 30);
         let available = self.remaining.saturating_sub(overhead).min(LONGEST).as_secs_f64();
-        let solvable = 20.0 + (SOLVE_SHARE * available / SOLVE_SECONDS_AT_20).log(SOLVE_GROWTH);
-        let until_solved = ((f64::from(empties) - solvable.max(0.0)) / 2.0).max(0.0);
+        let solvable = speed.solvable_empties(SOLVE_SHARE * available);
+        let until_solved = ((f64::from(empties) - solvable) / 2.0).max(0.0);
         let until_refill = self.moves_to_go.map_or(f64::INFINITY, |moves| moves.max(1).into());
         let turns = (until_solved + SPARE_MOVES).min(until_refill);
+        let coming = (0..turns.ceil() as u32).map(|turn| weight(empties.saturating_sub(2 * turn)));
+        let part = weight(empties) / (coming.sum::<f64>() / turns.ceil()) / turns;
 
-        let share = available / turns + self.increment.as_secs_f64() * (1.0 - 1.0 / turns);
+        let share = available * part + self.increment.as_secs_f64() * (1.0 - 1.0 / turns);
         let bite = if until_refill <= 1.0 { LAST_BITE } else { LARGEST_BITE };
         let hard = (OVERRUN * share).min(bite * available);
         let soft = (START_WITHIN * share).min(hard);
         Allowance { soft: Duration::from_secs_f64(soft), hard: Duration::from_secs_f64(hard) }
     }
+}
+
+fn weight(empties: u32) -> f64 {
+    let (from, least) = OPENING_WEIGHT;
+    1.0 - (1.0 - least) * f64::from(empties.saturating_sub(from)) / f64::from(60 - from)
 }
 
 #[cfg(test)]
@@ -69,7 +77,7 @@ mod tests {
                 (1..=64).zip([None, Some(0), Some(1), Some(9)].into_iter().cycle())
             {
                 let allowance = Clock { moves_to_go, ..Clock::new(remaining, increment) }
-                    .allowance(empties, OVERHEAD);
+                    .allowance(empties, OVERHEAD, Speed::guessed(1));
                 assert!(allowance.soft <= allowance.hard);
                 assert!(allowance.hard <= remaining.saturating_sub(OVERHEAD));
             }
@@ -80,7 +88,8 @@ mod tests {
     fn time_is_left_for_the_solve() {
         let mut clock = Clock { remaining: Duration::from_secs(60), ..Clock::default() };
         for empties in (26..=60).rev().step_by(2) {
-            clock.remaining -= clock.allowance(empties, OVERHEAD).soft.div_f64(START_WITHIN);
+            clock.remaining -=
+                clock.allowance(empties, OVERHEAD, Speed::guessed(1)).soft.div_f64(START_WITHIN);
         }
         assert!((4..20).contains(&clock.remaining.as_secs()), "{clock:?}");
     }

@@ -25,7 +25,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
     pub(super) fn search(&mut self, node: Node) -> Result<Estimate, Aborted> {
         match node.effort.depth {
             0 => Ok(self.evaluator.evaluate(node.board)),
-            1 => Ok(self.search_frontier(node.board, node.window)),
+            1 => Ok(self.search_frontier(&node)),
             _ if self.suits_solver(&node) => {
                 let threshold = Threshold::above(node.window.alpha.result_at_most());
                 Ok(self.solver.test(node.board, threshold).into())

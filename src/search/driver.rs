@@ -8,6 +8,7 @@ use super::root::RootMove;
 use super::split::is_worth_splitting;
 use super::team::Team;
 use super::trial::TrialLog;
+use super::urgency::Urgency;
 use super::worker::{Shared, ThreadCaches, Worker};
 use crate::board::{Move, Position};
 use crate::eval::Weights;
@@ -38,7 +39,7 @@ impl KernelTask for Search<'_, '_> {
             position,
             moves,
             lines,
-            memory: Memory { table, caches },
+            memory: Memory { table, caches, speed },
             weights,
             monitor,
             trials,
@@ -58,6 +59,7 @@ impl KernelTask for Search<'_, '_> {
                 start_helpers(scope, kernel, shared, std::mem::take(&mut spare_caches));
             })
         });
+        speed.observe(position.empties(), monitor.nodes(), monitor.elapsed());
         Report { nodes: monitor.nodes(), elapsed: monitor.elapsed(), ..report }
     }
 }
@@ -71,7 +73,7 @@ fn deepen<K: Kernel>(
 ) -> Report {
     let monitor = worker.shared.monitor;
     let mut moves = RootMove::all(position, choices);
-    let mut finished: Option<Report> = None;
+    let (mut finished, mut urgency) = (None::<Report>, Urgency::default());
     let steps = monitor.plan.steps(position.empties());
     for (index, &effort) in steps.iter().enumerate() {
         let is_last = index + 1 == steps.len();
@@ -103,9 +105,10 @@ fn deepen<K: Kernel>(
             nodes,
             elapsed,
         };
+        let urgency = urgency.after(&report, RootMove::contest(&moves));
         monitor.announce(finished.insert(report));
         let is_forced = moves.len() == 1 && effort.depth >= FORCED_MOVE_DEPTH;
-        if !monitor.has_time_for_more() || is_forced && monitor.is_on_the_clock() {
+        if !monitor.has_time_for_more(urgency) || is_forced && monitor.is_on_the_clock() {
             break;
         }
     }

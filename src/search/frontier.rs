@@ -1,5 +1,6 @@
 //! The last move before the evaluation. These nodes are too cheap for the table to pay.
 
+use super::node::Node;
 use super::window::Window;
 use super::worker::Worker;
 use crate::board::Board;
@@ -8,7 +9,18 @@ use crate::score::Estimate;
 
 impl<K: Kernel> Worker<'_, '_, K> {
     /// A search of depth 1.
-    pub(super) fn search_frontier(&mut self, board: Board, window: Window) -> Estimate {
+    #[inline(always)]
+    pub(super) fn search_frontier(&mut self, node: &Node) -> Estimate {
+        self.kernel.accelerate(
+            #[inline(always)]
+            || match self.probcut_by_evaluation(node) {
+                Some(bound) => bound,
+                None => self.try_last_moves(node.board, node.window),
+            },
+        )
+    }
+
+    fn try_last_moves(&mut self, board: Board, window: Window) -> Estimate {
         let kernel = self.kernel;
         kernel.accelerate(
             #[inline(always)]
@@ -19,7 +31,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
                         return board.final_score().into();
                     }
                     self.count_node();
-                    return -self.search_frontier(board.pass(), window.flipped());
+                    return -self.try_last_moves(board.pass(), window.flipped());
                 }
                 let parent = self.evaluator.parent(board);
                 let mut best = Window::FULL.alpha;

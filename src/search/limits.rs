@@ -67,6 +67,11 @@ impl Limits {
         Self { nodes: Some(count), ..self }
     }
 
+    /// Cut as readily as on a clock, for work that can choose its depth by what it costs.
+    pub(crate) fn in_haste(self) -> Self {
+        Self { nodes: self.nodes.or(Some(u64::MAX)), ..self }
+    }
+
     /// Answer within `time`.
     #[must_use]
     pub fn move_time(self, time: Duration) -> Self {

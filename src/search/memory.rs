@@ -2,6 +2,7 @@
 
 use std::io;
 
+use super::speed::Speed;
 use super::worker::ThreadCaches;
 use crate::table::Table;
 
@@ -9,14 +10,22 @@ pub(crate) struct Memory {
     pub(super) table: Table,
     /// One for each thread.
     pub(super) caches: Vec<ThreadCaches>,
+    pub(crate) speed: Speed,
 }
 
 impl Memory {
     pub(crate) fn new(megabytes: usize) -> io::Result<Self> {
-        Ok(Self { table: Table::new(megabytes)?, caches: vec![ThreadCaches::new()] })
+        Ok(Self {
+            table: Table::new(megabytes)?,
+            caches: vec![ThreadCaches::new()],
+            speed: Speed::guessed(1),
+        })
     }
 
     pub(crate) fn set_threads(&mut self, threads: usize) {
+        if threads != self.caches.len() {
+            self.speed = Speed::guessed(threads);
+        }
         self.caches.resize_with(threads, ThreadCaches::new);
     }
 

@@ -8,6 +8,7 @@
 mod control;
 mod level;
 pub(crate) mod outlook;
+mod speed;
 mod window;
 
 mod allowance;
@@ -15,6 +16,7 @@ mod limits;
 mod report;
 
 mod plan;
+mod urgency;
 
 mod monitor;
 

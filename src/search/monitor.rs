@@ -80,9 +80,13 @@ impl<'a> Monitor<'a> {
         self.halted.load(Relaxed)
     }
 
-    /// Whether it is worth starting another step.
-    pub(crate) fn has_time_for_more(&self) -> bool {
-        !self.is_halted() && !self.is_out_of(|time| time.soft)
+    /// Whether it is worth starting another step. On a clock, the move may take `urgency` times its
+    /// usual share.
+    pub(crate) fn has_time_for_more(&self, urgency: f64) -> bool {
+        let limit = |Allowance { soft, .. }| {
+            if self.plan.saves_time { soft.mul_f64(urgency) } else { soft }
+        };
+        !self.is_halted() && !self.is_out_of(limit)
     }
 
     /// Whether it is too late for work that may stall, such as asking the system for memory.

@@ -8,26 +8,30 @@ use super::endgame::{FAR_BEHIND, weighted_mobility};
 use super::node::{Child, Children, Node};
 use super::window::Window;
 use super::worker::{Aborted, Worker};
-use crate::board::SquareSet;
 use crate::board::stability::Stability;
+use crate::board::{Board, SquareSet};
+use crate::eval::margins::Manner;
 use crate::kernel::Kernel;
-use crate::score::Estimate;
-use crate::table::Effort;
+use crate::score::{Confidence, Estimate};
 
-/// Shallower nodes cannot repay an evaluation of every child. They go by replies and history.
+/// Shallower nodes cannot repay an evaluation of every child, unless ProbCut needs it anyway. They go
+/// by replies and history.
 const EVALUATED_ORDER_DEPTH: u32 = 3;
 const SHALLOW_REPLY_COST: i32 = 200;
 
 /// What a doubling of the replies, and so of the proof, costs in hundredths of a disc.
 const MIDGAME_DOUBLING_COST: i32 = 350;
-const SOLVE_DOUBLING_COST: i32 = 1660;
+const SOLVE_DOUBLING_COST: i32 = 1550;
 /// A move that beats beta by less than this may well fail, so what it lacks counts twice.
 const MIDGAME_SAFE_LEAD: Estimate = Estimate::discs(2);
 const SOLVE_SAFE_LEAD: Estimate = Estimate::discs(4);
 
-/// For a mover who has only to escape a wipe-out, one stable disc ends the proof, and is worth this
-/// much. The worth shrinks to nothing for a mover who is not far behind.
-const STABLE_DISC_GAIN: i32 = 800;
+/// In a solve, each empty square beside the mover's discs may become a reply later on.
+const OPENING_COST: i32 = 65;
+/// Stable discs cut a proof short. For a mover who has only to escape a wipe-out, one of them ends it,
+/// and is worth this much more; that part shrinks to nothing for a mover who is not far behind.
+const STABLE_DISC_GAIN: i32 = 80;
+const ESCAPE_GAIN: i32 = 720;
 
 /// From these depths on each child is searched for the sake of ordering, one ply deeper for each
 /// further step.
@@ -55,7 +59,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
             if node.has_stored_children() {
                 self.shared.table.prefetch(board);
             }
-            if node.effort.depth >= EVALUATED_ORDER_DEPTH {
+            if self.evaluates_children(node) {
                 self.evaluator.prefetch(board);
             }
             children.push(Child { board, square, guess: Estimate::ZERO, cost: 0 });
@@ -67,11 +71,10 @@ impl<K: Kernel> Worker<'_, '_, K> {
         if children.len() < 2 {
             return Ok(());
         }
-        let evaluates = node.effort.depth >= EVALUATED_ORDER_DEPTH;
+        let evaluates = self.evaluates_children(node);
         if evaluates {
             self.look_ahead(node, children)?;
         }
-        let stable_disc_gain = stable_disc_gain(node);
         for child in children.iter_mut() {
             let replies = weighted_mobility(child.board.moves(self.kernel));
             child.cost = if evaluates {
@@ -79,13 +82,19 @@ impl<K: Kernel> Worker<'_, '_, K> {
             } else {
                 SHALLOW_REPLY_COST * replies - self.history.merit(node.board, child.square)
             };
-            if stable_disc_gain > 0 {
-                let stable = Stability::get().of_opponent(child.board);
-                child.cost -= stable_disc_gain * stable.len() as i32;
+            if node.is_solve() {
+                child.cost += shape_cost(node, child.board);
             }
         }
         children.sort_unstable_by_key(|child| child.cost << 6 | child.square.index() as i32);
         Ok(())
+    }
+
+    #[inline(always)]
+    fn evaluates_children(&self, node: &Node) -> bool {
+        node.effort.depth >= EVALUATED_ORDER_DEPTH
+            || node.effort.confidence < Confidence::CERTAIN
+                && self.forecaster.manner == Manner::Hasty
     }
 
     #[inline(always)]
@@ -101,9 +110,8 @@ impl<K: Kernel> Worker<'_, '_, K> {
             alpha: (alpha - CLEARLY_GOOD).max(Window::SCORES.alpha),
             beta: (beta + CLEARLY_BAD).min(Window::SCORES.beta),
         };
-        let effort = Effort { depth, confidence: self.forecaster.probe_confidence };
         for child in children {
-            child.guess = self.search(Node { board: child.board, effort, window })?;
+            child.guess = self.search_shallow(child.board, depth, window)?;
         }
         Ok(())
     }
@@ -122,10 +130,13 @@ fn lookahead_depth(node: &Node) -> u32 {
     depth.checked_sub(from).map_or(0, |beyond| 1 + beyond / step)
 }
 
+/// What the discs of a solve's `child` promise for the size of the proof, beyond its next replies.
 #[inline(always)]
-fn stable_disc_gain(node: &Node) -> i32 {
-    let deficit = if node.is_solve() { -node.window.beta } else { Estimate::ZERO };
-    toward_wipe_out(deficit, (-FAR_BEHIND).into(), STABLE_DISC_GAIN)
+fn shape_cost(node: &Node, child: Board) -> i32 {
+    let escape = toward_wipe_out(-node.window.beta, (-FAR_BEHIND).into(), ESCAPE_GAIN);
+    let openings = child.opponent.neighbours() & child.empties();
+    let stable = Stability::get().of_opponent(child);
+    OPENING_COST * openings.len() as i32 - (STABLE_DISC_GAIN + escape) * stable.len() as i32
 }
 
 /// Nothing up to a `lead` of `from`, and then a straight line to `most` at a wipe-out.

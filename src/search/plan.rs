@@ -6,7 +6,9 @@ use super::allowance::Allowance;
 use super::level::Level;
 use super::limits::{Goal, Limits};
 use super::report::Report;
+use super::speed::Speed;
 use super::window::Window;
+use crate::eval::margins::Manner;
 use crate::score::{Confidence, Estimate};
 use crate::table::Effort;
 
@@ -37,6 +39,7 @@ pub(crate) struct Plan {
     /// `endgame_confidence` is.
     pub confidence: Confidence,
     pub endgame_confidence: Confidence,
+    pub manner: Manner,
     pub window: Window,
     pub nodes: Option<u64>,
     pub time: Option<Allowance>,
@@ -55,6 +58,7 @@ pub(crate) struct Preferences {
     pub confidence: Confidence,
     pub endgame_confidence: Option<Confidence>,
     pub move_overhead: Duration,
+    pub speed: Speed,
     /// With this many empty squares or fewer, the weights prune nothing in a solve.
     pub unpruned_empties: u32,
 }
@@ -72,13 +76,18 @@ impl Plan {
         let depth = depth.map_or(empties, |depth| depth.max(1).min(empties));
 
         let fixed = limits.move_time.map(|time| Allowance::within(time, preferences.move_overhead));
-        let planned = limits
-            .clock
-            .map(|clock| clock.without_overtime().allowance(empties, preferences.move_overhead));
+        let planned = limits.clock.map(|clock| {
+            clock.without_overtime().allowance(
+                empties,
+                preferences.move_overhead,
+                preferences.speed,
+            )
+        });
         let time = fixed
             .into_iter()
             .chain(planned)
             .reduce(|a, b| Allowance { soft: a.soft.min(b.soft), hard: a.hard.min(b.hard) });
+        let open_ended = time.is_some() || limits.nodes.is_some() || limits.goal == Goal::Infinite;
         Self {
             depth,
             // Steps before a requested solve only serve to speed it up.
@@ -92,11 +101,12 @@ impl Plan {
             } else {
                 preferences.endgame_confidence.unwrap_or(usual_endgame_confidence)
             },
+            manner: if open_ended || depth == empties { Manner::Hasty } else { Manner::Careful },
             window: limits.window.unwrap_or(Window::FULL),
             nodes: limits.nodes,
             time,
             free_nodes: if empties <= FREE_SOLVE_EMPTIES { u64::MAX } else { FREE_NODES },
-            open_ended: time.is_some() || limits.nodes.is_some() || limits.goal == Goal::Infinite,
+            open_ended,
             saves_time: limits.clock.is_some(),
         }
     }
@@ -147,6 +157,7 @@ mod tests {
             confidence: Confidence::whole(80),
             endgame_confidence: endgame_confidence.map(Confidence::whole),
             move_overhead: Duration::ZERO,
+            speed: Speed::guessed(1),
             unpruned_empties: 0,
         };
         let steps = Plan::new(&limits, preferences, empties).steps(empties);

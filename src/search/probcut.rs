@@ -1,60 +1,99 @@
 //! Multi-ProbCut: a shallow search stands in for a deep one when it lands far outside the window.
+//!
+//! How far depends on the depth, the stage of the game, and the doubt about the position.
 
 use super::node::Node;
 use super::trial::Trial;
 use super::window::Window;
 use super::worker::{Aborted, Worker};
+use crate::board::Board;
 use crate::eval::Assessment;
+use crate::eval::margins::Forecast;
 use crate::kernel::Kernel;
 use crate::score::{Confidence, Estimate};
 use crate::table::Effort;
+
+/// A cut that the static evaluation makes likely enough to try.
+struct Bet {
+    assessment: Assessment,
+    forecast: Forecast,
+    /// Whether the cut would be above beta, and not below alpha.
+    is_high: bool,
+    /// A high cut needs a shallow score above this, and a low cut one that is not.
+    bar: Estimate,
+}
 
 impl<K: Kernel> Worker<'_, '_, K> {
     /// The bound at which `node` is cut, if a shallow search is confident enough of it.
     #[inline(always)]
     pub(super) fn probcut(&mut self, node: &Node) -> Result<Option<Estimate>, Aborted> {
-        if node.effort.confidence == Confidence::CERTAIN || !node.is_null_window() {
-            return Ok(None);
-        }
-        let Some(probe) = self.forecaster.probe(node.board.empties().len(), node.effort.depth)
-        else {
-            return Ok(None);
+        let Some(bet) = self.bet_on(node) else { return Ok(None) };
+        let shallow = match bet.forecast.shallow_depth {
+            0 => bet.assessment.estimate,
+            depth => {
+                let window = Window { alpha: bet.bar, beta: bet.bar + Estimate(1) };
+                self.search_shallow(node.board, depth, window)?
+            }
         };
-        let Assessment { estimate: evaluation, doubt } = self.evaluator.assess(node.board);
-        let forecast =
-            self.forecaster.forecast(probe, doubt, node.effort.confidence, node.is_solve());
+        Ok(self.settle(node, &bet, shallow))
+    }
+
+    /// A search on the side, which prunes in the same way whatever the real one does.
+    #[inline(always)]
+    pub(super) fn search_shallow(
+        &mut self,
+        board: Board,
+        depth: u32,
+        window: Window,
+    ) -> Result<Estimate, Aborted> {
+        let (confidence, forecaster) = self.for_probes;
+        let own = std::mem::replace(&mut self.forecaster, forecaster);
+        let score = self.search(Node { board, effort: Effort { depth, confidence }, window });
+        self.forecaster = own;
+        score
+    }
+
+    /// Like [`probcut`](Self::probcut) for a node of depth 1, whose only shallower search is the evaluation.
+    #[inline(always)]
+    pub(super) fn probcut_by_evaluation(&mut self, node: &Node) -> Option<Estimate> {
+        let bet = self.bet_on(node)?;
+        self.settle(node, &bet, bet.assessment.estimate)
+    }
+
+    #[inline(always)]
+    fn bet_on(&mut self, node: &Node) -> Option<Bet> {
+        let Effort { depth, confidence } = node.effort;
+        if confidence == Confidence::CERTAIN || !node.is_null_window() {
+            return None;
+        }
+        let probe = self.forecaster.probe(node.board.empties().len(), depth)?;
+        let assessment = self.evaluator.assess(node.board);
+        let forecast = self.forecaster.forecast(probe, assessment.doubt, node.is_solve());
+
         // In a solve the line between failing low and high lies midway between two results.
-        let Window { alpha, beta } = node.window;
-        let line = Estimate((alpha.0 + beta.0) >> 1);
+        let line = Estimate((node.window.alpha.0 + node.window.beta.0) >> 1);
         let (cuts_above, cuts_at_most) = (line - forecast.low, line - forecast.high);
-
         let [clear_below, clear_above] = forecast.clearances;
-        let hopes_high = evaluation > cuts_above + clear_above;
-        let hopes_low = evaluation <= cuts_at_most - clear_below;
-        let bar = if hopes_high { cuts_above } else { cuts_at_most };
-        if !hopes_high && !hopes_low || bar.0.abs() >= Estimate::MAX.0 {
-            return Ok(None);
-        }
+        let is_high = assessment.estimate > cuts_above + clear_above;
+        let is_low = assessment.estimate <= cuts_at_most - clear_below;
+        let bar = if is_high { cuts_above } else { cuts_at_most };
+        ((is_high || is_low) && bar.0.abs() < Estimate::MAX.0).then_some(Bet {
+            assessment,
+            forecast,
+            is_high,
+            bar,
+        })
+    }
 
-        let shallow = match forecast.shallow_depth {
-            0 => evaluation,
-            depth => self.search(Node {
-                board: node.board,
-                effort: Effort { depth, confidence: self.forecaster.probe_confidence },
-                window: Window { alpha: bar, beta: bar + Estimate(1) },
-            })?,
-        };
-        let cut = ((shallow > bar) == hopes_high).then_some(if hopes_high { beta } else { alpha });
+    #[inline(always)]
+    fn settle(&self, node: &Node, bet: &Bet, shallow: Estimate) -> Option<Estimate> {
+        let Node { board, effort, window } = *node;
+        let bound = if bet.is_high { window.beta } else { window.alpha };
+        let cut = ((shallow > bet.bar) == bet.is_high).then_some(bound);
         if let Some(log) = self.shared.trials {
-            log.record(Trial {
-                board: node.board,
-                effort: node.effort,
-                window: node.window,
-                doubt,
-                forecast,
-                cut,
-            });
+            let (doubt, forecast) = (bet.assessment.doubt, bet.forecast);
+            log.record(Trial { board, effort, window, doubt, forecast, cut });
         }
-        Ok(cut)
+        cut
     }
 }

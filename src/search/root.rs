@@ -25,15 +25,23 @@ pub(super) struct RootMove {
     score: Estimate,
     /// Its score in the last step that reported it, and a running mean of how far such scores move.
     reported: Option<(Estimate, Estimate)>,
+    /// A running count of its nodes, in which each step weighs twice the one before.
+    nodes: u64,
 }
 
 impl RootMove {
     pub(super) fn all(position: Position, choices: &[Move]) -> Vec<Self> {
         let make = |choice| {
             let board = position.play(choice).ok()?.board();
-            Some(Self { choice, board, score: Estimate::ZERO, reported: None })
+            Some(Self { choice, board, score: Estimate::ZERO, reported: None, nodes: 0 })
         };
         choices.iter().copied().filter_map(make).collect()
+    }
+
+    /// The part of the recent nodes that went to all but the first of `moves`.
+    pub(super) fn contest(moves: &[Self]) -> f64 {
+        let all: u64 = moves.iter().map(|root_move| root_move.nodes).sum();
+        1.0 - moves[0].nodes as f64 / all.max(1) as f64
     }
 
     /// Notes how far the score has moved since the last step, in which `rival` may have led instead.
@@ -58,6 +66,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         let scores_all = wanted >= moves.len() || root.effort.depth == 1;
         let (wanted, count) = (wanted.min(moves.len()), moves.len());
         let scored = if scores_all { count } else { wanted };
+        moves.iter_mut().for_each(|root_move| root_move.nodes /= 2);
         let former_leader = moves[0].reported;
         for rank in 0..scored {
             let rivals_end = if scores_all { rank + 1 } else { count };
@@ -112,8 +121,10 @@ impl<K: Kernel> Worker<'_, '_, K> {
     ) -> Result<Estimate, Aborted> {
         let mut best = Window::FULL.alpha;
         for index in 0..moves.len() {
+            let nodes_before = self.nodes_so_far();
             self.count_node();
             let score = self.search_child(root, moves[index].board, best)?;
+            moves[index].nodes += self.nodes_so_far() - nodes_before;
             if score > best.max(root.window.alpha) {
                 moves[index].score = score;
                 moves[..=index].rotate_right(1);
@@ -162,6 +173,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
             empties: root.board.empties().len(),
             depth: root.effort.depth,
             confidence: root.effort.confidence,
+            manner: self.forecaster.manner,
             doubts: [root_move.board, end].map(|board| self.evaluator.assess(board).doubt),
             unrest: root_move.reported.map_or(FIRST_UNREST, |(_, unrest)| unrest),
         };

@@ -7,7 +7,7 @@ use super::history::History;
 use super::monitor::Monitor;
 use super::team::{SplitPoint, Team};
 use super::trial::TrialLog;
-use crate::eval::margins::Forecaster;
+use crate::eval::margins::{Forecaster, Manner};
 use crate::eval::{CachedEvaluator, EvalCache, Weights};
 use crate::kernel::Kernel;
 use crate::score::Confidence;
@@ -49,6 +49,7 @@ pub(super) struct Worker<'a, 'm, K> {
     pub shared: Shared<'a, 'm>,
     pub evaluator: CachedEvaluator<'a, K>,
     pub forecaster: Forecaster<'a>,
+    pub for_probes: (Confidence, Forecaster<'a>),
     /// It also holds this thread's count of the nodes since its last check-in.
     pub solver: Solver<'a, K>,
     pub history: History,
@@ -61,6 +62,8 @@ pub(super) struct Worker<'a, 'm, K> {
 
 impl<'a, 'm, K: Kernel> Worker<'a, 'm, K> {
     pub(super) fn new(kernel: K, shared: Shared<'a, 'm>, caches: &'a mut ThreadCaches) -> Self {
+        let margins = &shared.weights.calibration.margins;
+        let probe_confidence = margins.probe_confidence();
         Self {
             kernel,
             shared,
@@ -69,7 +72,8 @@ impl<'a, 'm, K: Kernel> Worker<'a, 'm, K> {
                 evaluator: shared.weights.evaluator(),
                 cache: &mut caches.evaluations,
             },
-            forecaster: shared.weights.calibration.margins.at(Confidence::CERTAIN),
+            forecaster: margins.at(Confidence::CERTAIN, Manner::Careful),
+            for_probes: (probe_confidence, margins.at(probe_confidence, Manner::Hasty)),
             solver: Solver::new(kernel, &mut caches.solver, shared.use_stability),
             history: History::new(),
             split: None,
@@ -79,13 +83,19 @@ impl<'a, 'm, K: Kernel> Worker<'a, 'm, K> {
     }
 
     pub(super) fn set_confidence(&mut self, confidence: Confidence) {
-        self.forecaster = self.shared.weights.calibration.margins.at(confidence);
+        let Shared { weights, monitor, .. } = self.shared;
+        self.forecaster = weights.calibration.margins.at(confidence, monitor.plan.manner);
     }
 
     /// Call it for each position that is made and then searched, scored or evaluated.
     #[inline(always)]
     pub(super) fn count_node(&mut self) {
         self.solver.nodes += 1;
+    }
+
+    /// Of all threads, as far as this one knows.
+    pub(super) fn nodes_so_far(&self) -> u64 {
+        self.shared.monitor.nodes() + self.solver.nodes
     }
 
     #[inline(always)]

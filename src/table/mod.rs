@@ -31,6 +31,8 @@ const FIRST_BUCKETS: usize = 1 << 12;
 const BUCKETS_PER_STORE: usize = 2;
 /// Growth that was put off is made up for in steps of about a tenth of a millisecond.
 const LARGEST_GROWTH: usize = 1 << 12;
+/// With each search that passes, an entry is worth as much as one that is this much shallower.
+const PLIES_PER_GENERATION: i64 = 4;
 
 pub(crate) struct Table {
     buckets: Block<Bucket>,
@@ -72,7 +74,7 @@ impl Table {
         Ok(table)
     }
 
-    /// Starts a new generation, whose entries push out the earlier ones.
+    /// Starts a new generation, beside whose entries the earlier ones count for less.
     pub(crate) fn begin_search(&mut self) {
         self.generation += 1;
         if self.generation >= u64::from(u32::MAX) {
@@ -152,9 +154,13 @@ impl Table {
         let slots = &self.bucket(board).0;
         for slot in slots {
             if let Some(older) = self.read(slot, board) {
-                // A shallow probe must not wipe out the real search's work on the same position.
-                if entry.effort >= older.effort || slot.generation() != self.generation {
+                // Neither a probe nor the next move's first steps may wipe out deeper work.
+                if entry.effort >= older.effort {
                     slot.write(board, entry.merged_with(older), self.generation);
+                } else if slot.generation() != self.generation {
+                    let is_of_use = older.effort.answers(entry.effort);
+                    let kept = if is_of_use { older } else { entry.merged_with(older) };
+                    slot.write(board, kept, self.generation);
                 }
                 return;
             }
@@ -170,10 +176,11 @@ impl Table {
 
     /// How much is lost by overwriting `slot`. A torn read only makes for a poor choice.
     #[inline(always)]
-    fn worth(&self, slot: &Slot) -> (u64, u32) {
+    fn worth(&self, slot: &Slot) -> i64 {
+        let depth = Entry::unpack(slot.entry.load(Relaxed)).effort.depth;
         match slot.generation() {
-            generation if generation < self.oldest_visible => (0, 0),
-            generation => (generation, Entry::unpack(slot.entry.load(Relaxed)).effort.depth),
+            generation if generation < self.oldest_visible => i64::MIN,
+            generation => i64::from(depth) + PLIES_PER_GENERATION * generation as i64,
         }
     }
 

@@ -37,6 +37,22 @@ fn bounds_merge_only_at_equal_effort() {
 }
 
 #[test]
+fn deep_results_outlast_the_next_search_but_not_many() {
+    let mut table = Table::with_buckets(1).unwrap();
+    let other = |n: u64| Board { mover: SquareSet(n), opponent: SquareSet(0) };
+    let (deep, shallow) =
+        (entry(effort(14, 73), 50, 50, Some(19)), entry(effort(3, 73), 0, 0, None));
+    table.store(Board::START, deep);
+    table.begin_search();
+    (1..5).for_each(|n| table.store(other(n), shallow));
+    table.store(Board::START, shallow);
+    assert_eq!(table.probe(Board::START), Some(deep));
+    (0..3).for_each(|_| table.begin_search());
+    (1..3).for_each(|n| table.store(other(n), shallow));
+    assert_eq!(table.probe(Board::START), None);
+}
+
+#[test]
 fn clearing_hides_everything_also_when_the_generations_run_out() {
     let mut table = Table::new(1).unwrap();
     for generation in [5, u64::from(u32::MAX) - 1] {

@@ -134,3 +134,23 @@ fn a_ply_picks_one_moment_of_each_game() {
     assert_eq!(column(&rows, "position"), json!([position, null, position]));
     assert_eq!(rows[1], json!({"line": 2, "error": "there is no ply 2; the game has 1"}));
 }
+
+#[test]
+fn every_result_has_a_range_and_chances_and_a_proof_has_no_doubt() {
+    for flags in ["--depth 4", "--nodes 300 --algorithm mcts"] {
+        let answer = answer(&format!("analyze --multipv 2 {flags}"), "f5d6c3");
+        assert_eq!(answer["range"], moves(&answer)[0]["range"]);
+        for result in moves(&answer) {
+            let [low, high] = [0, 1].map(|end| result["range"][end].as_f64().unwrap());
+            assert!(
+                low < high && (low - 1.0..=high + 1.0).contains(&result["score"].as_f64().unwrap())
+            );
+            let chances =
+                ["win", "draw", "loss"].map(|key| result["chances"][key].as_f64().unwrap());
+            assert!((chances.iter().sum::<f64>() - 100.0).abs() < 1e-9, "{result}");
+        }
+    }
+    let proof = answer("solve", SMALL_ENDGAME);
+    let sure = (json!([0, 0]), json!({"win": 0, "draw": 100, "loss": 0}));
+    assert_eq!((&proof["range"], &proof["chances"]), (&sure.0, &sure.1));
+}

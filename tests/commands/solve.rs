@@ -9,11 +9,13 @@ fn an_answer_has_the_documented_keys_and_whole_scores() {
     let keys: Vec<_> = answer.as_object().unwrap().keys().map(String::as_str).collect();
     assert_eq!(
         keys.join(" "),
-        "line position move score exact depth confidence nodes seconds pv moves"
+        "line position move score exact range chances depth confidence nodes seconds pv moves"
     );
     assert_eq!(answer["pv"][0], "b7");
+    let draw = json!({"win": 0, "draw": 100, "loss": 0});
     let expected = json!({"line": 1, "position": SMALL_ENDGAME, "move": "b7", "score": 0,
-        "exact": true, "depth": 7, "confidence": 100, "moves": [{"move": "b7", "score": 0, "pv": answer["pv"]}]});
+        "exact": true, "range": [0, 0], "chances": draw, "depth": 7, "confidence": 100,
+        "moves": [{"move": "b7", "score": 0, "range": [0, 0], "chances": draw, "pv": answer["pv"]}]});
     assert_eq!(without(&["nodes", "seconds", "pv"], vec![answer]), [expected]);
 }
 

@@ -200,3 +200,21 @@ fn bad_input_is_refused_with_its_cause_and_changes_nothing() {
         assert_eq!(after[1..], before);
     }
 }
+
+#[test]
+fn chances_and_the_range_are_shown_only_when_asked_for() {
+    let mut client = Client::start("");
+    client.replay(&format!(
+        "> position fen {SMALL_ENDGAME}
+         > go solve
+         < ...
+         < info depth 7 confidence 100 multipv 1 score cp 0 exact nodes ...
+         < bestmove b7
+         > setoption name UCI_ShowWDL value true
+         > setoption name ShowRange value true
+         > go solve
+         < ...
+         < info depth 7 confidence 100 multipv 1 score cp 0 exact wdl 0 1000 0 range 0 0 nodes ...
+         < bestmove b7"
+    ));
+}

@@ -98,12 +98,13 @@ impl Judge {
             0 => self.0.estimate(trial.board),
             depth => {
                 let pruning = self.0.weights().calibration.margins.probe_confidence();
-                let limits = Limits::default().depth(depth).confidence(pruning);
+                let limits = Limits::default().depth(depth).confidence(pruning).in_haste();
                 self.0.search(position, limits).score().value
             }
         };
         let limits = Limits::default().depth(trial.effort.depth).confidence(confidence);
-        let report = self.0.search(position, limits);
+        let report =
+            self.0.search(position, if trial.is_solve() { limits } else { limits.in_haste() });
         Verdict { shallow, deep: report.score().value, nodes: report.nodes }
     }
 }

@@ -25,6 +25,7 @@ use crate::search::{Limits, Trial};
 /// The searches whose trials are sampled take these confidences and depths in turn.
 const CONFIDENCES: [u16; 5] = [60, 73, 73, 90, 99];
 const SEARCH_DEPTHS: [u32; 7] = [8, 9, 10, 11, 13, 15, 17];
+const CAREFUL_DEPTH: u32 = 10;
 /// With this many empty squares or fewer, they are solves.
 const SOLVE_EMPTIES: u32 = 23;
 const FEWEST_EMPTIES: u32 = 15;
@@ -44,9 +45,9 @@ const DOUBT_GAMES_PER_POSITION: usize = 50;
 const LATE_EMPTIES: [u32; 12] = [4, 7, 10, 13, 14, 15, 16, 17, 18, 19, 20, 21];
 
 /// Trials beyond these depths, in the midgame and in solves, are judged at this confidence. That
-/// costs a fiftieth of an unpruned search, whose score it misses by a tenth of a probe's error.
+/// is far cheaper than an unpruned search, and errs much less than a probe does.
 const UNPRUNED_JUDGING: [u32; 2] = [6, 18];
-const JUDGE_CONFIDENCE: Confidence = Confidence::whole(93);
+const JUDGE_CONFIDENCE: Confidence = Confidence::whole(95);
 
 /// For each searched position, this many trials of each depth are kept, and judged until they have
 /// taken this many nodes. Deep trials are dear, so the margins rest on fewer of them.
@@ -152,7 +153,9 @@ fn measure(weights: Arc<Weights>, positions: &[Position]) -> anyhow::Result<Vec<
             Limits::default().depth(position.empties())
         } else {
             let depth = SEARCH_DEPTHS[index / 2 % SEARCH_DEPTHS.len()];
-            Limits::default().depth(depth).nodes(MOST_NODES_PER_SEARCH)
+            let limits = Limits::default().depth(depth);
+            // Only a search without a limit of nodes is careful, and a shallow one needs none.
+            if depth <= CAREFUL_DEPTH { limits } else { limits.nodes(MOST_NODES_PER_SEARCH) }
         };
         engine.search(position, limits);
     }

@@ -17,9 +17,12 @@ pub(super) const DEEPEST_JUDGED_SOLVE: u32 = 22;
 /// empty squares and in depth. Beyond the deepest measured depth it so stays level.
 const EMPTIES_FALLOFF: f64 = 0.7;
 const DEPTH_FALLOFF: f64 = 0.05;
+/// From this depth on errors are too dear to be many, and neighbouring depths are much alike.
+const DEEP: usize = 9;
+const DEEP_FALLOFFS: [f64; 2] = [0.85, 0.4];
 
 /// Probes of this depth or more follow the doubt alike.
-const DEEP_PROBE: usize = 3;
+const DEEP_PROBE: usize = 2;
 
 const GUESSED_SPREAD: u16 = 250;
 
@@ -120,17 +123,22 @@ impl Smoothed {
             let (sum, count) = cells.entry((miss.empties, miss.depth)).or_default();
             (*sum, *count) = (*sum + quantity(miss), *count + 1.0);
         }
+        let has_deep = cells.keys().any(|&(empties, depth)| (DEEP..empties).contains(&depth));
         let mean = |empties: usize, depth: usize| {
+            let is_deep = has_deep && (DEEP..empties).contains(&depth);
+            let [by_empties, by_depth] =
+                if is_deep { DEEP_FALLOFFS } else { [EMPTIES_FALLOFF, DEPTH_FALLOFF] };
             let (mut total, mut weight) = (0.0, f64::MIN_POSITIVE);
             for (&(their_empties, their_depth), (sum, count)) in &cells {
-                if (their_depth == their_empties) == (depth == empties) {
+                let same_kind = (their_depth == their_empties) == (depth == empties);
+                if same_kind && (!is_deep || their_depth >= DEEP) {
                     let depth_steps = if depth == empties {
                         0
                     } else {
                         measured_depth(depth).abs_diff(their_depth)
                     };
-                    let nearness = EMPTIES_FALLOFF.powi(empties.abs_diff(their_empties) as i32)
-                        * DEPTH_FALLOFF.powi(depth_steps as i32);
+                    let nearness = by_empties.powi(empties.abs_diff(their_empties) as i32)
+                        * by_depth.powi(depth_steps as i32);
                     (total, weight) = (total + nearness * sum, weight + nearness * count);
                 }
             }

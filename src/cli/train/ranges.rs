@@ -16,9 +16,12 @@ use crate::search::{Control, Event, Limits, Report};
 
 /// With this many empty squares or fewer, the truth comes from a solve.
 const SOLVED_EMPTIES: u32 = 22;
+/// Such a position is searched up to this depth, and solved at this many confidences.
+const DEEPEST_SHORT: u32 = 12;
+const SOLVES_PER_POSITION: usize = 3;
 /// Before, it is stood in for by the last step that this many nodes finish, for steps that are at
 /// least so much shallower.
-const REFERENCE_NODES: u64 = 600_000;
+const REFERENCE_NODES: u64 = 300_000;
 const REFERENCE_LEAD: u32 = 6;
 
 /// The positions take these confidences in turn.
@@ -30,6 +33,8 @@ const ESTIMATE_HALF_STEP: f64 = 0.25;
 const WILD_SHARE: f64 = 1e-4;
 /// The cost of moving a weight by 1 from its guess, which keeps it there when data is scarce.
 const PRIOR_STRENGTH: f64 = 2.0;
+/// The same for a bend of 1 from one stage to the next.
+const SMOOTHING: f64 = 30.0;
 const FIRST_STRIDE: i16 = 256;
 const LAST_STRIDE: i16 = 4;
 
@@ -50,17 +55,17 @@ pub(super) fn observe(
     let mut engine = Engine::with_weights(Options::default(), weights)?;
     let (mut observations, bar) = (Vec::new(), progress_bar(positions.len() as u64));
     for (index, &position) in bar.wrap_iter(positions.iter().enumerate()) {
-        let confidence = Confidence::whole(CONFIDENCES[index % CONFIDENCES.len()]);
-        let (empties, limits) = (position.empties(), Limits::default().confidence(confidence));
-        engine.new_game();
+        let at = |turn: usize| {
+            let confidence = Confidence::whole(CONFIDENCES[(index + turn) % CONFIDENCES.len()]);
+            Limits::default().confidence(confidence).endgame_confidence(confidence)
+        };
+        let (empties, limits) = (position.empties(), at(0));
         if empties <= SOLVED_EMPTIES {
-            let limits = limits.depth(empties).endgame_confidence(confidence);
-            let mut found = steps(&mut engine, position, limits);
-            if found.len() + 2 < empties as usize {
-                // The solve's warm-up stops early, and its next two depths are of interest too.
-                engine.new_game();
-                let deeper = steps(&mut engine, position, limits.depth(found.len() as u32 + 1));
-                found.extend(deeper.into_iter().skip(found.len() - 1));
+            let short = limits.depth(DEEPEST_SHORT.min(empties - 1));
+            let mut found =
+                steps(&mut engine, position, if index % 2 == 0 { short } else { short.in_haste() });
+            for turn in 0..SOLVES_PER_POSITION {
+                found.extend(steps(&mut engine, position, at(turn).depth(empties)).pop());
             }
             let truth = engine.search(position, Limits::solve()).score().value;
             found.retain(|(it, _)| !it.is_solve() || it.confidence < Confidence::CERTAIN);
@@ -88,6 +93,7 @@ fn steps(
     position: Position,
     limits: Limits,
 ) -> Vec<(Circumstances, Estimate)> {
+    engine.new_game();
     let mut steps = Vec::new();
     let step = |report: &Report| (report.lines[0].circumstances, report.score().value);
     engine.search_with(position, limits, &Control::new(), |event| {
@@ -131,11 +137,18 @@ pub(super) fn fitted_accuracy(observations: &[Observation]) -> Accuracy {
         let guess = Accuracy::GUESS.0[usize::from(is_solve)];
         let of_kind = Vec::from_iter(observations.iter().filter(|it| it.is_solve == is_solve));
         descend(guess, |weights| {
+            // A sign of trouble never narrows a range, whatever the luck of a sample says.
+            if weights[UNSEEN..].iter().any(|&weight| weight < 0) {
+                return f64::INFINITY;
+            }
             let real = |weight: i16| f64::from(weight) / WEIGHT_UNIT;
             let moves =
                 weights.into_iter().zip(guess).map(|(new, old)| (real(new) - real(old)).powi(2));
             let weights = weights.map(real);
+            let bends =
+                weights[..UNSEEN].array_windows().map(|[a, b, c]| (a - 2.0 * b + c).powi(2));
             PRIOR_STRENGTH * moves.sum::<f64>()
+                + SMOOTHING * bends.sum::<f64>()
                 + of_kind.iter().map(|it| it.surprise(&weights)).sum::<f64>()
         })
     }))
@@ -176,6 +189,7 @@ mod tests {
 
     use super::*;
     use crate::eval::doubt::Doubt;
+    use crate::eval::margins::Manner;
 
     #[test]
     fn the_fit_finds_how_errors_grow_with_doubt() {
@@ -184,6 +198,7 @@ mod tests {
             empties: 16,
             depth: 4,
             confidence: Confidence::CERTAIN,
+            manner: Manner::Careful,
             doubts: [doubt, Doubt::USUAL],
             unrest: Estimate::ZERO,
         };
