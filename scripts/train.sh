@@ -19,7 +19,7 @@ set -euo pipefail
 #
 # A slow pace keeps what release 1 learned from a hundred times as many games.
 readonly FROM_RELEASE_1=(
-    "150 4 12 60 1 80 12 1"
+    "150 4 12 60 1 80 2 1"
 )
 readonly RELEASE_1=e38af4c
 # Knowledge spreads back from the end of the game, so the first generations label only its last
