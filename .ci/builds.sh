@@ -21,9 +21,10 @@ build_for_windows() {
 }
 
 # sanitized TARGET COMMAND ARGUMENT...: cargo with ThreadSanitizer. The standard library must be
-# instrumented too, or its locks would be invisible. Naming the target leaves macros alone.
+# instrumented too, or its locks would be invisible. Naming the target leaves macros alone. With a
+# folder of its own it need not wait for the other builds.
 sanitized() {
-    RUSTFLAGS=-Zsanitizer=thread TSAN_OPTIONS=halt_on_error=1 with_own_std "$@"
+    lane=sanitized RUSTFLAGS=-Zsanitizer=thread TSAN_OPTIONS=halt_on_error=1 with_own_std "$@"
 }
 
 sanitized_library_tests() {
@@ -41,9 +42,10 @@ each_test_named() {
 }
 
 build_ahead() {
+    sanitized_library_tests --no-run &
     web/engine/cargo.sh test --test kernels --no-run
     check_for_macos
     library_tests_for_arm --no-run
     build_for_windows
-    sanitized_library_tests --no-run
+    wait
 }

@@ -89,6 +89,6 @@ cross() {
 
 # Only our own code is worth optimising for a check, and the assertions are left to this machine's tests.
 cheaply() {
-    cargo "$2" --quiet --target "$1" --target-dir "$built/cross" \
+    cargo "$2" --quiet --target "$1" --target-dir "$built/${lane:-cross}" \
         --config 'profile.dev.package."*".opt-level=0' --config profile.dev.debug-assertions=false "${@:3}"
 }
