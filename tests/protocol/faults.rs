@@ -179,7 +179,11 @@ fn the_smallest_limits_give_a_legal_move_after_next_to_no_work() {
 fn a_stopped_search_reports_its_last_depth_or_a_better_move_as_a_bound() {
     let (mut client, mut kinds) = (Client::start("--hash 1"), HashSet::new());
     for position in positions_of(BEFORE_PASS).into_iter().skip(4).take(24) {
-        for nodes in (2500..14_000).step_by(1000) {
+        // A better move mostly shows late in its step, so each search is stopped shortly before one ends.
+        for steps in 5..10 {
+            client.send("ucinewgame");
+            let finished = search(&mut client, position, &format!("depth {steps} nodes 50000000"));
+            let nodes = word_after("nodes", &finished).parse::<u64>().unwrap() * 19 / 20;
             client.send("ucinewgame");
             let stopped = search(&mut client, position, &format!("nodes {nodes}"));
             let depth = word_after("depth", &stopped);
