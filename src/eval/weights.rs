@@ -11,13 +11,13 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use bytemuck::{bytes_of, cast_slice, pod_read_unaligned};
+use bytemuck::{bytes_of, cast_ref, cast_slice, pod_read_unaligned};
 
 use super::calibration::Calibration;
 use super::features::{ROWS, Reader};
 use super::folding::Folding;
 use super::network::{Evaluator, HEADS, ROW_SPACE};
-use crate::kernel::layers::{Head, PackedRow, Row};
+use crate::kernel::layers::{Head, PackedRow, Row, WIDTH};
 use crate::platform::memory::Block;
 
 #[cfg(target_endian = "big")]
@@ -87,7 +87,9 @@ impl Weights {
     ) -> io::Result<Self> {
         let mut rows = Block::zeroed(ROW_SPACE)?;
         for (row, source) in rows.iter_mut().zip(&folding.sources) {
-            *row = PackedRow::new(source.arrange(folded[source.kind()]));
+            let halves: &[[i8; WIDTH / 2]; 2] = cast_ref(&folded[source.kind()]);
+            let [first, second] = source.halves();
+            *row = PackedRow::of_halves(&halves[first], &halves[second]);
         }
         Ok(Self { rows, heads, calibration, file_checksum: None })
     }

@@ -29,11 +29,21 @@ pub(crate) struct PackedSums(pub [[i16; WIDTH / 2]; 2]);
 impl PackedRow {
     const LOW_OFFSET: i16 = 128;
 
+    #[cfg(test)]
     pub(crate) fn new(row: Row) -> Self {
-        let word = |lane: usize| {
-            i16::from(row[lane + WIDTH / 2]) << u8::BITS | (i16::from(row[lane]) + Self::LOW_OFFSET)
-        };
-        Self(std::array::from_fn(word))
+        let [lows, highs]: &[[i8; WIDTH / 2]; 2] = bytemuck::cast_ref(&row);
+        Self::of_halves(lows, highs)
+    }
+
+    /// Inlined into a loop over rows, this is not vectorised, and start-up takes longer.
+    #[inline(never)]
+    pub(crate) fn of_halves(lows: &[i8; WIDTH / 2], highs: &[i8; WIDTH / 2]) -> Self {
+        let mut words = [0; WIDTH / 2];
+        for lane in 0..WIDTH / 2 {
+            words[lane] =
+                i16::from(highs[lane]) << u8::BITS | (i16::from(lows[lane]) + Self::LOW_OFFSET);
+        }
+        Self(words)
     }
 
     pub(crate) fn row(self) -> Row {

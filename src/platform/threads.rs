@@ -8,7 +8,10 @@ const STACK_BYTES: usize = 8 << 20;
 
 /// How many threads can run at once.
 pub(crate) fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
+    // The system is slow to say, and each flag's default asks.
+    static CORES: std::sync::LazyLock<usize> =
+        std::sync::LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+    *CORES
 }
 
 /// Starts a thread that the work can do without; none if the system refuses.
