@@ -42,6 +42,14 @@ impl Board {
         self.after(square, self.flips(kernel, square))
     }
 
+    /// Like [`play`](Self::play), with the moves of the new board.
+    #[inline(always)]
+    pub(crate) fn play_and_look(self, kernel: impl Kernel, square: Square) -> (Self, SquareSet) {
+        let [flips, replies] =
+            kernel.flips_and_replies(self.mover.0, self.opponent.0, square.index());
+        (self.after(square, SquareSet(flips)), SquareSet(replies))
+    }
+
     #[inline(always)]
     pub(crate) fn pass(self) -> Self {
         Self { mover: self.opponent, opponent: self.mover }

@@ -203,7 +203,7 @@ impl Engine {
     /// Has the system hand over the table's pages now, and not during a search that is timed.
     pub(crate) fn warm_up(&mut self) {
         if self.tree.is_none() {
-            self.memory.wipe_table();
+            self.memory.table_mut().wipe();
         }
     }
 

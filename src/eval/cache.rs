@@ -5,8 +5,6 @@
 //! 10^12 may give another board's estimate. It is never asked about a full board, whose score is
 //! exact.
 
-use arrayvec::ArrayVec;
-
 use super::doubt::Doubt;
 use super::features::Parent;
 use super::network::{Assessment, Evaluator};
@@ -15,8 +13,6 @@ use crate::kernel::{Kernel, prefetch};
 use crate::score::Estimate;
 
 const SLOTS: usize = 1 << 15;
-/// Few boards have more moves than this.
-const BATCH: usize = 16;
 const ASSESSMENT_BITS: u32 = u16::BITS + u8::BITS;
 
 /// The low bits of a hash choose the slot, which holds the assessment in their place.
@@ -110,32 +106,5 @@ impl<K: Kernel> CachedEvaluator<'_, K> {
             || self.evaluator.assess_child(self.kernel, parent, board),
         );
         assessment.estimate
-    }
-
-    /// Fills in the estimate of each of `children`. The network runs on all of them back to back,
-    /// so that their waits for memory overlap.
-    #[inline(always)]
-    pub(crate) fn evaluate_children<'c>(
-        &mut self,
-        parent: Board,
-        children: impl Iterator<Item = (Board, &'c mut Estimate)>,
-    ) {
-        let Self { kernel, evaluator, .. } = *self;
-        let (parent, mut pending) = (self.parent(parent), ArrayVec::<_, BATCH>::new());
-        for (board, estimate) in children {
-            let key = Key::of(board);
-            if let Some(known) = self.cache.get(key) {
-                *estimate = known.estimate;
-            } else if pending.is_full() {
-                *estimate = evaluator.evaluate(kernel, board);
-            } else if let Some(inputs) = evaluator.child_inputs(kernel, &parent, board) {
-                pending.push((inputs, key, estimate));
-            } else {
-                *estimate = evaluator.assess_without_moves(kernel, board).estimate;
-            }
-        }
-        for (inputs, key, estimate) in &mut pending {
-            **estimate = self.cache.put(*key, evaluator.infer(kernel, inputs)).estimate;
-        }
     }
 }

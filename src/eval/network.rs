@@ -98,23 +98,13 @@ impl Evaluator<'_> {
         parent: &Parent,
         board: Board,
     ) -> Assessment {
-        match self.child_inputs(kernel, parent, board) {
+        match self.inputs(kernel, &self.reader.child(parent, board)) {
             Some(inputs) => self.infer(kernel, &inputs),
             None => self.assess_without_moves(kernel, board),
         }
     }
 
     /// None if the mover has no move.
-    #[inline(always)]
-    pub(super) fn child_inputs(
-        &self,
-        kernel: impl Kernel,
-        parent: &Parent,
-        board: Board,
-    ) -> Option<Inputs> {
-        self.inputs(kernel, &self.reader.child(parent, board))
-    }
-
     #[inline(always)]
     fn inputs(&self, kernel: impl Kernel, features: &Features) -> Option<Inputs> {
         let board = features.board;
@@ -127,7 +117,7 @@ impl Evaluator<'_> {
 
     #[cold]
     #[inline(never)]
-    pub(super) fn assess_without_moves(&self, kernel: impl Kernel, board: Board) -> Assessment {
+    fn assess_without_moves(&self, kernel: impl Kernel, board: Board) -> Assessment {
         if board.pass().moves(kernel).is_empty() {
             return Assessment::of_finished_game(board);
         }
@@ -136,7 +126,7 @@ impl Evaluator<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn infer(&self, kernel: impl Kernel, inputs: &Inputs) -> Assessment {
+    fn infer(&self, kernel: impl Kernel, inputs: &Inputs) -> Assessment {
         let (terms, head) = (self.terms(kernel, inputs), head_index(inputs.empties()));
         let output = kernel.apply(&self.heads[head], &terms);
         // A real wipe-out must outrank any guess.

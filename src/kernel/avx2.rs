@@ -53,7 +53,13 @@ impl Kernel for Avx2 {
     #[inline(always)]
     fn flips(self, mover: u64, opponent: u64, square: usize) -> u64 {
         // SAFETY: `self` proves AVX2.
-        unsafe { flips(mover, opponent, square) }
+        unsafe { spans(mover, opponent, square).union() & opponent }
+    }
+
+    #[inline(always)]
+    fn flips_and_replies(self, mover: u64, opponent: u64, square: usize) -> [u64; 2] {
+        // SAFETY: `self` proves AVX2.
+        unsafe { flips_and_replies(spans(mover, opponent, square), mover, opponent, square) }
     }
 
     #[inline(always)]
@@ -184,11 +190,27 @@ fn total(parts: __m256i) -> i32 {
 #[inline]
 #[target_feature(enable = "avx2")]
 fn moves(mover: u64, opponent: u64) -> u64 {
-    let bridges = Bridges::new(Axes::all(opponent) & Axes::each(INSIDE), 1);
-    let ends = bridges.below(Axes::all(mover)) | bridges.above(Axes::all(mover));
-    ends.union() & !(mover | opponent)
+    bridge_ends(Axes::all(mover), Axes::all(opponent)) & !(mover | opponent)
 }
 
+#[inline]
+#[target_feature(enable = "avx2")]
+fn bridge_ends(mover: Axes, opponent: Axes) -> u64 {
+    let bridges = Bridges::new(opponent & Axes::each(INSIDE), 1);
+    (bridges.below(mover) | bridges.above(mover)).union()
+}
+
+/// The new board is made in the lanes, which spares it a trip to the scalar registers and back.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub(super) fn flips_and_replies(spans: Axes, mover: u64, opponent: u64, square: usize) -> [u64; 2] {
+    let (spans, placed) = (spans.shared_union(), mover | 1 << square);
+    let ends = bridge_ends(Axes::all(opponent) & !spans, Axes::all(placed) | spans);
+    [spans.masks()[0] & opponent, ends & !(placed | opponent)]
+}
+
+/// For each axis, what a move turns, and perhaps some of the mover's own discs.
+///
 /// A subtraction can only search upward, so the down-going rays are searched in a mirror. That
 /// serves all but the one along the row, which lies in one byte and can be looked up.
 ///
@@ -202,7 +224,7 @@ fn moves(mover: u64, opponent: u64) -> u64 {
 /// ```
 #[inline]
 #[target_feature(enable = "avx2")]
-fn flips(mover: u64, opponent: u64, square: usize) -> u64 {
+fn spans(mover: u64, opponent: u64, square: usize) -> Axes {
     const ROW_LANE: i32 = 0b11;
     let (own, held) = (Axes::all(mover), Axes::held(mover, opponent));
     let rays = &MIRRORED_RAYS[square];
@@ -212,7 +234,7 @@ fn flips(mover: u64, opponent: u64, square: usize) -> u64 {
     let discs = own.mirrored() & ray;
     let nearer = _mm256_blend_epi32::<ROW_LANE>(discs.minus_one().0, above_the_highest(discs.0));
     let down = (Axes(nearer) & ray).unless_it_meets(!held.mirrored());
-    (up | down.mirrored()).union() & opponent
+    up | down.mirrored()
 }
 
 /// In each byte below 128, the bits above its highest one: those that are above both its halves.
@@ -283,6 +305,14 @@ impl Axes {
         let [low, high]: [__m128i; 2] = cast(self.0);
         let two = _mm_or_si128(low, high);
         _mm_cvtsi128_si64(_mm_or_si128(two, _mm_unpackhi_epi64(two, two))) as u64
+    }
+
+    /// The union in every lane.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn shared_union(self) -> Self {
+        let two = self | Self(_mm256_shuffle_epi32::<0b01_00_11_10>(self.0));
+        two | Self(_mm256_permute2x128_si256::<1>(two.0, two.0))
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::Kernel;
-use super::avx2::{Avx2, Axes};
+use super::avx2::{Avx2, Axes, flips_and_replies};
 use super::geometry::{RAYS, Rays};
 use super::layers::{Head, Lanes, PackedRow, PackedSums, Terms};
 use super::rules::{Masks, span_up};
@@ -48,7 +48,13 @@ impl Kernel for Avx512 {
     #[inline(always)]
     fn flips(self, mover: u64, opponent: u64, square: usize) -> u64 {
         // SAFETY: `self` proves AVX-512 F, VL and CD.
-        unsafe { flips(mover, opponent, square) }
+        unsafe { spans(mover, opponent, square).union() & opponent }
+    }
+
+    #[inline(always)]
+    fn flips_and_replies(self, mover: u64, opponent: u64, square: usize) -> [u64; 2] {
+        // SAFETY: as above.
+        unsafe { flips_and_replies(spans(mover, opponent, square), mover, opponent, square) }
     }
 
     #[inline(always)]
@@ -92,11 +98,11 @@ impl Kernel for Avx512 {
 /// With a count of leading zeros in each lane, the down-going rays need no mirror.
 #[inline]
 #[target_feature(enable = "avx512f,avx512vl,avx512cd")]
-fn flips(mover: u64, opponent: u64, square: usize) -> u64 {
+fn spans(mover: u64, opponent: u64, square: usize) -> Axes {
     let (own, gaps) = (Axes::all(mover), !Axes::held(mover, opponent));
     let Rays { up, down } = RAYS[square];
     let zeros = _mm256_lzcnt_epi64(cast((own & Axes::each(down)).masks()));
     let out_of_reach = _mm256_srlv_epi64(_mm256_set1_epi64x(-1), zeros);
     let span_down = Axes::each(cast(_mm256_andnot_si256(out_of_reach, cast(down))));
-    (span_up(own, gaps, Axes::each(up)) | span_down.unless_it_meets(gaps)).union() & opponent
+    span_up(own, gaps, Axes::each(up)) | span_down.unless_it_meets(gaps)
 }

@@ -40,6 +40,13 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
     /// The discs that `mover` turns by playing on the empty `square`; none if that is illegal.
     fn flips(self, mover: u64, opponent: u64, square: usize) -> u64;
 
+    /// The discs that a legal move turns, and the squares where the opponent may then play.
+    #[inline(always)]
+    fn flips_and_replies(self, mover: u64, opponent: u64, square: usize) -> [u64; 2] {
+        let flips = self.flips(mover, opponent, square);
+        [flips, self.moves(opponent ^ flips, mover ^ flips ^ 1 << square)]
+    }
+
     /// `sums` with `row` added.
     fn add_row(self, sums: PackedSums, row: &PackedRow) -> PackedSums;
 

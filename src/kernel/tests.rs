@@ -74,6 +74,10 @@ impl KernelTask for CompareWithPortable {
             for square in empty_squares(mover, opponent) {
                 let expected = Portable.flips(mover, opponent, square);
                 assert_eq!(kernel.flips(mover, opponent, square), expected);
+                if expected != 0 {
+                    let both = Portable.flips_and_replies(mover, opponent, square);
+                    assert_eq!(kernel.flips_and_replies(mover, opponent, square), both);
+                }
             }
         }
         let mut rng = Pcg64Mcg::seed_from_u64(2);

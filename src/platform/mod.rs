@@ -3,6 +3,7 @@
 //! WebAssembly has none of the three in the usual form, and this is the only module that knows.
 
 pub(crate) mod memory;
+pub(crate) mod pool;
 pub(crate) mod threads;
 
 #[cfg(not(target_family = "wasm"))]

@@ -1,7 +1,7 @@
 //! Threads, where there are any. Without them a search runs on its caller's alone.
 
-use std::thread::{Builder, ScopedJoinHandle};
-pub(crate) use std::thread::{Scope, Thread, current, panicking, park, scope, yield_now};
+use std::thread::{Builder, Scope, ScopedJoinHandle};
+pub(crate) use std::thread::{Thread, current, panicking, park, scope, yield_now};
 
 /// What a main thread usually has, so that a search has as much room on any thread.
 const STACK_BYTES: usize = 8 << 20;
@@ -19,7 +19,18 @@ pub(crate) fn spawn_helper<'scope>(
     scope: &'scope Scope<'scope, '_>,
     work: impl FnOnce() + Send + 'scope,
 ) -> Option<ScopedJoinHandle<'scope, ()>> {
-    let helper = Builder::new().name("helper".into()).stack_size(STACK_BYTES);
-    let started = helper.spawn_scoped(scope, work);
+    tolerated(helper().spawn_scoped(scope, work))
+}
+
+/// The same for a thread that may outlive its caller.
+pub(super) fn spawn_standing(work: impl FnOnce() + Send + 'static) -> Option<Thread> {
+    tolerated(helper().spawn(work)).map(|handle| handle.thread().clone())
+}
+
+fn helper() -> Builder {
+    Builder::new().name("helper".into()).stack_size(STACK_BYTES)
+}
+
+fn tolerated<T>(started: std::io::Result<T>) -> Option<T> {
     started.inspect_err(|error| log::warn!("working with fewer threads than asked: {error}")).ok()
 }

@@ -89,7 +89,11 @@ impl<K: Kernel> Worker<'_, '_, K> {
     #[inline(always)]
     fn stability_cut(&self, node: &Node) -> Option<Discs> {
         let threshold = Threshold::above(node.window.alpha.result_at_most());
-        if node.is_solve() { self.solver.stability_cut(node.board, threshold) } else { None }
+        if node.is_solve() {
+            self.solver.stability_cut(node.board, node.effort.depth, threshold)
+        } else {
+            None
+        }
     }
 
     /// The table's `hint` goes first: when it refutes the node, the other moves are never made.
@@ -116,12 +120,15 @@ impl<K: Kernel> Worker<'_, '_, K> {
         if let Some(refutation) = self.find_known_refutation(node, &children) {
             return Ok(refutation);
         }
-        self.order(node, &mut children)?;
+        self.rate_children(node, &mut children);
 
-        for (index, child) in children.iter().enumerate() {
-            if best.square.is_some() && self.should_split(node, &children[index..]) {
-                return self.split(node, best, &children[index..]);
+        for index in 0..children.len() {
+            let rest = &mut children[index..];
+            if best.square.is_some() && self.should_split(node, rest.len()) {
+                return self.split(node, best, rest);
             }
+            self.bring_forward(node, rest)?;
+            let child = rest[0];
             best.consider(child.square, self.search_child(node, child.board, best.score)?);
             if best.score >= node.window.beta {
                 break;

@@ -1,4 +1,6 @@
-//! One whole search: starts the threads, runs the plan's steps and reports each.
+//! One whole search: calls the helpers, runs the plan's steps and reports each.
+
+use std::sync::Arc;
 
 use super::memory::Memory;
 use super::monitor::Monitor;
@@ -9,11 +11,11 @@ use super::split::is_worth_splitting;
 use super::team::Team;
 use super::trial::TrialLog;
 use super::urgency::Urgency;
-use super::worker::{Shared, ThreadCaches, Worker};
+use super::worker::{Shared, Worker};
 use crate::board::{Move, Position};
 use crate::eval::Weights;
 use crate::kernel::{Kernel, KernelTask};
-use crate::platform::threads::{self, Scope};
+use crate::platform::pool::Pool;
 
 /// With one legal move and a running clock, this is deep enough for a score and a reply to expect.
 const FORCED_MOVE_DEPTH: u32 = 4;
@@ -25,7 +27,7 @@ pub(crate) struct Search<'a, 'm> {
     pub moves: Vec<Move>,
     pub lines: usize,
     pub memory: &'a mut Memory,
-    pub weights: &'a Weights,
+    pub weights: &'a Arc<Weights>,
     pub monitor: &'a Monitor<'m>,
     pub trials: Option<&'a TrialLog>,
     pub use_stability: bool,
@@ -35,30 +37,34 @@ impl KernelTask for Search<'_, '_> {
     type Output = Report;
 
     fn run<K: Kernel>(self, kernel: K) -> Report {
-        let Self {
-            position,
-            moves,
-            lines,
-            memory: Memory { table, caches, speed },
-            weights,
-            monitor,
-            trials,
-            use_stability,
-        } = self;
-        table.begin_search();
-        let (own_cache, mut spare_caches) =
-            caches.split_first_mut().expect("an engine has a thread");
-        let team = (!spare_caches.is_empty()).then(Team::default);
-        let shared = Shared { table, weights, monitor, team: team.as_ref(), trials, use_stability };
-
-        let report = threads::scope(|scope| {
-            let _cleanup = (monitor.halt_when_dropped(), shared.team.map(Dismissal));
-            let mut worker = Worker::new(kernel, shared, own_cache);
-            // Starting threads costs more than a small search, so it waits for a step that can split.
-            deepen(&mut worker, position, &moves, lines, || {
-                start_helpers(scope, kernel, shared, std::mem::take(&mut spare_caches));
-            })
+        let Self { position, moves, lines, memory, weights, monitor, trials, use_stability } = self;
+        memory.table_mut().begin_search();
+        let Memory { table, caches, pool, speed } = memory;
+        let team = (caches.len() > 1).then(|| Arc::new(Team::new(caches.len())));
+        let shared =
+            Shared { table, weights, monitor, team: team.as_deref(), trials, use_stability };
+        let mut task = team.clone().map(|team| {
+            let (table, caches, weights) = (table.clone(), caches.clone(), weights.clone());
+            let (monitor, trials) = (monitor.silent(), trials.cloned());
+            move |desk: usize| {
+                let (table, weights, monitor, trials) =
+                    (&*table, &*weights, &monitor, trials.as_ref());
+                let shared =
+                    Shared { table, weights, monitor, team: Some(&team), trials, use_stability };
+                let mut caches = caches[desk].lock();
+                Worker::new(kernel, shared, desk, &mut caches).help(&team, None);
+            }
         });
+
+        let (shift, mut own_caches) = (Shift { pool, shared }, caches[0].lock());
+        let mut worker = Worker::new(kernel, shared, 0, &mut own_caches);
+        // Waking the helpers costs more than a small search, so it waits for a step that can split.
+        let report = deepen(&mut worker, position, &moves, lines, || {
+            if let Some(task) = task.take() {
+                shift.pool.begin(caches.len() - 1, task);
+            }
+        });
+        drop(shift);
         speed.observe(position.empties(), monitor.nodes(), monitor.elapsed());
         Report { nodes: monitor.nodes(), elapsed: monitor.elapsed(), ..report }
     }
@@ -115,26 +121,18 @@ fn deepen<K: Kernel>(
     finished.expect("the first step has no inner node, so nothing aborts it")
 }
 
-fn start_helpers<'scope, 'a: 'scope, K: Kernel>(
-    scope: &'scope Scope<'scope, '_>,
-    kernel: K,
-    shared: Shared<'a, '_>,
-    caches: &'a mut [ThreadCaches],
-) {
-    let Some(team) = shared.team else { return };
-    for cache in caches {
-        let help = move || Worker::new(kernel, shared, cache).help(team, None);
-        if threads::spawn_helper(scope, help).is_none() {
-            break;
-        }
-    }
+/// The helpers' part in one search. However that ends, they are sent home and waited for.
+struct Shift<'a, 'm> {
+    pool: &'a mut Pool,
+    shared: Shared<'a, 'm>,
 }
 
-/// Sends the helpers home when dropped.
-struct Dismissal<'a>(&'a Team);
-
-impl Drop for Dismissal<'_> {
+impl Drop for Shift<'_, '_> {
     fn drop(&mut self) {
-        self.0.dismiss();
+        self.shared.monitor.halt();
+        if let Some(team) = self.shared.team {
+            team.dismiss();
+            self.pool.finish();
+        }
     }
 }

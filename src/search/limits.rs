@@ -34,6 +34,8 @@ pub struct Limits {
     pub(crate) endgame_confidence: Option<Confidence>,
     pub(crate) lines: Option<usize>,
     pub(crate) max_loss: Option<Estimate>,
+    /// Prunes as under a limit of time, even at a fixed depth.
+    pub(crate) is_hasty: bool,
     /// Empty for all moves.
     pub(crate) only_moves: SquareSet,
 }
@@ -69,7 +71,7 @@ impl Limits {
 
     /// Cut as readily as on a clock, for work that can choose its depth by what it costs.
     pub(crate) fn in_haste(self) -> Self {
-        Self { nodes: self.nodes.or(Some(u64::MAX)), ..self }
+        Self { is_hasty: true, ..self }
     }
 
     /// Answer within `time`.

@@ -1,5 +1,6 @@
 //! Counts the nodes of all threads, enforces the limits and sends the events.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
@@ -15,11 +16,16 @@ use crate::platform::{Instant, PROGRESS_INTERVAL};
 
 pub(crate) struct Monitor<'a> {
     pub plan: Plan,
-    control: &'a Control,
+    control: Control,
     began: Instant,
+    tally: Arc<Tally>,
+    audience: Option<Mutex<Audience<'a>>>,
+}
+
+#[derive(Default)]
+struct Tally {
     nodes: CachePadded<AtomicU64>,
     halted: CachePadded<AtomicBool>,
-    audience: Mutex<Audience<'a>>,
 }
 
 struct Audience<'a> {
@@ -30,29 +36,34 @@ struct Audience<'a> {
 impl<'a> Monitor<'a> {
     pub(crate) fn new(
         plan: Plan,
-        control: &'a Control,
+        control: &Control,
         observer: &'a mut (dyn FnMut(Event<'_>) + Send),
     ) -> Self {
         Self {
             plan,
-            control,
+            control: control.clone(),
             began: Instant::now(),
-            nodes: CachePadded::default(),
-            halted: CachePadded::default(),
-            audience: Mutex::new(Audience { observer, last_event: Duration::ZERO }),
+            tally: Arc::default(),
+            audience: Some(Mutex::new(Audience { observer, last_event: Duration::ZERO })),
         }
+    }
+
+    /// A monitor of the same search for threads that outlive it. It sends no events.
+    pub(super) fn silent(&self) -> Monitor<'static> {
+        let (control, tally) = (self.control.clone(), Arc::clone(&self.tally));
+        Monitor { plan: self.plan, control, began: self.began, tally, audience: None }
     }
 
     /// Adds a thread's new nodes, and halts the search if that or the time has met a limit.
     pub(crate) fn check_in(&self, new_nodes: u64) {
-        let nodes = self.nodes.fetch_add(new_nodes, Relaxed) + new_nodes;
+        let nodes = self.tally.nodes.fetch_add(new_nodes, Relaxed) + new_nodes;
         self.control.set_nodes(nodes);
         let out_of_nodes = self.plan.nodes.is_some_and(|limit| nodes >= limit);
         if out_of_nodes || self.control.is_stopped() || self.is_out_of(|time| time.hard) {
             self.halt();
         }
         let elapsed = self.elapsed();
-        if let Some(mut audience) = self.audience.try_lock()
+        if let Some(mut audience) = self.audience.as_ref().and_then(Mutex::try_lock)
             && elapsed >= audience.last_event + PROGRESS_INTERVAL
         {
             audience.last_event = elapsed;
@@ -61,7 +72,7 @@ impl<'a> Monitor<'a> {
     }
 
     pub(super) fn halt(&self) {
-        self.halted.store(true, Relaxed);
+        self.tally.halted.store(true, Relaxed);
     }
 
     /// Ends the other threads however the caller's part ends, a panic in the observer included.
@@ -77,7 +88,7 @@ impl<'a> Monitor<'a> {
 
     #[inline(always)]
     pub(crate) fn is_halted(&self) -> bool {
-        self.halted.load(Relaxed)
+        self.tally.halted.load(Relaxed)
     }
 
     /// Whether it is worth starting another step. On a clock, the move may take `urgency` times its
@@ -105,7 +116,7 @@ impl<'a> Monitor<'a> {
     }
 
     pub(crate) fn nodes(&self) -> u64 {
-        self.nodes.load(Relaxed)
+        self.tally.nodes.load(Relaxed)
     }
 
     pub(crate) fn elapsed(&self) -> Duration {
@@ -113,9 +124,10 @@ impl<'a> Monitor<'a> {
     }
 
     pub(crate) fn announce(&self, report: &Report) {
-        let mut audience = self.audience.lock();
-        audience.last_event = report.elapsed;
-        (audience.observer)(Event::Finished(report));
+        if let Some(mut audience) = self.audience.as_ref().map(Mutex::lock) {
+            audience.last_event = report.elapsed;
+            (audience.observer)(Event::Finished(report));
+        }
     }
 
     fn is_out_of(&self, limit: impl FnOnce(Allowance) -> Duration) -> bool {

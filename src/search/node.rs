@@ -95,10 +95,28 @@ impl Best {
 pub(super) struct Child {
     pub board: Board,
     pub square: Square,
-    /// A first guess at the score of `board`, for the side that then moves.
-    pub guess: Estimate,
-    /// Lower goes first.
+    pub insight: Insight,
+    /// The part of the cost that does not depend on the score.
+    pub burden: i32,
+    /// Lower goes first. Short of full insight it is the least that can be hoped for.
     pub cost: i32,
 }
 
-pub(super) type Children = ArrayVec<Child, 64>;
+impl Child {
+    #[inline(always)]
+    pub(super) fn new(square: Square, board: Board) -> Self {
+        Self { board, square, insight: Insight::Full, burden: 0, cost: 0 }
+    }
+}
+
+/// How much has been found out about a child's score, for the sake of ordering.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Insight {
+    None,
+    Evaluation,
+    /// All that is worth its price at this depth.
+    Full,
+}
+
+pub(super) const MOST_CHILDREN: usize = 64;
+pub(super) type Children = ArrayVec<Child, MOST_CHILDREN>;

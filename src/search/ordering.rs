@@ -5,7 +5,7 @@
 //! tuned for the fewest nodes on self-play positions.
 
 use super::endgame::{FAR_BEHIND, weighted_mobility};
-use super::node::{Child, Children, Node};
+use super::node::{Child, Children, Insight, MOST_CHILDREN, Node};
 use super::window::Window;
 use super::worker::{Aborted, Worker};
 use crate::board::stability::Stability;
@@ -24,13 +24,15 @@ const MIDGAME_DOUBLING_COST: i32 = 350;
 const SOLVE_DOUBLING_COST: i32 = 1550;
 /// A move that beats beta by less than this may well fail, so what it lacks counts twice.
 const MIDGAME_SAFE_LEAD: Estimate = Estimate::discs(2);
-const SOLVE_SAFE_LEAD: Estimate = Estimate::discs(4);
+/// In a solve the price of a lack grows with its square, and a lack of this size counts twice.
+const SOLVE_SAFE_LEAD: Estimate = Estimate::discs(15);
+const DOUBLY_COUNTED_LACK: Estimate = Estimate::discs(9);
 
 /// In a solve, each empty square beside the mover's discs may become a reply later on.
-const OPENING_COST: i32 = 65;
+const OPENING_COST: i32 = 95;
 /// Stable discs cut a proof short. For a mover who has only to escape a wipe-out, one of them ends it,
 /// and is worth this much more; that part shrinks to nothing for a mover who is not far behind.
-const STABLE_DISC_GAIN: i32 = 80;
+const STABLE_DISC_GAIN: i32 = 50;
 const ESCAPE_GAIN: i32 = 720;
 
 /// From these depths on each child is searched for the sake of ordering, one ply deeper for each
@@ -45,6 +47,15 @@ const PRINCIPAL_LOOKAHEAD_BONUS: u32 = 4;
 /// to order it. From this score up to a wipe-out, nodes count as up to so much shallower.
 const FAR_AHEAD: Estimate = Estimate::discs(50);
 const WIPE_OUT_LOOKAHEAD_CUT: i32 = 8;
+
+/// A move is hoped to score this much more than its node's evaluation, until it has one of its own,
+const MIDGAME_HOPE: Estimate = Estimate::discs(8);
+const SOLVE_HOPE: Estimate = Estimate::discs(-1);
+/// and then this much more than that, until it is searched.
+const LOOKAHEAD_HOPE: Estimate = Estimate::discs(2);
+
+/// The evaluation and a short search err in different ways, so the first keeps this much of a say.
+const EVALUATION_EIGHTHS: i32 = 2;
 
 /// Such a search need not tell apart moves that are this far above or below the window.
 const CLEARLY_GOOD: Estimate = Estimate::discs(20);
@@ -62,31 +73,75 @@ impl<K: Kernel> Worker<'_, '_, K> {
             if self.evaluates_children(node) {
                 self.evaluator.prefetch(board);
             }
-            children.push(Child { board, square, guess: Estimate::ZERO, cost: 0 });
+            children.push(Child::new(square, board));
         }
     }
 
+    /// Gives each child its cost, taking it to be as good as can be hoped.
     #[inline(always)]
-    pub(super) fn order(&mut self, node: &Node, children: &mut [Child]) -> Result<(), Aborted> {
+    pub(super) fn rate_children(&mut self, node: &Node, children: &mut [Child]) {
         if children.len() < 2 {
-            return Ok(());
+            return;
         }
-        let evaluates = self.evaluates_children(node);
-        if evaluates {
-            self.look_ahead(node, children)?;
-        }
-        for child in children.iter_mut() {
+        let hope = if node.is_solve() { SOLVE_HOPE } else { MIDGAME_HOPE };
+        let best_case = self
+            .evaluates_children(node)
+            .then(|| risk(node, -(self.evaluator.evaluate(node.board) + hope)));
+        let escape = toward_wipe_out(-node.window.beta, (-FAR_BEHIND).into(), ESCAPE_GAIN);
+        for child in children {
             let replies = weighted_mobility(child.board.moves(self.kernel));
-            child.cost = if evaluates {
-                proof_cost(node, child.guess, replies)
+            child.burden = if node.is_solve() { shape_cost(child.board, escape) } else { 0 };
+            if let Some(risk) = best_case {
+                child.burden += reply_cost(node, replies);
+                (child.insight, child.cost) = (Insight::None, child.burden + risk);
             } else {
-                SHALLOW_REPLY_COST * replies - self.history.merit(node.board, child.square)
-            };
-            if node.is_solve() {
-                child.cost += shape_cost(node, child.board);
+                let merit = self.history.merit(node.board, child.square);
+                child.cost = child.burden + SHALLOW_REPLY_COST * replies - merit;
             }
         }
-        children.sort_unstable_by_key(|child| child.cost << 6 | child.square.index() as i32);
+    }
+
+    /// Brings the child that is to be tried next to the front. Only the one that looks cheapest is
+    /// ever looked at more closely, so that a node that is soon refuted never judges the rest.
+    #[inline(always)]
+    pub(super) fn bring_forward(
+        &mut self,
+        node: &Node,
+        children: &mut [Child],
+    ) -> Result<(), Aborted> {
+        while children.len() > 1 {
+            // With the place in the cost's low bits, finding the least takes no branch.
+            let mut cheapest = i32::MAX;
+            for (place, child) in children.iter().enumerate() {
+                cheapest = cheapest.min(child.cost * MOST_CHILDREN as i32 + place as i32);
+            }
+            children.swap(0, cheapest as usize % MOST_CHILDREN);
+            if children[0].insight == Insight::Full {
+                break;
+            }
+            self.look_closer(node, &mut children[0])?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn look_closer(&mut self, node: &Node, child: &mut Child) -> Result<(), Aborted> {
+        let guess;
+        (child.insight, guess) = match (child.insight, lookahead_depth(node)) {
+            (_, 0) => (Insight::Full, self.evaluator.evaluate(child.board)),
+            (Insight::None, _) => {
+                (Insight::Evaluation, self.evaluator.evaluate(child.board) - LOOKAHEAD_HOPE)
+            }
+            (_, depth) => {
+                let evaluation = self.evaluator.evaluate(child.board);
+                let searched = self.look_ahead(node, child.board, depth)?;
+                (
+                    Insight::Full,
+                    searched + Estimate((evaluation - searched).0 * EVALUATION_EIGHTHS / 8),
+                )
+            }
+        };
+        child.cost = child.burden + risk(node, guess);
         Ok(())
     }
 
@@ -98,22 +153,13 @@ impl<K: Kernel> Worker<'_, '_, K> {
     }
 
     #[inline(always)]
-    fn look_ahead(&mut self, node: &Node, children: &mut [Child]) -> Result<(), Aborted> {
-        let depth = lookahead_depth(node);
-        if depth == 0 {
-            let guesses = children.iter_mut().map(|child| (child.board, &mut child.guess));
-            self.evaluator.evaluate_children(node.board, guesses);
-            return Ok(());
-        }
+    fn look_ahead(&mut self, node: &Node, child: Board, depth: u32) -> Result<Estimate, Aborted> {
         let Window { alpha, beta } = node.window.flipped();
         let window = Window {
             alpha: (alpha - CLEARLY_GOOD).max(Window::SCORES.alpha),
             beta: (beta + CLEARLY_BAD).min(Window::SCORES.beta),
         };
-        for child in children {
-            child.guess = self.search_shallow(child.board, depth, window)?;
-        }
-        Ok(())
+        self.search_shallow(child, depth, window)
     }
 }
 
@@ -132,8 +178,7 @@ fn lookahead_depth(node: &Node) -> u32 {
 
 /// What the discs of a solve's `child` promise for the size of the proof, beyond its next replies.
 #[inline(always)]
-fn shape_cost(node: &Node, child: Board) -> i32 {
-    let escape = toward_wipe_out(-node.window.beta, (-FAR_BEHIND).into(), ESCAPE_GAIN);
+fn shape_cost(child: Board, escape: i32) -> i32 {
     let openings = child.opponent.neighbours() & child.empties();
     let stable = Stability::get().of_opponent(child);
     OPENING_COST * openings.len() as i32 - (STABLE_DISC_GAIN + escape) * stable.len() as i32
@@ -145,16 +190,22 @@ fn toward_wipe_out(lead: Estimate, from: Estimate, most: i32) -> i32 {
     most * (lead - from).0.max(0) / (Estimate::MAX - from).0
 }
 
-/// Stands for the logarithm of the proof's size over the chance that the move refutes `node`.
+/// Stands for minus the logarithm of the chance that a child with this `guess` refutes `node`.
 #[inline(always)]
-fn proof_cost(node: &Node, guess: Estimate, replies: i32) -> i32 {
-    let (safe_lead, doubling_cost) = if node.is_solve() {
-        (SOLVE_SAFE_LEAD, SOLVE_DOUBLING_COST)
+fn risk(node: &Node, guess: Estimate) -> i32 {
+    let lack = |safe_lead| (node.window.beta + safe_lead + guess).0.max(0);
+    if node.is_solve() {
+        guess.0 + lack(SOLVE_SAFE_LEAD).pow(2) / DOUBLY_COUNTED_LACK.0
     } else {
-        (MIDGAME_SAFE_LEAD, MIDGAME_DOUBLING_COST)
-    };
-    let lack = (node.window.beta + safe_lead + guess).max(Estimate::ZERO);
-    (guess + lack).0 + ((doubling_cost * log2_in_256ths(replies + 1)) >> 8)
+        guess.0 + lack(MIDGAME_SAFE_LEAD)
+    }
+}
+
+/// Stands for the logarithm of the proof's size.
+#[inline(always)]
+fn reply_cost(node: &Node, replies: i32) -> i32 {
+    let doubling_cost = if node.is_solve() { SOLVE_DOUBLING_COST } else { MIDGAME_DOUBLING_COST };
+    (doubling_cost * log2_in_256ths(replies + 1)) >> 8
 }
 
 /// A float's bits are its logarithm, with straight lines between the powers of two.

@@ -8,8 +8,8 @@ use crate::score::Estimate;
 /// The share of results that a range is meant to hold.
 const COVERAGE: f64 = 0.9;
 /// Results are even, so each stands for the scores within this many discs of it.
-const HALF_STEP: f64 = 1.0;
-const WIPE_OUT: i32 = 64;
+pub(crate) const HALF_STEP: f64 = 1.0;
+const WIPE_OUT: i32 = Estimate::MAX.0 / Estimate::PER_DISC;
 
 /// How likely perfect play is to win, draw and lose for the mover, in percent. They add up to 100.
 #[derive(Clone, Copy, Debug, PartialEq)]

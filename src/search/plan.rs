@@ -101,7 +101,11 @@ impl Plan {
             } else {
                 preferences.endgame_confidence.unwrap_or(usual_endgame_confidence)
             },
-            manner: if open_ended || depth == empties { Manner::Hasty } else { Manner::Careful },
+            manner: if limits.is_hasty || open_ended || depth == empties {
+                Manner::Hasty
+            } else {
+                Manner::Careful
+            },
             window: limits.window.unwrap_or(Window::FULL),
             nodes: limits.nodes,
             time,

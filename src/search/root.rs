@@ -1,6 +1,6 @@
 //! One step of the search at the root: aspiration windows, several lines, and the expected play.
 
-use super::node::Node;
+use super::node::{Best, Child, Node};
 use super::report::{Bound, Line};
 use super::window::Window;
 use super::worker::{Aborted, Worker};
@@ -121,6 +121,9 @@ impl<K: Kernel> Worker<'_, '_, K> {
     ) -> Result<Estimate, Aborted> {
         let mut best = Window::FULL.alpha;
         for index in 0..moves.len() {
+            if index > 0 && self.should_split(root, moves.len() - index) {
+                return self.split_root(root, moves, index, best);
+            }
             let nodes_before = self.nodes_so_far();
             self.count_node();
             let score = self.search_child(root, moves[index].board, best)?;
@@ -135,6 +138,30 @@ impl<K: Kernel> Worker<'_, '_, K> {
             }
         }
         Ok(best)
+    }
+
+    /// Goes on from `moves[next]` with all threads. Their nodes cannot be told apart, so that move
+    /// is charged with them all.
+    fn split_root(
+        &mut self,
+        root: &Node,
+        moves: &mut [RootMove],
+        next: usize,
+        so_far: Estimate,
+    ) -> Result<Estimate, Aborted> {
+        let children = moves[next..].iter().filter_map(|root_move| match root_move.choice {
+            Move::Place(square) => Some(Child::new(square, root_move.board)),
+            Move::Pass => None,
+        });
+        let (mut best, nodes_before) = (Best { score: so_far, square: None }, self.nodes_so_far());
+        let outcome = self.share(root, &mut best, children.collect());
+        moves[next].nodes += self.nodes_so_far() - nodes_before;
+        let winner = best.square.filter(|_| best.score > root.window.alpha).map(Move::Place);
+        if let Some(index) = moves.iter().position(|root_move| Some(root_move.choice) == winner) {
+            moves[index].score = best.score;
+            moves[..=index].rotate_right(1);
+        }
+        outcome.map(|()| best.score)
     }
 
     /// After a step that was cut off: the line of a move that it had found to beat `favourite`. Its

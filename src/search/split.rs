@@ -12,8 +12,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use parking_lot::Mutex;
 
 use super::monitor::Monitor;
-use super::node::{Best, Child, Node};
-use super::team::{SplitPoint, Team};
+use super::node::{Best, Child, Children, Node};
+use super::team::{Fate, SplitPoint, Team};
 use super::worker::{Aborted, Worker};
 use crate::kernel::Kernel;
 use crate::platform::threads;
@@ -29,9 +29,9 @@ pub(super) fn is_worth_splitting(effort: Effort, is_solve: bool) -> bool {
 
 impl<K: Kernel> Worker<'_, '_, K> {
     #[inline(always)]
-    pub(super) fn should_split(&self, node: &Node, children: &[Child]) -> bool {
+    pub(super) fn should_split(&self, node: &Node, children_left: usize) -> bool {
         self.shared.team.is_some()
-            && children.len() >= 2
+            && children_left >= 2
             && is_worth_splitting(node.effort, node.is_solve())
     }
 
@@ -39,29 +39,42 @@ impl<K: Kernel> Worker<'_, '_, K> {
     pub(super) fn split(
         &mut self,
         node: &Node,
-        best: Best,
-        children: &[Child],
+        mut best: Best,
+        children: &mut [Child],
     ) -> Result<Best, Aborted> {
+        for index in 0..children.len() {
+            self.bring_forward(node, &mut children[index..])?;
+        }
+        self.share(node, &mut best, children.iter().copied().collect())?;
+        Ok(best)
+    }
+
+    /// The same for `children` that are in order. What raised `best` stays, even if it is aborted.
+    pub(super) fn share(
+        &mut self,
+        node: &Node,
+        best: &mut Best,
+        children: Children,
+    ) -> Result<(), Aborted> {
         let team = self.shared.team.expect("only a team splits");
         let point = Arc::new(SplitPoint {
             node: *node,
-            children: children.to_vec(),
-            parent: self.split.clone(),
+            children,
             owner: threads::current(),
             next_child: AtomicUsize::new(0),
             helpers: AtomicUsize::new(0),
-            best: Mutex::new(best),
-            refuted: AtomicBool::new(false),
+            best: Mutex::new(*best),
+            fate: Fate { parent: self.split.clone(), refuted: AtomicBool::new(false) }.into(),
         });
-        team.offer(&point);
+        team.offer(self.desk, &point);
         self.work_on(&point);
-        team.withdraw(&point);
+        team.withdraw(self.desk);
         if point.helpers.load(Acquire) > 0 {
             self.help(team, Some(&point));
         }
+        *best = *point.best.lock();
         // A child was dropped only if this node was refuted, or for a reason that this sees too.
-        self.keep_going()?;
-        Ok(*point.best.lock())
+        self.keep_going()
     }
 
     /// Works on other threads' offers for as long as [`Team::find_work`] gives any.
@@ -86,7 +99,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
             let Ok(score) = self.search_child(&point.node, child.board, so_far) else { break };
             point.best.lock().consider(child.square, score);
             if score >= point.node.window.beta {
-                point.refuted.store(true, Relaxed);
+                point.fate.refuted.store(true, Relaxed);
             }
         }
         self.split = outer;

@@ -1,30 +1,37 @@
 //! The split points that are on offer, and the threads that wait for one.
+//!
+//! Each thread lays its offers on a desk of its own, where idle threads come to look. While nobody is
+//! idle, no thread touches another's lock.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Duration;
 
+use crossbeam_utils::CachePadded;
 use parking_lot::Mutex;
 
-use super::node::{Best, Child, Node};
+use super::node::{Best, Children, Node};
 use crate::platform::Instant;
 use crate::platform::threads::{self, Thread};
 
-/// More helpers on one node mostly search children that a refutation makes pointless.
-const MOST_HELPERS: usize = 4;
 /// New offers come within microseconds, and waking a sleeping thread takes longer than that.
 const SPIN_BEFORE_SLEEP: Duration = Duration::from_micros(200);
 
 /// A node whose remaining children any thread may take.
 pub(super) struct SplitPoint {
     pub node: Node,
-    pub children: Vec<Child>,
-    pub parent: Option<Arc<SplitPoint>>,
+    pub children: Children,
     pub owner: Thread,
     pub next_child: AtomicUsize,
     pub helpers: AtomicUsize,
     pub best: Mutex<Best>,
+    /// Every node below reads it, so it shares no cache line with what changes.
+    pub fate: CachePadded<Fate>,
+}
+
+pub(super) struct Fate {
+    pub parent: Option<Arc<SplitPoint>>,
     pub refuted: AtomicBool,
 }
 
@@ -32,59 +39,68 @@ impl SplitPoint {
     /// Whether this node or one above it already has its answer.
     #[inline(always)]
     pub(super) fn is_refuted(&self) -> bool {
-        self.lineage().any(|point| point.refuted.load(Relaxed))
+        self.lineage().any(|point| point.fate.refuted.load(Relaxed))
     }
 
     #[inline(always)]
     fn lineage(&self) -> impl Iterator<Item = &Self> {
-        std::iter::successors(Some(self), |point| point.parent.as_deref())
+        std::iter::successors(Some(self), |point| point.fate.parent.as_deref())
     }
 
     /// Whether a thread that is waiting for `awaited`, if for anything, may join.
     fn is_open_to(&self, awaited: Option<&Self>) -> bool {
         self.next_child.load(Relaxed) < self.children.len()
-            && self.helpers.load(Relaxed) < MOST_HELPERS
             && !self.is_refuted()
             && awaited
                 .is_none_or(|awaited| self.lineage().any(|point| std::ptr::eq(point, awaited)))
     }
 }
 
+/// One thread's offers, the outermost first.
+type Desk = CachePadded<Mutex<Vec<Arc<SplitPoint>>>>;
+
 /// The offers of one search, and the threads that wait for one.
-#[derive(Default)]
 pub(super) struct Team {
-    roster: Mutex<Roster>,
-    offers_made: AtomicUsize,
+    desks: Vec<Desk>,
+    /// A thread counts itself here before it looks at any desk, so an offer that it missed finds it.
+    idle: CachePadded<AtomicUsize>,
+    /// Of offers that were made while somebody was idle.
+    announcements: AtomicUsize,
+    sleepers: Mutex<Vec<(Thread, Option<Arc<SplitPoint>>)>>,
     dismissed: AtomicBool,
 }
 
-#[derive(Default)]
-struct Roster {
-    offers: Vec<Arc<SplitPoint>>,
-    sleepers: Vec<(Thread, Option<Arc<SplitPoint>>)>,
-}
-
 impl Team {
+    pub(super) fn new(threads: usize) -> Self {
+        Self {
+            desks: Vec::from_iter((0..threads).map(|_| Desk::default())),
+            idle: CachePadded::default(),
+            announcements: AtomicUsize::new(0),
+            sleepers: Mutex::default(),
+            dismissed: AtomicBool::new(false),
+        }
+    }
+
     /// Sends the helpers home.
     pub(super) fn dismiss(&self) {
         self.dismissed.store(true, Release);
-        self.roster.lock().sleepers.iter().for_each(|(thread, _)| thread.unpark());
+        self.sleepers.lock().iter().for_each(|(thread, _)| thread.unpark());
     }
 
-    pub(super) fn offer(&self, point: &Arc<SplitPoint>) {
-        let mut roster = self.roster.lock();
-        roster.offers.push(Arc::clone(point));
-        self.offers_made.fetch_add(1, Relaxed);
-        let eligible =
-            roster.sleepers.extract_if(.., |(_, awaited)| point.is_open_to(awaited.as_deref()));
-        eligible
-            .take(MOST_HELPERS.min(point.children.len() - 1))
-            .for_each(|(thread, _)| thread.unpark());
+    pub(super) fn offer(&self, desk: usize, point: &Arc<SplitPoint>) {
+        self.desks[desk].lock().push(Arc::clone(point));
+        if self.idle.load(Relaxed) > 0 {
+            self.announcements.fetch_add(1, Release);
+            let mut sleepers = self.sleepers.lock();
+            let eligible =
+                sleepers.extract_if(.., |(_, awaited)| point.is_open_to(awaited.as_deref()));
+            eligible.take(point.children.len() - 1).for_each(|(thread, _)| thread.unpark());
+        }
     }
 
-    /// After this no helper joins `point`.
-    pub(super) fn withdraw(&self, point: &Arc<SplitPoint>) {
-        self.roster.lock().offers.retain(|offer| !Arc::ptr_eq(offer, point));
+    /// After this no helper joins the latest offer on `desk`.
+    pub(super) fn withdraw(&self, desk: usize) {
+        self.desks[desk].lock().pop();
     }
 
     /// Joins the largest open offer. Gives none once the `awaited` node has no helpers left or,
@@ -94,31 +110,43 @@ impl Team {
             Some(point) => point.helpers.load(Acquire) == 0,
             None => self.dismissed.load(Acquire),
         };
-        let sleep_at = Instant::now() + SPIN_BEFORE_SLEEP;
-        loop {
-            let mut roster = self.roster.lock();
-            roster.sleepers.retain(|(sleeper, _)| sleeper.id() != threads::current().id());
-            if is_over() {
-                return None;
+        self.idle.fetch_add(1, Relaxed);
+        let (sleep_at, mut found) = (Instant::now() + SPIN_BEFORE_SLEEP, None);
+        while found.is_none() && !is_over() {
+            let heard = self.announcements.load(Acquire);
+            found = self.join_largest(awaited.map(Arc::as_ref));
+            let is_quiet = || self.announcements.load(Relaxed) == heard && !is_over();
+            while found.is_none() && is_quiet() {
+                if Instant::now() < sleep_at {
+                    threads::yield_now();
+                } else {
+                    self.sleep(awaited, is_quiet);
+                }
             }
-            let open =
-                roster.offers.iter().filter(|offer| offer.is_open_to(awaited.map(Arc::as_ref)));
-            if let Some(point) = open.max_by_key(|offer| offer.node.effort.depth) {
+        }
+        self.idle.fetch_sub(1, Relaxed);
+        found
+    }
+
+    fn join_largest(&self, awaited: Option<&SplitPoint>) -> Option<Arc<SplitPoint>> {
+        let is_open = |offer: &&Arc<SplitPoint>| offer.is_open_to(awaited);
+        loop {
+            let depth = |desk: &Desk| Some(desk.lock().iter().find(is_open)?.node.effort.depth);
+            let offers = self.desks.iter().filter_map(|desk| Some((depth(desk)?, desk)));
+            let desk = offers.max_by_key(|&(depth, _)| depth)?.1.lock();
+            if let Some(point) = desk.iter().find(is_open) {
                 point.helpers.fetch_add(1, Relaxed);
                 return Some(Arc::clone(point));
             }
-            if Instant::now() >= sleep_at {
-                roster.sleepers.push((threads::current(), awaited.cloned()));
-                drop(roster);
-                threads::park();
-                continue;
-            }
-            let seen = self.offers_made.load(Relaxed);
-            drop(roster);
-            while self.offers_made.load(Relaxed) == seen && !is_over() && Instant::now() < sleep_at
-            {
-                threads::yield_now();
-            }
         }
+    }
+
+    fn sleep(&self, awaited: Option<&Arc<SplitPoint>>, is_quiet: impl Fn() -> bool) {
+        let me = threads::current();
+        self.sleepers.lock().push((me.clone(), awaited.cloned()));
+        if is_quiet() {
+            threads::park();
+        }
+        self.sleepers.lock().retain(|(sleeper, _)| sleeper.id() != me.id());
     }
 }

@@ -1,5 +1,7 @@
 //! The record of ProbCut's tries, from which it is calibrated and checked.
 
+use std::sync::Arc;
+
 use parking_lot::Mutex;
 
 use super::window::Window;
@@ -33,11 +35,12 @@ impl Trial {
 }
 
 /// Is told of every node at which ProbCut is tried, for calibrating and checking it.
-pub(crate) struct TrialLog(Mutex<Box<dyn FnMut(Trial) + Send>>);
+#[derive(Clone)]
+pub(crate) struct TrialLog(Arc<Mutex<dyn FnMut(Trial) + Send>>);
 
 impl TrialLog {
     pub(crate) fn new(listener: impl FnMut(Trial) + Send + 'static) -> Self {
-        Self(Mutex::new(Box::new(listener)))
+        Self(Arc::new(Mutex::new(listener)))
     }
 
     #[cold]

@@ -53,6 +53,8 @@ pub(super) struct Worker<'a, 'm, K> {
     /// It also holds this thread's count of the nodes since its last check-in.
     pub solver: Solver<'a, K>,
     pub history: History,
+    /// Its number in the team.
+    pub desk: usize,
     /// The innermost split point that this thread is working for.
     pub split: Option<Arc<SplitPoint>>,
     /// Since the last check-in.
@@ -61,7 +63,12 @@ pub(super) struct Worker<'a, 'm, K> {
 }
 
 impl<'a, 'm, K: Kernel> Worker<'a, 'm, K> {
-    pub(super) fn new(kernel: K, shared: Shared<'a, 'm>, caches: &'a mut ThreadCaches) -> Self {
+    pub(super) fn new(
+        kernel: K,
+        shared: Shared<'a, 'm>,
+        desk: usize,
+        caches: &'a mut ThreadCaches,
+    ) -> Self {
         let margins = &shared.weights.calibration.margins;
         let probe_confidence = margins.probe_confidence();
         Self {
@@ -76,6 +83,7 @@ impl<'a, 'm, K: Kernel> Worker<'a, 'm, K> {
             for_probes: (probe_confidence, margins.at(probe_confidence, Manner::Hasty)),
             solver: Solver::new(kernel, &mut caches.solver, shared.use_stability),
             history: History::new(),
+            desk,
             split: None,
             stores: 0,
             check_in_at: NODES_PER_CHECK_IN,

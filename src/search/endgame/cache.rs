@@ -1,10 +1,12 @@
-//! One thread's own table for the solver: small enough to stay in the core's cache, and lock-free.
+//! One thread's own table for the solver.
+//!
+//! Nine lookups in ten miss, and the evaluation keeps pushing the slots out of the core's cache. So
+//! each slot has a tag of one byte in a small array, which turns most misses away at once.
 
 use bytemuck::Zeroable;
 
 use super::threshold::Threshold;
-use crate::board::{Board, Square};
-use crate::kernel::prefetch;
+use crate::board::Board;
 use crate::score::Discs;
 
 const SLOTS: usize = 1 << 14;
@@ -15,28 +17,26 @@ struct Slot {
     mover: u64,
     opponent: u64,
     epoch: u32,
-    lower: i8,
-    upper: i8,
-    best: u8,
+    bound: i8,
+    is_lower: bool,
+}
+
+#[derive(Zeroable)]
+struct Shelves {
+    tags: [u8; SLOTS],
+    slots: [Slot; SLOTS],
 }
 
 pub(crate) struct SolverCache {
-    slots: Box<[Slot; SLOTS]>,
+    shelves: Box<Shelves>,
     /// Slots are written with `epoch`, and count only if they have `visible_epoch`.
     epoch: u32,
     visible_epoch: u32,
 }
 
-pub(super) enum Recall {
-    Answer(Discs),
-    /// The move that was best against another threshold.
-    Hint(Square),
-    Nothing,
-}
-
 impl SolverCache {
     pub(crate) fn new() -> Self {
-        Self { slots: bytemuck::zeroed_box(), epoch: 1, visible_epoch: 1 }
+        Self { shelves: bytemuck::zeroed_box(), epoch: 1, visible_epoch: 1 }
     }
 
     pub(crate) fn clear(&mut self) {
@@ -51,40 +51,41 @@ impl SolverCache {
         self.visible_epoch = u32::MAX;
     }
 
+    /// A bound that settles `threshold`, if one is known.
     #[inline(always)]
-    pub(super) fn prefetch(&self, board: Board) {
-        prefetch(&self.slots[index(board)]);
+    pub(super) fn recall(&self, board: Board, threshold: Threshold) -> Option<Discs> {
+        let (index, tag) = place_of(board);
+        if self.shelves.tags[index] != tag {
+            return None;
+        }
+        std::hint::cold_path();
+        let slot = &self.shelves.slots[index];
+        let bound = Discs(slot.bound.into());
+        let is_same = (slot.mover, slot.opponent, slot.epoch)
+            == (board.mover.0, board.opponent.0, self.visible_epoch);
+        (is_same && threshold.is_beaten_by(bound) == slot.is_lower).then_some(bound)
     }
 
     #[inline(always)]
-    pub(super) fn recall(&self, board: Board, threshold: Threshold) -> Recall {
-        let slot = &self.slots[index(board)];
-        if slot.mover != board.mover.0
-            || slot.opponent != board.opponent.0
-            || slot.epoch != self.visible_epoch
-        {
-            return Recall::Nothing;
-        }
-        let (lower, upper) = (Discs(slot.lower.into()), Discs(slot.upper.into()));
-        if threshold.is_beaten_by(lower) {
-            Recall::Answer(lower)
-        } else if !threshold.is_beaten_by(upper) {
-            Recall::Answer(upper)
-        } else {
-            Recall::Hint(Square::from_index(slot.best.into()))
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn store(&mut self, board: Board, threshold: Threshold, score: Discs, best: Square) {
-        let bound = score.0 as i8;
-        let (lower, upper) = if threshold.is_beaten_by(score) { (bound, 64) } else { (-64, bound) };
-        let (mover, opponent, best) = (board.mover.0, board.opponent.0, best.index() as u8);
-        self.slots[index(board)] = Slot { mover, opponent, epoch: self.epoch, lower, upper, best };
+    pub(super) fn store(&mut self, board: Board, threshold: Threshold, score: Discs) {
+        let (index, tag) = place_of(board);
+        self.shelves.tags[index] = tag;
+        self.shelves.slots[index] = Slot {
+            mover: board.mover.0,
+            opponent: board.opponent.0,
+            epoch: self.epoch,
+            bound: score.0 as i8,
+            is_lower: threshold.is_beaten_by(score),
+        };
     }
 }
 
+/// The index and the tag. A collision costs little here, so the hash is as short as can be.
 #[inline(always)]
-fn index(board: Board) -> usize {
-    (board.hash() >> (64 - SLOTS.ilog2())) as usize
+fn place_of(board: Board) -> (usize, u8) {
+    const ODD: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xd1b5_4a32_d192_ed03];
+    let hash =
+        board.mover.0.wrapping_mul(ODD[0]).wrapping_add(board.opponent.0.wrapping_mul(ODD[1]));
+    let shift = u64::BITS - SLOTS.ilog2();
+    ((hash >> shift) as usize, (hash >> (shift - u8::BITS)) as u8)
 }

@@ -86,7 +86,7 @@ impl<K: Kernel> Solver<'_, K> {
                 if moves.is_empty() {
                     return self.test_pass(board, threshold);
                 }
-                if let Some(score) = self.stability_cut(board, threshold) {
+                if let Some(score) = self.stability_cut(board, 5, threshold) {
                     return score;
                 }
                 let (lonely, mut best) = (board.empties().lonely(), NO_SCORE);
@@ -103,7 +103,7 @@ impl<K: Kernel> Solver<'_, K> {
 
     #[inline(always)]
     fn test_four(&mut self, board: Board, threshold: Threshold) -> Discs {
-        if let Some(score) = self.stability_cut(board, threshold) {
+        if let Some(score) = self.stability_cut(board, 4, threshold) {
             return score;
         }
         let (mut left, lonely) = (board.empties(), board.empties().lonely());

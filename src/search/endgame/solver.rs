@@ -71,9 +71,14 @@ impl<'a, K: Kernel> Solver<'a, K> {
     /// The most that the mover can still get, if the opponent's stable discs hold that below
     /// `threshold`.
     #[inline(always)]
-    pub(crate) fn stability_cut(&self, board: Board, threshold: Threshold) -> Option<Discs> {
-        let needed = (65 - threshold.0.0) / 2;
-        let slack = (STABILITY_SLACK + 3 * board.empties().len() as i32 / 4).min(needed / 2);
+    pub(crate) fn stability_cut(
+        &self,
+        board: Board,
+        empties: u32,
+        threshold: Threshold,
+    ) -> Option<Discs> {
+        let needed = (65 - threshold.0.0) >> 1;
+        let slack = (STABILITY_SLACK + (3 * empties / 4) as i32).min(needed >> 1);
         if (board.opponent.len() as i32) < needed + slack + self.handicap {
             return None;
         }

@@ -2,7 +2,6 @@
 
 use arrayvec::ArrayVec;
 
-use super::cache::Recall;
 use super::solver::Solver;
 use super::threshold::{NO_SCORE, Threshold};
 use crate::board::{Board, Square, SquareSet};
@@ -10,13 +9,12 @@ use crate::kernel::Kernel;
 use crate::score::Discs;
 
 // The terms of a move's cost, tuned for the fewest nodes on self-play endgames.
-const REPLY_COST: i32 = 8;
-const X_SQUARE_COST: i32 = 4;
-const CORNER_GAIN: i32 = 4;
+const REPLY_COST: u16 = 8;
+const X_SQUARE_COST: u8 = 4;
+const EVEN_QUADRANT_COST: u8 = 3;
+const CORNER_GAIN: u8 = 4;
 /// What a corner gains besides, for a mover who is far behind.
-const FOOTHOLD_GAIN: i32 = 8;
-const ODD_QUADRANT_GAIN: i32 = 3;
-const HINT_GAIN: i32 = 1000;
+const FOOTHOLD_GAIN: u8 = 8;
 
 /// With fewer empty squares, sorting the moves and caching the answer cost more than they save.
 const FEWEST_EMPTIES: u32 = 6;
@@ -29,50 +27,46 @@ pub(in crate::search) fn weighted_mobility(moves: SquareSet) -> i32 {
     (moves.len() + (moves & SquareSet::CORNERS).len()) as i32
 }
 
-#[derive(Clone, Copy)]
-struct Candidate {
-    board: Board,
-    replies: SquareSet,
-    square: Square,
-}
-
-/// Hands out the cheapest move that is left. Most nodes need only the first, so nothing is sorted.
+/// Hands out the cheapest child that is left. Most nodes need only the first, so nothing is sorted.
 struct Queue {
-    candidates: ArrayVec<Candidate, MOST_MOVES>,
-    /// A candidate's cost, with its place in the low bits.
-    keys: [i32; MOST_MOVES],
-    cheapest: i32,
+    /// Each with its moves.
+    children: ArrayVec<(Board, SquareSet), MOST_MOVES>,
+    /// A child's cost, with its place in the low bits.
+    keys: [u16; MOST_MOVES],
 }
 
 impl Queue {
-    const TAKEN: i32 = i32::MAX;
+    const TAKEN: u16 = u16::MAX;
 
     #[inline(always)]
     fn new() -> Self {
-        Self { candidates: ArrayVec::new(), keys: [Self::TAKEN; MOST_MOVES], cheapest: Self::TAKEN }
+        Self { children: ArrayVec::new(), keys: [Self::TAKEN; MOST_MOVES] }
+    }
+
+    /// Returns the child's key.
+    #[inline(always)]
+    fn push(&mut self, child: (Board, SquareSet), cost: u16) -> u16 {
+        let place = self.children.len();
+        let key = cost * MOST_MOVES as u16 + place as u16;
+        self.keys[place] = key;
+        self.children.push(child);
+        key
     }
 
     #[inline(always)]
-    fn push(&mut self, candidate: Candidate, cost: i32) {
-        let key = cost * MOST_MOVES as i32 + self.candidates.len() as i32;
-        self.keys[self.candidates.len() % MOST_MOVES] = key;
-        self.cheapest = self.cheapest.min(key);
-        self.candidates.push(candidate);
+    fn take(&mut self, key: u16) -> (Board, SquareSet) {
+        let place = usize::from(key) % MOST_MOVES;
+        self.keys[place] = Self::TAKEN;
+        self.children[place]
     }
 
     #[inline(always)]
-    fn peek(&self) -> Option<Candidate> {
-        (self.cheapest != Self::TAKEN).then(|| self.candidates[self.cheapest as usize % MOST_MOVES])
-    }
-
-    #[inline(always)]
-    fn advance(&mut self) {
-        // Keys are distinct, so those that are left are those above the last one.
-        let mut next = Self::TAKEN;
-        for key in self.keys {
-            next = next.min(if key > self.cheapest { key } else { Self::TAKEN });
+    fn cheapest(&self) -> u16 {
+        let mut cheapest = Self::TAKEN;
+        for place in 0..MOST_MOVES {
+            cheapest = cheapest.min(self.keys[place]);
         }
-        self.cheapest = next;
+        cheapest
     }
 }
 
@@ -85,119 +79,129 @@ impl<K: Kernel> Solver<'_, K> {
         moves: SquareSet,
         threshold: Threshold,
     ) -> Discs {
+        if board.empties().len() > FEWEST_EMPTIES {
+            self.test_stage::<false>(board, moves, threshold)
+        } else {
+            self.test_stage::<true>(board, moves, threshold)
+        }
+    }
+
+    /// The `LAST` stage has children that are neither sorted nor cached.
+    #[inline(always)]
+    fn test_stage<const LAST: bool>(
+        &mut self,
+        board: Board,
+        moves: SquareSet,
+        threshold: Threshold,
+    ) -> Discs {
         self.kernel.accelerate(
             #[inline(always)]
             move || {
                 if moves.is_empty() {
                     return self.test_pass(board, threshold);
                 }
-
-                let hint = match self.cache.recall(board, threshold) {
-                    Recall::Answer(score) => return score,
-                    Recall::Hint(square) => square.set(),
-                    Recall::Nothing => SquareSet::EMPTY,
-                };
-                if let Some(score) = self.stability_cut(board, threshold) {
+                if let Some(score) = self.cache.recall(board, threshold) {
+                    return score;
+                }
+                let empties = if LAST { FEWEST_EMPTIES } else { board.empties().len() };
+                if let Some(score) = self.stability_cut(board, empties, threshold) {
                     return score;
                 }
                 let mut queue = Queue::new();
-                self.make_candidates(board, moves, hint, threshold, &mut queue);
-                if board.empties().len() > FEWEST_EMPTIES
-                    && let Some(score) = self.find_known_refutation(&queue, threshold)
-                {
-                    return score;
+                match self.make_children::<LAST>(board, moves, threshold, &mut queue) {
+                    Err(refutation) => refutation,
+                    Ok(first) => {
+                        let score = self.try_children::<LAST>(&mut queue, first, threshold);
+                        self.cache.store(board, threshold, score);
+                        score
+                    }
                 }
-                let (score, best) = self.try_candidates(&mut queue, threshold);
-                self.cache.store(board, threshold, score, best);
-                score
             },
         )
     }
 
+    /// Returns the key of the cheapest child. It breaks off with the score of one that the cache
+    /// already shows to be good enough, which is an enhanced transposition cutoff.
     #[inline(always)]
-    fn make_candidates(
+    fn make_children<const LAST: bool>(
         &mut self,
         board: Board,
         moves: SquareSet,
-        hint: SquareSet,
         threshold: Threshold,
         queue: &mut Queue,
-    ) {
-        let odd = odd_quadrants(board.empties());
-        let costs = &SQUARE_COSTS[usize::from(threshold.is_far_behind())];
-        self.nodes += u64::from(moves.len());
+    ) -> Result<u16, Discs> {
+        let costs =
+            &SQUARE_COSTS[usize::from(threshold.is_far_behind())][parities(board.empties())];
+        let mut cheapest = Queue::TAKEN;
         for square in moves {
-            let child = board.play(self.kernel, square);
-            self.cache.prefetch(child);
-            let replies = child.moves(self.kernel);
-            let cost = REPLY_COST * weighted_mobility(replies) + i32::from(costs[square.index()])
-                - ODD_QUADRANT_GAIN * i32::from(odd.contains(square))
-                - HINT_GAIN * i32::from(hint.contains(square));
-            queue.push(Candidate { board: child, replies, square }, cost);
-        }
-    }
-
-    /// Enhanced transposition cutoff: a child that the cache already shows to be good enough.
-    #[inline(always)]
-    fn find_known_refutation(&self, queue: &Queue, threshold: Threshold) -> Option<Discs> {
-        for child in &queue.candidates {
-            if let Recall::Answer(reply) = self.cache.recall(child.board, -threshold)
+            let (child, replies) = board.play_and_look(self.kernel, square);
+            if !LAST
+                && let Some(reply) = self.cache.recall(child, -threshold)
                 && threshold.is_beaten_by(-reply)
             {
-                return Some(-reply);
+                self.nodes += queue.children.len() as u64 + 1;
+                return Err(-reply);
             }
+            let cost =
+                REPLY_COST * weighted_mobility(replies) as u16 + u16::from(costs[square.index()]);
+            cheapest = cheapest.min(queue.push((child, replies), cost));
         }
-        None
+        self.nodes += queue.children.len() as u64;
+        Ok(cheapest)
     }
 
     #[inline(always)]
-    fn try_candidates(&mut self, queue: &mut Queue, threshold: Threshold) -> (Discs, Square) {
-        let mut best = (NO_SCORE, Square::from_index(0));
-        while let Some(Candidate { board, replies, square }) = queue.peek() {
-            let score = if board.empties().len() < FEWEST_EMPTIES {
-                -self.test_five(board, replies, -threshold)
+    fn try_children<const LAST: bool>(
+        &mut self,
+        queue: &mut Queue,
+        mut key: u16,
+        threshold: Threshold,
+    ) -> Discs {
+        let mut best = NO_SCORE;
+        while key != Queue::TAKEN {
+            let (child, replies) = queue.take(key);
+            let score = if LAST {
+                -self.test_five(child, replies, -threshold)
             } else {
-                -self.test_sorted(board, replies, -threshold)
+                -self.test_sorted(child, replies, -threshold)
             };
-            if score > best.0 {
-                best = (score, square);
-            }
             if threshold.is_beaten_by(score) {
-                break;
+                return score;
             }
-            queue.advance();
+            (best, key) = (best.max(score), queue.cheapest());
         }
         best
     }
 }
 
-/// For most nodes, and for a mover who is far behind.
-static SQUARE_COSTS: [[i8; 64]; 2] =
+/// For most nodes and for a mover who is far behind; then by the [`parities`] of the quadrants.
+static SQUARE_COSTS: [[[u8; 64]; 16]; 2] =
     [square_costs(CORNER_GAIN), square_costs(CORNER_GAIN + FOOTHOLD_GAIN)];
 
-const fn square_costs(corner_gain: i32) -> [i8; 64] {
+const fn square_costs(corner_gain: u8) -> [[u8; 64]; 16] {
     /// Diagonally next to a corner, which they tend to give away.
     const X_SQUARES: SquareSet = SquareSet(0x0042_0000_0000_4200);
-    let (mut costs, mut index) = ([0; 64], 0);
-    while index < 64 {
-        let square = Square::from_index(index);
-        costs[index] = (X_SQUARE_COST * X_SQUARES.contains(square) as i32
-            - corner_gain * SquareSet::CORNERS.contains(square) as i32)
-            as i8;
+    let (mut costs, mut index) = ([[0; 64]; 16], 0);
+    while index < 16 * 64 {
+        let (odd, square) = (index / 64, Square::from_index(index % 64));
+        let is_even = odd & parities(square.set()) == 0;
+        costs[odd][square.index()] = X_SQUARE_COST * X_SQUARES.contains(square) as u8
+            + corner_gain * !SquareSet::CORNERS.contains(square) as u8
+            + EVEN_QUADRANT_COST * is_even as u8;
         index += 1;
     }
     costs
 }
 
-/// The squares of the quadrants that hold an odd number of `empties`. Whoever moves first in such a
+/// A bit for each quadrant that holds an odd number of `empties`. Whoever moves first in such a
 /// region can hope to move last there too, and the last move's discs stay.
 #[inline(always)]
-fn odd_quadrants(empties: SquareSet) -> SquareSet {
-    const QUADRANT: u64 = 0x0f0f_0f0f;
+const fn parities(empties: SquareSet) -> usize {
     const FIRST_SQUARES: u64 = 1 | 1 << 4 | 1 << 32 | 1 << 36;
-    let mut parities = empties.0;
-    for step in [1, 2, 8, 16] {
-        parities ^= parities >> step;
-    }
-    SquareSet((parities & FIRST_SQUARES) * QUADRANT)
+    /// It carries those four bits to the top.
+    const GATHER: u64 = 1 << 60 | 1 << 57 | 1 << 30 | 1 << 27;
+    let pairs = empties.0 ^ empties.0 >> 1;
+    let fours = pairs ^ pairs >> 2;
+    let eights = fours ^ fours >> 8;
+    (((eights ^ eights >> 16) & FIRST_SQUARES).wrapping_mul(GATHER) >> 60) as usize
 }
