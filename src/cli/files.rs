@@ -13,6 +13,24 @@ use tempfile::{NamedTempFile, TempPath};
 
 use super::output::warn;
 
+/// The flags of a command whose result is a file.
+#[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub(crate) struct Out {
+    /// The file to write
+    #[arg(long = "out", value_name = "FILE")]
+    pub path: PathBuf,
+    /// Replace that file if it exists, once the new one is finished
+    #[arg(long)]
+    pub overwrite: bool,
+}
+
+impl Out {
+    pub(crate) fn claim(&self) -> anyhow::Result<Destination> {
+        Destination::claim(&self.path, self.overwrite)
+    }
+}
+
 /// The sole right to write a file. Take it before long work, so that a refusal comes at once.
 pub(crate) struct Destination {
     /// As the user gave it.

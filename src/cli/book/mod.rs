@@ -7,12 +7,12 @@ mod games;
 mod show;
 mod summary;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Context;
 
-use super::files::Destination;
+use super::files::Out;
 use super::output::Outcome;
 use crate::book::Book;
 use crate::engine::BookChoice;
@@ -49,22 +49,6 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
         Action::Merge(args) => exchange::merge(&args),
         Action::Import(args) => exchange::import(&args),
         Action::Export(args) => exchange::export(&args),
-    }
-}
-
-#[derive(Debug, clap::Args)]
-struct Out {
-    /// The file to write
-    #[arg(long = "out", value_name = "FILE")]
-    path: PathBuf,
-    /// Replace that file if it exists
-    #[arg(long)]
-    overwrite: bool,
-}
-
-impl Out {
-    fn claim(&self) -> anyhow::Result<Destination> {
-        Destination::claim(&self.path, self.overwrite)
     }
 }
 

@@ -10,8 +10,10 @@ use anyhow::bail;
 
 use super::data::{GameRecord, Reader};
 use super::doubts::fitted_doubt_heads;
+use super::levels::{HINDSIGHT, levelled_heads};
 use super::misses::{DEEPEST_JUDGED, DEEPEST_JUDGED_SOLVE, Miss, fitted_margins, guessed_margins};
 use super::ranges::{fitted_accuracy, observe};
+use super::samples::Samples;
 use super::tempo::steadied_heads;
 use super::{Out, name};
 use crate::board::{Board, Color, Position};
@@ -38,6 +40,8 @@ const GAMES_PER_POSITION: usize = 3;
 
 /// The tempo is measured on one position in this many of one game for each position.
 const TEMPO_STRIDE: usize = 5;
+/// Scores are levelled on so many of the games' positions, for each that is searched.
+const LEVELLED_PER_POSITION: usize = 200;
 /// The doubt is fitted to one position in this many, of up to so many games for each position.
 const DOUBT_STRIDE: usize = 7;
 const DOUBT_GAMES_PER_POSITION: usize = 50;
@@ -54,7 +58,7 @@ const JUDGE_CONFIDENCE: Confidence = Confidence::whole(95);
 const TRIALS_PER_POSITION: usize = 30;
 const NODES_PER_POSITION: u64 = 40_000;
 
-/// Even out the scores of odd and even depths, and measure ProbCut's margins and the ranges of results
+/// Even out odd and even depths, level scores with results, and measure ProbCut's margins and the ranges of results
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
     /// A file from `train selfplay` to take positions from
@@ -74,13 +78,19 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     args.out.write_weights(|| {
         let engine = Engine::new(Options { weights: args.weights.clone(), ..Options::default() })?;
         let picks = pick_positions(args, &engine)?;
-        let heads = steadied_heads(engine.weights(), &picks.for_tempo)?;
+        let steadied = steadied_heads(engine.weights(), &picks.for_tempo)?;
+        let mut calibration = Calibration::blank();
+        calibration.margins = guessed_margins();
+        let steadied = Arc::new(engine.weights().with(steadied, calibration.clone())?);
+        let samples = Samples::load(std::slice::from_ref(&args.games), HINDSIGHT)?.fitted;
+        let stride = samples.len().div_ceil(LEVELLED_PER_POSITION * args.positions as usize);
+        let heads = levelled_heads(&steadied, samples.into_iter().step_by(stride.max(1)))?;
+
         let with = |calibration: &Calibration| {
             engine.weights().with(heads.clone(), Box::new(calibration.clone())).map(Arc::new)
         };
-        let mut calibration = Calibration::blank();
-        calibration.doubt_heads = fitted_doubt_heads(&with(&calibration)?, &picks.for_doubt)?;
-        calibration.margins = guessed_margins();
+        calibration.doubt_heads =
+            fitted_doubt_heads(&with(&Calibration::blank())?, &picks.for_doubt)?;
         let positions = &picks.searched;
         for round in [&positions[..positions.len().div_ceil(8)], positions] {
             let misses = measure(with(&calibration)?, round)?;

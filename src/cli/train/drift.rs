@@ -1,68 +1,128 @@
-//! How labels move, on average, between each stage of the game and its solved end.
+//! How labels differ, on average, from the results that their games lead to.
 //!
 //! Hindsight reaches only a few moves back, or it would carry too much luck. So a slight lean toward
-//! one colour on each move would add up over the game, and take many generations to unlearn. The
-//! mean over all games has no luck in it, and is carried back the whole way at once.
+//! one colour or toward a draw on each move would add up over the game, and take many generations to
+//! unlearn. A line through all games has no luck in it, and is carried back the whole way at once.
 
-use super::data::{GameRecord, Turn};
+use super::data::GameRecord;
 use crate::board::Board;
 use crate::eval::margins::COUNTS;
 use crate::score::Estimate;
 
-/// Lopsided games drift in a way of their own, which matters little.
-const CLOSE_GAME: Estimate = Estimate::discs(12);
-/// Each stage starts with this many steps that moved nothing, so that a few games correct nothing.
-const PRIOR_STEPS: f32 = 1000.0;
+/// Lopsided games drift in a way of their own, which matters little. Labels beyond this many discs
+/// are not measured, and get the correction of one that is just within.
+const CLOSE_GAME: f64 = 20.0;
+/// Each stage starts with this many games that bore out their labels, so that a few correct nothing.
+const PRIOR_GAMES: f64 = 50.0;
 
-/// By empty squares: the mean of the final result less the label, for the mover, in discs.
-pub(super) struct Drift([f32; COUNTS]);
+/// By empty squares.
+pub(super) struct Drift([Correction; COUNTS]);
+
+/// The final result less the label, for the mover, as a straight line over the label.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Correction {
+    pub offset: f64,
+    pub slope: f64,
+}
+
+/// The sums that least squares needs, over pairs of a label and a result.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Pairs {
+    count: f64,
+    labels: f64,
+    squares: f64,
+    gaps: f64,
+    products: f64,
+}
 
 impl Drift {
     pub(super) fn of(games: &[GameRecord]) -> Self {
-        let mut steps = [(0.0, PRIOR_STEPS); COUNTS];
-        for [turn, next] in games.iter().flat_map(|game| game.turns.array_windows()) {
-            if let Some(step) = step(turn, next) {
-                let (sum, count) = &mut steps[turn.board.empties().len() as usize];
-                (*sum, *count) = (*sum + step.as_discs() as f32, *count + 1.0);
+        let mut stages = [Correction::default(); COUNTS];
+        // What each game comes to from the stage at hand, were it never to stray.
+        let mut results: Vec<Option<f64>> = vec![None; games.len()];
+        let first_empties = Board::START.empties().len() as usize;
+        for ply in (0..first_empties).rev() {
+            for (game, result) in games.iter().zip(&mut results) {
+                *result = result.and_then(|later| Some(later * carried_sign(game, ply)?));
             }
+            let label = |game: &GameRecord| Some(game.turns.get(ply)?.label?.as_discs());
+            let known = games.iter().zip(&results).filter_map(|(game, &end)| label(game).zip(end));
+            let mut pairs = Pairs::default();
+            known.for_each(|(label, result)| pairs.add(label, result));
+            let correction = pairs.correction();
+            for (game, result) in games.iter().zip(&mut results) {
+                *result = label(game).map(|label| result.unwrap_or(correction.applied(label)));
+            }
+            stages[first_empties - ply] = correction;
         }
-        let mut later = 0.0;
-        Self(steps.map(|(sum, count)| {
-            later = sum / count - later;
-            later
-        }))
+        Self(stages)
     }
 
     /// In discs.
     pub(super) fn corrected(&self, board: Board, label: Estimate) -> f32 {
-        label.as_discs() as f32 + self.0[board.empties().len() as usize]
+        self.0[board.empties().len() as usize].applied(label.as_discs()) as f32
     }
 }
 
-/// How far the mover's score moved over the search's own move, in a close game with no pass.
-fn step(turn: &Turn, next: &Turn) -> Option<Estimate> {
-    let (before, after) = (turn.label?, -next.label?);
-    let passes = next.board.mover.contains(turn.square);
-    (!turn.deviates && !passes && before.0.abs() < CLOSE_GAME.0).then(|| after - before)
+/// How the score after `ply` counts for its mover; not at all if the game strayed there.
+fn carried_sign(game: &GameRecord, ply: usize) -> Option<f64> {
+    let (turn, next) = (game.turns.get(ply)?, game.turns.get(ply + 1)?);
+    let moves_again = next.board.mover.contains(turn.square);
+    (!turn.deviates).then_some(if moves_again { 1.0 } else { -1.0 })
+}
+
+impl Pairs {
+    /// Both in discs.
+    pub(super) fn add(&mut self, label: f64, result: f64) {
+        if label.abs() < CLOSE_GAME {
+            self.count += 1.0;
+            self.labels += label;
+            self.squares += label * label;
+            self.gaps += result - label;
+            self.products += label * (result - label);
+        }
+    }
+
+    pub(super) fn correction(self) -> Correction {
+        let Self { labels, gaps, products, .. } = self;
+        let count = self.count + PRIOR_GAMES;
+        let squares = self.squares + PRIOR_GAMES * CLOSE_GAME * CLOSE_GAME / 3.0;
+        let slope = (count * products - labels * gaps) / (count * squares - labels * labels);
+        Correction { offset: (gaps - slope * labels) / count, slope }
+    }
+}
+
+impl Correction {
+    fn applied(self, label: f64) -> f64 {
+        let most = Estimate::MAX.as_discs();
+        (label + self.offset + self.slope * label.clamp(-CLOSE_GAME, CLOSE_GAME)).clamp(-most, most)
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cli::train::data::next_board;
+    use crate::cli::train::data::{Turn, next_board};
     use crate::kernel::Portable;
 
-    #[test]
-    fn a_steady_lean_toward_one_colour_is_carried_back_to_the_first_move() {
+    /// A game whose labels lean to Black and to a draw, the more so the earlier they are.
+    fn game(result: f64) -> GameRecord {
         let mut next = Board::START;
-        let turns = [3, -2, 1, 0].map(|discs| {
+        let labels = [result / 2.0 + 3.0, -result * 0.75 - 2.0, result + 1.0, -result];
+        let turns = labels.map(|discs| {
             let (board, square) = (next, next.moves(Portable).first());
             next = next_board(board, square);
-            Turn { board, label: Some(Estimate::discs(discs)), square, deviates: false }
+            Turn { board, label: Some(Estimate::from_discs(discs)), square, deviates: false }
         });
-        let drift = Drift::of(&vec![GameRecord { number: 1, turns: turns.into() }; 99_000]);
-        for turn in turns {
-            assert!(drift.corrected(turn.board, turn.label.unwrap()).abs() < 0.05);
+        GameRecord { number: 1, turns: turns.into() }
+    }
+
+    #[test]
+    fn a_steady_lean_toward_one_colour_or_a_draw_is_carried_back_to_the_first_move() {
+        let games = Vec::from_iter([-16.0, 0.0, 16.0].repeat(60_000).into_iter().map(game));
+        let drift = Drift::of(&games);
+        for (turn, result) in game(8.0).turns.into_iter().zip([8.0, -8.0, 8.0, -8.0]) {
+            assert!((drift.corrected(turn.board, turn.label.unwrap()) - result).abs() < 0.2);
         }
     }
 }

@@ -5,6 +5,7 @@ mod data;
 mod doubts;
 mod drift;
 mod fit;
+mod levels;
 mod merge;
 mod misses;
 mod model;
@@ -18,9 +19,9 @@ mod tempo;
 mod trainer;
 mod vector;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use crate::cli::files::Destination;
+use crate::cli::files::Out;
 use crate::cli::output::Outcome;
 use crate::eval::folding::Folding;
 use crate::eval::{Calibration, Weights};
@@ -46,22 +47,7 @@ enum Step {
     Calibrate(calibrate::Args),
 }
 
-#[derive(Debug, clap::Args)]
-#[command(about = None, long_about = None)]
-struct Out {
-    /// The file to write
-    #[arg(long = "out", value_name = "FILE")]
-    path: PathBuf,
-    /// Replace that file if it exists, once the new one is finished
-    #[arg(long)]
-    overwrite: bool,
-}
-
 impl Out {
-    fn claim(&self) -> anyhow::Result<Destination> {
-        Destination::claim(&self.path, self.overwrite)
-    }
-
     fn write_weights(&self, make: impl FnOnce() -> anyhow::Result<Weights>) -> anyhow::Result<()> {
         self.claim()?.write(make()?.encode())
     }

@@ -11,7 +11,7 @@ use crate::engine::{Engine, Options};
 use crate::eval::Weights;
 use crate::eval::accuracy::{Accuracy, Circumstances, SIGNS, UNSEEN, WEIGHT_UNIT, unseen};
 use crate::score::{Confidence, Estimate};
-use crate::search::outlook::logistic;
+use crate::search::outlook::{HALF_STEP, logistic};
 use crate::search::{Control, Event, Limits, Report};
 
 /// With this many empty squares or fewer, the truth comes from a solve.
@@ -118,7 +118,7 @@ impl Observation {
         let spread =
             weights.iter().zip(self.signs).map(|(weight, sign)| weight * sign).sum::<f64>().exp();
         let (spread, half_step) = match self.reference {
-            None => (spread, 1.0),
+            None => (spread, HALF_STEP),
             // Squared errors add up: the whole is what the reference shows, plus the reference's own.
             Some(nearer) => {
                 let shown = 1.0 - (2.0 * weights[UNSEEN] * nearer).exp();
