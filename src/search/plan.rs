@@ -22,7 +22,7 @@ const SOLVE_LEAD: u32 = 10;
 
 /// Beyond this score the evaluation cannot tell moves apart and ProbCut has no room for its margin,
 /// so from this depth on a deeper search costs more than it saves a solve.
-const LOPSIDED: Estimate = Estimate::discs(60);
+pub(super) const LOPSIDED: Estimate = Estimate::discs(60);
 const LOPSIDED_DEPTH: u32 = 6;
 
 /// However little time is left, a search may take this many nodes: about half a millisecond.

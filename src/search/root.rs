@@ -1,6 +1,7 @@
 //! One step of the search at the root: aspiration windows, several lines, and the expected play.
 
 use super::node::{Best, Child, Node};
+use super::plan::LOPSIDED;
 use super::report::{Bound, Line};
 use super::window::Window;
 use super::worker::{Aborted, Worker};
@@ -16,6 +17,8 @@ const ASPIRATION: Estimate = Estimate::discs(2);
 const FIRST_UNREST: Estimate = Estimate::discs(2);
 /// Shallower steps are so cheap, and so unsteady, that a window does not pay.
 const ASPIRATION_DEPTH: u32 = 4;
+/// The nodes that each move gets in each round of the race to a wipe-out.
+const RACE_BUDGETS: [u64; 4] = [16_000, 64_000, 256_000, 1_024_000];
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct RootMove {
@@ -44,6 +47,14 @@ impl RootMove {
         1.0 - moves[0].nodes as f64 / all.max(1) as f64
     }
 
+    /// Moves `choice` to the front if it is among `moves`. The earlier best ones stay close behind.
+    fn promote(moves: &mut [Self], choice: Move, score: Estimate) {
+        if let Some(index) = moves.iter().position(|root_move| root_move.choice == choice) {
+            moves[index].score = score;
+            moves[..=index].rotate_right(1);
+        }
+    }
+
     /// Notes how far the score has moved since the last step, in which `rival` may have led instead.
     fn note_score(&mut self, rival: Option<(Estimate, Estimate)>) {
         let (before, unrest) = rival.unwrap_or((self.score, FIRST_UNREST));
@@ -68,6 +79,10 @@ impl<K: Kernel> Worker<'_, '_, K> {
         let scored = if scores_all { count } else { wanted };
         moves.iter_mut().for_each(|root_move| root_move.nodes /= 2);
         let former_leader = moves[0].reported;
+        let nears_wipe_out = (LOPSIDED..Estimate::MAX).contains(&moves[0].score);
+        if root.is_solve() && nears_wipe_out && root.window.beta >= Estimate::MAX && !scores_all {
+            self.race_to_wipe_out(&root, moves);
+        }
         for rank in 0..scored {
             let rivals_end = if scores_all { rank + 1 } else { count };
             self.aspire(&root, &mut moves[rank..rivals_end])?;
@@ -81,6 +96,20 @@ impl<K: Kernel> Worker<'_, '_, K> {
             }
         }
         Ok(moves[..wanted].iter().map(|root_move| self.line(&root, root_move)).collect())
+    }
+
+    /// Where several moves take every disc, their proofs can differ a thousandfold in size, and
+    /// nothing shows which is the small one. So the moves take turns, with a growing budget.
+    fn race_to_wipe_out(&mut self, root: &Node, moves: &mut [RootMove]) {
+        let window = Window { alpha: Estimate::MAX - root.grain(), beta: Estimate::MAX };
+        for budget in RACE_BUDGETS {
+            for &RootMove { choice, board, .. } in &*moves {
+                let reply = self.search_within(budget, Node { window, ..*root }.child(board));
+                if reply.is_ok_and(|reply| -reply >= window.beta) {
+                    return RootMove::promote(moves, choice, window.beta);
+                }
+            }
+        }
     }
 
     /// Finds the best of `moves` and its score, betting that this is near the last one.
@@ -113,7 +142,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         Ok(())
     }
 
-    /// Moves each new best move to the front; the earlier best ones stay close behind.
+    /// Brings each new best move to the front.
     fn search_root_moves(
         &mut self,
         root: &Node,
@@ -129,8 +158,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
             let score = self.search_child(root, moves[index].board, best)?;
             moves[index].nodes += self.nodes_so_far() - nodes_before;
             if score > best.max(root.window.alpha) {
-                moves[index].score = score;
-                moves[..=index].rotate_right(1);
+                RootMove::promote(moves, moves[index].choice, score);
             }
             best = best.max(score);
             if best >= root.window.beta {
@@ -156,10 +184,8 @@ impl<K: Kernel> Worker<'_, '_, K> {
         let (mut best, nodes_before) = (Best { score: so_far, square: None }, self.nodes_so_far());
         let outcome = self.share(root, &mut best, children.collect());
         moves[next].nodes += self.nodes_so_far() - nodes_before;
-        let winner = best.square.filter(|_| best.score > root.window.alpha).map(Move::Place);
-        if let Some(index) = moves.iter().position(|root_move| Some(root_move.choice) == winner) {
-            moves[index].score = best.score;
-            moves[..=index].rotate_right(1);
+        if let Some(square) = best.square.filter(|_| best.score > root.window.alpha) {
+            RootMove::promote(moves, Move::Place(square), best.score);
         }
         outcome.map(|()| best.score)
     }

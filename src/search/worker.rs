@@ -5,18 +5,19 @@ use std::sync::Arc;
 use super::endgame::{Solver, SolverCache};
 use super::history::History;
 use super::monitor::Monitor;
+use super::node::Node;
 use super::team::{SplitPoint, Team};
 use super::trial::TrialLog;
 use crate::eval::margins::{Forecaster, Manner};
 use crate::eval::{CachedEvaluator, EvalCache, Weights};
 use crate::kernel::Kernel;
-use crate::score::Confidence;
+use crate::score::{Confidence, Estimate};
 use crate::table::Table;
 
 /// A thread looks at the limits this often: about every tenth of a millisecond.
 const NODES_PER_CHECK_IN: u64 = 2048;
 
-/// The search was halted, or another thread has made this work pointless. Nothing is stored.
+/// The search was halted, or this work is over its budget or has become pointless. Nothing is stored.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Aborted;
 
@@ -60,6 +61,8 @@ pub(super) struct Worker<'a, 'm, K> {
     /// Since the last check-in.
     pub stores: usize,
     check_in_at: u64,
+    /// The search's node count at which this thread gives up what it is trying.
+    give_up_at: u64,
 }
 
 impl<'a, 'm, K: Kernel> Worker<'a, 'm, K> {
@@ -87,6 +90,7 @@ impl<'a, 'm, K: Kernel> Worker<'a, 'm, K> {
             split: None,
             stores: 0,
             check_in_at: NODES_PER_CHECK_IN,
+            give_up_at: u64::MAX,
         }
     }
 
@@ -106,10 +110,22 @@ impl<'a, 'm, K: Kernel> Worker<'a, 'm, K> {
         self.shared.monitor.nodes() + self.solver.nodes
     }
 
+    /// Gives up after about `budget` nodes. It works alone, since helpers would not know of that.
+    pub(super) fn search_within(&mut self, budget: u64, node: Node) -> Result<Estimate, Aborted> {
+        let team = self.shared.team.take();
+        self.give_up_at = self.nodes_so_far() + budget;
+        let score = self.search(node);
+        (self.shared.team, self.give_up_at) = (team, u64::MAX);
+        score
+    }
+
     #[inline(always)]
     pub(super) fn keep_going(&mut self) -> Result<(), Aborted> {
         if self.solver.nodes >= self.check_in_at {
             self.check_in();
+            if self.shared.monitor.nodes() >= self.give_up_at {
+                return Err(Aborted);
+            }
         }
         let pointless = self.split.as_deref().is_some_and(SplitPoint::is_refuted);
         if pointless || self.shared.monitor.is_halted() { Err(Aborted) } else { Ok(()) }

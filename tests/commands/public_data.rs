@@ -41,6 +41,15 @@ fn ffo_20_to_39() {
 
 #[test]
 #[ignore = "needs the public data"]
+fn the_wipe_out_of_ffo_59_is_cheap() {
+    let problems = std::fs::read_to_string(public_data("problems/fforum-40-59.obf")).unwrap();
+    let answer = answer("solve --threads 1", problems.lines().nth(19).unwrap());
+    assert_eq!(answer["score"].as_i64(), Some(64));
+    assert!(answer["nodes"].as_u64().unwrap() < 5_000_000, "{answer}");
+}
+
+#[test]
+#[ignore = "needs the public data"]
 fn every_wthor_game_replays_and_each_finished_one_ends_with_its_recorded_score() {
     let (mut games, mut finished) = (0, 0);
     for file in std::fs::read_dir(public_data("games")).unwrap() {
