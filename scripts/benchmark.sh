@@ -1,77 +1,138 @@
 #!/usr/bin/env bash
-# Times the exact solver against Zebra in one run. Use an idle machine.
+# Times the exact solver beside other programs, in one run. Use an idle machine.
 #
-# Usage: scripts/benchmark.sh PATH-TO-SCRZEBRA fforum-40-59.obf
-# Zebra's coeffs2.bin must lie beside its program. OUTFLANK names the program to time
+# Usage: scripts/benchmark.sh [FLAGS] [PATH-TO-SCRZEBRA] fforum-40-59.obf
+#   --release PATH          an older outflank
+#   --neural-reversi PATH   its `cli` program
+#   --edax PATH             with data/eval.dat beside it
+#   --zebra PATH            scrzebra, with coeffs2.bin beside it
+#   --stand-in              Neural Reversi and Edax lack their own weights; their rows will say so
+#   --rounds N              times that each is run, in turn; the fastest counts [default: 1]
+# hard-20.obf is timed too if it lies beside the other file. OUTFLANK names the program to time
 # [default: a fresh release build].
 set -euo pipefail
+export LC_ALL=C
 
 readonly ORDINARY_POSITIONS=10
 readonly ORDINARY_EMPTIES=24
 
-if [[ $# -ne 2 ]]; then
-    sed -n '2,6s/^# \{0,1\}//p' "$0" >&2
+usage() {
+    sed -n '2,12s/^# \{0,1\}//p' "$0" >&2
     exit 2
+}
+
+declare -A programs=() times=() nodes=()
+rounds=1 stand_in=
+while [[ ${1:-} == -* ]]; do
+    case $1 in
+    --stand-in) stand_in=", stand-in weights" && shift && continue ;;
+    --rounds)
+        [[ ${2:-} =~ ^[1-9][0-9]*$ ]] || usage
+        rounds=$2
+        ;;
+    --release | --neural-reversi | --edax | --zebra)
+        [[ $# -ge 2 ]] || usage
+        programs[${1#--}]=$(realpath -e "$2")
+        ;;
+    *) usage ;;
+    esac
+    shift 2
+done
+if [[ $# -eq 2 ]]; then
+    programs[zebra]=$(realpath -e "$1")
+    shift
 fi
+[[ $# -eq 1 ]] || usage
+ffo=$(realpath -e "$1")
 root=$(dirname "$(dirname "$(realpath "$0")")")
-zebra=$(realpath -e "$1")
-ffo=$(realpath -e "$2")
 if [[ -z ${OUTFLANK:-} ]]; then
     cargo build --release --quiet --manifest-path "$root/Cargo.toml"
-    OUTFLANK=$root/target/release/outflank
 fi
+programs[outflank]=$(realpath -e "${OUTFLANK:-$root/target/release/outflank}")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-# Runs a command with its output in $scratch/output, and sets $seconds to the time it took.
-timed() {
-    local began=$EPOCHREALTIME
-    "$@" >"$scratch/output"
-    seconds=$(awk "BEGIN { print $EPOCHREALTIME - $began }")
+# solve PROGRAM FILE [THREADS [KERNEL]] prints the nodes and the time, as seconds or minutes:seconds.
+# Outflank's time is that of its whole process, and it fails if it misses a known score. A peer's is
+# the search time that it reports, since loading its weights can take seconds.
+solve() (
+    program=${programs[$1]} began=$EPOCHREALTIME
+    cd "$(dirname "$program")"
+    case $1 in
+    outflank | release)
+        "$program" solve "$2" --hash 256 --json --threads "${3:-1}" ${4:+--kernel "$4"} |
+            grep -o '"nodes":[0-9]*' | awk -F: '{ sum += $2 } END { printf "%.0f ", sum }' &&
+            awk "BEGIN { print $EPOCHREALTIME - $began }"
+        ;;
+    neural-reversi)
+        "$program" solve "$2" --exact --threads 1 --hash-size 256 | tr -d ',|' |
+            awk '$1 == "Total" { print $3, $2 }'
+        ;;
+    edax)
+        "$program" -n 1 -h 23 -l 60 -solve "$2" 2>/dev/null |
+            awk '/ nodes in / { print $(NF - 5), $(NF - 2) }'
+        ;;
+    zebra)
+        cut -c1-66 "$2" >"$scratch/positions"
+        "$program" -n 1 -b 0 -e 0 -h 24 -line 1 -script "$scratch/positions" "$scratch/zebra" |
+            awk '/Total time/ { time = $3 } /Total nodes/ { nodes = $3 } END { print nodes, time }'
+        ;;
+    esac
+)
+
+# measure SET ENTRY keeps the nodes and milliseconds of the fastest run so far.
+measure() {
+    local words result time
+    read -ra words <<<"$2"
+    result=$(solve "${words[0]}" "$scratch/$1" "${words[@]:1}")
+    time=$(awk -F: '{ printf "%d", 1000 * ($NF + (NF > 1 ? 60 * $(NF - 1) : 0)) }' <<<"${result#* }")
+    if ((time == 0)); then
+        echo "${words[0]} reported no time for $1" >&2
+        exit 1
+    elif ((time < ${times[$1 $2]:-$time + 1})); then
+        times[$1 $2]=$time nodes[$1 $2]=${result% *}
+    fi
 }
 
-# Prints a row: a name, the nodes, $seconds, and how many times faster than the given seconds it is.
-row() {
-    awk -v name="$1" -v nodes="$2" -v seconds="$seconds" -v base="$3" 'BEGIN {
-        printf "%-44s %7.0f M nodes %7.2f s %5.2fx\n", name, nodes / 1e6, seconds, base / seconds }'
-}
-
-run_zebra() {
-    cd "$(dirname "$zebra")"
-    "$zebra" -n 1 -b 0 -e 0 -h 24 -line 1 -script "$scratch/positions" "$scratch/zebra"
-    cd - >/dev/null
-}
-
-# Times Zebra on a set, and makes that the time to compare with.
-time_zebra() {
-    cut -c1-66 "$scratch/$1" >"$scratch/positions"
-    timed run_zebra
-    base=$seconds
-    row "$1, Zebra" "$(awk '/Total nodes/ { print $3 }' "$scratch/output")" "$base"
-}
-
-# Times Outflank on a set, with further flags. It fails if a known score is missed.
-time_outflank() {
-    timed "$OUTFLANK" solve "$scratch/$1" --hash 256 --json "${@:2}"
-    row "$1, ${*:2}" "$(grep -o '"nodes":[0-9]*' "$scratch/output" |
-        awk -F: '{ sum += $2 } END { printf "%.0f", sum }')" "${base:-$seconds}"
+# compare SET ENTRY... prints a row for each entry that can run, with its time over the first one's.
+compare() {
+    local set=$1 entries=() entry name threads kernel time base=
+    for entry in "${@:2}"; do
+        [[ -z ${programs[${entry%% *}]:-} ]] || entries+=("$entry")
+    done
+    for _ in $(seq "$rounds"); do
+        for entry in "${entries[@]}"; do
+            measure "$set" "$entry"
+        done
+    done
+    for entry in "${entries[@]}"; do
+        read -r name threads kernel <<<"$entry"
+        [[ $name != neural-reversi && $name != edax ]] || name+=$stand_in
+        [[ ${threads:-1} == 1 ]] || name+=", $threads threads"
+        time=${times[$set $entry]}
+        awk -v name="$set, $name${kernel:+, $kernel}" -v nodes="${nodes[$set $entry]}" \
+            -v time="$time" -v base="${base:=$time}" 'BEGIN {
+            printf "%-48s %6.0f M nodes %7.2f s %5.2fx\n", name, nodes / 1e6, time / 1e3, time / base }'
+    done
+    echo
 }
 
 sed -n 1,10p "$ffo" >"$scratch/FFO 40-49"
-sed -n 6,10p "$ffo" >"$scratch/FFO 45-49"
 head -n $ORDINARY_POSITIONS "$root/src/bench/games.txt" |
     cut -c1-$((2 * (60 - ORDINARY_EMPTIES))) |
-    "$OUTFLANK" analyze - --depth 1 --json |
-    sed 's/.*"position":"\([^"]*\)".*/\1/' >"$scratch/$ORDINARY_EMPTIES empties"
+    "${programs[outflank]}" analyze - --depth 1 --json |
+    sed 's/.*"position":"\([^"]*\)".*/\1;/' >"$scratch/$ORDINARY_EMPTIES empties"
+sets=("FFO 40-49" "$ORDINARY_EMPTIES empties")
+if [[ -e ${ffo%/*}/hard-20.obf ]]; then
+    cp "${ffo%/*}/hard-20.obf" "$scratch/hard-20"
+    sets+=(hard-20)
+fi
 
-time_zebra "FFO 40-49"
-time_outflank "FFO 40-49" --threads 1
-time_outflank "FFO 40-49" --threads 1 --kernel avx2
-
-time_zebra "$ORDINARY_EMPTIES empties"
-time_outflank "$ORDINARY_EMPTIES empties" --threads 1
-
-base=
-time_outflank "FFO 45-49" --threads 1
-base=$seconds
-time_outflank "FFO 45-49" --threads 2
+for set in "${sets[@]}"; do
+    compare "$set" outflank release neural-reversi edax zebra
+done
+if "${programs[outflank]}" analyze f5 --depth 1 --kernel avx2 &>/dev/null; then
+    compare "FFO 40-49" "outflank 1 avx2" "release 1 avx2"
+fi
+sed -n 6,10p "$ffo" >"$scratch/FFO 45-49"
+compare "FFO 45-49" "outflank 2" outflank

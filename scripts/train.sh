@@ -13,27 +13,32 @@
 #   EMBED     the file that winning weights replace [default: src/eval/weights.bin]
 set -euo pipefail
 
-# Each line is a generation: thousands of games, the depth of their labels, the empty squares from
-# which labels are exact and from which there are any, how many of the latest generations' games are
-# fitted to, and the fit's hindsight, pace and passes.
+# Each line is a batch: thousands of games, the depth of their labels, and the empty squares from which
+# labels are exact and from which there are any. If a fit follows, the line goes on with how many of
+# the latest batches it takes, its hindsight, pace and passes, and how many it is calibrated on.
 #
-# A slow pace keeps what release 1 learned from a hundred times as many games.
+# Release 1 learned the end of the game from ten times as many games. A slow pace keeps that, and so
+# do the cheap games that label only the last moves. The colour that first plays exactly gains almost
+# half a disc, so each does in one of the last two batches.
 readonly FROM_RELEASE_1=(
-    "150 4 12 60 1 80 2 1"
+    "1000 2 10 22"
+    "250 5 12 60 2 80 12 1 1"
+    "40 8 14 60"
+    "40 8 13 60 4 80 12 1 2"
 )
 readonly RELEASE_1=e38af4c
 # Knowledge spreads back from the end of the game, so the first generations label only its last
 # part, and trust results more than their own searches. Later ones do so again, because short games
 # are the cheapest way to more results, and those limit the evaluation there.
 readonly FROM_NOTHING=(
-    "100 2 10 20 1 100 100 2"
-    "100 3 10 32 2 95 100 2"
-    "100 3 10 46 2 95 100 2"
-    "300 4 10 60 2 90 100 2"
-    "3000 2 10 20 2 80 100 2"
-    "1000 3 10 32 3 80 100 2"
-    "6000 2 10 20 4 80 100 2"
-    "400 4 10 60 4 80 100 2"
+    "100 2 10 20 1 100 100 2 1"
+    "100 3 10 32 2 95 100 2 1"
+    "100 3 10 46 2 95 100 2 1"
+    "300 4 10 60 2 90 100 2 1"
+    "3000 2 10 20 2 80 100 2 1"
+    "1000 3 10 32 3 80 100 2 1"
+    "6000 2 10 20 4 80 100 2 1"
+    "400 4 10 60 4 80 100 2 1"
 )
 readonly FIRST_SEED=101
 readonly QUICK_POSITIONS=80
@@ -85,11 +90,11 @@ play() {
 
 case ${FROM:=release-1} in
 release-1)
-    generations=("${FROM_RELEASE_1[@]}")
+    batches=("${FROM_RELEASE_1[@]}")
     [[ -s weights-0.bin ]] || git -C "$root" show "$RELEASE_1:src/eval/weights.bin" >weights-0.bin
     ;;
 nothing)
-    generations=("${FROM_NOTHING[@]}")
+    batches=("${FROM_NOTHING[@]}")
     make weights-0.bin init
     ;;
 *)
@@ -98,23 +103,26 @@ nothing)
     ;;
 esac
 files=()
-for number in $(seq ${#generations[@]}); do
-    read -r thousands depth exact label_from kept hindsight pace passes <<<"${generations[number - 1]}"
-    echo "== generation $number of ${#generations[@]}"
-    teacher=weights-$((number - 1)).bin
+teacher=weights-0.bin
+for number in $(seq ${#batches[@]}); do
+    read -r thousands depth exact label_from kept hindsight pace passes calibrated \
+        <<<"${batches[number - 1]}"
+    echo "== batch $number of ${#batches[@]}"
     files+=("games-$number.bin")
     play "${files[-1]}" --weights "$teacher" --seed $((FIRST_SEED + number - 1)) \
         --games "$(scaled $((1000 * thousands)) 100)" \
         --depth "$depth" --exact "$exact" --label-from "$label_from"
+    [[ -n $kept ]] || continue
 
     # Blank weights are no place to start from: their gradients are all zero.
     start=()
     [[ $FROM == nothing && $number == 1 ]] || start=(--weights "$teacher")
     make "fitted-$number.bin" fit "${files[@]: -kept}" "${start[@]}" \
         --hindsight "$hindsight" --pace "$pace" --epochs "$passes"
-    positions=$((number == ${#generations[@]} ? FINAL_POSITIONS : QUICK_POSITIONS))
-    make "weights-$number.bin" calibrate "${files[-1]}" --weights "fitted-$number.bin" \
-        --positions "$(scaled $positions 8)"
+    positions=$((number == ${#batches[@]} ? FINAL_POSITIONS : QUICK_POSITIONS))
+    make "weights-$number.bin" calibrate "${files[@]: -calibrated}" \
+        --weights "fitted-$number.bin" --positions "$(scaled $positions 8)"
+    teacher=weights-$number.bin
 done
 
 echo "== the new weights against the old"

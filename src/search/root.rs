@@ -79,8 +79,8 @@ impl<K: Kernel> Worker<'_, '_, K> {
         let scored = if scores_all { count } else { wanted };
         moves.iter_mut().for_each(|root_move| root_move.nodes /= 2);
         let former_leader = moves[0].reported;
-        let nears_wipe_out = (LOPSIDED..Estimate::MAX).contains(&moves[0].score);
-        if root.is_solve() && nears_wipe_out && root.window.beta >= Estimate::MAX && !scores_all {
+        let nears_wipe_out = moves[0].score >= LOPSIDED && root.window.beta >= Estimate::MAX;
+        if root.is_solve() && nears_wipe_out && !scores_all {
             self.race_to_wipe_out(&root, moves);
         }
         for rank in 0..scored {

@@ -61,9 +61,9 @@ const NODES_PER_POSITION: u64 = 40_000;
 /// Even out odd and even depths, level scores with results, and measure ProbCut's margins and the ranges of results
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
-    /// A file from `train selfplay` to take positions from
-    #[arg(value_name = "GAMES")]
-    games: PathBuf,
+    /// Files from `train selfplay` to take positions from
+    #[arg(required = true, value_name = "GAMES")]
+    games: Vec<PathBuf>,
     /// The weights to measure [default: embedded]
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
@@ -82,7 +82,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         let mut calibration = Calibration::blank();
         calibration.margins = guessed_margins();
         let steadied = Arc::new(engine.weights().with(steadied, calibration.clone())?);
-        let samples = Samples::load(std::slice::from_ref(&args.games), HINDSIGHT)?.fitted;
+        let samples = Samples::load(&args.games, HINDSIGHT)?.fitted;
         let stride = samples.len().div_ceil(LEVELLED_PER_POSITION * args.positions as usize);
         let heads = levelled_heads(&steadied, samples.into_iter().step_by(stride.max(1)))?;
 
@@ -116,8 +116,9 @@ struct Picks {
 }
 
 fn pick_positions(args: &Args, engine: &Engine) -> anyhow::Result<Picks> {
-    let (mut reader, mut picks) = (Reader::open(&args.games)?, Picks::default());
-    let mut games = std::iter::from_fn(|| reader.next_game().transpose());
+    let readers = args.games.iter().map(|path| Reader::open(path));
+    let readers = readers.collect::<anyhow::Result<Vec<_>>>()?;
+    let (mut games, mut picks) = (readers.into_iter().flat_map(Reader::games), Picks::default());
     // A stride that shares no factor with the count of stages visits them all, evenly from the start.
     let mut stages =
         (FEWEST_EMPTIES..=56).cycle().step_by(11).zip(LATE_EMPTIES.into_iter().cycle());
@@ -125,7 +126,8 @@ fn pick_positions(args: &Args, engine: &Engine) -> anyhow::Result<Picks> {
         let rivals: Vec<_> =
             games.by_ref().take(GAMES_PER_POSITION).collect::<anyhow::Result<_>>()?;
         let (Some(first), Some((stage, late_stage))) = (rivals.first(), stages.next()) else {
-            bail!("{}: too few games for {} positions", name(&args.games), args.positions);
+            let names = Vec::from_iter(args.games.iter().map(|path| name(path))).join(", ");
+            bail!("{names}: too few games for {} positions", args.positions);
         };
         picks.for_tempo.extend(every(TEMPO_STRIDE, first));
         picks.late.extend(positions_of(first).find(|position| position.empties() == late_stage));

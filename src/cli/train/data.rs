@@ -141,6 +141,10 @@ impl Reader {
         })
     }
 
+    pub(super) fn games(mut self) -> impl Iterator<Item = anyhow::Result<GameRecord>> {
+        std::iter::from_fn(move || self.next_game().transpose())
+    }
+
     pub(super) fn next_game(&mut self) -> anyhow::Result<Option<GameRecord>> {
         let (bytes, is_whole) = self.next_bytes().with_context(|| name(&self.path))?;
         if !is_whole {

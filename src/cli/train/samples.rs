@@ -34,10 +34,7 @@ impl Samples {
     pub(super) fn load(paths: &[PathBuf], hindsight: f32) -> anyhow::Result<Self> {
         let mut samples = Self::default();
         for path in paths {
-            let (mut reader, mut games) = (Reader::open(path)?, Vec::new());
-            while let Some(game) = reader.next_game()? {
-                games.push(game);
-            }
+            let games = Reader::open(path)?.games().collect::<anyhow::Result<Vec<_>>>()?;
             // Each file has one teacher, and so one drift.
             let drift = Drift::of(&games);
             games.iter().for_each(|game| samples.add(game, &drift, hindsight));
