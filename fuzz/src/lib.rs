@@ -1,7 +1,6 @@
 //! What every fuzz target checks. A target only keeps its inputs on its own reader.
 
 use libfuzzer_sys::Corpus;
-use outflank::Color;
 use outflank::formats::{Format, Reader, Record};
 
 /// Reads `bytes` to their end. Their first record must come back from one of the writers.
@@ -15,13 +14,11 @@ pub fn read(bytes: &[u8]) -> Corpus {
         let text = record.to_text(format);
         let back: Record = text.parse().unwrap_or_else(|error| panic!("{error}: {text}"));
         assert_eq!(back.game, record.game, "{text}");
-        for side in [Color::Black, Color::White] {
-            let expected = match (format, record.player(side).name.as_str()) {
-                // The one has no names, and in the other this one says that it is unknown.
-                (Format::Transcript, _) | (Format::Pgn, "?") => continue,
-                (_, name) => name,
-            };
-            assert_eq!(back.player(side).name, expected);
+        if format != Format::Transcript {
+            assert_eq!(
+                [back.black.name, back.white.name],
+                [&*record.black.name, &record.white.name]
+            );
         }
     }
     Corpus::Keep

@@ -73,11 +73,8 @@ impl Fields {
         self.0[field as usize].is_some()
     }
 
-    /// The value of `field`, unless that only holds a place, as `?` and `????.??.??` do.
     pub(super) fn get(&self, field: Field) -> Option<&str> {
-        let value = self.0[field as usize].as_deref()?.trim();
-        let is_unknown = value.starts_with('?') && value.chars().all(|c| "?.".contains(c));
-        (!value.is_empty() && !is_unknown).then_some(value)
+        known(self.0[field as usize].as_deref()?)
     }
 
     /// `record` with the players, event, date and result that are given here.
@@ -143,4 +140,11 @@ fn parse_winner(text: &str, record: &Record) -> Option<GameResult> {
         "0" | "draw" => Some(GameResult::by_margin(0)),
         _ => None,
     }
+}
+
+/// `value` without the blanks around it, unless it only holds a place, as `?` and `????.??.??` do.
+pub(super) fn known(value: &str) -> Option<&str> {
+    let value = value.trim_matches(|c: char| c.is_whitespace() || c.is_control());
+    let is_unknown = value.starts_with('?') && value.chars().all(|c| "?.".contains(c));
+    (!value.is_empty() && !is_unknown).then_some(value)
 }

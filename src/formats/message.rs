@@ -1,7 +1,7 @@
 //! A game as apps share it: lines such as `Date: ...`, then `Move sequence: f5d6`, and perhaps
 //! `One (B) 34:30 (W) Two`.
 
-use super::fields::Field;
+use super::fields::{Field, known};
 use super::record::{Record, one_line};
 use super::transcript;
 
@@ -26,6 +26,7 @@ pub(super) fn read_players(line: &str, record: &mut Record) -> Option<()> {
     let (black, rest) = line.rsplit_once("(B)")?;
     let (discs, white) = rest.split_once("(W)")?;
     discs.split(':').all(|count| count.trim().parse::<u8>().is_ok()).then(|| {
-        (record.black.name, record.white.name) = (one_line(black), one_line(white));
+        [record.black.name, record.white.name] =
+            [black, white].map(|name| known(name).map(one_line).unwrap_or_default());
     })
 }

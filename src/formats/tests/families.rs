@@ -160,6 +160,19 @@ fn players_event_date_and_result_are_kept() {
 }
 
 #[test]
+fn question_marks_are_no_name_in_any_family() {
+    for text in [
+        "(;GM[2]PB[?]PW[???];B[fe])",
+        "[Black \"?\"][White \"?\u{7f}\"]\nf5 *",
+        "Black,White,Moves\n?,??,f5",
+        "Moves: f5\n? (B) 4:1 (W) ???",
+    ] {
+        let Record { black, white, .. } = first(text);
+        assert_eq!([black.name, white.name], ["", ""], "{text}");
+    }
+}
+
+#[test]
 fn a_finished_board_completes_a_result_and_overrules_none_that_says_more() {
     let result = |recorded: &str| first(&format!("[Result \"{recorded}\"]\n{WIPEOUT}")).result;
     for recorded in ["*", "1-0", "13-0", "64-0"] {
