@@ -23,8 +23,8 @@ set -euo pipefail
 readonly FROM_RELEASE_1=(
     "1000 2 10 22"
     "250 5 12 60 2 80 12 1 1"
-    "40 8 14 60"
-    "40 8 13 60 4 80 12 1 2"
+    "140 8 14 60"
+    "140 8 13 60 4 80 8 1 2"
 )
 readonly RELEASE_1=e38af4c
 # Knowledge spreads back from the end of the game, so the first generations label only its last

@@ -27,7 +27,7 @@ const CAREFUL_RISK: f64 = 0.25;
 /// A weight of 1 is stored as this.
 pub(crate) const WEIGHT_UNIT: f64 = 1000.0;
 
-/// The scale of the logistic curve that the error of a result follows. Zero for a proof.
+/// The scale of the curve that the error of a result follows. Zero for a proof.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Spread(pub Estimate);
 

@@ -7,6 +7,11 @@ use crate::score::Estimate;
 
 /// The share of results that a range is meant to hold.
 const COVERAGE: f64 = 0.9;
+/// A narrow range grows in large steps, and rather holds too much than less than this.
+const LEAST_COVERAGE: f64 = 0.86;
+/// A pruned solve is mostly right, and far off when it is not. So half of its errors are taken to be
+/// this much narrower than the spread, and half as much wider.
+const SOLVE_CONTRAST: f64 = 1.73;
 /// Results are even, so each stands for the scores within this many discs of it.
 pub(crate) const HALF_STEP: f64 = 1.0;
 const WIPE_OUT: i32 = Estimate::MAX.0 / Estimate::PER_DISC;
@@ -31,11 +36,12 @@ impl Chances {
     }
 }
 
-/// A logistic curve around a score, cut off where results are known to be impossible.
+/// A curve of errors around a score, cut off where results are known to be impossible.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Outlook {
     pub score: Estimate,
     pub spread: Spread,
+    pub is_solve: bool,
     /// Both ends are even.
     pub possible: RangeInclusive<i32>,
 }
@@ -50,11 +56,9 @@ impl Outlook {
         loop {
             let (below, above) = (self.chance_of(low - 2), self.chance_of(high + 2));
             let next = below.max(above);
-            if next <= 0.0 || held + next / 2.0 >= COVERAGE {
-                return low..=high;
-            }
             // Equal neighbours come in together, or the range would lean to one side for no reason.
-            if below == above && held + next >= COVERAGE {
+            let step = if below == above { 2.0 * next } else { next };
+            if next <= 0.0 || held >= LEAST_COVERAGE && held + step / 2.0 >= COVERAGE {
                 return low..=high;
             }
             if below == next {
@@ -90,13 +94,19 @@ impl Outlook {
             1.0
         } else {
             let distance = f64::from(result) - HALF_STEP - self.score.as_discs();
-            logistic(distance / self.spread.0.as_discs().max(f64::MIN_POSITIVE))
+            errors_below(distance / self.spread.0.as_discs().max(f64::MIN_POSITIVE), self.is_solve)
         }
     }
 }
 
-pub(crate) fn logistic(value: f64) -> f64 {
-    1.0 / (1.0 + (-value).exp())
+/// The share of errors that lie below so many `spreads`.
+pub(crate) fn errors_below(spreads: f64, is_solve: bool) -> f64 {
+    let logistic = |value: f64| 1.0 / (1.0 + (-value).exp());
+    if is_solve {
+        logistic(spreads * SOLVE_CONTRAST).midpoint(logistic(spreads / SOLVE_CONTRAST))
+    } else {
+        logistic(spreads)
+    }
 }
 
 #[cfg(test)]
@@ -105,7 +115,7 @@ mod tests {
 
     fn outlook(score: f64, spread: f64) -> Outlook {
         let [score, spread] = [score, spread].map(Estimate::from_discs);
-        Outlook { score, spread: Spread(spread), possible: Outlook::ANY_RESULT }
+        Outlook { score, spread: Spread(spread), is_solve: false, possible: Outlook::ANY_RESULT }
     }
 
     #[test]
@@ -127,6 +137,15 @@ mod tests {
             assert!((own.chances().win - other.chances().loss).abs() < 1e-9);
             assert!(*own.range().start() >= -64 && *own.range().end() <= 64);
             assert_eq!(own.chances().in_parts_of(1000).iter().sum::<u32>(), 1000);
+        }
+    }
+
+    #[test]
+    fn a_range_never_holds_much_less_than_it_promises() {
+        for (hundredths, is_solve) in (10..300).zip([false, true].into_iter().cycle()) {
+            let outlook = Outlook { is_solve, ..outlook(2.0, f64::from(hundredths) / 100.0) };
+            let held: f64 = outlook.range().step_by(2).map(|it| outlook.chance_of(it)).sum();
+            assert!(held >= 0.86, "{outlook:?} holds {held}");
         }
     }
 

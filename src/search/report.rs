@@ -58,7 +58,7 @@ impl Report {
 
     fn final_outlook(&self) -> Outlook {
         let (score, spread) = (self.score().value, Spread::default());
-        Outlook { score, spread, possible: Outlook::ANY_RESULT }
+        Outlook { score, spread, is_solve: true, possible: Outlook::ANY_RESULT }
     }
 
     /// As many moves as the `multipv` option asks for, best first.
@@ -169,7 +169,8 @@ impl Line {
             Some(Ordering::Equal) => 0..=0,
             Some(Ordering::Less) => *Outlook::ANY_RESULT.start()..=-2,
         };
-        Outlook { score: self.score.value, spread: self.spread, possible }
+        let is_solve = self.circumstances.is_solve();
+        Outlook { score: self.score.value, spread: self.spread, is_solve, possible }
     }
 
     /// What the move's simulations came to, under MCTS.

@@ -11,7 +11,7 @@ use crate::engine::{Engine, Options};
 use crate::eval::Weights;
 use crate::eval::accuracy::{Accuracy, Circumstances, SIGNS, UNSEEN, WEIGHT_UNIT, unseen};
 use crate::score::{Confidence, Estimate};
-use crate::search::outlook::{HALF_STEP, logistic};
+use crate::search::outlook::{HALF_STEP, errors_below};
 use crate::search::{Control, Event, Limits, Report};
 
 /// With this many empty squares or fewer, the truth comes from a solve.
@@ -125,7 +125,7 @@ impl Observation {
                 (spread * shown.max(WILD_SHARE).sqrt(), ESTIMATE_HALF_STEP)
             }
         };
-        let below = |bound: f64| logistic(bound / spread);
+        let below = |bound: f64| errors_below(bound / spread, self.is_solve);
         -(below(self.error + half_step) - below(self.error - half_step) + WILD_SHARE * half_step)
             .ln()
     }
