@@ -24,8 +24,9 @@ use crate::search::{Control, Limits, Memory, Report};
 
 /// How many jobs each thread may run ahead of a slow one. Their results wait in memory.
 const LEAD_PER_LANE: usize = 256;
-/// With fewer jobs waiting for each thread, some would be idle while the last ones finish.
-const MANY_PER_LANE: usize = 2;
+/// With fewer jobs waiting for each thread, some would be idle while the last ones finish: one solve
+/// often takes ten times as long as the next.
+const MANY_PER_LANE: usize = 8;
 
 /// One piece of a batch.
 pub(crate) struct Job<T> {
