@@ -24,12 +24,15 @@ fn review(input: &str, flags: &[&str]) -> Run {
     run(&[&["review", input, "--depth", "1"], flags].concat(), "")
 }
 
-/// A review that holds its files, and waits for more input.
-fn start(flags: &[&str]) -> Child {
+fn spawn(flags: &[&str], stdout: impl Into<Stdio>) -> Child {
     let mut command = Command::new(PROGRAM);
     command.args(["review", "-", "--depth", "1", "--json"]).args(flags);
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = command.spawn().unwrap();
+    command.stdin(Stdio::piped()).stdout(stdout).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+/// A review that holds its files, and waits for more input.
+fn start(flags: &[&str]) -> Child {
+    let mut child = spawn(flags, Stdio::piped());
     child.stdin.as_ref().unwrap().write_all(b"(;GM[1])\n").unwrap();
     BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
     child
@@ -60,8 +63,10 @@ fn a_failed_start_leaves_the_old_file() {
 #[test]
 fn a_closed_pipe_does_not_pass_for_a_saved_review() {
     with_old_files(|flags, held| {
-        let mut child = start(flags);
-        drop(child.stdout.take());
+        let (_, mut pipe) = std::io::pipe().unwrap();
+        // A process that another test is just starting may hold the other end for a moment.
+        while pipe.write_all(b"\n").is_ok() {}
+        let mut child = spawn(flags, pipe);
         child.stdin.take().unwrap().write_all(b"f5d6\n").unwrap();
         let output = child.wait_with_output().unwrap();
         assert!(String::from_utf8(output.stderr).unwrap().contains("is not written"));

@@ -61,14 +61,19 @@ fn a_better_move_from_an_unfinished_step_is_played_and_marked() {
 
 #[test]
 fn a_panic_of_the_observer_reaches_the_caller_from_any_thread() {
-    for words in ["threads=4", "threads=4 algorithm=mcts"] {
+    // Only the helpers of MCTS send events. Those of alpha-beta are at work when the caller panics.
+    for (words, helpers_report) in [("threads=4", false), ("threads=4 algorithm=mcts", true)] {
         let (mut engine, caller) = (engine(words), std::thread::current().id());
         let search = AssertUnwindSafe(|| {
-            engine.search_with(Position::START, Limits::infinite(), &Control::new(), |_| {
+            engine.search_with(Position::START, Limits::infinite(), &Control::new(), |event| {
                 assert_eq!(std::thread::current().id(), caller);
+                assert!(helpers_report || !matches!(event, Event::Finished(it) if it.depth() > 10));
             })
         });
         assert!(catch_unwind(search).is_err());
+        assert!(
+            engine.search(Position::START, Limits::default().nodes(20_000)).best_move().is_some()
+        );
     }
 }
 

@@ -117,7 +117,7 @@ fn the_sample_depth_keeps_shallow_nodes_out() {
 #[test]
 fn the_loss_at_equal_cost_is_what_anyone_finds_with_analyze_and_solve() {
     let folder = Folder::new();
-    folder.write("endgames", positions(12, 16));
+    folder.write("endgames", positions(48, 16));
     let exact = folder.run("solve @endgames --multipv all --json").json();
     let (rows, _) = rows_and_advice(&folder, "tune @endgames --nodes 300 --confidence 50,100");
     for row in &rows {
@@ -133,7 +133,7 @@ fn the_loss_at_equal_cost_is_what_anyone_finds_with_analyze_and_solve() {
                 .find(|line| line["move"] == found["move"]);
             number(exact, "score") - number(line.unwrap(), "score")
         });
-        let loss = losses.sum::<f64>() / 12.0;
+        let loss = losses.sum::<f64>() / 48.0;
         assert!(loss > 0.0 && (loss - number(row, "mean_loss")).abs() < 1e-4, "{loss} {row}");
     }
 }
