@@ -42,6 +42,12 @@ impl Board {
         self.after(square, self.flips(kernel, square))
     }
 
+    /// The board after a move, if that is legal.
+    pub(crate) fn try_play(self, kernel: impl Kernel, square: Square) -> Option<Self> {
+        let flips = self.empties().contains(square).then(|| self.flips(kernel, square))?;
+        (!flips.is_empty()).then(|| self.after(square, flips))
+    }
+
     /// Like [`play`](Self::play), with the moves of the new board.
     #[inline(always)]
     pub(crate) fn play_and_look(self, kernel: impl Kernel, square: Square) -> (Self, SquareSet) {

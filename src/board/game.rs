@@ -90,6 +90,7 @@ impl Game {
     /// If a move is unreadable or illegal.
     pub fn followed_by(mut self, transcript: &str) -> Result<Self, TranscriptError> {
         let mut rest = skip_separators(transcript);
+        self.plies.reserve((rest.len() / "f5".len()).min(self.position.empties() as usize));
         while !rest.is_empty() {
             let ply = self.plies.len() + 1;
             let (choice, after) = Move::split_off(rest).ok_or_else(|| {

@@ -137,9 +137,7 @@ impl Position {
     pub fn play(self, choice: Move) -> Result<Self, IllegalMove> {
         let refusal = |reason| Err(IllegalMove { choice, side: self.side, reason });
         let board = match choice {
-            Move::Place(square) if self.playable().contains(square) => {
-                self.board.play(Portable, square)
-            }
+            Move::Place(square) if let Some(board) = self.board.try_play(Portable, square) => board,
             _ if self.is_over() => return refusal("the game is over"),
             Move::Place(square) if self.disc(square).is_some() => {
                 return refusal("the square is taken");

@@ -20,9 +20,12 @@ pub(super) fn is_cell(character: char) -> bool {
 /// Whether `line` is meant as a board, even a damaged one: most of its start is cells.
 pub(super) fn starts(line: &str) -> bool {
     let board = bare(without_brackets(line).split(';').next().unwrap_or_default());
-    let characters = || board.chars().filter(|character| !character.is_whitespace()).take(64);
-    let cells = characters().filter(|&c| is_cell(c) || c == '0' || c == '1').count();
-    4 * cells > 3 * characters().count() && board.parse::<Move>().is_err()
+    let (mut characters, mut cells) = (0, 0);
+    for character in board.chars().filter(|character| !character.is_whitespace()).take(64) {
+        characters += 1;
+        cells += u32::from(is_cell(character) || character == '0' || character == '1');
+    }
+    4 * cells > 3 * characters && board.parse::<Move>().is_err()
 }
 
 /// Whether a row's worth of cells stands anywhere in `text`.

@@ -103,8 +103,10 @@ fn parse_result(text: &str) -> Option<GameResult> {
 
 /// Splits `f5/1.50/0.25` into the move and its note. A note that makes no sense is left out.
 pub(crate) fn split_move(text: &str) -> (&str, Note) {
-    let mut fields = text.split('/').map(str::trim);
-    let choice = fields.next().unwrap_or_default();
+    let Some((choice, figures)) = text.split_once('/') else {
+        return (text.trim(), Note::default());
+    };
+    let (choice, mut fields) = (choice.trim(), figures.split('/').map(str::trim));
     let score = fields.next().and_then(parse_number);
     (choice, Note { score, time: fields.next().and_then(parse_time), ..Note::default() })
 }
@@ -216,6 +218,9 @@ fn escaped(text: &str) -> String {
 }
 
 fn unescaped(text: &str) -> String {
+    if !text.contains('%') {
+        return text.to_owned();
+    }
     // The percent sign comes last, so that what it uncovers is not read again.
     ESCAPES.iter().fold(text.to_owned(), |text, (character, code)| {
         text.replace(code, character.encode_utf8(&mut [0; 4]))

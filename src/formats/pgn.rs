@@ -1,5 +1,6 @@
 //! PGN, and transcripts, which are PGN without tags and usually on one line.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use super::error::FormatError;
@@ -79,7 +80,8 @@ impl Pgn {
         while !self.has_moves && !self.in_comment && is_tag(rest) {
             rest = self.read_tag(rest);
         }
-        let moves = self.strip_remarks(&narrow(rest));
+        let rest = narrow(rest);
+        let moves = self.strip_remarks(&rest);
         self.read_moves(&moves);
     }
 
@@ -113,7 +115,7 @@ impl Pgn {
         }
         // Numbers count either plies or pairs of them.
         let follows = |(last, next): (usize, usize)| matches!(next.checked_sub(last), Some(1 | 2));
-        self.last_number.zip(move_numbers(line).first().copied()).is_some_and(follows)
+        self.last_number.zip(move_numbers(line).map(|(first, _)| first)).is_some_and(follows)
     }
 
     fn fail(&mut self, fault: FormatError) {
@@ -149,7 +151,10 @@ impl Pgn {
     }
 
     /// `text` without its comments, variations and marks of praise.
-    fn strip_remarks(&mut self, text: &str) -> String {
+    fn strip_remarks<'a>(&mut self, text: &'a str) -> Cow<'a, str> {
+        if !self.in_comment && self.variation_depth == 0 && is_plain(text) {
+            return text.into();
+        }
         let mut kept = String::new();
         for (at, character) in text.trim_end_matches(';').char_indices() {
             match character {
@@ -172,25 +177,26 @@ impl Pgn {
                 self.fail(FormatError::TooDeep);
             }
         }
-        kept
+        kept.into()
     }
 
     fn read_moves(&mut self, text: &str) {
         let numbers = move_numbers(text);
         if !self.has_moves && !self.is_tagged {
-            self.check_first_number(numbers.first().copied());
+            self.check_first_number(numbers.map(|(first, _)| first));
         }
-        self.last_number = numbers.last().copied().or(self.last_number);
+        self.last_number = numbers.map(|(_, last)| last).or(self.last_number);
         for word in text.split_whitespace().filter(|word| !is_glyph(word)) {
             if is_result(word) {
                 (self.has_result, self.result) = (true, GameResult::parse(word));
             } else if self.has_result {
                 self.fail(FormatError::unexpected(word, "nothing after the result"));
             } else if self.fault.is_none() {
-                self.transcript.extend([word, " "]);
+                self.transcript.push_str(word);
+                self.transcript.push(' ');
             }
         }
-        self.has_moves = !self.transcript.is_empty() || self.fault.is_some() && !numbers.is_empty();
+        self.has_moves = !self.transcript.is_empty() || self.fault.is_some() && numbers.is_some();
     }
 
     /// The middle of a game may be legal from the start by chance, and must not be read so.
@@ -199,6 +205,11 @@ impl Pgn {
             self.fail(FormatError::LateStart(number));
         }
     }
+}
+
+/// Whether `text` has nothing but what moves, their numbers and a result are made of.
+fn is_plain(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'.' | b'-'))
 }
 
 /// Whether `line` starts like `[Name "`.
@@ -221,7 +232,7 @@ fn kept_tag(line: &str) -> Option<Field> {
 /// quotes in a name unescaped, so only one before the bracket ends the value.
 fn split_tag(text: &str) -> Option<(String, &str)> {
     let mut characters = text.split_once('"')?.1.chars();
-    let mut value = String::new();
+    let mut value = String::with_capacity(characters.as_str().find(']')?);
     loop {
         match (characters.next()?, characters.as_str()) {
             ('\\', rest) if rest.starts_with(['"', '\\']) => value.extend(characters.next()),
@@ -238,21 +249,22 @@ fn without_start(text: &str) -> &str {
     text.trim().strip_prefix(START).map_or(text, |rest| rest.trim().trim_start_matches("moves"))
 }
 
-/// The numbers of the moves in `text`. One that stands alone before a longer run of moves is not
-/// among them: it numbers a game in a list.
-fn move_numbers(text: &str) -> Vec<usize> {
+/// The first and the last number of a move in `text`. One that stands alone before a longer run of
+/// moves does not count: it numbers a game in a list.
+fn move_numbers(text: &str) -> Option<(usize, usize)> {
     let number = |word: &str| word[..word.find(['.', ')'])?].parse().ok();
-    let numbers: Vec<usize> = text.split_whitespace().filter_map(number).collect();
-    if numbers.len() == 1 && count_squares(text) > 3 { Vec::new() } else { numbers }
+    let mut numbers = text.split_whitespace().filter_map(number);
+    let first = numbers.next()?;
+    let last = numbers.next_back().or_else(|| (count_squares(text) <= 3).then_some(first))?;
+    Some((first, last))
 }
 
 /// Whether `word` is `*`, `1/2-1/2`, or two numbers as in `1-0` and `34-30`.
 fn is_result(word: &str) -> bool {
     let is_count = |text: &str| text.parse::<u8>().is_ok();
-    ["*", "1/2-1/2", "½-½"].contains(&word)
-        || word
-            .split_once(['-', ':'])
-            .is_some_and(|(black, white)| is_count(black) && is_count(white))
+    let are_counts = |(black, white)| is_count(black) && is_count(white);
+    matches!(word, "*" | "1/2-1/2" | "½-½")
+        || word.len() >= "1-0".len() && word.split_once(['-', ':']).is_some_and(are_counts)
 }
 
 /// Whether `word` is an annotation such as `$4`.

@@ -129,8 +129,8 @@ impl Record {
         plies.map(|(index, &(position, choice))| (position, choice, self.notes.get(index)))
     }
 
-    /// Plays a move that is given to `side`, and refuses it if that is not whose turn it is.
-    /// A pass after the end of the game is ignored.
+    /// Plays a move that is given to `side`, and fails if that is not whose turn it is. The record
+    /// is then of no further use. A pass after the end of the game is ignored.
     pub(super) fn play_as(
         &mut self,
         side: Color,
@@ -142,12 +142,18 @@ impl Record {
         if choice == Move::Pass && position.is_over() {
             return Ok(());
         }
-        let skips_pass = choice != Move::Pass && position.must_pass();
-        let mover = if skips_pass { !position.side_to_move() } else { position.side_to_move() };
-        if side != mover && !position.is_over() {
+        let played = self.game.play(choice);
+        // Asking who must move costs as much as the move, so only a refused one asks.
+        let mover = match played {
+            Ok(()) => !self.game.position().side_to_move(),
+            Err(_) if position.is_over() => side,
+            Err(_) if choice != Move::Pass && position.must_pass() => !position.side_to_move(),
+            Err(_) => position.side_to_move(),
+        };
+        if side != mover {
             return Err(FormatError::OutOfTurn { ply, choice, side });
         }
-        self.game.play(choice).map_err(|cause| TranscriptError::Illegal { ply, cause })?;
+        played.map_err(|cause| TranscriptError::Illegal { ply, cause })?;
         if note != Note::default() {
             self.notes.resize_with(self.game.plies().len() - 1, Note::default);
             self.notes.push(note);

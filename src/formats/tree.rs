@@ -1,24 +1,40 @@
 //! The syntax that GGF and SGF share: `(;NAME[value]NAME[value];...)`, with nested variations.
 
 use std::mem;
+use std::ops::Range;
+
+use arrayvec::ArrayString;
 
 use super::error::FormatError;
 use super::fields::{Field, Fields};
 use super::source::{Line, Source, is_comment};
 use super::{NESTING_LIMIT, SIZE_LIMIT, pgn};
 
+const LONGEST_NAME: usize = 16;
+
 /// The properties along a record's main line. One with several values is listed once for each.
 #[derive(Debug, Default)]
-pub(super) struct Tree(Vec<(String, String)>);
+pub(super) struct Tree {
+    /// Each name, and where its value lies. A string for each would take most of the reading time.
+    properties: Vec<(ArrayString<LONGEST_NAME>, Range<usize>)>,
+    values: String,
+}
 
 impl Tree {
     pub(super) fn properties(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().map(|(name, value)| (name.as_str(), value.trim()))
+        self.properties.iter().map(|(name, place)| (name.as_str(), &self.values[place.clone()]))
     }
 
     /// The first value of the property `name`.
     pub(super) fn get(&self, name: &str) -> Option<&str> {
-        self.properties().find_map(|(given, value)| (given == name).then_some(value))
+        let (_, place) = self.properties.iter().find(|(given, _)| given == name)?;
+        Some(&self.values[place.clone()])
+    }
+
+    fn push(&mut self, name: ArrayString<LONGEST_NAME>, value: &str) {
+        let start = self.values.len();
+        self.values.push_str(value.trim());
+        self.properties.push((name, start..self.values.len()));
     }
 
     /// The properties `names` as the fields that they stand for, each as `decode` reads it.
@@ -47,7 +63,7 @@ pub(super) fn read(mut line: Line, source: &mut Source<'_>) -> Result<Tree, Form
     let mut left = reader.feed(start(&line).unwrap_or_default()).map(str::len);
     while left.is_none() {
         match source.next() {
-            Some(Ok(next)) if !reader.is_in_value() && is_comment(&next) => {}
+            Some(Ok(next)) if !reader.is_in_value && is_comment(&next) => {}
             Some(Ok(next)) if reader.goes_on_with(&next) => {
                 line = next;
                 left = reader.feed(&line).map(str::len);
@@ -70,8 +86,9 @@ struct TreeReader {
     name: String,
     /// The next letter starts a new name, whereas another value would belong to this one.
     name_is_whole: bool,
-    /// Set between `[` and `]`.
-    value: Option<String>,
+    /// Between `[` and `]`.
+    is_in_value: bool,
+    value: String,
     after_backslash: bool,
     /// GGF has no escapes, and its names may be Windows paths that end in a backslash.
     is_ggf: bool,
@@ -90,7 +107,7 @@ impl TreeReader {
             if self.size > SIZE_LIMIT {
                 self.fail(FormatError::TooLong);
             }
-            if self.is_in_value() {
+            if self.is_in_value {
                 self.read_in_value(character);
             } else {
                 self.read_structure(character);
@@ -102,10 +119,6 @@ impl TreeReader {
         None
     }
 
-    fn is_in_value(&self) -> bool {
-        self.value.is_some()
-    }
-
     /// Whether `line` can be part of this record. If not, the record was cut short, and must not
     /// swallow those after it.
     fn goes_on_with(&self, line: &str) -> bool {
@@ -113,7 +126,7 @@ impl TreeReader {
         let is_structure =
             |c: char| c.is_ascii_uppercase() || c.is_whitespace() || "();".contains(c);
         let fits = line.contains('[') && !pgn::is_tag(line) || line.chars().all(is_structure);
-        !is_root && (fits || self.is_in_value())
+        !is_root && (fits || self.is_in_value)
     }
 
     fn fail(&mut self, fault: FormatError) {
@@ -123,7 +136,7 @@ impl TreeReader {
     fn finish(self) -> Result<Tree, FormatError> {
         match self.fault {
             Some(fault) => Err(fault),
-            None if self.is_in_value() => Err(FormatError::Unclosed("a \"[\"")),
+            None if self.is_in_value => Err(FormatError::Unclosed("a \"[\"")),
             None if self.depth > 0 => Err(FormatError::Unclosed("the game's \"(\"")),
             None => Ok(self.tree),
         }
@@ -140,7 +153,7 @@ impl TreeReader {
                 self.depth -= 1;
                 self.main_line_ended = true;
             }
-            '[' => self.value = Some(String::new()),
+            '[' => self.is_in_value = true,
             ';' => {}
             _ if character.is_whitespace() || self.fault.is_some() => return,
             'A'..='Z' | '0'..='9' => return self.extend_name(character),
@@ -158,7 +171,6 @@ impl TreeReader {
 
     /// A name needs a value and a value a name, or a move could get lost unnoticed.
     fn end_name(&mut self, has_value: bool) {
-        const LONGEST_NAME: usize = 16;
         if has_value && !(1..=LONGEST_NAME).contains(&self.name.len()) {
             self.fail(FormatError::unexpected("[", "a property name before it"));
         } else if !has_value && !self.name_is_whole && !self.name.is_empty() {
@@ -176,16 +188,20 @@ impl TreeReader {
             '\\' if !is_escaped && !self.is_ggf => self.after_backslash = true,
             ']' if !is_escaped => self.end_value(),
             _ if self.fault.is_some() => {}
-            _ => self.value.get_or_insert_default().push(character),
+            _ => self.value.push(character),
         }
     }
 
     fn end_value(&mut self) {
-        let value = self.value.take().unwrap_or_default();
         // SGF names its game by a number, and GGF by a word.
-        self.is_ggf |= self.name == "GM" && value.contains(char::is_alphabetic);
-        if self.fault.is_none() && !self.main_line_ended {
-            self.tree.0.push((self.name.clone(), value));
+        self.is_ggf |= self.name == "GM" && self.value.contains(char::is_alphabetic);
+        if self.fault.is_none()
+            && !self.main_line_ended
+            && let Ok(name) = ArrayString::from(&self.name)
+        {
+            self.tree.push(name, &self.value);
         }
+        self.is_in_value = false;
+        self.value.clear();
     }
 }
