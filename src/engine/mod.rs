@@ -5,12 +5,12 @@ mod error;
 mod opening;
 mod option_table;
 mod options;
+mod parts;
 mod schedule;
 #[cfg(test)]
 mod tests;
 mod variety;
 
-use std::io;
 use std::sync::Arc;
 
 use batch::Lanes;
@@ -18,8 +18,9 @@ pub(crate) use batch::{Job, Size, Sizing};
 pub use error::{EngineError, OptionError};
 pub use opening::BookChoice;
 pub(crate) use opening::level_uses_book;
-pub(crate) use option_table::{OPTION_SPECS, OptionKind, OptionSpec};
+pub(crate) use option_table::{OPTION_SPECS, OptionKind, OptionSpec, real};
 pub use options::{Algorithm, Options};
+use parts::{Parts, allocate, load_weights, select_kernel};
 pub use schedule::{ConfidenceSchedule, ScheduleError};
 use variety::Variety;
 
@@ -28,7 +29,7 @@ use crate::book::Book;
 use crate::eval::{ScoreMoves, ScoredMoves, Weights};
 use crate::kernel::{AnyKernel, Portable};
 use crate::mcts::{self, MctsSearch, Tree};
-use crate::platform::memory;
+use crate::platform::threads::side_by_side;
 use crate::score::{Estimate, Score};
 use crate::search::{
     Control, Event, Goal, Level, Limits, Memory, Monitor, Plan, Preferences, Report, Search,
@@ -76,8 +77,9 @@ impl Engine {
     /// If an option is out of range, the table does not fit in memory, the weights or the book
     /// cannot be read, or the CPU lacks the kernel.
     pub fn new(options: Options) -> Result<Self, EngineError> {
-        let weights = load_weights(&options)?;
-        Self::with_weights(options, weights)
+        // Each takes some milliseconds the first time.
+        let (weights, parts) = side_by_side(|| load_weights(&options), || Parts::new(&options));
+        Ok(Self::assemble(weights?, parts?, options))
     }
 
     /// An engine with weights that are already loaded, whatever `options` names.
@@ -85,8 +87,11 @@ impl Engine {
     /// # Errors
     /// As for [`new`](Self::new).
     pub fn with_weights(options: Options, weights: Arc<Weights>) -> Result<Self, EngineError> {
-        options.check()?;
-        let (kernel, (mut memory, tree)) = (select_kernel(&options)?, allocate(&options)?);
+        Ok(Self::assemble(weights, Parts::new(&options)?, options))
+    }
+
+    fn assemble(weights: Arc<Weights>, parts: Parts, options: Options) -> Self {
+        let Parts { kernel, mut memory, tree, book } = parts;
         memory.set_threads(options.threads);
         log::debug!(
             "{} kernel, {} MB, {} threads",
@@ -95,8 +100,8 @@ impl Engine {
             options.threads
         );
         let variety = Variety::new(options.seed);
-        Ok(Self {
-            book: options.book.load()?,
+        Self {
+            book,
             options,
             kernel,
             weights,
@@ -105,7 +110,7 @@ impl Engine {
             lanes: Lanes::default(),
             variety,
             instruments: Instruments::default(),
-        })
+        }
     }
 
     /// The options in force.
@@ -309,29 +314,4 @@ impl Engine {
 
 fn mcts_settings(options: &Options) -> mcts::Settings {
     mcts::Settings::new(options.mcts_policy, options.mcts_leaf, options.exploration, options.seed)
-}
-
-fn select_kernel(options: &Options) -> Result<AnyKernel, EngineError> {
-    AnyKernel::chosen(options.kernel).ok_or(EngineError::Kernel(options.kernel))
-}
-
-fn load_weights(options: &Options) -> Result<Arc<Weights>, EngineError> {
-    let Some(path) = &options.weights else { return Ok(Weights::embedded()) };
-    Weights::read(path)
-        .map(Arc::new)
-        .map_err(|cause| EngineError::Weights { path: path.clone(), cause })
-}
-
-/// The system would grant a block larger than the memory, and kill the process once it is used.
-fn allocate(options: &Options) -> Result<(Memory, Option<Tree>), EngineError> {
-    let refusal = |cause| EngineError::Memory { megabytes: options.hash_mb, cause };
-    let limit = memory::limit_in_bytes().map_or(u64::MAX, |bytes| bytes >> 20);
-    if options.hash_mb as u64 >= limit {
-        let cause = format!("there are only {limit} MB of memory");
-        return Err(refusal(io::Error::new(io::ErrorKind::OutOfMemory, cause)));
-    }
-    let tree =
-        (options.algorithm == Algorithm::Mcts).then(|| Tree::new(options.hash_mb)).transpose();
-    let both = tree.and_then(|tree| Ok((Memory::new(options.hash_mb)?, tree)));
-    both.map_err(refusal)
 }

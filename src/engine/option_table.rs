@@ -248,7 +248,7 @@ fn whole(text: &str, range: RangeInclusive<u64>) -> Result<u64, String> {
         .ok_or_else(|| format!("expected a whole number from {} to {}", range.start(), range.end()))
 }
 
-fn real(text: &str, highest: f64) -> Result<f64, String> {
+pub(crate) fn real(text: &str, highest: f64) -> Result<f64, String> {
     let number = text.parse().ok().filter(|number| (0.0..=highest).contains(number));
     number.ok_or_else(|| format!("expected a number from 0 to {highest}"))
 }

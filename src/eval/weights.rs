@@ -18,7 +18,7 @@ use super::features::{ROWS, Reader};
 use super::folding::Folding;
 use super::network::{Evaluator, HEADS, ROW_SPACE};
 use crate::kernel::layers::{Head, PackedRow, Row, WIDTH};
-use crate::platform::memory::Block;
+use crate::platform::memory::{Block, HUGE_PAGE};
 use crate::platform::threads;
 
 #[cfg(target_endian = "big")]
@@ -31,7 +31,7 @@ const OLD_VERSION: u32 = 2;
 /// Far above any real file; it keeps a wrong path from filling the memory.
 const LARGEST_FILE: u64 = 64 << 20;
 /// Of a huge page, which the system clears for the thread that first touches it.
-const ROWS_PER_PAGE: usize = (2 << 20) / size_of::<PackedRow>();
+const ROWS_PER_PAGE: usize = HUGE_PAGE / size_of::<PackedRow>();
 
 /// The version and the checksum.
 type Header = [u32; 2];
@@ -71,7 +71,7 @@ impl Weights {
     pub fn embedded() -> Arc<Self> {
         static EMBEDDED: LazyLock<Arc<Weights>> = LazyLock::new(|| {
             // A test compares their checksum, which would slow every start.
-            let weights = Weights::decode(include_bytes!("weights.bin"));
+            let weights = Weights::decode(include_bytes!("weights.bin"), |_, _| true);
             Arc::new(weights.expect("the embedded weights load"))
         });
         Arc::clone(&EMBEDDED)
@@ -153,15 +153,10 @@ impl Weights {
     /// # Errors
     /// If they are foreign, damaged or of an unknown version.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, WeightsError> {
-        let weights = Self::decode(bytes)?;
-        if crc32fast::hash(&bytes[MAGIC.len() + size_of::<Header>()..]) != weights.checksum() {
-            return Err(WeightsError::Damaged("the checksum does not match"));
-        }
-        Ok(weights)
+        Self::decode(bytes, |body, checksum| crc32fast::hash(body) == checksum)
     }
 
-    /// Takes the checksum on trust.
-    fn decode(bytes: &[u8]) -> Result<Self, WeightsError> {
+    fn decode(bytes: &[u8], is_intact: fn(&[u8], u32) -> bool) -> Result<Self, WeightsError> {
         let rest = bytes.strip_prefix(MAGIC).ok_or(WeightsError::Foreign)?;
         let (header, body) =
             rest.split_at_checked(size_of::<Header>()).ok_or(WeightsError::Damaged("cut short"))?;
@@ -176,6 +171,9 @@ impl Weights {
             [size_of::<[Head; HEADS]>(), calibration_bytes, folding.count * size_of::<Row>()];
         if body.len() != sizes.iter().sum::<usize>() {
             return Err(WeightsError::Damaged("the file has the wrong length"));
+        }
+        if !is_intact(body, checksum) {
+            return Err(WeightsError::Damaged("the checksum does not match"));
         }
         let (heads, rest) = body.split_at(sizes[0]);
         let (calibration, rows) = rest.split_at(sizes[1]);

@@ -14,6 +14,9 @@ pub(crate) use self::mapped::{Block, limit_in_bytes};
 #[cfg(target_family = "wasm")]
 pub(crate) use self::on_the_heap::{Block, limit_in_bytes};
 
+/// A mapped block of this size or more starts on a boundary of it.
+pub(crate) const HUGE_PAGE: usize = 2 << 20;
+
 #[cfg(not(target_family = "wasm"))]
 mod mapped {
     use std::marker::PhantomData;
@@ -22,13 +25,15 @@ mod mapped {
     use memmap2::MmapMut;
     use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
-    use super::{Zeroable, io};
+    use super::{HUGE_PAGE, Zeroable, io};
 
     const SMALLEST_PAGE: usize = 4096;
 
     /// A slice of `T` that starts as zeros.
     pub(crate) struct Block<T> {
         pages: MmapMut,
+        /// The bytes before the first item. What lay before a boundary would get small pages.
+        skipped: usize,
         len: usize,
         items: PhantomData<T>,
     }
@@ -37,12 +42,14 @@ mod mapped {
         pub(crate) fn zeroed(len: usize) -> io::Result<Self> {
             const { assert!(align_of::<T>() <= SMALLEST_PAGE && !std::mem::needs_drop::<T>()) };
             let bytes = len.checked_mul(size_of::<T>()).ok_or(io::ErrorKind::OutOfMemory)?;
-            let pages = MmapMut::map_anon(bytes)?;
+            let spare = if bytes >= HUGE_PAGE { HUGE_PAGE } else { 0 };
+            let pages = MmapMut::map_anon(bytes.saturating_add(spare))?;
+            let skipped = pages.as_ptr().addr().wrapping_neg().checked_rem(spare).unwrap_or(0);
             #[cfg(target_os = "linux")]
             if let Err(error) = pages.advise(memmap2::Advice::HugePage) {
                 log::debug!("no huge pages: {error}");
             }
-            Ok(Self { pages, len, items: PhantomData })
+            Ok(Self { pages, skipped, len, items: PhantomData })
         }
     }
 
@@ -51,17 +58,20 @@ mod mapped {
 
         #[inline(always)]
         fn deref(&self) -> &[T] {
-            // SAFETY: the mapping is writable, page-aligned and holds `len` items, which began as the
-            // zeros that `Zeroable` allows. It lives as long as `self`, and no other view of it is kept.
-            unsafe { std::slice::from_raw_parts(self.pages.as_ptr().cast(), self.len) }
+            let first = self.pages.as_ptr().wrapping_add(self.skipped);
+            // SAFETY: from `first` on the mapping is writable, page-aligned and holds `len` items, which
+            // began as the zeros that `Zeroable` allows. It lives as long as `self`, and no other view of
+            // it is kept.
+            unsafe { std::slice::from_raw_parts(first.cast(), self.len) }
         }
     }
 
     impl<T> DerefMut for Block<T> {
         #[inline(always)]
         fn deref_mut(&mut self) -> &mut [T] {
+            let first = self.pages.as_mut_ptr().wrapping_add(self.skipped);
             // SAFETY: as for `deref`, and `&mut self` rules out any other reference.
-            unsafe { std::slice::from_raw_parts_mut(self.pages.as_mut_ptr().cast(), self.len) }
+            unsafe { std::slice::from_raw_parts_mut(first.cast(), self.len) }
         }
     }
 
@@ -126,5 +136,15 @@ mod tests {
         }
         assert_eq!(*block, *twin);
         assert!(Block::<u32>::zeroed(usize::MAX).is_err());
+        assert!(Block::<u8>::zeroed(usize::MAX).is_err());
+    }
+
+    #[test]
+    fn a_large_block_starts_on_a_huge_page_and_is_whole() {
+        for len in [HUGE_PAGE, HUGE_PAGE + 12_345, 3 * HUGE_PAGE - 1] {
+            let mut block = Block::<u8>::zeroed(len).unwrap();
+            block.fill(1);
+            assert_eq!((block.as_ptr().addr() % HUGE_PAGE, block.len()), (0, len));
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Threads, where there are any. Without them a search runs on its caller's alone.
 
+use std::panic::resume_unwind;
 use std::thread::{Builder, Scope, ScopedJoinHandle};
 pub(crate) use std::thread::{Thread, current, panicking, park, scope, yield_now};
 
@@ -29,17 +30,26 @@ pub(super) fn spawn_standing(work: impl FnOnce() + Send + 'static) -> Option<Thr
     tolerated(helper().spawn(work)).map(|handle| handle.thread().clone())
 }
 
+/// Runs `other` beside `own` if there is a core for a second thread, and else after it.
+pub(crate) fn side_by_side<A, B: Send>(
+    own: impl FnOnce() -> A,
+    other: impl Fn() -> B + Sync,
+) -> (A, B) {
+    scope(|scope| {
+        // Nobody asked for this thread, so nobody is told if it is refused.
+        let thread = (cores() > 1).then(|| helper().spawn_scoped(scope, &other).ok()).flatten();
+        let join = |thread: ScopedJoinHandle<'_, B>| {
+            thread.join().unwrap_or_else(|panic| resume_unwind(panic))
+        };
+        (own(), thread.map_or_else(&other, join))
+    })
+}
+
 /// Does the `work` on all `items`, with the help of a second thread if there is a core for one.
 pub(crate) fn share_with_one<T>(items: impl Iterator<Item = T> + Send, work: impl Fn(T) + Sync) {
     let items = Mutex::new(items);
     let take_turns = || std::iter::from_fn(|| items.lock().next()).for_each(&work);
-    scope(|scope| {
-        if cores() > 1 {
-            // Nobody asked for this thread, so nobody is told if it is refused.
-            let _ = helper().spawn_scoped(scope, take_turns);
-        }
-        take_turns();
-    });
+    side_by_side(take_turns, take_turns);
 }
 
 fn helper() -> Builder {

@@ -17,7 +17,7 @@ use crate::cli::flags::{EngineFlags, usage};
 use crate::cli::interrupt;
 use crate::cli::output::{Outcome, UsageError, progress_bar, warn};
 use crate::cli::shard::Shard;
-use crate::engine::{Engine, Options};
+use crate::engine::{Engine, Options, real};
 use crate::score::Estimate;
 use crate::search::{Control, Report};
 
@@ -159,9 +159,8 @@ impl Args {
     }
 }
 
-fn move_cost(text: &str) -> Result<Estimate, &'static str> {
-    let discs = text.parse().ok().filter(|discs| (0.0..=Estimate::MAX.as_discs()).contains(discs));
-    discs.map(Estimate::from_discs).ok_or("expected a number of discs from 0 to 64")
+fn move_cost(text: &str) -> Result<Estimate, String> {
+    real(text, Estimate::MAX.as_discs()).map(Estimate::from_discs)
 }
 
 /// None if the user has interrupted it.
