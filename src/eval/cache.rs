@@ -28,8 +28,8 @@ impl EvalCache {
         if board.empties().is_empty() {
             return Assessment::of_finished_game(board);
         }
-        let key = key_of(board);
-        let slot = &mut self.0[key as usize % SLOTS];
+        let (key, index) = locate(board);
+        let slot = &mut self.0[index];
         if (*slot ^ key) >> ASSESSMENT_BITS == 0 {
             let (estimate, doubt) = (*slot as i16, (*slot >> u16::BITS) as u8);
             return Assessment { estimate: Estimate(estimate.into()), doubt: Doubt(doubt) };
@@ -41,9 +41,11 @@ impl EvalCache {
     }
 }
 
+/// The key of `board`, and the index of its slot.
 #[inline(always)]
-fn key_of(board: Board) -> u64 {
-    board.hash().rotate_left(u16::BITS)
+fn locate(board: Board) -> (u64, usize) {
+    let key = board.hash().rotate_left(u16::BITS);
+    (key, key as usize % SLOTS)
 }
 
 /// An [`Evaluator`] with a cache that only ever sees its weights.
@@ -61,7 +63,7 @@ impl<K: Kernel> CachedEvaluator<'_, K> {
 
     #[inline(always)]
     pub(crate) fn prefetch(&self, board: Board) {
-        prefetch(&self.cache.0[key_of(board) as usize % SLOTS]);
+        prefetch(&self.cache.0[locate(board).1]);
     }
 
     #[inline(always)]
