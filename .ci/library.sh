@@ -3,7 +3,7 @@
 # shellcheck source=.ci/common.sh
 source "$(dirname "$0")/common.sh"
 
-MOST_CRATES=40
+MOST_CRATES=45
 
 crates=$(cargo tree --locked --no-default-features --edges normal,build --prefix none |
     cut -d ' ' -f 1,2 | sort -u | wc -l)

@@ -138,14 +138,14 @@ fn files_of_different_matches_do_not_merge() {
 fn the_files_of_release_1_merge_and_resume_under_any_later_version() {
     let folder = Folder::new();
     let (out, ggf) = (include_str!("stored/release-1.jsonl"), include_str!("stored/release-1.ggf"));
-    folder.write("out", out.replace(r#""program":"0.1.0""#, r#""program":"0.0.9""#));
+    folder.write("out", out);
     folder.write("ggf", ggf);
     let before = folder.stored("out");
     assert_eq!(comparable(&folder.play("--merge out").games), before);
 
     let resumed = folder.play(&format!("{UNEQUAL} --games 4 --out out --ggf ggf --resume"));
     assert_eq!(column(&resumed.games, "game"), [3, 4]);
-    assert!(resumed.stderr.contains("versions 0.0.9 and"), "{}", resumed.stderr);
+    assert!(resumed.stderr.contains("versions 0.1.0 and"), "{}", resumed.stderr);
     assert!(folder.stored("out").starts_with(&before) && folder.read("ggf").starts_with(ggf));
     assert_eq!(folder.play("--merge out").summary["games"], 4);
 }
