@@ -8,6 +8,8 @@ use std::time::Duration;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
+use crate::Control;
+
 /// What a shell reports for a program that Ctrl-C ended.
 const INTERRUPTED_STATUS: i32 = 130;
 const POLL: Duration = Duration::from_millis(20);
@@ -20,6 +22,15 @@ pub(crate) fn catch() -> io::Result<()> {
     [SIGINT, SIGTERM].into_iter().try_for_each(note)
 }
 
+/// Like [`catch`], with a handle that those signals stop, for the library's long runs.
+pub(crate) fn control() -> io::Result<Control> {
+    catch()?;
+    let control = Control::new();
+    let stopper = control.clone();
+    when_requested(move || stopper.stop())?;
+    Ok(control)
+}
+
 pub(crate) fn is_requested() -> bool {
     REQUESTED.load(SeqCst)
 }
@@ -30,12 +41,18 @@ pub(crate) fn exit_after(farewell: impl FnOnce() + Send + 'static) -> io::Result
     catch()?;
     #[cfg(unix)]
     note(signal_hook::consts::SIGHUP)?;
+    when_requested(|| {
+        farewell();
+        std::process::exit(INTERRUPTED_STATUS)
+    })
+}
+
+fn when_requested(act: impl FnOnce() + Send + 'static) -> io::Result<()> {
     let watch = || {
         while !is_requested() {
             thread::sleep(POLL);
         }
-        farewell();
-        std::process::exit(INTERRUPTED_STATUS)
+        act();
     };
     thread::Builder::new().spawn(watch).map(drop)
 }

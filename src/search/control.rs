@@ -52,8 +52,9 @@ impl Control {
         self.0.stopped.store(true, Relaxed);
     }
 
+    /// Whether [`stop`](Self::stop) was called.
     #[inline(always)]
-    pub(crate) fn is_stopped(&self) -> bool {
+    pub fn is_stopped(&self) -> bool {
         let is_set = |control: &Self| control.0.stopped.load(Relaxed);
         is_set(self) || self.0.whole.as_ref().is_some_and(is_set)
     }

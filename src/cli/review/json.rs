@@ -1,4 +1,4 @@
-//! A review for scripts. `docs/commands.md` lists the keys.
+//! A review for scripts. `docs/review.md` lists the keys.
 
 use std::ops::Not;
 
