@@ -68,7 +68,7 @@ impl Task {
         if depth == TO_THE_END {
             limits.endgame_confidence(confidence)
         } else {
-            limits.confidence(confidence).in_haste()
+            limits.confidence(confidence).aggressive()
         }
     }
 }

@@ -6,8 +6,8 @@ use super::file::Book;
 use super::lookup::BookMove;
 use crate::board::{Game, Position};
 use crate::eval::Weights;
-use crate::eval::accuracy::Circumstances;
-use crate::eval::margins::Manner;
+use crate::eval::error_model::ErrorFeatures;
+use crate::eval::margins::Pruning;
 use crate::kernel::Portable;
 use crate::score::Estimate;
 use crate::search::{Line, Report};
@@ -22,18 +22,19 @@ impl Book {
             (self.line(position, known), known.depth(), known.confidence());
         let doubt_after = |moves| {
             let board = Game::new(position).with_legal(moves).position().board();
-            weights.evaluator().assess(Portable, board).doubt
+            weights.evaluator().assess(Portable, board).uncertainty
         };
-        let circumstances = Circumstances {
+        let error_features = ErrorFeatures {
             empties: position.empties(),
             depth,
             confidence,
-            manner: Manner::Hasty,
-            doubts: [&moves[..1], &moves].map(doubt_after),
-            unrest: USUAL_UNREST,
+            pruning: Pruning::Aggressive,
+            uncertainties: [&moves[..1], &moves].map(doubt_after),
+            volatility: USUAL_UNREST,
         };
-        let (score, spread) = (known.score(), weights.calibration.accuracy.spread(&circumstances));
-        let line = Line { moves, score, bound: None, samples: None, spread, circumstances };
+        let (score, spread) =
+            (known.score(), weights.calibration.error_model.spread(&error_features));
+        let line = Line { moves, score, bound: None, samples: None, spread, error_features };
         Report { position, lines: vec![line], depth, confidence, nodes: 0, elapsed: Duration::ZERO }
     }
 }

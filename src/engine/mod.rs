@@ -32,8 +32,7 @@ use crate::mcts::{self, MctsSearch, Tree};
 use crate::platform::threads::side_by_side;
 use crate::score::{Estimate, Score};
 use crate::search::{
-    Control, Event, Goal, Level, Limits, Memory, Monitor, Plan, Preferences, Report, Search,
-    TrialLog,
+    Control, CutLog, Event, Goal, Level, Limits, Memory, Monitor, Plan, Preferences, Report, Search,
 };
 
 /// One engine, with its own table and options. A process may hold any number of them.
@@ -65,7 +64,7 @@ pub struct Engine {
 /// The hooks by which the measuring commands look into the search, or take parts out of it.
 #[derive(Default)]
 pub(crate) struct Instruments {
-    pub trials: Option<TrialLog>,
+    pub cut_log: Option<CutLog>,
     pub without_table: bool,
     pub without_stability: bool,
 }
@@ -275,7 +274,7 @@ impl Engine {
             memory: &mut self.memory,
             weights: &self.weights,
             monitor: &Monitor::new(plan, control, observer),
-            trials: self.instruments.trials.as_ref(),
+            cut_log: self.instruments.cut_log.as_ref(),
             use_stability: !self.instruments.without_stability,
         })
     }

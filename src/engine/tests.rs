@@ -304,5 +304,5 @@ fn a_search_that_is_not_held_to_a_depth_prunes_more() {
         random_positions(12, 30).take(10).map(|it| engine("").search(it, limits).nodes).sum()
     };
     let depth = Limits::default().depth(8);
-    assert!(2 * nodes(depth.in_haste()) < nodes(depth));
+    assert!(2 * nodes(depth.aggressive()) < nodes(depth));
 }

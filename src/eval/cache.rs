@@ -5,9 +5,9 @@
 //! 10^12 may give another board's estimate. It is never asked about a full board, whose score is
 //! exact.
 
-use super::doubt::Doubt;
 use super::features::Parent;
 use super::network::{Assessment, Evaluator};
+use super::uncertainty::Uncertainty;
 use crate::board::Board;
 use crate::kernel::{Kernel, prefetch};
 use crate::score::Estimate;
@@ -31,11 +31,14 @@ impl EvalCache {
         let (key, index) = locate(board);
         let slot = &mut self.0[index];
         if (*slot ^ key) >> ASSESSMENT_BITS == 0 {
-            let (estimate, doubt) = (*slot as i16, (*slot >> u16::BITS) as u8);
-            return Assessment { estimate: Estimate(estimate.into()), doubt: Doubt(doubt) };
+            let (estimate, uncertainty) = (*slot as i16, (*slot >> u16::BITS) as u8);
+            return Assessment {
+                estimate: Estimate(estimate.into()),
+                uncertainty: Uncertainty(uncertainty),
+            };
         }
         let fresh = assess();
-        let bits = u64::from(fresh.doubt.0) << u16::BITS | u64::from(fresh.estimate.0 as u16);
+        let bits = u64::from(fresh.uncertainty.0) << u16::BITS | u64::from(fresh.estimate.0 as u16);
         *slot = key >> ASSESSMENT_BITS << ASSESSMENT_BITS | bits;
         fresh
     }

@@ -2,16 +2,16 @@
 
 use bytemuck::{Pod, Zeroable, pod_read_unaligned};
 
-use super::accuracy::Accuracy;
-use super::doubt::DoubtHead;
+use super::error_model::ErrorModel;
 use super::margins::{COUNTS, KNOTS, Margins, Probe};
 use super::network::SPANS;
+use super::uncertainty::UncertaintyHead;
 
 #[derive(Clone)]
 pub(crate) struct Calibration {
-    pub doubt_heads: [DoubtHead; SPANS],
+    pub uncertainty_heads: [UncertaintyHead; SPANS],
     pub margins: Margins,
-    pub accuracy: Accuracy,
+    pub error_model: ErrorModel,
 }
 
 /// All that weights of version 2 know. A probe is its depth, bias, spread and clearance.
@@ -27,28 +27,29 @@ const VERSION_2_LOW_CLEARANCE: i16 = 400;
 
 impl Calibration {
     pub(super) const BYTES: usize =
-        size_of::<[DoubtHead; SPANS]>() + size_of::<Margins>() + size_of::<Accuracy>();
+        size_of::<[UncertaintyHead; SPANS]>() + size_of::<Margins>() + size_of::<ErrorModel>();
     pub(super) const VERSION_2_BYTES: usize = size_of::<Version2>();
 
-    /// Nothing is pruned, and every position is of the usual doubt.
+    /// Nothing is pruned, and every position is of the usual uncertainty.
     pub(crate) fn blank() -> Box<Self> {
-        let (doubt_heads, margins) = Zeroable::zeroed();
-        Box::new(Self { doubt_heads, margins, accuracy: Accuracy::GUESS })
+        let (uncertainty_heads, margins) = Zeroable::zeroed();
+        Box::new(Self { uncertainty_heads, margins, error_model: ErrorModel::GUESS })
     }
 
     pub(super) fn encode(&self) -> Vec<u8> {
         use bytemuck::bytes_of;
-        [bytes_of(&self.doubt_heads), bytes_of(&self.margins), bytes_of(&self.accuracy)].concat()
+        [bytes_of(&self.uncertainty_heads), bytes_of(&self.margins), bytes_of(&self.error_model)]
+            .concat()
     }
 
     /// From exactly [`BYTES`](Self::BYTES) bytes.
     pub(super) fn decode(bytes: &[u8]) -> Box<Self> {
-        let (doubt_heads, rest) = bytes.split_at(size_of::<[DoubtHead; SPANS]>());
-        let (margins, accuracy) = rest.split_at(size_of::<Margins>());
+        let (uncertainty_heads, rest) = bytes.split_at(size_of::<[UncertaintyHead; SPANS]>());
+        let (margins, error_model) = rest.split_at(size_of::<Margins>());
         Box::new(Self {
-            doubt_heads: pod_read_unaligned(doubt_heads),
+            uncertainty_heads: pod_read_unaligned(uncertainty_heads),
             margins: pod_read_unaligned(margins),
-            accuracy: pod_read_unaligned(accuracy),
+            error_model: pod_read_unaligned(error_model),
         })
     }
 
@@ -61,9 +62,14 @@ impl Calibration {
             for (searched, &[depth, bias, spread, clearance]) in probes.iter().enumerate() {
                 let above = i16::try_from(clearance).unwrap_or(i16::MAX);
                 let extra = if searched == empties { 0 } else { VERSION_2_LOW_CLEARANCE };
-                let clearances = [[above.saturating_add(extra), above]; 2];
-                new.margins.probes[empties][searched] =
-                    Probe { depth, bias: bias.cast_signed(), spread, clearances, sensitivity: 0 };
+                let static_margins = [[above.saturating_add(extra), above]; 2];
+                new.margins.probes[empties][searched] = Probe {
+                    depth,
+                    bias: bias.cast_signed(),
+                    spread,
+                    static_margins,
+                    sensitivity: 0,
+                };
             }
         }
         new
@@ -73,8 +79,8 @@ impl Calibration {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::eval::doubt::Doubt;
-    use crate::eval::margins::Manner;
+    use crate::eval::margins::Pruning;
+    use crate::eval::uncertainty::Uncertainty;
     use crate::score::{Confidence, Estimate};
 
     #[test]
@@ -84,12 +90,17 @@ mod tests {
         old.multiples = [[1536; KNOTS.len()]; 2];
         let new = Calibration::decode_version_2(bytemuck::bytes_of(&old));
         assert_eq!(new.margins.probe_confidence(), Confidence::CERTAIN);
-        for (manner, doubt) in [(Manner::Careful, Doubt::LEAST), (Manner::Hasty, Doubt(200))] {
-            let forecaster = new.margins.at(Confidence::DEFAULT, manner);
-            assert!(forecaster.probe(30, 6).is_none());
-            let forecast = forecaster.forecast(forecaster.probe(30, 7).unwrap(), doubt, false);
-            assert_eq!((forecast.shallow_depth, forecast.low.0, forecast.high.0), (2, -320, 280));
-            assert_eq!(forecast.clearances, [Estimate(500), Estimate(100)]);
+        for (pruning, uncertainty) in
+            [(Pruning::Conservative, Uncertainty::LEAST), (Pruning::Aggressive, Uncertainty(200))]
+        {
+            let predictor = new.margins.at(Confidence::DEFAULT, pruning);
+            assert!(predictor.probe(30, 6).is_none());
+            let prediction = predictor.predict(predictor.probe(30, 7).unwrap(), uncertainty, false);
+            assert_eq!(
+                (prediction.shallow_depth, prediction.low.0, prediction.high.0),
+                (2, -320, 280)
+            );
+            assert_eq!(prediction.static_margins, [Estimate(500), Estimate(100)]);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::doubt::Doubt;
+use super::uncertainty::Uncertainty;
 use crate::score::{Confidence, Estimate};
 
 /// Empty squares and depths both run from 0 to 64.
@@ -31,12 +31,12 @@ pub(crate) struct Margins {
 
 /// How readily a search tries a cut. The margins, and so the confidence, are the same either way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Manner {
+pub(crate) enum Pruning {
     /// At a fixed depth, saved time buys nothing. A cut needs the static evaluation to agree with
     /// room to spare, and nodes of depth 1 are not cut.
-    Careful,
+    Conservative,
     /// Whatever is saved goes into more depth, which gains more than the wrong cuts lose.
-    Hasty,
+    Aggressive,
 }
 
 /// The shallow search that stands in for one deep one.
@@ -46,42 +46,42 @@ pub(crate) struct Probe {
     pub depth: u16,
     /// The typical deep score minus shallow score, in hundredths of a disc.
     pub bias: i16,
-    /// The mean size of the error at the usual doubt, likewise. Zero where ProbCut is not tried.
+    /// The mean size of the error at the usual uncertainty, likewise. Zero where ProbCut is not tried.
     pub spread: u16,
     /// By how much the static evaluation must pass the margin for a probe, likewise. For each
-    /// [`Manner`]: for a cut below alpha, and for one above beta.
-    pub clearances: [[i16; 2]; 2],
-    /// How much of a change in doubt the spread and the clearances follow, in [`MULTIPLE_UNIT`]s.
+    /// [`Pruning`]: for a cut below alpha, and for one above beta.
+    pub static_margins: [[i16; 2]; 2],
+    /// How much of a change in uncertainty the spread and the static_margins follow, in [`MULTIPLE_UNIT`]s.
     pub sensitivity: u16,
 }
 
 impl Probe {
-    /// The multiple of the usual error that is expected at `doubt`.
+    /// The multiple of the usual error that is expected at `uncertainty`.
     #[inline(always)]
-    pub(crate) fn scale(self, doubt: Doubt) -> i32 {
-        let usual = i32::from(Doubt::USUAL.0);
+    pub(crate) fn scale(self, uncertainty: Uncertainty) -> i32 {
+        let usual = i32::from(Uncertainty::USUAL.0);
         let sensitivity = i32::from(self.sensitivity).min(MULTIPLE_UNIT);
-        MULTIPLE_UNIT + sensitivity * (i32::from(doubt.0) - usual) / usual
+        MULTIPLE_UNIT + sensitivity * (i32::from(uncertainty.0) - usual) / usual
     }
 }
 
 /// What a shallow search says about a deep one, at some confidence.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Forecast {
+pub(crate) struct Prediction {
     pub shallow_depth: u32,
     /// The deep score is expected from the shallow one plus `low` to the shallow one plus `high`.
     pub low: Estimate,
     pub high: Estimate,
     /// For a cut below alpha, and for one above beta.
-    pub clearances: [Estimate; 2],
+    pub static_margins: [Estimate; 2],
 }
 
 /// The margins at one confidence.
 #[derive(Clone, Copy)]
-pub(crate) struct Forecaster<'a> {
+pub(crate) struct Predictor<'a> {
     margins: &'a Margins,
     multiples: [i32; 2],
-    pub manner: Manner,
+    pub pruning: Pruning,
 }
 
 impl Margins {
@@ -94,40 +94,45 @@ impl Margins {
         Confidence(Confidence::CERTAIN.0.saturating_sub(self.probe_risk).max(KNOTS[0]))
     }
 
-    pub(crate) fn at(&self, Confidence(wanted): Confidence, manner: Manner) -> Forecaster<'_> {
+    pub(crate) fn at(&self, Confidence(wanted): Confidence, pruning: Pruning) -> Predictor<'_> {
         let above = KNOTS.partition_point(|&knot| knot < wanted).max(1);
         let (past, span) = (wanted - KNOTS[above - 1], KNOTS[above] - KNOTS[above - 1]);
         let multiples = self.multiples.map(|multiples| {
             let (low, high) = (i32::from(multiples[above - 1]), i32::from(multiples[above]));
             low + (high - low) * i32::from(past) / i32::from(span)
         });
-        Forecaster { margins: self, multiples, manner }
+        Predictor { margins: self, multiples, pruning }
     }
 }
 
-impl Forecaster<'_> {
+impl Predictor<'_> {
     /// The probe for a search of `depth` with `empties` empty squares, if ProbCut is tried there.
     #[inline(always)]
     pub(crate) fn probe(&self, empties: u32, depth: u32) -> Option<Probe> {
         let probe = self.margins.probes[empties as usize][depth as usize];
-        let is_tried = probe.spread > 0 && (depth > 1 || self.manner == Manner::Hasty);
+        let is_tried = probe.spread > 0 && (depth > 1 || self.pruning == Pruning::Aggressive);
         (is_tried && u32::from(probe.depth) < depth).then_some(probe)
     }
 
     #[inline(always)]
-    pub(crate) fn forecast(&self, probe: Probe, doubt: Doubt, is_solve: bool) -> Forecast {
+    pub(crate) fn predict(
+        &self,
+        probe: Probe,
+        uncertainty: Uncertainty,
+        is_solve: bool,
+    ) -> Prediction {
         let multiple = self.multiples[usize::from(is_solve)];
         let times = |size: i32, multiple: i32| {
             ((i64::from(size) * i64::from(multiple)) >> MULTIPLE_UNIT.ilog2()) as i32
         };
-        let scale = probe.scale(doubt);
+        let scale = probe.scale(uncertainty);
         let margin = times(times(probe.spread.into(), scale), multiple);
-        let [below, above] = probe.clearances[self.manner as usize];
-        Forecast {
+        let [below, above] = probe.static_margins[self.pruning as usize];
+        Prediction {
             shallow_depth: probe.depth.into(),
             low: Estimate(i32::from(probe.bias) - margin),
             high: Estimate(i32::from(probe.bias) + margin),
-            clearances: [
+            static_margins: [
                 Estimate(times(below.into(), scale)),
                 Estimate(times(above.into(), scale)),
             ],

@@ -1,15 +1,15 @@
 //! The learned evaluation, and what was measured about its errors.
 
-pub(crate) mod accuracy;
 mod cache;
 mod calibration;
 mod digits;
-pub(crate) mod doubt;
+pub(crate) mod error_model;
 pub(crate) mod features;
 pub(crate) mod folding;
 pub(crate) mod margins;
 pub(crate) mod network;
 mod patterns;
+pub(crate) mod uncertainty;
 mod weights;
 
 pub(crate) use cache::{CachedEvaluator, EvalCache};

@@ -6,10 +6,10 @@
 
 use arrayvec::ArrayVec;
 
-use super::doubt::{Doubt, DoubtHead};
 use super::features::{
     CENTRE_INPUTS, CORNER_INPUTS, CORNERS, Features, Inputs, Parent, ROWS, Reader,
 };
+use super::uncertainty::{Uncertainty, UncertaintyHead};
 use crate::board::{Board, Square};
 use crate::kernel::layers::{Head, PackedRow, PackedSums, Terms, WIDTH};
 use crate::kernel::{Kernel, KernelTask};
@@ -41,12 +41,12 @@ pub(crate) fn head_index(empties: u32) -> usize {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Assessment {
     pub estimate: Estimate,
-    pub doubt: Doubt,
+    pub uncertainty: Uncertainty,
 }
 
 impl Assessment {
     pub(super) fn of_finished_game(board: Board) -> Self {
-        Self { estimate: board.final_score().into(), doubt: Doubt::LEAST }
+        Self { estimate: board.final_score().into(), uncertainty: Uncertainty::LEAST }
     }
 }
 
@@ -55,7 +55,7 @@ impl Assessment {
 pub(crate) struct Evaluator<'a> {
     pub(super) rows: &'a [PackedRow; ROW_SPACE],
     pub(super) heads: &'a [Head; HEADS],
-    pub(super) doubt_heads: &'a [DoubtHead; SPANS],
+    pub(super) uncertainty_heads: &'a [UncertaintyHead; SPANS],
     pub(super) reader: &'static Reader,
 }
 
@@ -133,7 +133,7 @@ impl Evaluator<'_> {
         let limit = Estimate::MAX.0 - 1;
         Assessment {
             estimate: Estimate((output >> OUTPUT_SHIFT).clamp(-limit, limit)),
-            doubt: self.doubt_heads[head / 2].read(kernel, &terms),
+            uncertainty: self.uncertainty_heads[head / 2].read(kernel, &terms),
         }
     }
 

@@ -116,8 +116,8 @@ impl Weights {
 
     pub(crate) fn evaluator(&self) -> Evaluator<'_> {
         let rows = self.rows.first_chunk().expect("the block has room for every row");
-        let doubt_heads = &self.calibration.doubt_heads;
-        Evaluator { rows, heads: &self.heads, doubt_heads, reader: Reader::get() }
+        let uncertainty_heads = &self.calibration.uncertainty_heads;
+        Evaluator { rows, heads: &self.heads, uncertainty_heads, reader: Reader::get() }
     }
 
     pub(crate) fn encode(&self) -> Vec<u8> {

@@ -7,8 +7,8 @@ use super::policy::Policy;
 use super::tree::Tree;
 use crate::board::Board;
 use crate::eval::Weights;
-use crate::eval::accuracy::{Circumstances, Spread};
-use crate::eval::margins::Manner;
+use crate::eval::error_model::{ErrorFeatures, Spread};
+use crate::eval::margins::Pruning;
 use crate::kernel::Portable;
 use crate::score::{Confidence, Discs, Estimate, Score};
 use crate::search::{Line, Samples};
@@ -35,19 +35,19 @@ pub(super) fn lines(
 
 /// No calibration covers the mean of simulations. It is trusted like the evaluation of the move,
 /// and less the more that the two disagree.
-fn trust(root: Board, node: &Node, weights: &Weights) -> (Spread, Circumstances) {
+fn trust(root: Board, node: &Node, weights: &Weights) -> (Spread, ErrorFeatures) {
     let after = weights.evaluator().assess(Portable, node.played_on(Portable, root));
-    let circumstances = Circumstances {
+    let error_features = ErrorFeatures {
         empties: root.empties().len(),
         depth: 0,
         confidence: Confidence::CERTAIN,
-        manner: Manner::Careful,
-        doubts: [after.doubt; 2],
-        unrest: Estimate::discs(1),
+        pruning: Pruning::Conservative,
+        uncertainties: [after.uncertainty; 2],
+        volatility: Estimate::discs(1),
     };
-    let own = weights.calibration.accuracy.spread(&circumstances).0.as_discs();
+    let own = weights.calibration.error_model.spread(&error_features).0.as_discs();
     let disagreement = (node.mean_score() + after.estimate).as_discs() / MEAN_ERROR_PER_SPREAD;
-    (Spread(Estimate::from_discs(own.hypot(disagreement))), circumstances)
+    (Spread(Estimate::from_discs(own.hypot(disagreement))), error_features)
 }
 
 /// A proven win goes before any sample, and a proven loss after.
@@ -59,7 +59,7 @@ fn line(
     tree: &Tree,
     first: &Node,
     depth: u32,
-    (spread, circumstances): (Spread, Circumstances),
+    (spread, error_features): (Spread, ErrorFeatures),
 ) -> Line {
     let most_visited = |node: &&Node| {
         tree.children(node)
@@ -86,6 +86,6 @@ fn line(
         bound: None,
         samples,
         spread,
-        circumstances,
+        error_features,
     }
 }

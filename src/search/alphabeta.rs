@@ -17,7 +17,7 @@ const CHILD_LOOKUP_DEPTH: u32 = 5;
 const CLEAR_CASE_EMPTIES: u32 = 13;
 const CLEARLY_ABOVE: Estimate = Estimate::discs(20);
 const CLEARLY_BELOW: Estimate = Estimate::discs(10);
-const DOUBT_PER_EMPTY: Estimate = Estimate::discs(4);
+const UNCERTAINTY_PER_EMPTY: Estimate = Estimate::discs(4);
 
 impl<K: Kernel> Worker<'_, '_, K> {
     /// Answers `node` with the routine that suits its distance from the leaves.
@@ -37,7 +37,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         }
     }
 
-    /// Ordering by the evaluation pays only in large trees, and while the answer is in doubt.
+    /// Ordering by the evaluation pays only in large trees, and while the answer is in uncertainty.
     #[inline(always)]
     fn suits_solver(&mut self, node: &Node) -> bool {
         let Effort { depth, confidence } = node.effort;
@@ -46,10 +46,11 @@ impl<K: Kernel> Worker<'_, '_, K> {
         }
         depth <= SOLVER_EMPTIES
             || confidence == Confidence::CERTAIN && {
-                let doubt = Estimate(DOUBT_PER_EMPTY.0 * (depth - SOLVER_EMPTIES) as i32);
+                let uncertainty =
+                    Estimate(UNCERTAINTY_PER_EMPTY.0 * (depth - SOLVER_EMPTIES) as i32);
                 let evaluation = self.evaluator.evaluate(node.board);
-                evaluation > node.window.beta + CLEARLY_ABOVE + doubt
-                    || evaluation < node.window.alpha - CLEARLY_BELOW - doubt
+                evaluation > node.window.beta + CLEARLY_ABOVE + uncertainty
+                    || evaluation < node.window.alpha - CLEARLY_BELOW - uncertainty
             }
     }
 

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
+use super::cut_log::CutLog;
 use super::memory::Memory;
 use super::monitor::Monitor;
 use super::node::Node;
 use super::report::Report;
 use super::root::RootMove;
+use super::scheduler::Scheduler;
 use super::split::is_worth_splitting;
-use super::team::Team;
-use super::trial::TrialLog;
-use super::urgency::Urgency;
+use super::time_scale::TimeScale;
 use super::worker::{Shared, Worker};
 use crate::board::{Move, Position};
 use crate::eval::Weights;
@@ -29,7 +29,7 @@ pub(crate) struct Search<'a, 'm> {
     pub memory: &'a mut Memory,
     pub weights: &'a Arc<Weights>,
     pub monitor: &'a Monitor<'m>,
-    pub trials: Option<&'a TrialLog>,
+    pub cut_log: Option<&'a CutLog>,
     pub use_stability: bool,
 }
 
@@ -37,22 +37,35 @@ impl KernelTask for Search<'_, '_> {
     type Output = Report;
 
     fn run<K: Kernel>(self, kernel: K) -> Report {
-        let Self { position, moves, lines, memory, weights, monitor, trials, use_stability } = self;
+        let Self { position, moves, lines, memory, weights, monitor, cut_log, use_stability } =
+            self;
         memory.table_mut().begin_search();
         let Memory { table, caches, pool, speed } = memory;
-        let team = (caches.len() > 1).then(|| Arc::new(Team::new(caches.len())));
-        let shared =
-            Shared { table, weights, monitor, team: team.as_deref(), trials, use_stability };
-        let mut task = team.clone().map(|team| {
+        let scheduler = (caches.len() > 1).then(|| Arc::new(Scheduler::new(caches.len())));
+        let shared = Shared {
+            table,
+            weights,
+            monitor,
+            scheduler: scheduler.as_deref(),
+            cut_log,
+            use_stability,
+        };
+        let mut task = scheduler.clone().map(|scheduler| {
             let (table, caches, weights) = (table.clone(), caches.clone(), weights.clone());
-            let (monitor, trials) = (monitor.silent(), trials.cloned());
+            let (monitor, cut_log) = (monitor.silent(), cut_log.cloned());
             move |desk: usize| {
-                let (table, weights, monitor, trials) =
-                    (&*table, &*weights, &monitor, trials.as_ref());
-                let shared =
-                    Shared { table, weights, monitor, team: Some(&team), trials, use_stability };
+                let (table, weights, monitor, cut_log) =
+                    (&*table, &*weights, &monitor, cut_log.as_ref());
+                let shared = Shared {
+                    table,
+                    weights,
+                    monitor,
+                    scheduler: Some(&scheduler),
+                    cut_log,
+                    use_stability,
+                };
                 let mut caches = caches[desk].lock();
-                Worker::new(kernel, shared, desk, &mut caches).help(&team, None);
+                Worker::new(kernel, shared, desk, &mut caches).help(&scheduler, None);
             }
         });
 
@@ -79,7 +92,7 @@ fn deepen<K: Kernel>(
 ) -> Report {
     let monitor = worker.shared.monitor;
     let mut moves = RootMove::all(position, choices);
-    let (mut finished, mut urgency) = (None::<Report>, Urgency::default());
+    let (mut finished, mut time_scale) = (None::<Report>, TimeScale::default());
     let steps = monitor.plan.steps(position.empties());
     for (index, &effort) in steps.iter().enumerate() {
         let is_last = index + 1 == steps.len();
@@ -111,10 +124,10 @@ fn deepen<K: Kernel>(
             nodes,
             elapsed,
         };
-        let urgency = urgency.after(&report, RootMove::contest(&moves));
+        let time_scale = time_scale.after(&report, RootMove::contest(&moves));
         monitor.announce(finished.insert(report));
         let is_forced = moves.len() == 1 && effort.depth >= FORCED_MOVE_DEPTH;
-        if !monitor.has_time_for_more(urgency) || is_forced && monitor.is_on_the_clock() {
+        if !monitor.has_time_for_more(time_scale) || is_forced && monitor.is_on_the_clock() {
             break;
         }
     }
@@ -130,8 +143,8 @@ struct Shift<'a, 'm> {
 impl Drop for Shift<'_, '_> {
     fn drop(&mut self) {
         self.shared.monitor.halt();
-        if let Some(team) = self.shared.team {
-            team.dismiss();
+        if let Some(scheduler) = self.shared.scheduler {
+            scheduler.dismiss();
             self.pool.finish();
         }
     }

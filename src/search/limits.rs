@@ -35,7 +35,7 @@ pub struct Limits {
     pub(crate) lines: Option<usize>,
     pub(crate) max_loss: Option<Estimate>,
     /// Prunes as under a limit of time, even at a fixed depth.
-    pub(crate) is_hasty: bool,
+    pub(crate) is_aggressive: bool,
     /// Empty for all moves.
     pub(crate) only_moves: SquareSet,
 }
@@ -70,8 +70,8 @@ impl Limits {
     }
 
     /// Cut as readily as on a clock, for work that can choose its depth by what it costs.
-    pub(crate) fn in_haste(self) -> Self {
-        Self { is_hasty: true, ..self }
+    pub(crate) fn aggressive(self) -> Self {
+        Self { is_aggressive: true, ..self }
     }
 
     /// Answer within `time`.

@@ -6,28 +6,28 @@
 
 // Each group imports only from those above it. First, what is asked and what is answered.
 mod control;
+pub(crate) mod distribution;
 mod level;
-pub(crate) mod outlook;
 mod speed;
 mod window;
 
-mod allowance;
 mod limits;
 mod report;
+mod time_budget;
 
 mod plan;
-mod urgency;
+mod time_scale;
 
 mod monitor;
 
 // What a thread works with.
+mod cut_log;
 mod endgame;
 mod history;
 mod node;
 pub(crate) mod textbook;
-mod trial;
 
-mod team;
+mod scheduler;
 
 mod worker;
 
@@ -43,6 +43,8 @@ mod split;
 mod driver;
 
 pub use control::Control;
+pub(crate) use cut_log::{CutAttempt, CutLog};
+pub use distribution::Chances;
 pub(crate) use driver::Search;
 pub(crate) use endgame::{Solver, SolverCache};
 pub use level::{Level, LevelError};
@@ -50,8 +52,6 @@ pub(crate) use limits::Goal;
 pub use limits::Limits;
 pub(crate) use memory::Memory;
 pub(crate) use monitor::Monitor;
-pub use outlook::Chances;
 pub(crate) use plan::{Plan, Preferences};
 pub use report::{Bound, Event, Line, Report, Samples};
-pub(crate) use trial::{Trial, TrialLog};
 pub(crate) use window::Window;

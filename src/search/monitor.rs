@@ -8,10 +8,10 @@ use std::time::Duration;
 use crossbeam_utils::CachePadded;
 use parking_lot::Mutex;
 
-use super::allowance::Allowance;
 use super::control::Control;
 use super::plan::Plan;
 use super::report::{Event, Report};
+use super::time_budget::TimeBudget;
 use crate::platform::{Instant, PROGRESS_INTERVAL};
 
 pub(crate) struct Monitor<'a> {
@@ -91,11 +91,11 @@ impl<'a> Monitor<'a> {
         self.tally.halted.load(Relaxed)
     }
 
-    /// Whether it is worth starting another step. On a clock, the move may take `urgency` times its
+    /// Whether it is worth starting another step. On a clock, the move may take `time_scale` times its
     /// usual share.
-    pub(crate) fn has_time_for_more(&self, urgency: f64) -> bool {
-        let limit = |Allowance { soft, .. }| {
-            if self.plan.saves_time { soft.mul_f64(urgency) } else { soft }
+    pub(crate) fn has_time_for_more(&self, time_scale: f64) -> bool {
+        let limit = |TimeBudget { soft, .. }| {
+            if self.plan.saves_time { soft.mul_f64(time_scale) } else { soft }
         };
         !self.is_halted() && !self.is_out_of(limit)
     }
@@ -130,11 +130,11 @@ impl<'a> Monitor<'a> {
         }
     }
 
-    fn is_out_of(&self, limit: impl FnOnce(Allowance) -> Duration) -> bool {
+    fn is_out_of(&self, limit: impl FnOnce(TimeBudget) -> Duration) -> bool {
         self.nodes() >= self.plan.free_nodes && self.is_past(limit)
     }
 
-    fn is_past(&self, limit: impl FnOnce(Allowance) -> Duration) -> bool {
+    fn is_past(&self, limit: impl FnOnce(TimeBudget) -> Duration) -> bool {
         let limit = self.plan.time.map(limit);
         limit.is_some_and(|limit| self.control.clock_time().is_some_and(|used| used >= limit))
     }

@@ -10,7 +10,7 @@ use super::window::Window;
 use super::worker::{Aborted, Worker};
 use crate::board::stability::Stability;
 use crate::board::{Board, SquareSet};
-use crate::eval::margins::Manner;
+use crate::eval::margins::Pruning;
 use crate::kernel::Kernel;
 use crate::score::{Confidence, Estimate};
 
@@ -149,7 +149,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
     fn evaluates_children(&self, node: &Node) -> bool {
         node.effort.depth >= EVALUATED_ORDER_DEPTH
             || node.effort.confidence < Confidence::CERTAIN
-                && self.forecaster.manner == Manner::Hasty
+                && self.predictor.pruning == Pruning::Aggressive
     }
 
     #[inline(always)]

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use super::allowance::Allowance;
 use super::level::Level;
 use super::limits::{Goal, Limits};
 use super::report::Report;
 use super::speed::Speed;
+use super::time_budget::TimeBudget;
 use super::window::Window;
-use crate::eval::margins::Manner;
+use crate::eval::margins::Pruning;
 use crate::score::{Confidence, Estimate};
 use crate::table::Effort;
 
@@ -39,10 +39,10 @@ pub(crate) struct Plan {
     /// `endgame_confidence` is.
     pub confidence: Confidence,
     pub endgame_confidence: Confidence,
-    pub manner: Manner,
+    pub pruning: Pruning,
     pub window: Window,
     pub nodes: Option<u64>,
-    pub time: Option<Allowance>,
+    pub time: Option<TimeBudget>,
     /// The time does not end the search before this many nodes.
     pub free_nodes: u64,
     /// Whether anything but the last step may turn out to be the answer.
@@ -75,18 +75,15 @@ impl Plan {
         };
         let depth = depth.map_or(empties, |depth| depth.max(1).min(empties));
 
-        let fixed = limits.move_time.map(|time| Allowance::within(time, preferences.move_overhead));
+        let fixed =
+            limits.move_time.map(|time| TimeBudget::within(time, preferences.move_overhead));
         let planned = limits.clock.map(|clock| {
-            clock.without_overtime().allowance(
-                empties,
-                preferences.move_overhead,
-                preferences.speed,
-            )
+            clock.without_overtime().budget(empties, preferences.move_overhead, preferences.speed)
         });
         let time = fixed
             .into_iter()
             .chain(planned)
-            .reduce(|a, b| Allowance { soft: a.soft.min(b.soft), hard: a.hard.min(b.hard) });
+            .reduce(|a, b| TimeBudget { soft: a.soft.min(b.soft), hard: a.hard.min(b.hard) });
         let open_ended = time.is_some() || limits.nodes.is_some() || limits.goal == Goal::Infinite;
         Self {
             depth,
@@ -101,10 +98,10 @@ impl Plan {
             } else {
                 preferences.endgame_confidence.unwrap_or(usual_endgame_confidence)
             },
-            manner: if limits.is_hasty || open_ended || depth == empties {
-                Manner::Hasty
+            pruning: if limits.is_aggressive || open_ended || depth == empties {
+                Pruning::Aggressive
             } else {
-                Manner::Careful
+                Pruning::Conservative
             },
             window: limits.window.unwrap_or(Window::FULL),
             nodes: limits.nodes,

@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::outlook::{Chances, Outlook};
+use super::distribution::{Chances, Distribution};
 use crate::board::{Move, Position};
-use crate::eval::accuracy::{Circumstances, Spread};
+use crate::eval::error_model::{ErrorFeatures, Spread};
 use crate::score::{Confidence, Score};
 
 /// The last step that a search finished.
@@ -48,17 +48,17 @@ impl Report {
 
     /// The [range](Line::range) of the best move, or the score of the finished game.
     pub fn range(&self) -> RangeInclusive<i32> {
-        self.lines.first().map_or_else(|| self.final_outlook().range(), Line::range)
+        self.lines.first().map_or_else(|| self.final_distribution().range(), Line::range)
     }
 
     /// The [chances](Line::chances) of the best move, or the result of the finished game.
     pub fn chances(&self) -> Chances {
-        self.lines.first().map_or_else(|| self.final_outlook().chances(), Line::chances)
+        self.lines.first().map_or_else(|| self.final_distribution().chances(), Line::chances)
     }
 
-    fn final_outlook(&self) -> Outlook {
+    fn final_distribution(&self) -> Distribution {
         let (score, spread) = (self.score().value, Spread::default());
-        Outlook { score, spread, is_solve: true, possible: Outlook::ANY_RESULT }
+        Distribution { score, spread, is_solve: true, possible: Distribution::ANY_RESULT }
     }
 
     /// As many moves as the `multipv` option asks for, best first.
@@ -111,7 +111,7 @@ pub struct Line {
     /// Of the error of the score, or of the bound.
     pub(crate) spread: Spread,
     /// What the spread was judged by.
-    pub(crate) circumstances: Circumstances,
+    pub(crate) error_features: ErrorFeatures,
 }
 
 impl Line {
@@ -148,29 +148,29 @@ impl Line {
     /// # Ok::<(), outflank::EngineError>(())
     /// ```
     pub fn range(&self) -> RangeInclusive<i32> {
-        let (low, high) = self.outlook().range().into_inner();
+        let (low, high) = self.distribution().range().into_inner();
         match self.bound {
             None => low..=high,
-            Some(Bound::AtLeast) => low..=*Outlook::ANY_RESULT.end(),
-            Some(Bound::AtMost) => *Outlook::ANY_RESULT.start()..=high,
+            Some(Bound::AtLeast) => low..=*Distribution::ANY_RESULT.end(),
+            Some(Bound::AtMost) => *Distribution::ANY_RESULT.start()..=high,
         }
     }
 
     /// How likely perfect play after this move is to win, draw and lose for the side that makes it.
     /// A bound is taken for the score.
     pub fn chances(&self) -> Chances {
-        self.outlook().chances()
+        self.distribution().chances()
     }
 
-    fn outlook(&self) -> Outlook {
+    fn distribution(&self) -> Distribution {
         let possible = match self.samples.and_then(|samples| samples.proven) {
-            None => Outlook::ANY_RESULT,
-            Some(Ordering::Greater) => 2..=*Outlook::ANY_RESULT.end(),
+            None => Distribution::ANY_RESULT,
+            Some(Ordering::Greater) => 2..=*Distribution::ANY_RESULT.end(),
             Some(Ordering::Equal) => 0..=0,
-            Some(Ordering::Less) => *Outlook::ANY_RESULT.start()..=-2,
+            Some(Ordering::Less) => *Distribution::ANY_RESULT.start()..=-2,
         };
-        let is_solve = self.circumstances.is_solve();
-        Outlook { score: self.score.value, spread: self.spread, is_solve, possible }
+        let is_solve = self.error_features.is_solve();
+        Distribution { score: self.score.value, spread: self.spread, is_solve, possible }
     }
 
     /// What the move's simulations came to, under MCTS.

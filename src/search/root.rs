@@ -6,7 +6,7 @@ use super::report::{Bound, Line};
 use super::window::Window;
 use super::worker::{Aborted, Worker};
 use crate::board::{Board, Move, Position};
-use crate::eval::accuracy::Circumstances;
+use crate::eval::error_model::ErrorFeatures;
 use crate::kernel::Kernel;
 use crate::score::{Confidence, Estimate, Score};
 use crate::table::Effort;
@@ -14,7 +14,7 @@ use crate::table::Effort;
 /// How far from the last step's score the first window reaches. In a solve it holds one result.
 const ASPIRATION: Estimate = Estimate::discs(2);
 /// What a score is taken to move by from step to step, before any step has shown it.
-const FIRST_UNREST: Estimate = Estimate::discs(2);
+const FIRST_VOLATILITY: Estimate = Estimate::discs(2);
 /// Shallower steps are so cheap, and so unsteady, that a window does not pay.
 const ASPIRATION_DEPTH: u32 = 4;
 /// The nodes that each move gets in each round of the race to a wipe-out.
@@ -57,9 +57,9 @@ impl RootMove {
 
     /// Notes how far the score has moved since the last step, in which `rival` may have led instead.
     fn note_score(&mut self, rival: Option<(Estimate, Estimate)>) {
-        let (before, unrest) = rival.unwrap_or((self.score, FIRST_UNREST));
-        let unrest = Estimate((unrest.0 + (self.score - before).0.abs()) / 2);
-        self.reported = Some((self.score, unrest));
+        let (before, volatility) = rival.unwrap_or((self.score, FIRST_VOLATILITY));
+        let volatility = Estimate((volatility.0 + (self.score - before).0.abs()) / 2);
+        self.reported = Some((self.score, volatility));
     }
 }
 
@@ -222,16 +222,17 @@ impl<K: Kernel> Worker<'_, '_, K> {
         if bound.is_none() {
             end = self.follow_best_play(root.child(root_move.board), -value, &mut moves);
         }
-        let circumstances = Circumstances {
+        let error_features = ErrorFeatures {
             empties: root.board.empties().len(),
             depth: root.effort.depth,
             confidence: root.effort.confidence,
-            manner: self.forecaster.manner,
-            doubts: [root_move.board, end].map(|board| self.evaluator.assess(board).doubt),
-            unrest: root_move.reported.map_or(FIRST_UNREST, |(_, unrest)| unrest),
+            pruning: self.predictor.pruning,
+            uncertainties: [root_move.board, end]
+                .map(|board| self.evaluator.assess(board).uncertainty),
+            volatility: root_move.reported.map_or(FIRST_VOLATILITY, |(_, volatility)| volatility),
         };
-        let spread = self.shared.weights.calibration.accuracy.spread(&circumstances);
-        Line { moves, score, bound, samples: None, spread, circumstances }
+        let spread = self.shared.weights.calibration.error_model.spread(&error_features);
+        Line { moves, score, bound, samples: None, spread, error_features }
     }
 
     /// Adds the moves that keep `score` from `node` on, for as long as they are known, and returns

@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 
 use super::monitor::Monitor;
 use super::node::{Best, Child, Children, Node};
-use super::team::{Fate, SplitPoint, Team};
+use super::scheduler::{Fate, Scheduler, SplitPoint};
 use super::worker::{Aborted, Worker};
 use crate::kernel::Kernel;
 use crate::platform::threads;
@@ -30,7 +30,7 @@ pub(super) fn is_worth_splitting(effort: Effort, is_solve: bool) -> bool {
 impl<K: Kernel> Worker<'_, '_, K> {
     #[inline(always)]
     pub(super) fn should_split(&self, node: &Node, children_left: usize) -> bool {
-        self.shared.team.is_some()
+        self.shared.scheduler.is_some()
             && children_left >= 2
             && is_worth_splitting(node.effort, node.is_solve())
     }
@@ -56,7 +56,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         best: &mut Best,
         children: Children,
     ) -> Result<(), Aborted> {
-        let team = self.shared.team.expect("only a team splits");
+        let scheduler = self.shared.scheduler.expect("only a scheduler splits");
         let point = Arc::new(SplitPoint {
             node: *node,
             children,
@@ -66,27 +66,27 @@ impl<K: Kernel> Worker<'_, '_, K> {
             best: Mutex::new(*best),
             fate: Fate { parent: self.split.clone(), refuted: AtomicBool::new(false) }.into(),
         });
-        team.offer(self.desk, &point);
+        scheduler.offer(self.desk, &point);
         self.work_on(&point);
-        team.withdraw(self.desk);
+        scheduler.withdraw(self.desk);
         if point.helpers.load(Acquire) > 0 {
-            self.help(team, Some(&point));
+            self.help(scheduler, Some(&point));
         }
         *best = *point.best.lock();
         // A child was dropped only if this node was refuted, or for a reason that this sees too.
         self.keep_going()
     }
 
-    /// Works on other threads' offers for as long as [`Team::find_work`] gives any.
-    pub(super) fn help(&mut self, team: &Team, awaited: Option<&Arc<SplitPoint>>) {
-        let own_forecaster = self.forecaster;
-        while let Some(point) = team.find_work(awaited) {
+    /// Works on other threads' offers for as long as [`Scheduler::find_work`] gives any.
+    pub(super) fn help(&mut self, scheduler: &Scheduler, awaited: Option<&Arc<SplitPoint>>) {
+        let own_predictor = self.predictor;
+        while let Some(point) = scheduler.find_work(awaited) {
             let _visit = Visit { point: &point, monitor: self.shared.monitor };
             self.set_confidence(point.node.effort.confidence);
             self.work_on(&point);
             self.check_in();
         }
-        self.forecaster = own_forecaster;
+        self.predictor = own_predictor;
     }
 
     fn work_on(&mut self, point: &Arc<SplitPoint>) {

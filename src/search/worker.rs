@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use super::cut_log::CutLog;
 use super::endgame::{Solver, SolverCache};
 use super::history::History;
 use super::monitor::Monitor;
 use super::node::Node;
-use super::team::{SplitPoint, Team};
-use super::trial::TrialLog;
-use crate::eval::margins::{Forecaster, Manner};
+use super::scheduler::{Scheduler, SplitPoint};
+use crate::eval::margins::{Predictor, Pruning};
 use crate::eval::{CachedEvaluator, EvalCache, Weights};
 use crate::kernel::Kernel;
 use crate::score::{Confidence, Estimate};
@@ -28,8 +28,8 @@ pub(super) struct Shared<'a, 'm> {
     pub weights: &'a Weights,
     pub monitor: &'a Monitor<'m>,
     /// None on one thread.
-    pub team: Option<&'a Team>,
-    pub trials: Option<&'a TrialLog>,
+    pub scheduler: Option<&'a Scheduler>,
+    pub cut_log: Option<&'a CutLog>,
     pub use_stability: bool,
 }
 
@@ -49,12 +49,12 @@ pub(super) struct Worker<'a, 'm, K> {
     pub kernel: K,
     pub shared: Shared<'a, 'm>,
     pub evaluator: CachedEvaluator<'a, K>,
-    pub forecaster: Forecaster<'a>,
-    pub for_probes: (Confidence, Forecaster<'a>),
+    pub predictor: Predictor<'a>,
+    pub for_probes: (Confidence, Predictor<'a>),
     /// It also holds this thread's count of the nodes since its last check-in.
     pub solver: Solver<'a, K>,
     pub history: History,
-    /// Its number in the team.
+    /// Its number in the scheduler.
     pub desk: usize,
     /// The innermost split point that this thread is working for.
     pub split: Option<Arc<SplitPoint>>,
@@ -82,8 +82,8 @@ impl<'a, 'm, K: Kernel> Worker<'a, 'm, K> {
                 evaluator: shared.weights.evaluator(),
                 cache: &mut caches.evaluations,
             },
-            forecaster: margins.at(Confidence::CERTAIN, Manner::Careful),
-            for_probes: (probe_confidence, margins.at(probe_confidence, Manner::Hasty)),
+            predictor: margins.at(Confidence::CERTAIN, Pruning::Conservative),
+            for_probes: (probe_confidence, margins.at(probe_confidence, Pruning::Aggressive)),
             solver: Solver::new(kernel, &mut caches.solver, shared.use_stability),
             history: History::new(),
             desk,
@@ -96,7 +96,7 @@ impl<'a, 'm, K: Kernel> Worker<'a, 'm, K> {
 
     pub(super) fn set_confidence(&mut self, confidence: Confidence) {
         let Shared { weights, monitor, .. } = self.shared;
-        self.forecaster = weights.calibration.margins.at(confidence, monitor.plan.manner);
+        self.predictor = weights.calibration.margins.at(confidence, monitor.plan.pruning);
     }
 
     /// Call it for each position that is made and then searched, scored or evaluated.
@@ -112,10 +112,10 @@ impl<'a, 'm, K: Kernel> Worker<'a, 'm, K> {
 
     /// Gives up after about `budget` nodes. It works alone, since helpers would not know of that.
     pub(super) fn search_within(&mut self, budget: u64, node: Node) -> Result<Estimate, Aborted> {
-        let team = self.shared.team.take();
+        let scheduler = self.shared.scheduler.take();
         self.give_up_at = self.nodes_so_far() + budget;
         let score = self.search(node);
-        (self.shared.team, self.give_up_at) = (team, u64::MAX);
+        (self.shared.scheduler, self.give_up_at) = (scheduler, u64::MAX);
         score
     }
 

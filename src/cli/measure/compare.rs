@@ -203,7 +203,7 @@ impl Comparison {
         stability: bool,
     ) -> Option<Vec<Answer>> {
         engine.instruments =
-            Instruments { trials: None, without_table: !table, without_stability: !stability };
+            Instruments { cut_log: None, without_table: !table, without_stability: !stability };
         engine.warm_up();
         let node_limit = if stability { u64::MAX } else { self.node_limit };
         let search = |&position: &Position| {

@@ -10,7 +10,7 @@ use rand_pcg::Pcg64Mcg;
 use crate::board::{Color, Position};
 use crate::engine::{Engine, EngineError, Options};
 use crate::score::{Confidence, Estimate};
-use crate::search::{Limits, Trial, TrialLog};
+use crate::search::{CutAttempt, CutLog, Limits};
 
 /// A uniform sample of the trials of each group, however many there are.
 #[derive(Clone)]
@@ -18,22 +18,22 @@ pub(crate) struct TrialSampler(Arc<Mutex<Reservoirs>>);
 
 struct Reservoirs {
     size: usize,
-    group_of: fn(&Trial) -> u32,
+    group_of: fn(&CutAttempt) -> u32,
     /// For each group, how many trials were seen and those that are kept.
-    groups: BTreeMap<u32, (u64, Vec<Trial>)>,
+    groups: BTreeMap<u32, (u64, Vec<CutAttempt>)>,
     rng: Pcg64Mcg,
 }
 
 impl TrialSampler {
-    pub(crate) fn new(size: usize, seed: u64, group_of: fn(&Trial) -> u32) -> Self {
+    pub(crate) fn new(size: usize, seed: u64, group_of: fn(&CutAttempt) -> u32) -> Self {
         let rng = Pcg64Mcg::seed_from_u64(seed);
         Self(Arc::new(Mutex::new(Reservoirs { size, group_of, groups: BTreeMap::new(), rng })))
     }
 
     /// The listener to put among an engine's instruments. It hears only of `wanted` trials.
-    pub(crate) fn log(&self, wanted: impl Fn(&Trial) -> bool + Send + 'static) -> TrialLog {
+    pub(crate) fn log(&self, wanted: impl Fn(&CutAttempt) -> bool + Send + 'static) -> CutLog {
         let reservoirs = Arc::clone(&self.0);
-        TrialLog::new(move |trial| {
+        CutLog::new(move |trial| {
             if wanted(&trial) {
                 reservoirs.lock().offer(trial)
             }
@@ -41,13 +41,13 @@ impl TrialSampler {
     }
 
     /// Each group's sample, in random order.
-    pub(crate) fn take(&self) -> Vec<Vec<Trial>> {
+    pub(crate) fn take(&self) -> Vec<Vec<CutAttempt>> {
         std::mem::take(&mut self.0.lock().groups).into_values().map(|(_, kept)| kept).collect()
     }
 }
 
 impl Reservoirs {
-    fn offer(&mut self, trial: Trial) {
+    fn offer(&mut self, trial: CutAttempt) {
         let (seen, kept) = self.groups.entry((self.group_of)(&trial)).or_default();
         *seen += 1;
         let place = self.rng.random_range(0..*seen) as usize;
@@ -86,25 +86,25 @@ impl Judge {
     }
 
     /// The shallow score as the probe finds it, and the deep one with nothing pruned.
-    pub(crate) fn verdict(&mut self, trial: &Trial) -> Verdict {
+    pub(crate) fn verdict(&mut self, trial: &CutAttempt) -> Verdict {
         self.verdict_at(trial, Confidence::CERTAIN)
     }
 
     /// The same, with the deep search at `confidence`.
-    pub(crate) fn verdict_at(&mut self, trial: &Trial, confidence: Confidence) -> Verdict {
+    pub(crate) fn verdict_at(&mut self, trial: &CutAttempt, confidence: Confidence) -> Verdict {
         let position = Position::new(trial.board, Color::Black);
         self.0.new_game();
-        let shallow = match trial.forecast.shallow_depth {
+        let shallow = match trial.prediction.shallow_depth {
             0 => self.0.estimate(trial.board),
             depth => {
                 let pruning = self.0.weights().calibration.margins.probe_confidence();
-                let limits = Limits::default().depth(depth).confidence(pruning).in_haste();
+                let limits = Limits::default().depth(depth).confidence(pruning).aggressive();
                 self.0.search(position, limits).score().value
             }
         };
         let limits = Limits::default().depth(trial.effort.depth).confidence(confidence);
         let report =
-            self.0.search(position, if trial.is_solve() { limits } else { limits.in_haste() });
+            self.0.search(position, if trial.is_solve() { limits } else { limits.aggressive() });
         Verdict { shallow, deep: report.score().value, nodes: report.nodes }
     }
 }

@@ -22,7 +22,7 @@ use crate::cli::output::{print_line, progress_bar};
 use crate::engine::{Engine, Options};
 use crate::eval::{Calibration, Weights};
 use crate::score::Confidence;
-use crate::search::{Limits, Trial};
+use crate::search::{CutAttempt, Limits};
 
 /// The searches whose trials are sampled take these confidences and depths in turn.
 const CONFIDENCES: [u16; 5] = [60, 73, 73, 90, 99];
@@ -89,7 +89,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         let with = |calibration: &Calibration| {
             engine.weights().with(heads.clone(), Box::new(calibration.clone())).map(Arc::new)
         };
-        calibration.doubt_heads =
+        calibration.uncertainty_heads =
             fitted_doubt_heads(&with(&Calibration::blank())?, &picks.for_doubt)?;
         let positions = &picks.searched;
         for round in [&positions[..positions.len().div_ceil(8)], positions] {
@@ -100,7 +100,7 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         }
         let results = observe(with(&calibration)?, &[&picks.searched[..], &picks.late].concat())?;
         print_line(format!("{} results compared with solves or deeper searches", results.len()))?;
-        calibration.accuracy = fitted_accuracy(&results);
+        calibration.error_model = fitted_accuracy(&results);
         Ok(engine.weights().with(heads.clone(), calibration)?)
     })
 }
@@ -149,10 +149,11 @@ fn positions_of(game: &GameRecord) -> impl Iterator<Item = Position> {
 }
 
 fn measure(weights: Arc<Weights>, positions: &[Position]) -> anyhow::Result<Vec<Miss>> {
-    let by_kind_and_depth = |trial: &Trial| 2 * trial.effort.depth + u32::from(trial.is_solve());
+    let by_kind_and_depth =
+        |trial: &CutAttempt| 2 * trial.effort.depth + u32::from(trial.is_solve());
     let sampler = TrialSampler::new(TRIALS_PER_POSITION * positions.len(), 1, by_kind_and_depth);
     let mut engine = Engine::with_weights(Options::default(), weights)?;
-    engine.instruments.trials = Some(sampler.log(|trial| {
+    engine.instruments.cut_log = Some(sampler.log(|trial| {
         trial.effort.depth <= if trial.is_solve() { DEEPEST_JUDGED_SOLVE } else { DEEPEST_JUDGED }
     }));
     let bar = progress_bar(positions.len() as u64);
@@ -182,7 +183,7 @@ fn measure(weights: Arc<Weights>, positions: &[Position]) -> anyhow::Result<Vec<
             let (empties, depth) =
                 (trial.board.empties().len() as usize, trial.effort.depth as usize);
             let error = (verdict.deep - verdict.shallow).0.into();
-            misses.push(Miss { empties, depth, doubt: trial.doubt, error });
+            misses.push(Miss { empties, depth, uncertainty: trial.uncertainty, error });
             let Some(left) = nodes_left.checked_sub(verdict.nodes) else { break };
             nodes_left = left;
         }

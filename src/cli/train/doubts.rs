@@ -14,8 +14,8 @@ use super::vector::Vector;
 use crate::board::{Board, Color, Position};
 use crate::engine::{Engine, Options};
 use crate::eval::Weights;
-use crate::eval::doubt::{Doubt, DoubtHead};
 use crate::eval::network::{SPANS, span_index};
+use crate::eval::uncertainty::{Uncertainty, UncertaintyHead};
 use crate::kernel::Portable;
 use crate::kernel::layers::WIDTH;
 use crate::score::Confidence;
@@ -41,7 +41,7 @@ struct Example {
 pub(super) fn fitted_doubt_heads(
     weights: &Arc<Weights>,
     boards: &[Board],
-) -> anyhow::Result<[DoubtHead; SPANS]> {
+) -> anyhow::Result<[UncertaintyHead; SPANS]> {
     let options = Options { hash_mb: 1, confidence: Confidence::CERTAIN, ..Options::default() };
     let mut engine = Engine::with_weights(options, Arc::clone(weights))?;
     let mut rng = Pcg64Mcg::seed_from_u64(1);
@@ -68,11 +68,11 @@ fn strayed(mut board: Board, rng: &mut Pcg64Mcg) -> Board {
 
 /// Gradient descent on standardised terms. A miss counts relative to the prediction, since a large
 /// error also varies more.
-fn fit(mut examples: Vec<Example>, rng: &mut Pcg64Mcg) -> DoubtHead {
+fn fit(mut examples: Vec<Example>, rng: &mut Pcg64Mcg) -> UncertaintyHead {
     let count = examples.len() as f32;
     let usual = examples.iter().map(|example| example.error).sum::<f32>() / count;
     if examples.len() < FEWEST_EXAMPLES || usual == 0.0 {
-        return DoubtHead::zeroed();
+        return UncertaintyHead::zeroed();
     }
     let floats = |example: &Example| -> Vector<TERMS> { cast(example.terms.map(f32::from)) };
     let mean_of = |value: &dyn Fn(&Example) -> Vector<TERMS>| {
@@ -97,11 +97,15 @@ fn fit(mut examples: Vec<Example>, rng: &mut Pcg64Mcg) -> DoubtHead {
         }
     }
 
-    let one = f32::from(Doubt::USUAL.0) * (1 << DoubtHead::SHIFT) as f32;
+    let one = f32::from(Uncertainty::USUAL.0) * (1 << UncertaintyHead::SHIFT) as f32;
     let rounded =
         cast::<_, [f32; TERMS]>(weights * units * one).map(|weight| weight.round() as i16);
     let offset = (cast::<_, Vector<TERMS>>(rounded.map(f32::from)) * minus_means).sum();
-    DoubtHead { weights: cast(rounded), bias: (bias * one + offset) as i32, ..DoubtHead::zeroed() }
+    UncertaintyHead {
+        weights: cast(rounded),
+        bias: (bias * one + offset) as i32,
+        ..UncertaintyHead::zeroed()
+    }
 }
 
 #[cfg(test)]
@@ -120,7 +124,7 @@ mod tests {
         let doubt = |term: i16| {
             let terms =
                 cast::<[i16; TERMS], _>(std::array::from_fn(|at| if at == 7 { term } else { 500 }));
-            (Portable.weigh(&head.weights, &terms) + head.bias) >> DoubtHead::SHIFT
+            (Portable.weigh(&head.weights, &terms) + head.bias) >> UncertaintyHead::SHIFT
         };
         assert!((-19..=-13).contains(&doubt(0)) && (12..=18).contains(&doubt(1000)));
     }

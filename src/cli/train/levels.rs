@@ -32,7 +32,7 @@ pub(super) fn levelled_heads(
     for Sample { board, target } in samples {
         let empties = board.empties().len();
         if empties > DEPTH {
-            let limits = Limits::default().depth(DEPTH).in_haste();
+            let limits = Limits::default().depth(DEPTH).aggressive();
             let score = engine.search(Position::new(board, Color::Black), limits).score().value;
             // One line serves a span's two heads, if it is drawn for the side with even empties.
             let sign = if empties.is_multiple_of(2) { 1.0 } else { -1.0 };
@@ -77,7 +77,7 @@ mod tests {
             let options = Options { hash_mb: 1, ..Options::default() };
             let mut engine = Engine::with_weights(options, Arc::clone(weights)).unwrap();
             engine
-                .search(position, Limits::default().depth(DEPTH).in_haste())
+                .search(position, Limits::default().depth(DEPTH).aggressive())
                 .score()
                 .value
                 .as_discs()

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use bytemuck::Zeroable;
 
-use super::probes::{PROBE_CONFIDENCE, clearances, probe_depth};
-use crate::eval::doubt::Doubt;
+use super::probes::{PROBE_CONFIDENCE, probe_depth, static_margins};
 use crate::eval::margins::{COUNTS, KNOTS, MULTIPLE_UNIT, Margins, Probe};
+use crate::eval::uncertainty::Uncertainty;
 use crate::score::Confidence;
 
 /// Deeper trials are not judged at all: too few could be afforded to tell anything.
@@ -21,7 +21,7 @@ const DEPTH_FALLOFF: f64 = 0.05;
 const DEEP: usize = 9;
 const DEEP_FALLOFFS: [f64; 2] = [0.85, 0.4];
 
-/// Probes of this depth or more follow the doubt alike.
+/// Probes of this depth or more follow the uncertainty alike.
 const DEEP_PROBE: usize = 2;
 
 const GUESSED_SPREAD: u16 = 250;
@@ -30,7 +30,7 @@ const GUESSED_SPREAD: u16 = 250;
 pub(super) struct Miss {
     pub empties: usize,
     pub depth: usize,
-    pub doubt: Doubt,
+    pub uncertainty: Uncertainty,
     pub error: f64,
 }
 
@@ -44,9 +44,9 @@ fn margins_from(probe: impl Fn(usize, usize) -> (i16, u16, u16)) -> Margins {
     {
         if let Some(shallow) = probe_depth(empties, depth) {
             let (bias, spread, sensitivity) = probe(empties, depth);
-            let clearances = clearances(empties, depth, spread);
+            let static_margins = static_margins(empties, depth, spread);
             margins.probes[empties][depth] =
-                Probe { depth: shallow as u16, bias, spread, clearances, sensitivity };
+                Probe { depth: shallow as u16, bias, spread, static_margins, sensitivity };
         }
     }
     margins
@@ -58,16 +58,16 @@ pub(super) fn guessed_margins() -> Margins {
     margins
 }
 
-/// Probes of one kind follow the doubt alike.
+/// Probes of one kind follow the uncertainty alike.
 fn kind(empties: usize, depth: usize) -> (bool, usize) {
     (depth == empties, probe_depth(empties, depth).unwrap_or_default().min(DEEP_PROBE))
 }
 
-/// For each kind of probe, the slope of the relative `size` of its errors over the doubt.
+/// For each kind of probe, the slope of the relative `size` of its errors over the uncertainty.
 fn sensitivities(misses: &[Miss], size: impl Fn(&Miss) -> f64) -> impl Fn(usize, usize) -> f64 {
     let mut kinds = BTreeMap::<_, [f64; 5]>::new();
     for miss in misses {
-        let (x, y) = (miss.doubt.multiple() - 1.0, size(miss));
+        let (x, y) = (miss.uncertainty.multiple() - 1.0, size(miss));
         let sums = kinds.entry(kind(miss.empties, miss.depth)).or_default();
         sums.iter_mut().zip([1.0, x, y, x * x, x * y]).for_each(|(sum, term)| *sum += term);
     }
@@ -85,7 +85,8 @@ pub(super) fn fitted_margins(misses: &[Miss]) -> Margins {
     let sizes = Smoothed::new(misses, size);
     let sensitivity = sensitivities(misses, |miss| size(miss) / sizes.at(miss.empties, miss.depth));
     let deviation = |miss: &Miss| {
-        size(miss) / (1.0 + sensitivity(miss.empties, miss.depth) * (miss.doubt.multiple() - 1.0))
+        size(miss)
+            / (1.0 + sensitivity(miss.empties, miss.depth) * (miss.uncertainty.multiple() - 1.0))
     };
     let spreads = Smoothed::new(misses, deviation);
     let mut margins = margins_from(|empties, depth| {

@@ -37,7 +37,7 @@ pub(super) fn probe_depth(empties: usize, depth: usize) -> Option<usize> {
 }
 
 /// By how much the static evaluation must pass the margin of a probe whose mean error is `spread`.
-pub(super) fn clearances(empties: usize, depth: usize, spread: u16) -> [[i16; 2]; 2] {
+pub(super) fn static_margins(empties: usize, depth: usize, spread: u16) -> [[i16; 2]; 2] {
     if depth == empties {
         return [[0; 2]; 2];
     }

@@ -9,9 +9,11 @@ use crate::board::Position;
 use crate::cli::output::progress_bar;
 use crate::engine::{Engine, Options};
 use crate::eval::Weights;
-use crate::eval::accuracy::{Accuracy, Circumstances, SIGNS, UNSEEN, WEIGHT_UNIT, unseen};
+use crate::eval::error_model::{
+    ERROR_FEATURES, ErrorFeatures, ErrorModel, UNSEEN, WEIGHT_UNIT, unseen,
+};
 use crate::score::{Confidence, Estimate};
-use crate::search::outlook::{HALF_STEP, errors_below};
+use crate::search::distribution::{HALF_STEP, errors_below};
 use crate::search::{Control, Event, Limits, Report};
 
 /// With this many empty squares or fewer, the truth comes from a solve.
@@ -41,7 +43,7 @@ const LAST_STRIDE: i16 = 4;
 /// One step of a search, and how far it was off.
 pub(super) struct Observation {
     is_solve: bool,
-    signs: [f64; SIGNS],
+    signs: [f64; ERROR_FEATURES],
     /// In discs.
     error: f64,
     /// How much less of the game the reference left [`unseen`]; none if that is the truth.
@@ -62,8 +64,11 @@ pub(super) fn observe(
         let (empties, limits) = (position.empties(), at(0));
         if empties <= SOLVED_EMPTIES {
             let short = limits.depth(DEEPEST_SHORT.min(empties - 1));
-            let mut found =
-                steps(&mut engine, position, if index % 2 == 0 { short } else { short.in_haste() });
+            let mut found = steps(
+                &mut engine,
+                position,
+                if index % 2 == 0 { short } else { short.aggressive() },
+            );
             for turn in 0..SOLVES_PER_POSITION {
                 found.extend(steps(&mut engine, position, at(turn).depth(empties)).pop());
             }
@@ -92,10 +97,10 @@ fn steps(
     engine: &mut Engine,
     position: Position,
     limits: Limits,
-) -> Vec<(Circumstances, Estimate)> {
+) -> Vec<(ErrorFeatures, Estimate)> {
     engine.new_game();
     let mut steps = Vec::new();
-    let step = |report: &Report| (report.lines[0].circumstances, report.score().value);
+    let step = |report: &Report| (report.lines[0].error_features, report.score().value);
     engine.search_with(position, limits, &Control::new(), |event| {
         if let Event::Finished(report) = event {
             steps.push(step(report));
@@ -105,16 +110,16 @@ fn steps(
 }
 
 fn observation(
-    circumstances: Circumstances,
+    error_features: ErrorFeatures,
     error: Estimate,
     reference: Option<f64>,
 ) -> Observation {
-    let (is_solve, signs) = (circumstances.is_solve(), circumstances.signs());
+    let (is_solve, signs) = (error_features.is_solve(), error_features.values());
     Observation { is_solve, signs, error: error.as_discs(), reference }
 }
 
 impl Observation {
-    fn surprise(&self, weights: &[f64; SIGNS]) -> f64 {
+    fn surprise(&self, weights: &[f64; ERROR_FEATURES]) -> f64 {
         let spread =
             weights.iter().zip(self.signs).map(|(weight, sign)| weight * sign).sum::<f64>().exp();
         let (spread, half_step) = match self.reference {
@@ -132,9 +137,9 @@ impl Observation {
 }
 
 /// The weights under which the `observations` are likeliest.
-pub(super) fn fitted_accuracy(observations: &[Observation]) -> Accuracy {
-    Accuracy([false, true].map(|is_solve| {
-        let guess = Accuracy::GUESS.0[usize::from(is_solve)];
+pub(super) fn fitted_accuracy(observations: &[Observation]) -> ErrorModel {
+    ErrorModel([false, true].map(|is_solve| {
+        let guess = ErrorModel::GUESS.0[usize::from(is_solve)];
         let of_kind = Vec::from_iter(observations.iter().filter(|it| it.is_solve == is_solve));
         descend(guess, |weights| {
             // A sign of trouble never narrows a range, whatever the luck of a sample says.
@@ -155,11 +160,14 @@ pub(super) fn fitted_accuracy(observations: &[Observation]) -> Accuracy {
 }
 
 /// Hooke and Jeeves's pattern search: steps along each axis, then on the way that they went.
-fn descend(mut best: [i16; SIGNS], cost: impl Fn([i16; SIGNS]) -> f64) -> [i16; SIGNS] {
+fn descend(
+    mut best: [i16; ERROR_FEATURES],
+    cost: impl Fn([i16; ERROR_FEATURES]) -> f64,
+) -> [i16; ERROR_FEATURES] {
     let (mut lowest, mut stride) = (cost(best), FIRST_STRIDE);
     while stride >= LAST_STRIDE {
         let start = best;
-        let mut try_step = |best: &mut [i16; SIGNS], step: [i16; SIGNS]| {
+        let mut try_step = |best: &mut [i16; ERROR_FEATURES], step: [i16; ERROR_FEATURES]| {
             let moved = std::array::from_fn(|at| best[at].saturating_add(step[at]));
             let new = cost(moved);
             let gains = new < lowest;
@@ -168,12 +176,12 @@ fn descend(mut best: [i16; SIGNS], cost: impl Fn([i16; SIGNS]) -> f64) -> [i16; 
             }
             gains
         };
-        for axis in 0..SIGNS {
+        for axis in 0..ERROR_FEATURES {
             let along = |by| std::array::from_fn(|at| if at == axis { by } else { 0 });
             let _ = try_step(&mut best, along(stride)) || try_step(&mut best, along(-stride));
         }
         let way = std::array::from_fn(|at| best[at] - start[at]);
-        if way == [0; SIGNS] {
+        if way == [0; ERROR_FEATURES] {
             stride /= 2;
         } else {
             while try_step(&mut best, way) {}
@@ -188,29 +196,29 @@ mod tests {
     use rand_pcg::Pcg64Mcg;
 
     use super::*;
-    use crate::eval::doubt::Doubt;
-    use crate::eval::margins::Manner;
+    use crate::eval::margins::Pruning;
+    use crate::eval::uncertainty::Uncertainty;
 
     #[test]
     fn the_fit_finds_how_errors_grow_with_doubt() {
         let mut rng = Pcg64Mcg::seed_from_u64(1);
-        let at = |doubt| Circumstances {
+        let at = |doubt| ErrorFeatures {
             empties: 16,
             depth: 4,
             confidence: Confidence::CERTAIN,
-            manner: Manner::Careful,
-            doubts: [doubt, Doubt::USUAL],
-            unrest: Estimate::ZERO,
+            pruning: Pruning::Conservative,
+            uncertainties: [doubt, Uncertainty::USUAL],
+            volatility: Estimate::ZERO,
         };
         let draw = |_| {
             let (doubt, share) =
-                (Doubt(rng.random_range(16..=64)), rng.random_range(0.001..0.999_f64));
+                (Uncertainty(rng.random_range(16..=64)), rng.random_range(0.001..0.999_f64));
             let error = 3.0 * doubt.multiple() * (share / (1.0 - share)).ln();
             observation(at(doubt), Estimate::from_discs(error), None)
         };
         let accuracy = fitted_accuracy(&Vec::from_iter((0..1000).map(draw)));
         for (doubt, spread) in [(16, 1.5), (64, 6.0)] {
-            let found = accuracy.spread(&at(Doubt(doubt))).0.as_discs();
+            let found = accuracy.spread(&at(Uncertainty(doubt))).0.as_discs();
             assert!((found / spread - 1.0).abs() < 0.15, "{found} for {spread}");
         }
     }

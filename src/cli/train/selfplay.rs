@@ -106,7 +106,7 @@ fn play_game(engine: &mut Engine, recipe: &Recipe, number: u32) -> GameRecord {
 /// The best move and the score of a board whose mover has a move.
 fn consult(engine: &mut Engine, recipe: &Recipe, board: Board) -> (Square, Estimate) {
     let limits = if board.empties().len() > recipe.exact_from {
-        Limits::default().depth(recipe.depth).in_haste()
+        Limits::default().depth(recipe.depth).aggressive()
     } else {
         Limits::solve()
     };

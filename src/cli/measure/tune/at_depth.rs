@@ -19,7 +19,7 @@ use crate::cli::measure::yardstick::{Mark, Yardstick, answer, at_confidence};
 use crate::cli::output::{progress_bar, warn};
 use crate::engine::{Engine, Options};
 use crate::score::Confidence;
-use crate::search::Trial;
+use crate::search::CutAttempt;
 
 const BUILT_IN: BuiltIn = BuiltIn { count: 62, solve_empties: 20 };
 /// The discs a move that the advice allows, unless `--max-loss` says otherwise.
@@ -92,7 +92,7 @@ impl<'a> Bench<'a> {
         let entries: Vec<_> = entries.collect();
         let mut marks = Vec::new();
         for (engine, entry) in self.engines.iter_mut().zip(&entries) {
-            engine.instruments.trials =
+            engine.instruments.cut_log =
                 Some(entry.sampler.log(wanted(self.args, entry.confidence)));
             let found = answer(engine, position, self.yardstick.limits())?;
             marks.push(self.yardstick.mark(position, found)?);
@@ -105,7 +105,7 @@ impl<'a> Bench<'a> {
 }
 
 /// A solve warms up with midgame searches and with lower confidences, which are not its own nodes.
-fn wanted(args: &Args, confidence: Confidence) -> impl Fn(&Trial) -> bool + use<> {
+fn wanted(args: &Args, confidence: Confidence) -> impl Fn(&CutAttempt) -> bool + use<> {
     let (only_solves, depth) = (args.positions.solve, args.sample_depth.unwrap_or_default());
     move |trial| {
         trial.effort.confidence == confidence

@@ -8,13 +8,13 @@ use crate::board::{Color, Position};
 use crate::cli::measure::trials::{Judge, Verdict};
 use crate::cli::output::Number;
 use crate::score::Estimate;
-use crate::search::Trial;
+use crate::search::CutAttempt;
 
 /// A trial, and the truth about it.
-pub(super) struct Checked(Trial, Verdict);
+pub(super) struct Checked(CutAttempt, Verdict);
 
 /// Checks the trials of each sample. They take turns, so that an interrupt leaves some of each.
-pub(super) fn check(judges: &mut [Judge], samples: &[Vec<Trial>]) -> Vec<Vec<Checked>> {
+pub(super) fn check(judges: &mut [Judge], samples: &[Vec<CutAttempt>]) -> Vec<Vec<Checked>> {
     let longest = samples.iter().map(Vec::len).max().unwrap_or_default();
     let in_turn = (0..longest).flat_map(|rank| {
         samples
@@ -78,7 +78,7 @@ impl Checked {
     /// Where the shallow search expects the deep score.
     fn range(&self) -> [Estimate; 2] {
         let Self(trial, verdict) = self;
-        [trial.forecast.low, trial.forecast.high].map(|margin| verdict.shallow + margin)
+        [trial.prediction.low, trial.prediction.high].map(|margin| verdict.shallow + margin)
     }
 
     /// Its line in the file of `--samples`.

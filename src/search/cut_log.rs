@@ -6,24 +6,24 @@ use parking_lot::Mutex;
 
 use super::window::Window;
 use crate::board::Board;
-use crate::eval::doubt::Doubt;
-use crate::eval::margins::Forecast;
+use crate::eval::margins::Prediction;
+use crate::eval::uncertainty::Uncertainty;
 use crate::score::Estimate;
 use crate::table::Effort;
 
 /// One node at which ProbCut was tried.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Trial {
+pub(crate) struct CutAttempt {
     pub board: Board,
     pub effort: Effort,
     pub window: Window,
-    pub doubt: Doubt,
-    pub forecast: Forecast,
+    pub uncertainty: Uncertainty,
+    pub prediction: Prediction,
     /// The end of the window at which the node was cut, if it was.
     pub cut: Option<Estimate>,
 }
 
-impl Trial {
+impl CutAttempt {
     pub(crate) fn is_solve(&self) -> bool {
         self.effort.depth == self.board.empties().len()
     }
@@ -36,15 +36,15 @@ impl Trial {
 
 /// Is told of every node at which ProbCut is tried, for calibrating and checking it.
 #[derive(Clone)]
-pub(crate) struct TrialLog(Arc<Mutex<dyn FnMut(Trial) + Send>>);
+pub(crate) struct CutLog(Arc<Mutex<dyn FnMut(CutAttempt) + Send>>);
 
-impl TrialLog {
-    pub(crate) fn new(listener: impl FnMut(Trial) + Send + 'static) -> Self {
+impl CutLog {
+    pub(crate) fn new(listener: impl FnMut(CutAttempt) + Send + 'static) -> Self {
         Self(Arc::new(Mutex::new(listener)))
     }
 
     #[cold]
-    pub(super) fn record(&self, trial: Trial) {
+    pub(super) fn record(&self, trial: CutAttempt) {
         self.0.lock()(trial);
     }
 }

@@ -6,8 +6,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::doubt::Doubt;
-use super::margins::Manner;
+use super::margins::Pruning;
+use super::uncertainty::Uncertainty;
 use crate::score::{Confidence, Estimate};
 
 /// The spread is recorded at these numbers of empty squares. It runs straight between them, and
@@ -16,8 +16,8 @@ const MIDGAME_STAGES: [u32; 6] = [4, 10, 16, 24, 36, 54];
 const SOLVE_STAGES: [u32; 6] = [12, 14, 16, 18, 20, 24];
 const STAGES: usize = 6;
 
-/// The stages, then what [`Circumstances::signs`] lists.
-pub(crate) const SIGNS: usize = STAGES + 5;
+/// The stages, then what [`ErrorFeatures::signs`] lists.
+pub(crate) const ERROR_FEATURES: usize = STAGES + 5;
 /// The place of the share of the game that the search did not see.
 pub(crate) const UNSEEN: usize = STAGES;
 
@@ -33,25 +33,25 @@ pub(crate) struct Spread(pub Estimate);
 
 /// What is known about how a score was found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Circumstances {
+pub(crate) struct ErrorFeatures {
     pub empties: u32,
     /// At most `empties`.
     pub depth: u32,
     pub confidence: Confidence,
-    pub manner: Manner,
+    pub pruning: Pruning,
     /// After the first move of the line, and at its end.
-    pub doubts: [Doubt; 2],
+    pub uncertainties: [Uncertainty; 2],
     /// How far the score has lately moved from one step to the next.
-    pub unrest: Estimate,
+    pub volatility: Estimate,
 }
 
-impl Circumstances {
+impl ErrorFeatures {
     pub(crate) fn is_solve(&self) -> bool {
         self.depth == self.empties
     }
 
-    pub(crate) fn signs(&self) -> [f64; SIGNS] {
-        let mut signs = [0.0; SIGNS];
+    pub(crate) fn values(&self) -> [f64; ERROR_FEATURES] {
+        let mut signs = [0.0; ERROR_FEATURES];
         let stages = if self.is_solve() { SOLVE_STAGES } else { MIDGAME_STAGES };
         let empties = self.empties.clamp(stages[0], stages[STAGES - 1]);
         let above = stages.partition_point(|&stage| stage < empties).max(1);
@@ -64,16 +64,16 @@ impl Circumstances {
             // All of a solve's error comes from pruning, so it vanishes with the risk.
             (0.0, risk.ln())
         } else {
-            let share = if self.manner == Manner::Careful { CAREFUL_RISK } else { 1.0 };
+            let share = if self.pruning == Pruning::Conservative { CAREFUL_RISK } else { 1.0 };
             (unseen(self.empties, self.depth), share * risk)
         };
-        let [first, last] = self.doubts.map(|doubt| doubt.multiple().ln());
+        let [first, last] = self.uncertainties.map(|uncertainty| uncertainty.multiple().ln());
         signs[UNSEEN..].copy_from_slice(&[
             unseen,
             pruning,
             first,
             last,
-            self.unrest.as_discs().ln_1p(),
+            self.volatility.as_discs().ln_1p(),
         ]);
         signs
     }
@@ -87,21 +87,21 @@ pub(crate) fn unseen(empties: u32, depth: u32) -> f64 {
 /// The weight of each sign: first for the midgame, then for solves.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(transparent)]
-pub(crate) struct Accuracy(pub [[i16; SIGNS]; 2]);
+pub(crate) struct ErrorModel(pub [[i16; ERROR_FEATURES]; 2]);
 
-impl Accuracy {
+impl ErrorModel {
     /// For weights that were not measured, and where a measurement starts from.
     pub(crate) const GUESS: Self = Self([
         [700, 700, 800, 500, 200, 0, 800, 400, 250, 300, 300],
         [-400, -300, -200, -100, 0, 100, 0, 250, 100, 100, 200],
     ]);
 
-    pub(crate) fn spread(&self, circumstances: &Circumstances) -> Spread {
-        if circumstances.is_solve() && circumstances.confidence == Confidence::CERTAIN {
+    pub(crate) fn spread(&self, error_features: &ErrorFeatures) -> Spread {
+        if error_features.is_solve() && error_features.confidence == Confidence::CERTAIN {
             return Spread::default();
         }
-        let weights = self.0[usize::from(circumstances.is_solve())];
-        let terms = weights.into_iter().zip(circumstances.signs());
+        let weights = self.0[usize::from(error_features.is_solve())];
+        let terms = weights.into_iter().zip(error_features.values());
         let sum: f64 = terms.map(|(weight, sign)| f64::from(weight) * sign).sum();
         Spread(Estimate::from_discs((sum / WEIGHT_UNIT).exp()).max(Estimate(1)))
     }

@@ -15,12 +15,12 @@ const FALL_WEIGHT: f64 = 0.3;
 const LARGEST_FALL: Estimate = Estimate::discs(3);
 
 #[derive(Default)]
-pub(super) struct Urgency {
+pub(super) struct TimeScale {
     last: Option<(Option<Move>, Estimate)>,
     trouble: f64,
 }
 
-impl Urgency {
+impl TimeScale {
     /// The multiple of the share after the step of `report`. `contest` is the part of its nodes that
     /// went to moves other than the best.
     pub(super) fn after(&mut self, report: &Report, contest: f64) -> f64 {
@@ -47,21 +47,21 @@ mod tests {
     fn a_falling_score_a_new_move_and_close_rivals_each_earn_time() {
         let mut engine = Engine::new(Options { hash_mb: 1, ..Options::default() }).unwrap();
         let first = engine.search(Position::START, Limits::default().depth(2).lines(2));
-        let urgency = |change: fn(&mut Report), contest| {
-            let (mut urgency, mut second) = (Urgency::default(), first.clone());
+        let time_scale = |change: fn(&mut Report), contest| {
+            let (mut time_scale, mut second) = (TimeScale::default(), first.clone());
             change(&mut second);
-            urgency.after(&first, contest);
-            urgency.after(&second, contest)
+            time_scale.after(&first, contest);
+            time_scale.after(&second, contest)
         };
-        let calm = urgency(|_| (), 0.4);
-        assert!(urgency(|_| (), 0.05) < 0.6 * calm);
-        assert!(urgency(|it| it.lines.swap(0, 1), 0.4) > 1.5 * calm);
+        let calm = time_scale(|_| (), 0.4);
+        assert!(time_scale(|_| (), 0.05) < 0.6 * calm);
+        assert!(time_scale(|it| it.lines.swap(0, 1), 0.4) > 1.5 * calm);
         assert!(
-            urgency(|it| it.lines[0].score = Score::estimated(Estimate::discs(-9)), 0.4)
+            time_scale(|it| it.lines[0].score = Score::estimated(Estimate::discs(-9)), 0.4)
                 > 1.5 * calm
         );
         assert_eq!(
-            urgency(|it| it.lines[0].score = Score::estimated(Estimate::discs(9)), 0.4),
+            time_scale(|it| it.lines[0].score = Score::estimated(Estimate::discs(9)), 0.4),
             calm
         );
     }

@@ -11,9 +11,9 @@ use crate::kernel::layers::Terms;
 
 /// The expected error of an evaluation, as a multiple of the usual one at its stage of the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Doubt(pub u8);
+pub(crate) struct Uncertainty(pub u8);
 
-impl Doubt {
+impl Uncertainty {
     pub(crate) const USUAL: Self = Self(32);
     /// No position is as quiet as a linear head may claim.
     pub(crate) const LEAST: Self = Self(10);
@@ -23,24 +23,25 @@ impl Doubt {
     }
 }
 
-/// Its output is the doubt less the usual one, so a head of zeros finds every position usual.
+/// Its output is the uncertainty less the usual one, so a head of zeros finds every position usual.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct DoubtHead {
+pub(crate) struct UncertaintyHead {
     pub weights: Terms,
     pub bias: i32,
     pub padding: [i32; 15],
 }
 
-impl DoubtHead {
-    /// The output has this many more bits than a [`Doubt`].
+impl UncertaintyHead {
+    /// The output has this many more bits than a [`Uncertainty`].
     pub(crate) const SHIFT: i32 = 16;
 
     #[inline(always)]
-    pub(super) fn read(&self, kernel: impl Kernel, terms: &Terms) -> Doubt {
+    pub(super) fn read(&self, kernel: impl Kernel, terms: &Terms) -> Uncertainty {
         let excess = kernel.weigh(&self.weights, terms).wrapping_add(self.bias) >> Self::SHIFT;
-        Doubt(
-            (i32::from(Doubt::USUAL.0) + excess).clamp(Doubt::LEAST.0.into(), u8::MAX.into()) as u8
+        Uncertainty(
+            (i32::from(Uncertainty::USUAL.0) + excess)
+                .clamp(Uncertainty::LEAST.0.into(), u8::MAX.into()) as u8,
         )
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::eval::accuracy::Spread;
+use crate::eval::error_model::Spread;
 use crate::score::Estimate;
 
 /// The share of results that a range is meant to hold.
@@ -38,7 +38,7 @@ impl Chances {
 
 /// A curve of errors around a score, cut off where results are known to be impossible.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Outlook {
+pub(crate) struct Distribution {
     pub score: Estimate,
     pub spread: Spread,
     pub is_solve: bool,
@@ -46,7 +46,7 @@ pub(crate) struct Outlook {
     pub possible: RangeInclusive<i32>,
 }
 
-impl Outlook {
+impl Distribution {
     pub(crate) const ANY_RESULT: RangeInclusive<i32> = -WIPE_OUT..=WIPE_OUT;
 
     /// The likeliest results, as many as come nearest to holding nine in ten.
@@ -113,26 +113,31 @@ pub(crate) fn errors_below(spreads: f64, is_solve: bool) -> f64 {
 mod tests {
     use super::*;
 
-    fn outlook(score: f64, spread: f64) -> Outlook {
+    fn distribution(score: f64, spread: f64) -> Distribution {
         let [score, spread] = [score, spread].map(Estimate::from_discs);
-        Outlook { score, spread: Spread(spread), is_solve: false, possible: Outlook::ANY_RESULT }
+        Distribution {
+            score,
+            spread: Spread(spread),
+            is_solve: false,
+            possible: Distribution::ANY_RESULT,
+        }
     }
 
     #[test]
     fn a_proof_has_one_result() {
         for (score, parts) in [(-64, [0, 0, 10]), (0, [0, 10, 0]), (2, [10, 0, 0])] {
-            let proof = outlook(score.into(), 0.0);
+            let proof = distribution(score.into(), 0.0);
             assert_eq!((proof.range(), proof.chances().in_parts_of(10)), (score..=score, parts));
         }
     }
 
     #[test]
     fn a_range_grows_with_the_spread_and_is_the_same_for_the_other_side() {
-        let ranges = [0.3, 0.6, 1.5, 3.0].map(|spread| outlook(4.0, spread).range());
+        let ranges = [0.3, 0.6, 1.5, 3.0].map(|spread| distribution(4.0, spread).range());
         assert_eq!(ranges, [4..=4, 2..=6, 0..=8, -4..=12]);
         for hundredths in (-6400..=6400).step_by(50) {
             let score = f64::from(hundredths) / 100.0;
-            let (own, other) = (outlook(score, 1.2), outlook(-score, 1.2));
+            let (own, other) = (distribution(score, 1.2), distribution(-score, 1.2));
             assert_eq!(own.range(), -*other.range().end()..=-*other.range().start(), "{score}");
             assert!((own.chances().win - other.chances().loss).abs() < 1e-9);
             assert!(*own.range().start() >= -64 && *own.range().end() <= 64);
@@ -143,15 +148,17 @@ mod tests {
     #[test]
     fn a_range_never_holds_much_less_than_it_promises() {
         for (hundredths, is_solve) in (10..300).zip([false, true].into_iter().cycle()) {
-            let outlook = Outlook { is_solve, ..outlook(2.0, f64::from(hundredths) / 100.0) };
-            let held: f64 = outlook.range().step_by(2).map(|it| outlook.chance_of(it)).sum();
-            assert!(held >= 0.86, "{outlook:?} holds {held}");
+            let distribution =
+                Distribution { is_solve, ..distribution(2.0, f64::from(hundredths) / 100.0) };
+            let held: f64 =
+                distribution.range().step_by(2).map(|it| distribution.chance_of(it)).sum();
+            assert!(held >= 0.86, "{distribution:?} holds {held}");
         }
     }
 
     #[test]
     fn what_is_impossible_has_no_chance() {
-        let won = Outlook { possible: 2..=64, ..outlook(-1.0, 2.0) };
+        let won = Distribution { possible: 2..=64, ..distribution(-1.0, 2.0) };
         assert_eq!((won.chances().win, *won.range().start()), (100.0, 2));
     }
 }

@@ -23,14 +23,14 @@ const LAST_BITE: f64 = 0.9;
 const MOVE_TIME_PER_MARGIN: u32 = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Allowance {
-    /// After this no new step starts, at the usual urgency.
+pub(crate) struct TimeBudget {
+    /// After this no new step starts, at the usual time_scale.
     pub soft: Duration,
     /// At this the search is cut off.
     pub hard: Duration,
 }
 
-impl Allowance {
+impl TimeBudget {
     /// For a move that must be out within `time`.
     pub(super) fn within(time: Duration, overhead: Duration) -> Self {
         let time = time - overhead.min(time / MOVE_TIME_PER_MARGIN);
@@ -40,7 +40,7 @@ impl Allowance {
 
 impl Clock {
     /// Spreads the time over the mover's turns until the game can be solved.
-    pub(super) fn allowance(self, empties: u32, overhead: Duration, speed: Speed) -> Allowance {
+    pub(super) fn budget(self, empties: u32, overhead: Duration, speed: Speed) -> TimeBudget {
         const LONGEST: Duration = Duration::from_secs(1 << 30);
         let available = self.remaining.saturating_sub(overhead).min(LONGEST).as_secs_f64();
         let solvable = speed.solvable_empties(SOLVE_SHARE * available);
@@ -54,7 +54,7 @@ impl Clock {
         let bite = if until_refill <= 1.0 { LAST_BITE } else { LARGEST_BITE };
         let hard = (OVERRUN * share).min(bite * available);
         let soft = (START_WITHIN * share).min(hard);
-        Allowance { soft: Duration::from_secs_f64(soft), hard: Duration::from_secs_f64(hard) }
+        TimeBudget { soft: Duration::from_secs_f64(soft), hard: Duration::from_secs_f64(hard) }
     }
 }
 
@@ -76,10 +76,13 @@ mod tests {
             for (empties, moves_to_go) in
                 (1..=64).zip([None, Some(0), Some(1), Some(9)].into_iter().cycle())
             {
-                let allowance = Clock { moves_to_go, ..Clock::new(remaining, increment) }
-                    .allowance(empties, OVERHEAD, Speed::guessed(1));
-                assert!(allowance.soft <= allowance.hard);
-                assert!(allowance.hard <= remaining.saturating_sub(OVERHEAD));
+                let budget = Clock { moves_to_go, ..Clock::new(remaining, increment) }.budget(
+                    empties,
+                    OVERHEAD,
+                    Speed::guessed(1),
+                );
+                assert!(budget.soft <= budget.hard);
+                assert!(budget.hard <= remaining.saturating_sub(OVERHEAD));
             }
         }
     }
@@ -89,7 +92,7 @@ mod tests {
         let mut clock = Clock { remaining: Duration::from_secs(60), ..Clock::default() };
         for empties in (26..=60).rev().step_by(2) {
             clock.remaining -=
-                clock.allowance(empties, OVERHEAD, Speed::guessed(1)).soft.div_f64(START_WITHIN);
+                clock.budget(empties, OVERHEAD, Speed::guessed(1)).soft.div_f64(START_WITHIN);
         }
         assert!((4..20).contains(&clock.remaining.as_secs()), "{clock:?}");
     }

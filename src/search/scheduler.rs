@@ -60,7 +60,7 @@ impl SplitPoint {
 type Desk = CachePadded<Mutex<Vec<Arc<SplitPoint>>>>;
 
 /// The offers of one search, and the threads that wait for one.
-pub(super) struct Team {
+pub(super) struct Scheduler {
     desks: Vec<Desk>,
     /// A thread counts itself here before it looks at any desk, so an offer that it missed finds it.
     idle: CachePadded<AtomicUsize>,
@@ -70,7 +70,7 @@ pub(super) struct Team {
     dismissed: AtomicBool,
 }
 
-impl Team {
+impl Scheduler {
     pub(super) fn new(threads: usize) -> Self {
         Self {
             desks: Vec::from_iter((0..threads).map(|_| Desk::default())),
@@ -104,7 +104,7 @@ impl Team {
     }
 
     /// Joins the largest open offer. Gives none once the `awaited` node has no helpers left or,
-    /// without such a node, once the team is dismissed.
+    /// without such a node, once the scheduler is dismissed.
     pub(super) fn find_work(&self, awaited: Option<&Arc<SplitPoint>>) -> Option<Arc<SplitPoint>> {
         let is_over = || match awaited {
             Some(point) => point.helpers.load(Acquire) == 0,
