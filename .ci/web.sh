@@ -8,7 +8,6 @@ need chromium >/dev/null 2>&1 &
 step npm run --silent --prefix web lint
 step npm run --silent --prefix web types
 step cargo fmt --check --manifest-path web/engine/Cargo.toml --package outflank-web
-step rustfmt --check --edition 2024 web/engine/clock/src/lib.rs
 # The module that this compiles beside the kernel's tests is the one that the page gets.
 step web/engine/cargo.sh test --test kernels
 step scripts/build_web.sh "$scratch/site"

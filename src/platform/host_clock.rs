@@ -1,23 +1,24 @@
-//! As much of `std::time::Instant` as the library uses, on the host's `performance.now`.
+//! The time in a WebAssembly module that is linked without `wasm-bindgen`.
 
 use std::ops::Add;
 use std::time::Duration;
 
+#[allow(unsafe_code, reason = "the import takes nothing and touches no memory")]
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {
-    /// Milliseconds, which never go back.
+    /// Milliseconds, which never go back, as from `performance.now`.
     safe fn now() -> f64;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Instant(Duration);
+pub(crate) struct Instant(Duration);
 
 impl Instant {
-    pub fn now() -> Self {
+    pub(crate) fn now() -> Self {
         Self(Duration::from_secs_f64(now() / 1000.0))
     }
 
-    pub fn elapsed(&self) -> Duration {
+    pub(crate) fn elapsed(&self) -> Duration {
         Self::now().0.saturating_sub(self.0)
     }
 }
