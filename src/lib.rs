@@ -37,7 +37,6 @@ mod mcts;
 
 mod engine;
 
-#[doc(hidden)]
 pub mod bench;
 
 pub mod formats;
@@ -45,6 +44,9 @@ pub mod formats;
 pub mod review;
 
 pub mod protocol;
+
+#[cfg(feature = "tools")]
+pub mod plot;
 
 #[cfg(feature = "cli")]
 mod cli;

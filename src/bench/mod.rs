@@ -1,12 +1,16 @@
-//! The built-in positions, and the fixed searches whose node count is the signature of the search.
-//! The program and the browser's worker both run them. This is no part of the library's promise.
+//! Fixed searches on one thread. Their node count is the signature of the search: it is the same on
+//! every run, CPU and kernel, and changes only with the search itself.
+
+use std::time::Duration;
 
 use crate::board::{Game, Position};
+use crate::engine::{Engine, EngineError, Options};
+use crate::kernel::KernelChoice;
 use crate::score::Confidence;
 use crate::search::Limits;
 
 /// The size of the table, on which the count depends.
-pub const HASH_MB: usize = 16;
+const HASH_MB: usize = 16;
 const POSITIONS: usize = 12;
 const PRUNED_DEPTH: u32 = 12;
 const UNPRUNED_DEPTH: u32 = 8;
@@ -46,35 +50,55 @@ fn from_games(stages: impl Iterator<Item = u32>) -> impl Iterator<Item = Positio
     })
 }
 
-/// The name, positions and limits of each part. Every search is that of a new game.
-pub fn parts() -> [(&'static str, Vec<Position>, Limits); 3] {
+/// The work of one kind of search.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Part {
+    /// Such as `exact endgames`.
+    pub name: &'static str,
+    /// The kernel that ran it, which is never [`KernelChoice::Auto`].
+    pub kernel: KernelChoice,
+    /// Of all its searches.
+    pub nodes: u64,
+    /// Of all its searches.
+    pub elapsed: Duration,
+}
+
+/// The parts of the benchmark. Each is searched when it is asked for.
+///
+/// # Errors
+/// If the CPU lacks the `kernel`.
+pub fn run(kernel: KernelChoice) -> Result<impl Iterator<Item = Part>, EngineError> {
+    let mut engine = Engine::new(Options { hash_mb: HASH_MB, kernel, ..Options::default() })?;
     let midgames: Vec<_> = midgames().take(POSITIONS).collect();
     let to_depth = |depth, confidence| Limits::default().depth(depth).confidence(confidence);
-    [
+    let parts = [
         ("pruned midgames", midgames.clone(), to_depth(PRUNED_DEPTH, Confidence::DEFAULT)),
         ("unpruned midgames", midgames, to_depth(UNPRUNED_DEPTH, Confidence::CERTAIN)),
         ("exact endgames", endgames(SOLVE_EMPTIES).take(POSITIONS).collect(), Limits::solve()),
-    ]
+    ];
+    Ok(parts.into_iter().map(move |(name, positions, limits)| {
+        let (mut nodes, mut elapsed) = (0, Duration::ZERO);
+        engine.warm_up();
+        for position in positions {
+            engine.new_game();
+            let report = engine.search(position, limits);
+            (nodes, elapsed) = (nodes + report.nodes(), elapsed + report.elapsed());
+        }
+        Part { name, kernel: engine.kernel().name(), nodes, elapsed }
+    }))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::{Engine, Options};
-    use crate::kernel::KernelChoice;
 
     /// As `outflank bench`, for a CPU that is emulated and not worth building the program for.
     #[test]
     fn the_fastest_kernel_counts_the_nodes_of_the_signature() {
-        let mut engine = Engine::new(Options { hash_mb: HASH_MB, ..Options::default() }).unwrap();
-        assert_eq!(engine.kernel().name() == KernelChoice::Neon, cfg!(target_arch = "aarch64"));
-        let mut nodes = 0;
-        for (_, positions, limits) in parts() {
-            for position in positions {
-                engine.new_game();
-                nodes += engine.search(position, limits).nodes;
-            }
-        }
-        assert_eq!(nodes.to_string(), include_str!("../../tests/tools/signature.txt").trim());
+        let parts = Vec::from_iter(run(KernelChoice::Auto).unwrap());
+        assert_eq!(parts[0].kernel == KernelChoice::Neon, cfg!(target_arch = "aarch64"));
+        let nodes: u64 = parts.iter().map(|part| part.nodes).sum();
+        assert_eq!(nodes.to_string(), include_str!("signature.txt").trim());
     }
 }

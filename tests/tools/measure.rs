@@ -36,7 +36,7 @@ fn bench_counts_the_nodes_of_its_signature_on_any_kernel() {
         assert!(matches!(words[..], [_, "nodes", _, "nps"]), "{output}");
         words[0].parse::<u64>().unwrap()
     };
-    let signature: u64 = include_str!("signature.txt").trim().parse().unwrap();
-    let advice = "a change that is meant to alter the search updates tests/tools/signature.txt";
+    let signature: u64 = include_str!("../../src/bench/signature.txt").trim().parse().unwrap();
+    let advice = "a change that is meant to alter the search updates src/bench/signature.txt";
     assert_eq!([nodes("auto"), nodes("portable")], [signature; 2], "{advice}");
 }

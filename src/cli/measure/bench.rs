@@ -1,12 +1,9 @@
 //! `outflank bench`: fixed searches, whose node count is the signature of the search.
 
-use serde::Serialize;
+use serde_json::json;
 
-use super::yardstick::answers;
-use crate::bench::{HASH_MB, parts};
 use crate::cli::output::{Outcome, print_json, print_line, rounded};
-use crate::engine::{Engine, Options};
-use crate::kernel::KernelChoice;
+use crate::{KernelChoice, bench};
 
 /// Run fixed searches on one thread; the node count is the same on every run, CPU and kernel
 #[derive(Debug, clap::Args)]
@@ -20,35 +17,20 @@ pub(crate) struct Args {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct Json {
-    kernel: String,
-    nodes: u64,
-    seconds: f64,
-    nps: u64,
-}
-
-pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
-    let options = Options { hash_mb: HASH_MB, kernel: args.kernel, ..Options::default() };
-    let mut engine = Engine::new(options)?;
-    let kernel = engine.kernel().name();
-
+pub(crate) fn run(Args { mut kernel, json }: Args) -> anyhow::Result<Outcome> {
     let (mut nodes, mut seconds) = (0, 0.0);
-    for (name, positions, limits) in parts() {
-        let found = answers(&mut engine, &positions, limits, name);
-        let part_nodes: u64 = found.iter().map(|answer| answer.nodes).sum();
-        let part_seconds: f64 = found.iter().map(|answer| answer.seconds).sum();
-        if !args.json {
-            print_line(format!(
-                "{name:<18} {part_nodes:>10} in {part_seconds:.3} s, {kernel} kernel"
-            ))?;
+    for part in bench::run(kernel)? {
+        let time = part.elapsed.as_secs_f64();
+        (kernel, nodes, seconds) = (part.kernel, nodes + part.nodes, seconds + time);
+        if !json {
+            let (name, nodes) = (part.name, part.nodes);
+            print_line(format!("{name:<18} {nodes:>10} in {time:.3} s, {kernel} kernel"))?;
         }
-        (nodes, seconds) = (nodes + part_nodes, seconds + part_seconds);
     }
-
     let nps = (nodes as f64 / seconds) as u64;
-    if args.json {
-        print_json(&Json { kernel: kernel.to_string(), nodes, seconds: rounded(seconds, 6), nps })?;
+    if json {
+        let (kernel, seconds) = (kernel.to_string(), rounded(seconds, 6));
+        print_json(&json!({ "kernel": kernel, "nodes": nodes, "seconds": seconds, "nps": nps }))?;
     } else {
         print_line(format!("{nodes} nodes {nps} nps"))?;
     }

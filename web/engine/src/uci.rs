@@ -48,15 +48,9 @@ fn new_engine(options: Options) -> Engine {
 }
 
 fn run_bench(kernel: KernelChoice) {
-    let mut options = Options::default();
-    (options.hash_mb, options.kernel) = (bench::HASH_MB, kernel);
-    let (mut engine, mut nodes, mut time) = (new_engine(options), 0, Duration::ZERO);
-    for (_, positions, limits) in bench::parts() {
-        for position in positions {
-            engine.new_game();
-            let report = engine.search(position, limits);
-            (nodes, time) = (nodes + report.nodes(), time + report.elapsed());
-        }
+    let (mut nodes, mut time) = (0, Duration::ZERO);
+    for part in bench::run(kernel).unwrap_or_else(|cause| panic!("{cause}")) {
+        (nodes, time) = (nodes + part.nodes, time + part.elapsed);
     }
     host::post(&format!("{nodes} nodes {:.0} nps", nodes as f64 / time.as_secs_f64()));
 }
