@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use super::error::{FormatError, Remarks};
 use super::fields::Field;
-use super::record::{Note, Player, Record, XOT_PLIES, one_line, push_move};
+use super::note::Note;
+use super::record::{Player, Record, XOT_PLIES, one_line, push_move};
 use super::result::{Ending, GameResult, parse_margin};
 use super::tree::Tree;
 use crate::board::{Color, Game, Position};

@@ -7,7 +7,8 @@ use serde_json::{Map, Value};
 
 use super::error::{FormatError, Remarks};
 use super::fields::{Field, Fields};
-use super::record::{Note, Record};
+use super::note::Note;
+use super::record::Record;
 use super::result::GameResult;
 use super::source::{Line, Source};
 use super::{SIZE_LIMIT, board, pgn, sheet};

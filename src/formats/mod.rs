@@ -17,10 +17,13 @@
 //! record is recognised by its own first line, so formats may be mixed.
 
 // What is read.
+mod dropped;
 mod error;
 mod fields;
+mod note;
 mod record;
 mod result;
+mod tags;
 
 // The lines that it is read from.
 pub(crate) mod lines;
@@ -35,6 +38,7 @@ mod json;
 mod message;
 mod pgn;
 mod sgf;
+mod shape;
 mod sheet;
 mod title;
 mod transcript;
@@ -49,11 +53,14 @@ mod write;
 #[cfg(test)]
 mod tests;
 
+pub use dropped::Dropped;
 pub use error::{FormatError, ReadError, RecordError, Remark};
 pub use lines::LineError;
+pub use note::{Mark, Note, Variation};
 pub use reader::Reader;
-pub use record::{Note, Player, Record};
+pub use record::{Player, Record};
 pub use result::{Ending, GameResult};
+pub use tags::Tag;
 pub(crate) use text::{is_typed_board, is_typed_record};
 pub use write::Format;
 

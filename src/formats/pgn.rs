@@ -5,7 +5,8 @@ use std::fmt::Write;
 
 use super::error::FormatError;
 use super::fields::{Field, Fields};
-use super::record::{Note, Record, XOT_PLIES, one_line, push_move};
+use super::note::Note;
+use super::record::{Record, XOT_PLIES, one_line, push_move};
 use super::result::{Ending, GameResult};
 use super::source::{COMMENT_MARKS, Source, is_comment, narrow};
 use super::transcript::{self, START, count_squares};
@@ -376,9 +377,9 @@ fn push_note(text: &mut String, index: usize, position: Position, note: &Note) {
     if !note.comment.is_empty() {
         let _ = write!(text, " {{{}}}", one_line(&note.comment).replace('}', ")"));
     }
-    for moves in &note.variations {
+    for variation in note.variations.iter().filter(|it| it.game().start() == position) {
         let mut line = String::new();
-        for (at, &(_, choice)) in (index..).zip(Game::new(position).with_legal(moves).plies()) {
+        for (at, &(_, choice)) in (index..).zip(variation.game().plies()) {
             push_numbered(&mut line, at, at == index, choice);
         }
         if !line.is_empty() {

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use super::error::FormatError;
+use super::note::{Note, note_at};
 use super::result::{Ending, GameResult};
+use super::tags::Tag;
 use crate::board::{Color, Game, Move, ParseMoveError, Position, TranscriptError};
 use crate::clock::Clock;
 use crate::score::Score;
@@ -41,6 +43,10 @@ pub struct Record {
     pub date: String,
     /// How the game ended. Where none is recorded, readers and writers take a finished board's.
     pub result: Option<GameResult>,
+    /// Every other fact, in the order of the file: the site, the round, ratings, komi.
+    pub tags: Vec<Tag>,
+    /// What is said before the first move.
+    pub comment: String,
     /// One for each of the game's plies, passes included. Those at the end may be left out.
     pub notes: Vec<Note>,
     /// The exact scores of some or all of the legal moves in the last position.
@@ -70,20 +76,6 @@ impl Player {
     }
 }
 
-/// What a [`Record`] says about one move. Comments and variations are written, but not read.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Note {
-    /// In discs, for the mover.
-    pub score: Option<f64>,
-    /// How long the move took.
-    pub time: Option<Duration>,
-    /// Words for people.
-    pub comment: String,
-    /// Other ways to go on from the position before the move. GGF has no place for them.
-    pub variations: Vec<Vec<Move>>,
-}
-
 impl From<Game> for Record {
     fn from(game: Game) -> Self {
         Self { game, ..Self::default() }
@@ -97,6 +89,16 @@ impl Record {
             Color::Black => &self.black,
             Color::White => &self.white,
         }
+    }
+
+    /// The value of the first tag called `name`.
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        Some(self.tags.iter().find(|tag| tag.name == name)?.values.first()?)
+    }
+
+    /// The note on the ply at `index`, from 0. An empty one is made if there is none.
+    pub fn note_mut(&mut self, index: usize) -> &mut Note {
+        note_at(&mut self.notes, index)
     }
 
     /// Keeps the first `plies` plies, and drops what was said about the others.

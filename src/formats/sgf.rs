@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use super::error::{FormatError, Remarks};
 use super::fields::{Field, names_xot};
-use super::record::{Note, Record, XOT_PLIES, one_line};
+use super::note::Note;
+use super::record::{Record, XOT_PLIES, one_line};
 use super::tree::Tree;
 use crate::board::{Color, Game, Move, ParseMoveError, ParsePositionError, Position, Square};
 
@@ -153,7 +154,7 @@ pub(super) fn write(record: &Record) -> String {
     }
     for (position, variations) in forks.into_iter().rev() {
         text.push(')');
-        variations.iter().for_each(|moves| push_variation(&mut text, position, moves));
+        variations.iter().for_each(|line| push_variation(&mut text, position, line.game()));
     }
     text + ")"
 }
@@ -205,8 +206,10 @@ fn push_note(text: &mut String, mover: Color, note: &Note) {
 }
 
 /// Writes `moves` as far as they are legal.
-fn push_variation(text: &mut String, start: Position, moves: &[Move]) {
-    let line = Game::new(start).with_legal(moves);
+fn push_variation(text: &mut String, start: Position, line: &Game) {
+    if line.start() != start {
+        return;
+    }
     let mut nodes = String::new();
     for &(position, choice) in line.plies().iter().filter(|(_, choice)| *choice != Move::Pass) {
         push_node(&mut nodes, position, choice);

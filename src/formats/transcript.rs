@@ -2,7 +2,8 @@
 //! Plain and numbered transcripts are PGN without tags.
 
 use super::error::FormatError;
-use super::record::{Note, Record, push_move};
+use super::note::Note;
+use super::record::{Record, push_move};
 use super::result::{GameResult, parse_margin};
 use crate::board::{Color, Move, Position, Square};
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Judgement;
 use crate::board::{Color, Move};
-use crate::formats::{Note, Record};
+use crate::formats::{Note, Record, Variation};
 
 /// How many of a player's mistakes are singled out.
 pub(super) const WORST_SHOWN: usize = 3;
@@ -83,10 +83,11 @@ pub fn annotate(record: &mut Record, judgements: &[Judgement]) {
         let Some(note) = record.notes.get_mut(judged.ply.wrapping_sub(1)) else { continue };
         note.score = Some(judged.played_score.discs());
         if let Some(lesson) = judged.lesson() {
+            let line = |moves| Variation::new(record.game.plies()[judged.ply - 1].0, moves, "");
             note.comment = lesson;
-            note.variations = vec![judged.best_line.clone()];
+            note.variations = vec![line(&judged.best_line)];
             note.variations
-                .extend((judged.played_line.len() > 1).then(|| judged.played_line.clone()));
+                .extend((judged.played_line.len() > 1).then(|| line(&judged.played_line)));
         }
     }
 }

@@ -1,6 +1,5 @@
 //! `outflank convert`: the records of an input in another format.
 
-mod json;
 mod unique;
 
 use std::io::{self, BufWriter, Write};
@@ -51,15 +50,15 @@ enum Target {
 }
 
 impl Target {
-    fn text(self, record: &Record) -> serde_json::Result<String> {
-        Ok(match self {
+    fn text(self, record: &Record) -> String {
+        match self {
             Self::Transcript => record.to_text(Format::Transcript),
             Self::Obf => record.to_text(Format::Obf),
             Self::Ggf => record.to_text(Format::Ggf),
             Self::Sgf => record.to_text(Format::Sgf),
             Self::Pgn => record.to_text(Format::Pgn) + "\n",
-            Self::Json => serde_json::to_string(&json::Game::new(record))?,
-        })
+            Self::Json => record.to_text(Format::Json),
+        }
     }
 }
 
@@ -77,7 +76,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
             Ok(Some(record)) if seen.as_mut().is_some_and(|seen| seen.again(&record.game)) => {
                 repeats += 1;
             }
-            Ok(Some(record)) => stdout.write_all((args.to.text(&record)? + "\n").as_bytes())?,
+            Ok(Some(record)) => stdout.write_all((args.to.text(&record) + "\n").as_bytes())?,
             Err(error) => {
                 outcome = Outcome::Flawed;
                 warn(format_args!("{source}: {error}"));

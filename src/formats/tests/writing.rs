@@ -55,7 +55,7 @@ fn record() -> impl Strategy<Value = Record> {
 fn annotated(record: &Record, comment: &str) -> Record {
     let note = |(position, _): &(Position, Move)| Note {
         comment: comment.into(),
-        variations: vec![position.legal_moves()],
+        variations: vec![Variation::new(*position, &position.legal_moves(), "")],
         ..Note::default()
     };
     Record { notes: record.game.plies().iter().map(note).collect(), ..record.clone() }
@@ -127,7 +127,8 @@ fn a_ggf_clock_is_written_in_whole_seconds() {
 #[test]
 fn comments_and_variations_stand_at_their_move() {
     let mut record = first("f5d6c3");
-    let variations = vec![vec!["f6".parse().unwrap(), "e6".parse().unwrap()]];
+    let moves = ["f6", "e6"].map(|name| name.parse().unwrap());
+    let variations = vec![Variation::new(record.game.plies()[1].0, &moves, "")];
     let note = Note { score: Some(1.5), comment: "Hm]".into(), variations, ..Note::default() };
     record.notes = vec![Note::default(), note];
     for (format, end) in [

@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
+use super::record::Record;
+use super::transcript;
 use crate::board::Position;
-use crate::cli::output::Number;
-use crate::formats::{Format, Record};
 
 #[derive(Serialize)]
-pub(super) struct Game<'a> {
+struct Game<'a> {
     black: Option<&'a str>,
     white: Option<&'a str>,
     event: Option<&'a str>,
@@ -28,16 +28,20 @@ pub(super) struct Game<'a> {
 struct Known {
     #[serde(rename = "move")]
     choice: String,
-    score: Number,
+    score: i32,
+}
+
+pub(super) fn write(record: &Record) -> String {
+    serde_json::to_string(&Game::new(record)).expect("its keys are text")
 }
 
 impl<'a> Game<'a> {
-    pub(super) fn new(record: &'a Record) -> Self {
+    fn new(record: &'a Record) -> Self {
         let text = |text: &'a String| (!text.is_empty()).then_some(text.as_str());
         let start = Some(record.game.start()).filter(|&start| start != Position::START);
         let known = record.known.iter();
         // The moves are a transcript's last word, after any board.
-        let transcript = record.to_text(Format::Transcript);
+        let transcript = transcript::write(record);
         let moves = transcript.rsplit(' ').next().filter(|_| !record.game.plies().is_empty());
         Self {
             black: text(&record.black.name),
@@ -53,7 +57,7 @@ impl<'a> Game<'a> {
             known: known
                 .map(|(choice, score)| Known {
                     choice: choice.to_string(),
-                    score: Number(score.discs()),
+                    score: score.discs() as i32,
                 })
                 .collect(),
         }

@@ -1,0 +1,38 @@
+//! What a format could not hold.
+
+use std::fmt;
+
+use super::error::quote;
+
+/// A file may have another tag in each game. Neither memory nor the message grows with them.
+const MOST_NAMES: usize = 40;
+
+/// The kinds of things that were left out in [writing](super::Record::write), each named once. It
+/// prints as a list: `comments, variations, Site`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Dropped {
+    names: Vec<String>,
+}
+
+impl Dropped {
+    /// Whether everything was written.
+    pub fn is_empty(&self) -> bool {
+        self.names.is_empty()
+    }
+
+    /// Notes that `name` was left out, if it `is_there`.
+    pub(super) fn add_if(&mut self, is_there: bool, name: &str) {
+        if is_there && self.names.len() <= MOST_NAMES && !self.names.iter().any(|it| it == name) {
+            self.names.push(name.to_owned());
+        }
+    }
+}
+
+impl fmt::Display for Dropped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown = |name: &String| quote(name).escape_debug().to_string();
+        let names: Vec<_> = self.names.iter().take(MOST_NAMES).map(shown).collect();
+        let more = if self.names.len() > MOST_NAMES { " and more" } else { "" };
+        write!(f, "{}{more}", names.join(", "))
+    }
+}
