@@ -24,6 +24,7 @@ mod choice;
 mod clock;
 mod platform;
 mod score;
+mod shard;
 
 mod board;
 
@@ -71,3 +72,4 @@ pub use score::{Confidence, ConfidenceError, Score};
 pub use search::{
     Bound, Chances, Control, Event, Level, LevelError, Limits, Line, Report, Samples,
 };
+pub use shard::Shard;

@@ -14,7 +14,6 @@ pub(crate) mod play;
 mod plot;
 mod review;
 mod serve;
-mod shard;
 mod train;
 
 use std::ffi::OsString;

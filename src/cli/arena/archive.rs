@@ -10,9 +10,9 @@ use anyhow::{Context, ensure};
 use super::args::FileFlags;
 use super::journal::{self, Entry, Settings};
 use super::record::PlayedGame;
+use crate::Shard;
 use crate::cli::files::{Destination, Draft, Journal};
 use crate::cli::output::warn;
-use crate::cli::shard::Shard;
 
 /// The files of a match that is being played.
 pub(super) struct Archive {

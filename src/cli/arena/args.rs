@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
-use crate::cli::shard::Shard;
+use crate::Shard;
 
 const AFTER_HELP: &str = "\
 The words of an engine:

@@ -11,9 +11,9 @@ use super::journal::{self, Settings};
 use super::openings;
 use super::schedule::{Fixture, Schedule};
 use super::stats::Sprt;
+use crate::Shard;
 use crate::board::{Game, Position};
 use crate::cli::output::{UsageError, warn};
-use crate::cli::shard::Shard;
 use crate::engine::BookChoice;
 
 const DEFAULT_GAMES: u64 = 100;

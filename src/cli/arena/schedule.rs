@@ -1,6 +1,6 @@
 //! Which engines meet in which game.
 
-use crate::cli::shard::Shard;
+use crate::Shard;
 
 /// In each round every pairing plays one opening twice, once with each colour.
 #[derive(Clone, Debug)]

@@ -17,7 +17,7 @@ use self::progress::Progress;
 use self::table::ResultTable;
 use super::flags::{EngineFlags, LimitFlags, usage};
 use super::output::{Outcome, print_json, warn};
-use super::shard::Shard;
+use crate::Shard;
 use crate::engine::{Engine, Job, Options};
 use crate::formats::{Record, RecordError};
 use crate::search::{Control, Limits, Report};

@@ -1,21 +1,23 @@
+//! One part of a piece of work that several machines share.
+
 use std::fmt;
 use std::str::FromStr;
 
 /// Part I of N of a numbered piece of work: every Nth item, starting with the Ith.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Shard {
+pub struct Shard {
     part: u32,
     parts: u32,
 }
 
 impl Shard {
     /// Whether the item with this `index`, counted from 0, is ours.
-    pub(crate) fn holds(self, index: u64) -> bool {
+    pub fn holds(self, index: u64) -> bool {
         index % u64::from(self.parts) + 1 == u64::from(self.part)
     }
 
     /// I and N.
-    pub(crate) fn numbers(self) -> [u32; 2] {
+    pub fn numbers(self) -> [u32; 2] {
         [self.part, self.parts]
     }
 }
