@@ -25,6 +25,8 @@ mod clock;
 mod platform;
 mod score;
 mod shard;
+#[cfg(feature = "tools")]
+pub mod storage;
 
 mod board;
 

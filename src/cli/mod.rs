@@ -86,7 +86,7 @@ pub fn main_with(words: Vec<OsString>) -> u8 {
         // Whoever closed the pipe has all the output they want.
         Err(error) if is_closed_pipe(&error) => 0,
         Err(error) => {
-            warn(format_args!("{error:#}"));
+            warn(format_args!("{error:#}{}", files::hint(&error)));
             if error.is::<UsageError>() { 2 } else { 1 }
         }
     }
@@ -149,7 +149,10 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    error
+        .root_cause()
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::files::Destination;
+use crate::storage::Destination;
 pub(crate) use crate::plot::{Axis, Panel, Point, Series, svg};
 
 /// Insisting on the extension also keeps a slip of the hand from overwriting the input.
@@ -13,5 +13,5 @@ pub(crate) fn svg_path(text: &str) -> Result<PathBuf, &'static str> {
 
 /// A picture is soon drawn again, so an old one is replaced unasked.
 pub(crate) fn claim(path: &Path) -> anyhow::Result<Destination> {
-    Destination::claim(path, true)
+    Ok(Destination::claim(path, true)?)
 }

@@ -1,6 +1,6 @@
 //! The settings that hold for all searches of one engine.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::opening::BookChoice;
@@ -105,5 +105,11 @@ impl Options {
     /// The defaults, but with a thread for each core.
     pub fn on_all_cores() -> Self {
         Self { threads: threads::cores(), ..Self::default() }
+    }
+
+    /// The files that an engine with these options reads.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let book = if let BookChoice::File(path) = &self.book { Some(path) } else { None };
+        self.weights.iter().chain(book).map(PathBuf::as_path)
     }
 }

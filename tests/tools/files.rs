@@ -86,6 +86,7 @@ fn a_full_disk_leaves_the_old_file_and_says_so() {
         assert_eq!(folder.read("old.svg"), OLD, "{command}");
         if complaint.contains("old.svg.unfinished") {
             fs::remove_file(folder.path("old.svg.unfinished")).unwrap();
+            fs::remove_file(folder.path("old.svg.unfinished.origin")).unwrap();
         }
         assert_eq!(folder.names(), ["games", "match", "old.svg"], "{command}");
     }

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
@@ -11,8 +10,8 @@ use super::args::FileFlags;
 use super::journal::{self, Entry, Settings};
 use super::record::PlayedGame;
 use crate::Shard;
-use crate::cli::files::{Destination, Draft, Journal};
 use crate::cli::output::warn;
+use crate::storage::{Destination, Draft, Journal};
 
 /// The files of a match that is being played.
 pub(super) struct Archive {
@@ -44,6 +43,7 @@ impl Archive {
             path.as_deref().map(|path| Journal::start(path, flags.overwrite)).transpose()
         };
         let (out, ggf, log) = (start(&flags.out)?, start(&flags.ggf)?, start(&flags.log)?);
+        [&out, &ggf, &log].into_iter().flatten().filter_map(Journal::notice).for_each(warn);
         Ok((Self { settings: settings.clone(), out, ggf, log }, Vec::new()))
     }
 
@@ -58,16 +58,20 @@ impl Archive {
             Journal::resume(out, |path| stored_games(path, settings, shard))?;
         let resume_ggf = |path| Journal::resume(path, |path| games_in_ggf(path, &games));
         let mut ggf = flags.ggf.as_deref().map(resume_ggf).transpose()?;
-        let resume_log = |path| Journal::resume(path, |path| Ok(((), fs::metadata(path)?.len())));
+        let resume_log =
+            |path| Journal::resume(path, |path| anyhow::Ok(((), fs::metadata(path)?.len())));
         let log = flags.log.as_deref().map(resume_log).transpose()?.map(|(log, ())| log);
 
         if lacks_line_end {
             out.append(b"\n")?;
         }
         if let Some((ggf, held)) = &mut ggf {
-            games[*held..].iter().try_for_each(|game| ggf.append(game.ggf_line()?.as_bytes()))?;
+            games[*held..]
+                .iter()
+                .try_for_each(|game| anyhow::Ok(ggf.append(game.ggf_line()?.as_bytes())?))?;
         }
         let (out, ggf) = (Some(out), ggf.map(|(ggf, _)| ggf));
+        [&out, &ggf, &log].into_iter().flatten().filter_map(Journal::notice).for_each(warn);
         Ok((Self { settings: settings.clone(), out, ggf, log }, games))
     }
 
@@ -88,7 +92,7 @@ impl Archive {
     pub(super) fn close(self, is_complete: bool) -> anyhow::Result<()> {
         let mut journals = [self.out, self.ggf, self.log].into_iter().flatten();
         if is_complete {
-            return journals.try_for_each(Journal::finish);
+            return Ok(journals.try_for_each(Journal::finish)?);
         }
         journals.filter_map(|journal| journal.whereabouts()).for_each(warn);
         Ok(())
@@ -144,13 +148,17 @@ impl MergedFiles {
 
     pub(super) fn write(self, settings: &Settings, games: &[PlayedGame]) -> anyhow::Result<()> {
         let draft = |file: Option<Destination>, line: &dyn Fn(_) -> anyhow::Result<String>| {
-            let fill = |file: &mut dyn Write| {
-                games.iter().try_for_each(|game| Ok(file.write_all(line(game)?.as_bytes())?))
+            let Some(mut draft) = file.map(Destination::draft).transpose()? else {
+                return Ok(None);
             };
-            file.map(|file| file.draft(fill)).transpose()
+            for game in games {
+                draft.append(line(game)?)?;
+            }
+            draft.sync()?;
+            anyhow::Ok(Some(draft))
         };
         let out = draft(self.out, &|game| Entry::line(game, settings))?;
         let ggf = draft(self.ggf, &PlayedGame::ggf_line)?;
-        out.into_iter().chain(ggf).try_for_each(Draft::publish)
+        Ok(out.into_iter().chain(ggf).try_for_each(Draft::publish)?)
     }
 }

@@ -7,9 +7,9 @@ use std::time::Instant;
 use indicatif::ProgressBar;
 use parking_lot::Mutex;
 
-use crate::cli::files::Journal;
 use crate::cli::interrupt;
 use crate::cli::output::warn;
+use crate::storage::Journal;
 
 pub(super) struct Venue {
     halted: AtomicBool,
@@ -51,7 +51,7 @@ impl Venue {
         let seconds = self.began.elapsed().as_secs_f64();
         let entry = format!("{seconds:.4} {speaker} {direction} {line}\n");
         if let Err(error) = log.lock().append(entry.as_bytes()) {
-            *self.log_error.lock() = Some(error);
+            *self.log_error.lock() = Some(error.into());
         }
     }
 

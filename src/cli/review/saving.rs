@@ -6,11 +6,11 @@ use anyhow::anyhow;
 use clap::ValueEnum;
 
 use super::chart;
-use crate::cli::files::Destination;
 use crate::cli::output::warn;
 use crate::cli::plot;
 use crate::formats::{Format, Record};
 use crate::review::Judgement;
+use crate::storage::Destination;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct SaveArgs {
@@ -113,7 +113,7 @@ impl Saving {
             (reviewed, _) => reviewed?,
         }
         let unsaved = match self.games {
-            Some(games) if !games.text.is_empty() => return games.file.write(games.text),
+            Some(games) if !games.text.is_empty() => return Ok(games.file.write(games.text)?),
             games => games.map(|games| games.path),
         };
         for path in [unsaved, undrawn].into_iter().flatten() {

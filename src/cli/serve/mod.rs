@@ -9,12 +9,12 @@ use std::sync::mpsc;
 
 pub(super) use edax_flags::translate_flags;
 
-use super::files::Destination;
 use super::flags::{EngineFlags, LimitFlags, usage};
 use super::output::{Outcome, print_line};
 use crate::engine::{BookChoice, Engine};
 use crate::protocol::{Protocol, Remote, Session};
 use crate::search::Limits;
+use crate::storage::Destination;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -81,5 +81,5 @@ pub(super) fn run(Args { protocol, engine: flags, limits }: Args) -> anyhow::Res
 
 fn save(path: &Path, text: &str) -> io::Result<()> {
     let saved = Destination::claim(path, true).and_then(|file| file.write(text));
-    saved.map_err(|error| io::Error::other(format!("{error:#}")))
+    saved.map_err(|error| io::Error::other(format!("{:#}", anyhow::Error::from(error))))
 }

@@ -14,10 +14,10 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{Out, name};
 use crate::board::{Board, Square};
-use crate::cli::files::Journal;
 use crate::cli::output::warn;
 use crate::kernel::Portable;
 use crate::score::Estimate;
+use crate::storage::Journal;
 
 const MAGIC: &[u8; 8] = b"OUTFLNKG";
 pub(super) const VERSION: u32 = 1;
@@ -204,6 +204,7 @@ impl Writer {
         } else {
             (Journal::start(&out.path, out.overwrite)?, 0)
         };
+        journal.notice().into_iter().for_each(warn);
         if journal.is_empty() {
             journal.append(&recipe.header())?;
         }
@@ -218,7 +219,7 @@ impl Writer {
     }
 
     pub(super) fn finish(self) -> anyhow::Result<()> {
-        self.0.finish()
+        Ok(self.0.finish()?)
     }
 }
 

@@ -35,10 +35,9 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Outcome> {
         );
     }
 
-    let draft = out.draft(|file| {
-        file.write_all(&whole.header())?;
-        interleave(&mut readers, file)
-    })?;
+    let mut draft = out.draft()?;
+    draft.append(whole.header())?;
+    interleave(&mut readers, &mut draft)?;
     let is_flawed = readers.into_iter().any(|reader| reader.has_damaged_end);
     draft.publish()?;
     Ok(if is_flawed { Outcome::Flawed } else { Outcome::Done })

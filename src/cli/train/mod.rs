@@ -49,7 +49,7 @@ enum Step {
 
 impl Out {
     fn write_weights(&self, make: impl FnOnce() -> anyhow::Result<Weights>) -> anyhow::Result<()> {
-        self.claim()?.write(make()?.encode())
+        Ok(self.claim()?.write(make()?.encode())?)
     }
 }
 

@@ -19,10 +19,11 @@ mod trade;
 use anyhow::ensure;
 
 pub(crate) use self::args::Args;
-use crate::cli::files::Destination;
+use crate::cli::files::write_if_new;
 use crate::cli::interrupt;
 use crate::cli::output::Outcome;
 use crate::cli::plot;
+use crate::storage::Destination;
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
     let options = args.engine.options();
@@ -39,7 +40,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
     let is_partial = interrupt::is_requested();
     for (file, text) in [(samples, findings.samples), (picture, plot::svg(&findings.panels)?)] {
         match file {
-            Some(file) if is_partial => file.write_if_new(text)?,
+            Some(file) if is_partial => write_if_new(file, text)?,
             Some(file) => file.write(text)?,
             None => {}
         }
