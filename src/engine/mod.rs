@@ -283,17 +283,13 @@ impl Engine {
         limits.lines.unwrap_or(self.options.multipv)
     }
 
-    fn level(&self) -> Level {
-        self.options.level.unwrap_or(Level::DEFAULT)
-    }
-
     fn asked_max_loss(&self, limits: &Limits) -> Option<Estimate> {
         limits.max_loss.or(self.options.max_loss.map(Estimate::from_discs))
     }
 
     fn max_loss(&self, limits: &Limits) -> Estimate {
         let asked = self.asked_max_loss(limits);
-        let allowed = asked.or(limits.level_in_force(self.level()).map(Level::max_loss));
+        let allowed = asked.or(limits.level_in_force(self.options.level).map(Level::max_loss));
         allowed.filter(|_| limits.goal == Goal::BestMove).unwrap_or_default()
     }
 
@@ -301,7 +297,7 @@ impl Engine {
         let options = &self.options;
         let scheduled = options.confidence_schedule.at(empties).unwrap_or(options.confidence);
         Preferences {
-            level: self.level(),
+            level: options.level,
             confidence: limits.confidence.unwrap_or(scheduled),
             endgame_confidence: limits.endgame_confidence.or(options.endgame_confidence),
             move_overhead: options.move_overhead,

@@ -69,7 +69,7 @@ impl Engine {
         let wants_search = limits.goal != Goal::BestMove
             || limits.depth.is_some()
             || limits.nodes.is_some()
-            || !limits.level_in_force(self.level()).is_none_or(level_uses_book);
+            || !limits.level_in_force(self.options.level).is_none_or(level_uses_book);
         let Some(book) = self.book.as_deref().filter(|_| !wants_search) else { return Vec::new() };
 
         let (allowed, mut moves) = (limits.moves_in(position), book.sure_moves(position));

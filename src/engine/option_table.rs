@@ -9,7 +9,6 @@ use super::error::OptionError;
 use super::opening::BookChoice;
 use super::options::{Algorithm, Options};
 use crate::mcts::{Leaf, Policy};
-use crate::search::Level;
 
 const THREADS: RangeInclusive<u64> = 1..=1024;
 const HASH_MB: RangeInclusive<u64> = 1..=1 << 24;
@@ -208,10 +207,10 @@ pub(crate) static OPTION_SPECS: [OptionSpec; 17] = [
         flag: "level",
         uci: Some("Level"),
         placeholder: "N",
-        help: "Strength from 1 to 60, used when nothing else limits a search",
+        help: "Strength from 1 to 60, which caps a search; auto is 21 when nothing else limits it",
         kind: OptionKind::Number(1..=60),
-        get: |options| options.level.unwrap_or(Level::DEFAULT).to_string(),
-        set: |options, text| parsed(text).map(|level| options.level = Some(level)),
+        get: |options| or_auto(options.level),
+        set: |options, text| unless_auto(text, parsed).map(|level| options.level = level),
     },
     OptionSpec {
         flag: "max-loss",

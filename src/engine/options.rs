@@ -54,7 +54,8 @@ pub struct Options {
     pub book: BookChoice,
     /// The instruction set.
     pub kernel: KernelChoice,
-    /// The strength when nothing else limits a search. None is [`Level::DEFAULT`].
+    /// The strength, which caps every search but a solve and an infinite one, on a clock too. None
+    /// leaves it to the limits, or to [`Level::DEFAULT`] if there are none.
     pub level: Option<Level>,
     /// How many discs a move that is [played](super::Engine::play) may lose for the sake of
     /// variety, from 0 to 64. None leaves it to the level.

@@ -79,7 +79,7 @@ fn search(mut words: Words<'_>, has_depth: bool, context: &mut Context) -> Resul
         if has_depth { Limits::default().depth(words.whole("depth")?) } else { Limits::solve() };
     let confidence = read_precision(&mut words)?;
     let limits = limits.confidence(confidence).endgame_confidence(confidence).lines(1);
-    context.start(Request::to_analyze(position, Limits { window, ..limits }));
+    context.start(Request::to_analyze(position, context.capped(Limits { window, ..limits })));
     Ok(())
 }
 

@@ -94,16 +94,12 @@ impl Context {
             depth: tighter(limits.depth, self.caps.depth),
             nodes: tighter(limits.nodes, self.caps.nodes),
             move_time: tighter(limits.move_time, self.caps.move_time),
-            // A cap does not push aside the level that the user chose for a search without limits.
-            level: self.options().level.and_then(|chosen| limits.level_in_force(chosen)),
             ..limits
         }
     }
 
-    /// The limits of one line of play, for a protocol whose requests name none. A level that the
-    /// user chose holds beside the clock, or a GUI's clock would turn a beginner's opponent into a
-    /// master.
+    /// The limits of one line of play, for a protocol whose requests name none.
     pub(super) fn standing_limits(&self, clock: Option<Clock>) -> Limits {
-        self.capped(Limits { clock, level: self.options().level, ..Limits::default() }).lines(1)
+        self.capped(Limits { clock, ..Limits::default() }).lines(1)
     }
 }

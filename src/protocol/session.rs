@@ -71,7 +71,7 @@ impl Session {
     }
 
     /// Keeps searches within the depth, nodes and move time of `caps`. That leaves out UCI's
-    /// `go solve` and `go infinite`, and Cassio's searches.
+    /// `go solve` and `go infinite`, and Cassio's `endgame-search`.
     #[must_use]
     pub fn capped_by(mut self, caps: Limits) -> Self {
         self.context.caps = caps;

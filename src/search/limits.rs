@@ -10,7 +10,8 @@ use crate::score::{Confidence, Estimate};
 
 /// When a search ends, and the settings that hold for it alone.
 ///
-/// It stops at the first limit that it meets; with none, the engine's level decides.
+/// It stops at the first limit that it meets. A [level](crate::Options::level) that was set is one
+/// of them; with no limit at all, [`Level::DEFAULT`] decides.
 ///
 /// ```
 /// # use std::time::Duration;
@@ -25,11 +26,10 @@ pub struct Limits {
     pub(crate) nodes: Option<u64>,
     pub(crate) move_time: Option<Duration>,
     pub(crate) clock: Option<Clock>,
-    /// A level that holds beside the other limits, unlike the one among the engine's options.
-    pub(crate) level: Option<Level>,
     /// Scores outside this range are only bounded, which is faster.
     pub(crate) window: Option<Window>,
-    /// Each of these four stands in for the engine's option.
+    /// Each of these five stands in for the engine's option.
+    pub(crate) level: Option<Level>,
     pub(crate) confidence: Option<Confidence>,
     pub(crate) endgame_confidence: Option<Confidence>,
     pub(crate) lines: Option<usize>,
@@ -92,7 +92,7 @@ impl Limits {
         Self { clock: Some(clock), ..self }
     }
 
-    /// Search no deeper than `level` does, whatever the other limits allow.
+    /// Search no deeper than `level` does, whatever the other limits and the engine's level allow.
     #[must_use]
     pub fn level(self, level: Level) -> Self {
         Self { level: Some(level), ..self }
@@ -140,20 +140,13 @@ impl Limits {
         }
     }
 
-    /// The level that governs this search, given the one among the engine's options.
-    pub(crate) fn level_in_force(&self, fallback: Level) -> Option<Level> {
-        let unlimited = matches!(
-            self,
-            Self {
-                goal: Goal::BestMove,
-                depth: None,
-                nodes: None,
-                move_time: None,
-                clock: None,
-                ..
-            }
-        );
-        self.level.or(unlimited.then_some(fallback))
+    /// The level that caps this search on an engine whose [option](crate::Options::level) is
+    /// `chosen`. That caps all but a solve and an infinite search.
+    pub fn level_in_force(&self, chosen: Option<Level>) -> Option<Level> {
+        let is_unlimited =
+            matches!(self, Self { depth: None, nodes: None, move_time: None, clock: None, .. });
+        let standing = chosen.or(is_unlimited.then_some(Level::DEFAULT));
+        self.level.or(standing.filter(|_| self.goal == Goal::BestMove))
     }
 }
 

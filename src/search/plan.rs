@@ -54,7 +54,7 @@ pub(crate) struct Plan {
 /// The engine's options that bear on a plan.
 #[derive(Clone, Copy)]
 pub(crate) struct Preferences {
-    pub level: Level,
+    pub level: Option<Level>,
     pub confidence: Confidence,
     pub endgame_confidence: Option<Confidence>,
     pub move_overhead: Duration,
@@ -154,7 +154,7 @@ mod tests {
 
     fn last_step(limits: Limits, endgame_confidence: Option<u16>, empties: u32) -> (u32, f64) {
         let preferences = Preferences {
-            level: Level::new(12).unwrap(),
+            level: None,
             confidence: Confidence::whole(80),
             endgame_confidence: endgame_confidence.map(Confidence::whole),
             move_overhead: Duration::ZERO,
@@ -190,9 +190,9 @@ mod tests {
     }
 
     #[test]
-    fn the_level_decides_only_when_nothing_else_does() {
-        assert_eq!(last_step(Limits::default(), None, 40), (12, 80.0));
-        assert_eq!(last_step(Limits::default(), None, 20), (20, 80.0));
+    fn the_default_level_decides_only_when_nothing_else_does() {
+        assert_eq!(last_step(Limits::default(), None, 40), (21, 80.0));
+        assert_eq!(last_step(Limits::default(), None, 27), (27, 80.0));
         assert_eq!(last_step(Limits::default(), None, 16), (16, 100.0));
         assert_eq!(last_step(Limits::default().nodes(5), None, 40), (40, 100.0));
     }

@@ -154,3 +154,11 @@ fn every_result_has_a_range_and_chances_and_a_proof_has_no_doubt() {
     let sure = (json!([0, 0]), json!({"win": 0, "draw": 100, "loss": 0}));
     assert_eq!((&proof["range"], &proof["chances"]), (&sure.0, &sure.1));
 }
+
+#[test]
+fn a_level_caps_the_other_limits_but_a_commands_default_level_does_not() {
+    let depth = |words: &str| answers(words, "e6f4c3").last().unwrap()["depth"].clone();
+    assert_eq!(depth("analyze --level 3 --depth 8"), 3);
+    assert_eq!(depth("analyze --level 3 --movetime 3600000"), 3);
+    assert_eq!(depth("review --depth 11"), 11);
+}

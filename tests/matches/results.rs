@@ -151,7 +151,7 @@ fn a_word_without_effect_is_named_unless_it_is_meant_for_another_engine() {
             .play(&format!("--engine name=a {words} --each depth=1 hash=1 --games 2"))
             .stderr
     };
-    for key in ["level=9", "mcts-leaf=eval", "timemargin=5", "timeout=9", "move-overhead=5"] {
+    for key in ["book=builtin", "mcts-leaf=eval", "timemargin=5", "timeout=9", "move-overhead=5"] {
         let name = key.split('=').next().unwrap();
         assert!(warnings(&format!("{key} --engine")).contains(&format!("a: {name} has no effect")));
     }

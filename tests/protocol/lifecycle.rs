@@ -80,7 +80,7 @@ fn a_flag_that_the_protocol_has_no_use_for_draws_one_warning() {
         (["--multipv", "3"], "name\nname\n", 1),
         (["--multipv", "3"], "nboard 2\n", 1),
         (["--multipv", "3"], "uci\n", 0),
-        (["--depth", "3"], cassio, 1),
+        (["--depth", "3"], cassio, 0),
         (["--confidence", "90"], cassio, 1),
         (["--mcts-leaf", "eval"], cassio, 1),
         (["--threads", "2"], cassio, 0),

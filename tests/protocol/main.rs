@@ -6,6 +6,7 @@ mod common;
 mod client;
 
 mod book;
+mod caps;
 mod cassio;
 mod edax;
 mod faults;

@@ -70,21 +70,6 @@ fn options_are_announced_as_the_flags_set_them() {
 }
 
 #[test]
-fn the_level_is_only_the_fallback_and_limit_flags_are_caps() {
-    assert_eq!(last_depth(&pipe("--level 5", "go")), 5);
-    assert_eq!(last_depth(&pipe("--level 5", "go depth 7")), 7);
-    assert_eq!(last_depth(&pipe("--depth 3", "go")), 3);
-    assert_eq!(last_depth(&pipe("--depth 3", "go depth 7")), 3);
-    assert_eq!(last_depth(&pipe("--depth 3", "go depth 2")), 2);
-    assert_eq!(last_depth(&pipe("--level 5 --nodes 99999", "go")), 5);
-    assert_eq!(last_depth(&pipe("--level 5 --depth 9", "go")), 5);
-    assert_eq!(
-        last_depth(&pipe("--depth 3", format!("position fen {SMALL_ENDGAME}\ngo solve"))),
-        7
-    );
-}
-
-#[test]
 fn searchmoves_limits_the_choice_wherever_it_stands() {
     for go in ["searchmoves c7 c8 solve", "depth 8 searchmoves C8 c7", "searchmoves a1 c8 nodes 9"]
     {

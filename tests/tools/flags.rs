@@ -147,7 +147,6 @@ fn an_idle_flag_is_refused_if_it_misleads_and_otherwise_draws_a_warning() {
         ("analyze f5 --depth 1 --algorithm alphabeta", "--mcts-leaf eval", 0),
         ("analyze f5 --nodes 9 --algorithm mcts", "--confidence 90", 0),
         ("analyze f5 --nodes 9 --algorithm mcts --mcts-policy flat", "--exploration 1", 0),
-        ("analyze f5 --depth 1", "--level 4", 0),
         ("analyze f5 --depth 1", "--max-loss 4", 0),
         ("solve @endgame", "--level 60", 0),
         ("tune --depth 1 --positions 1", "--algorithm alphabeta", 0),

@@ -20,7 +20,7 @@ type Object<'py> = Bound<'py, PyAny>;
 /// mcts_leaf, exploration, multipv, seed, weights, book, kernel, level, max_loss and move_overhead.
 ///
 /// A search ends at the first of its limits: depth, nodes, movetime (in milliseconds) and level.
-/// With none, the engine's level decides. confidence, endgame_confidence and multipv may be given
+/// The engine's level, if set, caps all but a solve. confidence, endgame_confidence and multipv may be given
 /// with the limits too, and then hold for that call. A position may be given as a Position, as its
 /// text, or as a Game that ends in it.
 ///

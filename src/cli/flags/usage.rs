@@ -113,7 +113,6 @@ const EITHER_ALGORITHM: &[Rule] = &[
 ];
 const UNTIMED: Rule = Rule::harmless(&["move-overhead"], "without a limit of time")
     .when(|request| !request.is_timed());
-const LIMITED: Rule = Rule::harmless(&["level"], "beside another limit").when(Request::is_limited);
 const NO_PLAY: Rule = Rule::harmless(&["max-loss", "book"], "where no move is played");
 const NO_BOOK: Rule = Rule::harmless(&["book"], "under a limit of depth or nodes")
     .when(|request| request.limits.depth.is_some() || request.limits.nodes.is_some());
@@ -138,21 +137,7 @@ impl Usage for Serve {
 pub(crate) struct Play;
 
 impl Usage for Play {
-    const RULES: &[&[Rule]] = &[
-        EITHER_ALGORITHM,
-        &[
-            UNTIMED,
-            ONE_LINE,
-            NO_BOOK,
-            WEAK_LEVEL,
-            // Here a level holds beside the limits, but a depth takes the place of its own.
-            Rule::harmless(&["level"], "beside --depth").when(|request| {
-                let gives_discs = request.options.level.is_some_and(|level| level.max_loss().0 > 0);
-                let is_idle = !gives_discs || request.has("max-loss");
-                is_idle && request.limits.depth.is_some() && !request.is_mcts()
-            }),
-        ],
-    ];
+    const RULES: &[&[Rule]] = &[EITHER_ALGORITHM, &[UNTIMED, ONE_LINE, NO_BOOK, WEAK_LEVEL]];
 
     fn defaults() -> Options {
         /// New seeds stay below this, to be easy to type again.
@@ -203,20 +188,26 @@ impl Usage for Solve {
 pub(crate) struct Analyze;
 
 impl Usage for Analyze {
-    const RULES: &[&[Rule]] = &[EITHER_ALGORITHM, &[LIMITED, NO_PLAY, NO_CHANCE, UNTIMED]];
+    const RULES: &[&[Rule]] = &[EITHER_ALGORITHM, &[NO_PLAY, NO_CHANCE, UNTIMED]];
 }
 
 #[derive(Debug)]
 pub(crate) struct Review;
 
 impl Usage for Review {
-    const RULES: &[&[Rule]] =
-        &[EITHER_ALGORITHM, &[LIMITED, NO_PLAY, NO_CHANCE, UNTIMED, ONE_LINE]];
+    const RULES: &[&[Rule]] = &[EITHER_ALGORITHM, &[NO_PLAY, NO_CHANCE, UNTIMED, ONE_LINE]];
 
     fn defaults() -> Options {
         /// Quick enough for a file of games, and exact from 17 empty squares on.
         const LEVEL: u32 = 10;
         Options { level: Level::new(LEVEL), ..Options::on_all_cores() }
+    }
+
+    /// Only a level that the user set may cap another limit.
+    fn settle(request: &mut Request) {
+        if request.is_limited() && !request.has("level") {
+            request.options.level = None;
+        }
     }
 }
 
@@ -225,15 +216,7 @@ impl Usage for Review {
 pub(crate) struct Match;
 
 impl Usage for Match {
-    const RULES: &[&[Rule]] = &[
-        EITHER_ALGORITHM,
-        &[
-            LIMITED,
-            UNTIMED,
-            NO_BOOK,
-            WEAK_LEVEL.when(|request| request.is_weak() && !request.is_timed()),
-        ],
-    ];
+    const RULES: &[&[Rule]] = &[EITHER_ALGORITHM, &[UNTIMED, NO_BOOK, WEAK_LEVEL]];
 
     /// A match is about the engines' own moves, from openings that it deals.
     fn defaults() -> Options {

@@ -67,7 +67,7 @@ pub(crate) fn run(args: Args) -> Result<Outcome> {
         None => start.game.position().side_to_move(),
     };
     let options = args.engine.options();
-    let limits = args.limits.over(Limits { level: options.level, ..Limits::default() });
+    let limits = args.limits.over(Limits::default());
     let sitting = Sitting::new(start, person, Engine::new(options)?, limits);
     sitting.play(Lines::new(io::stdin().lock()))?;
     Ok(Outcome::Done)

@@ -72,7 +72,7 @@ impl Sitting {
 
     fn greet(&self) -> io::Result<()> {
         let Options { level, seed, .. } = self.engine.options();
-        let level = self.limits.level_in_force(level.unwrap_or(Level::DEFAULT));
+        let level = self.limits.level_in_force(*level);
         let strength = level.map_or_else(String::new, |level| format!(" at level {level}"));
         print_line(format!("You play {} against Outflank{strength}, seed {seed}.", self.person))?;
         print_line(HELP)

@@ -1,15 +1,13 @@
 //! The flags that a protocol has no use for. They draw a warning and no refusal, since clients add
 //! flags unasked, and one command line may serve several of them.
 
-use crate::cli::flags::{EngineFlags, LimitFlags, usage};
+use crate::cli::flags::{EngineFlags, usage};
 use crate::cli::output::warn;
 use crate::engine::Algorithm;
 use crate::protocol::Protocol;
 
-const EACH_NAMES_ITS_LIMITS: &str = "under Cassio, where each search names its depth and precision";
-
 /// Where flags are idle, which they are, and why.
-const RULES: [(Protocol, &[&str], &str); 6] = [
+const RULES: [(Protocol, &[&str], &str); 5] = [
     (Protocol::Gtp, &["multipv"], "under GTP; outflank-scores scores every move"),
     (Protocol::Nboard, &["multipv"], "under NBoard, where each hint names its number of moves"),
     (Protocol::Cassio, &["multipv"], "under Cassio, whose results have one move"),
@@ -18,11 +16,10 @@ const RULES: [(Protocol, &[&str], &str); 6] = [
         &["max-loss", "move-overhead", "book"],
         "under Cassio, where no move is played",
     ),
-    (Protocol::Cassio, &["level", "depth", "nodes", "movetime"], EACH_NAMES_ITS_LIMITS),
     (
         Protocol::Cassio,
         &["confidence", "endgame-confidence", "confidence-schedule"],
-        EACH_NAMES_ITS_LIMITS,
+        "under Cassio, where each search names its precision",
     ),
 ];
 /// The other protocols can change the algorithm later.
@@ -32,7 +29,6 @@ const MCTS_RULE: (Protocol, &[&str], &str) =
 /// The flags of one command line.
 pub(super) struct Given {
     pub engine: EngineFlags<usage::Serve>,
-    pub limits: LimitFlags,
     pub algorithm: Algorithm,
     pub has_book: bool,
     pub has_warned: bool,
@@ -54,13 +50,7 @@ impl Given {
     }
 
     fn has(&self, flag: &str) -> bool {
-        match flag {
-            "depth" => self.limits.depth.is_some(),
-            "nodes" => self.limits.nodes.is_some(),
-            "movetime" => self.limits.movetime.is_some(),
-            // Edax's clients turn it off unasked.
-            "book" if !self.has_book => false,
-            _ => self.engine.has(flag),
-        }
+        // Edax's clients turn the book off unasked.
+        self.engine.has(flag) && (flag != "book" || self.has_book)
     }
 }

@@ -52,7 +52,7 @@ pub(super) fn run(Args { protocol, engine: flags, limits }: Args) -> anyhow::Res
     let engine = Engine::new(flags.options())?;
     let algorithm = engine.options().algorithm;
     let has_book = engine.options().book != BookChoice::Off;
-    let mut given = idle::Given { engine: flags, limits, algorithm, has_book, has_warned: false };
+    let mut given = idle::Given { engine: flags, algorithm, has_book, has_warned: false };
     let protocol = protocol.map(Protocol::from);
     given.warn_once(protocol);
 

@@ -54,7 +54,7 @@ impl Sizing {
     pub(crate) fn new(options: &Options, limits: Limits) -> Self {
         Self {
             limits,
-            level: limits.level_in_force(options.level.unwrap_or(Level::DEFAULT)),
+            level: limits.level_in_force(options.level),
             is_mcts: options.algorithm == Algorithm::Mcts && limits.goal != Goal::Solve,
             threads: options.threads,
             hash_mb: options.hash_mb,

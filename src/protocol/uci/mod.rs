@@ -6,6 +6,7 @@ mod replies;
 use std::cmp::Ordering;
 use std::time::Duration;
 
+use self::replies::{LEVEL, NO_LEVEL};
 use super::context::Context;
 use super::dialect::{Conclusion, Dialect, ENGINE_NAME, ENGINE_VERSION, Timing};
 use super::refusal::{Refusal, Result};
@@ -133,7 +134,8 @@ impl Uci {
         let mut switches = self.switches().into_iter();
         let Some((name, switch)) = switches.find(|(known, _)| known.eq_ignore_ascii_case(name))
         else {
-            return context.set_option(name, value);
+            let is_auto = name.eq_ignore_ascii_case(LEVEL) && value.parse() == Ok(NO_LEVEL);
+            return context.set_option(name, if is_auto { "auto" } else { value });
         };
         let refusal = |_| Refusal::unsuitable(&name.to_lowercase(), value, "true or false");
         *switch = value.to_ascii_lowercase().parse().map_err(refusal)?;

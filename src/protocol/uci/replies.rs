@@ -6,7 +6,12 @@ use std::time::Duration;
 use crate::board::Move;
 use crate::engine::{OptionKind, OptionSpec, Options};
 use crate::score::Score;
-use crate::search::{Bound, Chances, Line, Report};
+use crate::search::{Bound, Chances, Level, Line, Report};
+
+pub(super) const LEVEL: &str = "level";
+/// A spin has no word for `auto`. Nor can a real level stand for it: GUIs send back the defaults
+/// that they were told, and that would cap every clock.
+pub(super) const NO_LEVEL: u32 = 0;
 
 /// What `info` lines show.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,6 +26,10 @@ pub(super) struct Detail {
 pub(super) fn option(spec: &OptionSpec, options: &Options) -> Option<String> {
     let value = (spec.get)(options);
     let kind = match &spec.kind {
+        OptionKind::Number(range) if spec.flag == LEVEL => {
+            let level = options.level.map_or(NO_LEVEL, Level::number);
+            format!("spin default {level} min {NO_LEVEL} max {}", range.end())
+        }
         OptionKind::Number(range) => {
             format!("spin default {value} min {} max {}", range.start(), range.end())
         }
