@@ -213,6 +213,28 @@ fn mcts_spends_exactly_its_budget_on_any_number_of_threads_and_in_a_full_tree() 
 }
 
 #[test]
+fn moves_without_visits_come_last_with_the_evaluations_score_and_no_win_rate() {
+    for (words, simulations) in [("mcts-policy=puct mcts-leaf=eval", 40), ("mcts-leaf=eval", 2)] {
+        let mut engine = engine(&format!("algorithm=mcts multipv=all max-loss=64 {words}"));
+        let mut priors = 0;
+        for position in
+            [9, 30].into_iter().flat_map(|empties| random_positions(3, empties).take(20))
+        {
+            let limits = Limits::default().nodes(simulations);
+            let report = engine.play(position, limits, &Control::new(), |_| ());
+            assert!(report.lines.is_sorted_by_key(|line| line.is_prior()), "{position}");
+            for line in report.lines.iter().filter(|line| line.is_prior()) {
+                let after = position.play(line.first_move()).unwrap();
+                assert_eq!(line.score.value, -engine.estimate(after.board()));
+                assert_eq!(line.samples.unwrap().win_rate, None);
+                priors += 1;
+            }
+        }
+        assert!(priors > 20, "{words}");
+    }
+}
+
+#[test]
 fn flat_sampling_shares_alike_and_builds_no_tree() {
     let report =
         simulate(&mut engine("algorithm=mcts mcts-policy=flat multipv=all"), Position::START, 400);
@@ -239,7 +261,8 @@ fn proofs(words: &str, empties: u32) -> Vec<(i32, bool)> {
         let report = simulate(&mut mcts, position, 3000);
         let outcome = solve(&mut solver, position).0.signum();
         let reached = -solve(&mut solver, position.play(report.best_move().unwrap()).unwrap());
-        let is_proven = report.lines[0].samples.unwrap().win_rate == 50.0 * f64::from(outcome + 1);
+        let is_proven =
+            report.lines[0].samples.unwrap().win_rate == Some(50.0 * f64::from(outcome + 1));
         (outcome, is_proven && reached.0.signum() == outcome)
     };
     random_positions(9, empties).take(100).map(attempt).collect()

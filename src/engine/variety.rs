@@ -22,8 +22,9 @@ impl Variety {
     pub(super) fn choose(&mut self, lines: &mut [Line], max_loss: Estimate) {
         let loss =
             |index: usize| (lines[0].score.value - lines[index].score.value).max(Estimate::ZERO);
-        let allowed: Vec<usize> =
-            (0..lines.len()).filter(|&index| loss(index) <= max_loss).collect();
+        let allowed: Vec<usize> = (0..lines.len())
+            .filter(|&index| !lines[index].is_prior() && loss(index) <= max_loss)
+            .collect();
         let weight = |&index: &usize| {
             1.0 - (1.0 - WORST_MOVE_WEIGHT) * loss(index).as_discs() / max_loss.as_discs()
         };

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::node::Node;
 use super::policy::Policy;
 use super::tree::Tree;
-use crate::board::Board;
+use crate::board::{Board, Move};
 use crate::eval::Weights;
 use crate::eval::error_model::{ErrorFeatures, Spread};
 use crate::eval::margins::Pruning;
@@ -26,17 +26,24 @@ pub(super) fn lines(
     depth: u32,
 ) -> Vec<Line> {
     // Other threads keep changing the counts, and a sort needs keys that hold still.
-    let mut ranked: Vec<_> =
-        tree.children(tree.root()).iter().map(|node| (merit(node, policy), node)).collect();
+    let keyed = |node| {
+        let line = line(tree, node, depth, root, weights);
+        // A proven win goes before any sample and a proven loss after, and a mere prior goes last.
+        let merit = (node.proof().unwrap_or_default(), policy.merit(node.tally()));
+        let prior = line.is_prior().then_some(line.score.value);
+        ((prior.is_none().then_some(merit), prior), line)
+    };
+    let mut ranked: Vec<_> = tree.children(tree.root()).iter().map(keyed).collect();
     ranked.sort_by(|(a, _), (b, _)| b.partial_cmp(a).unwrap_or(Ordering::Equal));
-    let best = ranked.into_iter().take(wanted);
-    best.map(|(_, node)| line(tree, node, depth, trust(root, node, weights))).collect()
+    ranked.into_iter().take(wanted).map(|(_, line)| line).collect()
 }
 
 /// No calibration covers the mean of simulations. It is trusted like the evaluation of the move,
 /// and less the more that the two disagree.
-fn trust(root: Board, node: &Node, weights: &Weights) -> (Spread, ErrorFeatures) {
+fn line(tree: &Tree, node: &Node, depth: u32, root: Board, weights: &Weights) -> Line {
     let after = weights.evaluator().assess(Portable, node.played_on(Portable, root));
+    let samples = samples(node);
+    let score = if samples.visits == 0 { -after.estimate } else { node.mean_score() };
     let error_features = ErrorFeatures {
         empties: root.empties().len(),
         depth: 0,
@@ -46,21 +53,28 @@ fn trust(root: Board, node: &Node, weights: &Weights) -> (Spread, ErrorFeatures)
         volatility: Estimate::discs(1),
     };
     let own = weights.calibration.error_model.spread(&error_features).0.as_discs();
-    let disagreement = (node.mean_score() + after.estimate).as_discs() / MEAN_ERROR_PER_SPREAD;
-    (Spread(Estimate::from_discs(own.hypot(disagreement))), error_features)
+    let disagreement = (score + after.estimate).as_discs() / MEAN_ERROR_PER_SPREAD;
+    Line {
+        moves: most_visited_line(tree, node, depth),
+        score: Score::estimated(score),
+        bound: None,
+        samples: Some(samples),
+        spread: Spread(Estimate::from_discs(own.hypot(disagreement))),
+        error_features,
+    }
 }
 
-/// A proven win goes before any sample, and a proven loss after.
-fn merit(node: &Node, policy: Policy) -> (Discs, (f32, f32)) {
-    (node.proof().unwrap_or_default(), policy.merit(node.tally()))
+fn samples(node: &Node) -> Samples {
+    let (visits, proof) = (node.visits(), node.proof());
+    let win_rate = match proof {
+        Some(Discs(result)) => 50.0 * f64::from(result.signum() + 1),
+        None => 100.0 * f64::from(node.tally().mean()),
+    };
+    let proven = proof.map(|result| result.cmp(&Discs(0)));
+    Samples { visits, win_rate: (visits > 0).then_some(win_rate), proven }
 }
 
-fn line(
-    tree: &Tree,
-    first: &Node,
-    depth: u32,
-    (spread, error_features): (Spread, ErrorFeatures),
-) -> Line {
+fn most_visited_line(tree: &Tree, first: &Node, depth: u32) -> Vec<Move> {
     let most_visited = |node: &&Node| {
         tree.children(node)
             .iter()
@@ -68,24 +82,10 @@ fn line(
             .filter(|child| child.visits() > 0)
     };
     let mut discs_left = depth;
-    let moves =
-        std::iter::successors(Some(first), most_visited).map(Node::choice).take_while(|choice| {
-            let fits = discs_left > 0;
-            discs_left = discs_left.saturating_sub(choice.discs_placed());
-            fits
-        });
-    let win_rate = match first.proof() {
-        Some(Discs(result)) => 50.0 * f64::from(result.signum() + 1),
-        None => 100.0 * f64::from(first.tally().mean()),
+    let fits = |choice: &Move| {
+        let fits = discs_left > 0;
+        discs_left = discs_left.saturating_sub(choice.discs_placed());
+        fits
     };
-    let proven = first.proof().map(|result| result.cmp(&Discs(0)));
-    let samples = Some(Samples { visits: first.visits(), win_rate, proven });
-    Line {
-        moves: moves.collect(),
-        score: Score::estimated(first.mean_score()),
-        bound: None,
-        samples,
-        spread,
-        error_features,
-    }
+    std::iter::successors(Some(first), most_visited).map(Node::choice).take_while(fits).collect()
 }

@@ -177,6 +177,12 @@ impl Line {
     pub fn samples(&self) -> Option<Samples> {
         self.samples
     }
+
+    /// Whether MCTS never visited the move, so that its score is only the evaluation's. Such lines
+    /// come after all others.
+    pub fn is_prior(&self) -> bool {
+        self.samples.is_some_and(|samples| samples.visits == 0)
+    }
 }
 
 /// On which side of a reported score the real one lies.
@@ -194,8 +200,8 @@ pub enum Bound {
 pub struct Samples {
     /// How many there were.
     pub visits: u64,
-    /// In percent; a draw counts as half a win.
-    pub win_rate: f64,
+    /// In percent; a draw counts as half a win. None without visits.
+    pub win_rate: Option<f64>,
     /// How the result compares with a draw, once that is proven.
     pub(crate) proven: Option<Ordering>,
 }

@@ -31,7 +31,8 @@ fn a_level_caps_every_go_for_a_move_however_it_was_set() {
 
 #[test]
 fn a_beginners_level_gives_discs_away_on_a_clock_too() {
-    let script = format!("position startpos moves e6 f4\ngo wtime {HOUR} btime {HOUR}\n").repeat(20);
+    let script =
+        format!("position startpos moves e6 f4\ngo wtime {HOUR} btime {HOUR}\n").repeat(20);
     let lines = pipe("--level 1", script);
     let moves = matching("bestmove ...", &lines);
     assert!(moves.iter().any(|choice| *choice != moves[0]), "{moves:?}");

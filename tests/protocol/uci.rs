@@ -203,3 +203,16 @@ fn chances_and_the_range_are_shown_only_when_asked_for() {
          < bestmove b7"
     ));
 }
+
+#[test]
+fn a_move_without_visits_is_marked_or_left_out() {
+    let flags = "--algorithm mcts --nodes 2";
+    let lines = pipe(flags, "setoption name MultiPV value 4\ngo");
+    assert_eq!(matching("... visits 1 winrate ...", &lines).len(), 2, "{lines:#?}");
+    assert_eq!(matching("... visits 0 prior nodes ...", &lines).len(), 2, "{lines:#?}");
+    assert_eq!(matching("... ...", &pipe(flags, "outflank-scores")).len(), 2);
+    let mut nboard = Client::start(flags);
+    nboard.send("hint 4");
+    let hints = nboard.read_through("status");
+    assert_eq!(matching("search ...", &hints).len(), 2);
+}

@@ -51,7 +51,7 @@ pub(crate) fn line<'py>(py: Python<'py>, line: &Line) -> Object<'py> {
         "chances": chances(py, line.chances())?,
         "pv": names(line.moves()),
         "visits": line.samples().map(|samples| samples.visits),
-        "win_rate": line.samples().map(|samples| samples.win_rate),
+        "win_rate": line.samples().and_then(|samples| samples.win_rate),
     })
 }
 

@@ -90,7 +90,7 @@ impl Answer {
             sureness: Sureness::new(line.range(), line.chances()),
             pv: names(line.moves()),
             visits: line.samples.map(|samples| samples.visits),
-            win_rate: line.samples.map(|samples| Number(samples.win_rate)),
+            win_rate: line.samples.and_then(|samples| samples.win_rate).map(Number),
             claim: Claim::new(task, report, Some(line)),
             known: check::known_score(&record.known, line.first_move())
                 .map(|it| Number(it.discs())),

@@ -234,7 +234,7 @@ impl Totals {
 fn certainty(report: &Report, line: &Line) -> String {
     match line.samples {
         _ if line.score().is_exact() => "exact".into(),
-        Some(samples) => format!("{:.1}%", samples.win_rate),
+        Some(samples) => samples.win_rate.map_or("prior".into(), |rate| format!("{rate:.1}%")),
         None if report.is_proven() => "proven".into(),
         None => format!("{}%", report.confidence()),
     }

@@ -11,10 +11,10 @@ param/Options/outflank-option
 string/Show Board/showboard
 string/Position/outflank-position";
 
-/// Each move with its score, best first.
+/// Each move with its score, best first. The form has no room to mark a mere prior.
 pub(super) fn scores(report: &Report) -> String {
     let scored = |line: &Line| format!("{} {}", line.first_move(), line.score());
-    report.lines().iter().map(scored).collect::<Vec<_>>().join("\n")
+    report.lines().iter().filter(|line| !line.is_prior()).map(scored).collect::<Vec<_>>().join("\n")
 }
 
 /// The best move and the expected play after it.

@@ -16,7 +16,7 @@ pub(super) fn chosen_move(report: &Report) -> String {
     }
 }
 
-/// A `search` line for each scored move.
+/// A `search` line for each scored move. The form has no room to mark a mere prior.
 pub(super) fn search_lines(report: &Report) -> String {
     hint_lines("search", report)
 }
@@ -31,7 +31,13 @@ fn hint_lines(kind: &str, report: &Report) -> String {
         let moves = line.moves().iter().map(spell).collect::<Vec<_>>().join("-");
         format!("{kind} {moves} {:.2} 0 {}", line.score().discs(), depth(report, line))
     };
-    report.lines().iter().map(describe).collect::<Vec<_>>().join("\n")
+    report
+        .lines()
+        .iter()
+        .filter(|line| !line.is_prior())
+        .map(describe)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// Unlike every other score, this one is Black's.

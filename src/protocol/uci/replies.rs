@@ -91,7 +91,8 @@ fn sureness(chances: Chances, range: RangeInclusive<i32>, detail: Detail) -> Str
 }
 
 fn samples(line: &Line) -> String {
-    line.samples.map_or_else(String::new, |samples| {
-        format!(" visits {} winrate {:.1}", samples.visits, samples.win_rate)
+    line.samples.map_or_else(String::new, |samples| match samples.win_rate {
+        Some(percent) => format!(" visits {} winrate {percent:.1}", samples.visits),
+        None => " visits 0 prior".into(),
     })
 }

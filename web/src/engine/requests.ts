@@ -35,7 +35,7 @@ export interface Line {
   moves: [Move, ...Move[]];
   score: Score;
   /** Under MCTS. */
-  samples?: { visits: number; winRate: number } | null;
+  samples?: { visits: number; winRate: number | null } | null;
 }
 
 export interface Effort {

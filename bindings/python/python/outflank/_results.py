@@ -27,7 +27,8 @@ class Line:
         chances: Of that score's sign.
         pv: The expected play, from `move` on.
         visits: The simulations through this move, under MCTS.
-        win_rate: What they came to, in percent.
+        win_rate: What they came to, in percent. None without visits; the score is then only
+            the evaluation's.
     """
 
     move: str

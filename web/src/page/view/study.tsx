@@ -32,6 +32,7 @@ function marks(): Map<Move, Mark> {
   const found = report.value?.lines ?? [];
   const top = found[0]?.score.discs ?? 0;
   const mark = ({ score, samples }: Line, rank: number): Mark => {
+    if (samples?.winRate === null) return { text: "–", tone: "poor", words: "not visited" };
     const text = samples ? `${samples.winRate.toFixed(0)}%` : signed(score);
     const isBest = rank === 0 || (score.exact && score.discs === top);
     const tone = isBest ? "best" : top - score.discs < FAIR_LOSS ? "good" : "poor";
