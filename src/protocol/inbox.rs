@@ -1,8 +1,9 @@
-//! The lines that wait their turn, and what they do to a search that is running.
+//! What has come from the client, and what it does to a search that is running.
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use super::backlog::{Arrival, Backlog};
 use super::context::Request;
 use super::dialect::Timing;
 use super::selection::Protocol;
@@ -10,33 +11,13 @@ use crate::formats::LineError;
 use crate::platform::Instant;
 use crate::search::{Control, Goal};
 
-/// Reading pauses while the waiting lines take up this much memory.
-const BACKLOG_BYTES: usize = 16 << 20;
-/// What a waiting line takes up beside its text, generously.
-const BYTES_PER_LINE: usize = 128;
-
-pub(super) struct Arrival {
-    pub line: Result<String, LineError>,
-    /// Lines that come before any shows the protocol are taken for UCI.
-    pub protocol: Protocol,
-    pub time: Instant,
-    timing: Timing,
-}
-
-impl Arrival {
-    fn size(&self) -> usize {
-        BYTES_PER_LINE + self.line.as_ref().map_or(0, String::len)
-    }
-}
-
 #[derive(Default)]
 pub(super) struct Inbox {
     /// None until a line shows it.
     pub protocol: Option<Protocol>,
     /// Lines for the client. They are kept here so that those given at once are in order with the rest.
     pub replies: VecDeque<String>,
-    backlog: VecDeque<Arrival>,
-    backlog_bytes: usize,
+    backlog: Backlog,
     has_ended: bool,
     /// Whether the client has no use for any further answer.
     is_abandoned: bool,
@@ -48,8 +29,6 @@ struct Search {
     request: Request,
     control: Control,
     since: Instant,
-    /// So many lines at the front of the backlog are known to ask nothing of it.
-    examined: usize,
 }
 
 impl Search {
@@ -74,9 +53,7 @@ impl Inbox {
         }
         let protocol = self.protocol.unwrap_or(Protocol::Uci);
         let timing = line.as_ref().map_or(Timing::InTurn, |line| protocol.timing(line));
-        let arrival = Arrival { line, protocol, time, timing };
-        self.backlog_bytes += arrival.size();
-        self.backlog.push_back(arrival);
+        self.backlog.push(Arrival { line, protocol, time }, timing);
         self.attend_search();
     }
 
@@ -88,8 +65,7 @@ impl Inbox {
 
     /// No more lines will be obeyed, and no search goes on.
     pub(super) fn abandon(&mut self) {
-        (self.backlog, self.backlog_bytes, self.has_ended) = (VecDeque::new(), 0, true);
-        self.is_abandoned = true;
+        (self.backlog, self.has_ended, self.is_abandoned) = (Backlog::default(), true, true);
         self.attend_search();
     }
 
@@ -98,7 +74,7 @@ impl Inbox {
     }
 
     pub(super) fn is_full(&self) -> bool {
-        self.backlog_bytes > BACKLOG_BYTES
+        self.backlog.is_full()
     }
 
     /// Whether a session that is not searching has something to do.
@@ -107,7 +83,7 @@ impl Inbox {
     }
 
     pub(super) fn next_in_turn(&mut self) -> Option<Arrival> {
-        self.backlog.pop_front().inspect(|arrival| self.backlog_bytes -= arrival.size())
+        self.backlog.pop_oldest()
     }
 
     /// Gives the control of a search whose time runs from `since`, unless it ponders.
@@ -116,7 +92,7 @@ impl Inbox {
         if !request.ponders {
             control.start_clock_at(since);
         }
-        self.search = Some(Search { request, control: control.clone(), since, examined: 0 });
+        self.search = Some(Search { request, control: control.clone(), since });
         self.attend_search();
         control
     }
@@ -131,29 +107,45 @@ impl Inbox {
     /// stops the searches ahead of it, and nothing behind it overtakes it.
     fn attend_search(&mut self) {
         let Some(search) = &mut self.search else { return };
-        while let Some(arrival) = self.backlog.get(search.examined) {
-            match arrival.timing {
-                Timing::Interrupt => return search.control.stop(),
-                Timing::AtOnce(reply) => {
-                    self.replies.push_back(reply(search.control.nodes(), search.since.elapsed()));
-                }
-                Timing::PonderHit if search.request.ponders => {
-                    search.request.ponders = false;
-                    search.control.start_clock_at(arrival.time.max(search.since));
-                }
-                Timing::PonderHit | Timing::InTurn => {
-                    search.examined += 1;
-                    continue;
-                }
-            }
-            self.backlog_bytes -= arrival.size();
-            self.backlog.remove(search.examined);
+        while let Some(reply) = self.backlog.pop_question() {
+            self.replies.push_back(reply(search.control.nodes(), search.since.elapsed()));
         }
-        let is_deaf = self.has_ended || self.backlog_bytes > BACKLOG_BYTES;
+        if search.request.ponders
+            && let Some(time) = self.backlog.pop_ponder_hit()
+        {
+            search.request.ponders = false;
+            search.control.start_clock_at(time.max(search.since));
+        }
+        let is_deaf = self.has_ended || self.backlog.is_full();
         let is_unwanted =
             self.has_ended && self.protocol.is_some_and(Protocol::stops_at_end_of_input);
-        if is_deaf && search.is_unbounded() || is_unwanted || self.is_abandoned {
+        let is_interrupted = self.backlog.interrupts() || self.is_abandoned;
+        if is_interrupted || is_unwanted || is_deaf && search.is_unbounded() {
             search.control.stop();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Position;
+    use crate::search::Limits;
+
+    /// A look through the backlog for each search would come to 10^11 steps, and never end.
+    #[test]
+    fn a_long_backlog_is_served_in_order() {
+        const ROUNDS: usize = 300_000;
+        let (mut inbox, script) = (Inbox::default(), ["go depth 1", "ponderhit"]);
+        let request = Request::to_play(Position::START, Limits::default());
+        script.iter().cycle().take(2 * ROUNDS).for_each(|&line| inbox.receive(Ok(line.into())));
+        for round in 0..ROUNDS {
+            assert_eq!(inbox.next_in_turn().unwrap().line.unwrap(), script[0]);
+            assert!(!inbox.begin_search(request, Instant::now()).is_stopped());
+            inbox.receive(Ok("isready".into()));
+            assert!(inbox.conclude_search().is_some() && inbox.replies.len() == round + 1);
+            assert_eq!(inbox.next_in_turn().unwrap().line.unwrap(), script[1]);
+        }
+        assert!(!inbox.has_work());
     }
 }

@@ -29,6 +29,7 @@ mod uci;
 
 mod selection;
 
+mod backlog;
 mod inbox;
 mod remote;
 mod session;

@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::{fmt, io};
 
+use super::backlog::Arrival;
 use super::context::{Context, Request};
 use super::dialect::{Conclusion, Dialect};
-use super::inbox::{Arrival, Inbox};
+use super::inbox::Inbox;
 use super::refusal::Refusal;
 use super::remote::Remote;
 use super::selection::Protocol;
@@ -144,7 +145,7 @@ impl Session {
         Some(())
     }
 
-    fn execute(&mut self, Arrival { line, protocol, time, .. }: Arrival) {
+    fn execute(&mut self, Arrival { line, protocol, time }: Arrival) {
         if protocol != self.protocol {
             (self.protocol, self.dialect) = (protocol, protocol.dialect());
         }
