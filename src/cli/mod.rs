@@ -6,10 +6,12 @@ mod book;
 mod convert;
 mod files;
 mod flags;
+mod input;
 mod interrupt;
 mod measure;
 mod output;
 mod perft;
+mod pick;
 pub(crate) mod play;
 mod plot;
 mod review;
@@ -20,12 +22,12 @@ use std::ffi::OsString;
 use std::io;
 use std::process::ExitCode;
 
-use clap::error::{ContextKind, ContextValue, ErrorKind};
+use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::measure::{bench, compare, tune};
 use self::output::{Outcome, UsageError, print_line, warn};
-use crate::formats;
+use crate::formats::Reader;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -93,34 +95,27 @@ pub fn main_with(words: Vec<OsString>) -> u8 {
 }
 
 fn parse(words: Vec<OsString>) -> Cli {
-    if let Some(error) = unknown_flag(&words) {
-        error.exit();
-    }
-    Cli::parse_from(words)
+    let words: Vec<_> = words.into_iter().map(shield_record).collect();
+    Cli::try_parse_from(&words).unwrap_or_else(|mut error| {
+        // Of `-depth`, the parser would name only the first letter.
+        let mut texts = words.iter().filter_map(|word| word.to_str());
+        if let Some(ContextValue::String(blamed)) = error.get(ContextKind::InvalidArg)
+            && blamed.len() == 2
+            && let Some(whole) = texts.find(|text| text.starts_with(blamed))
+        {
+            error.insert(ContextKind::InvalidArg, ContextValue::String(whole.into()));
+        }
+        error.exit()
+    })
 }
 
-/// A board may start with hyphens, so an INPUT would swallow an unknown flag, and the error would
-/// blame something else. This finds such a flag by a trial in which no board or INPUT has hyphens.
-fn unknown_flag(words: &[OsString]) -> Option<clap::Error> {
-    let without_boards = words.iter().map(|word| match word.to_str() {
-        Some(text) if text.starts_with('-') && formats::is_typed_board(text) => "startpos".into(),
-        _ => word.clone(),
-    });
-    let strict =
-        |arg: clap::Arg| if arg.is_positional() { arg.allow_hyphen_values(false) } else { arg };
-    let trial = Cli::command().mut_subcommands(|command| {
-        command.mut_args(strict).mut_subcommands(|inner| inner.mut_args(strict))
-    });
-    let mut error = trial.try_get_matches_from(without_boards).err()?;
-    // Of `-depth`, the parser would name only the first letter.
-    let blamed = error.get(ContextKind::InvalidArg)?.to_string();
-    let mut texts = words.iter().filter_map(|word| word.to_str());
-    if blamed.len() == 2
-        && let Some(whole) = texts.find(|text| text.starts_with(&blamed))
-    {
-        error.insert(ContextKind::InvalidArg, ContextValue::String(whole.into()));
-    }
-    (error.kind() == ErrorKind::UnknownArgument).then_some(error)
+/// A board may start with hyphens. A space before it keeps it from being taken for a flag.
+fn shield_record(word: OsString) -> OsString {
+    let is_record = |text: &&str| {
+        let is_flag = text.contains('=') || text.len() < "-depth8".len();
+        text.starts_with('-') && !is_flag && Reader::typed(text).is_some()
+    };
+    word.to_str().filter(is_record).map(|text| format!(" {text}").into()).unwrap_or(word)
 }
 
 fn run(cli: Cli) -> anyhow::Result<Outcome> {

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::storage::Destination;
 pub(crate) use crate::plot::{Axis, Panel, Point, Series, svg};
+use crate::storage::Destination;
 
 /// Insisting on the extension also keeps a slip of the hand from overwriting the input.
 pub(crate) fn svg_path(text: &str) -> Result<PathBuf, &'static str> {

@@ -19,6 +19,11 @@ pub enum ReadError {
     /// It is text in UTF-32.
     #[error("it is UTF-32; save it as UTF-8 or UTF-16")]
     Utf32,
+    /// Its first line has a zero byte, as no text has but UTF-16.
+    #[error(
+        "it is not text; UTF-16 without a byte-order mark needs --encoding utf-16le or utf-16be"
+    )]
+    Binary,
     /// It starts like WTHOR, and ends within the header.
     #[error("its WTHOR header is cut short")]
     ShortHeader,
@@ -112,6 +117,18 @@ pub enum FormatError {
 }
 
 impl FormatError {
+    /// Whether this is damage to what is plainly a game or a board, and not just any text.
+    pub(super) fn is_in_a_game(&self) -> bool {
+        match self {
+            Self::Transcript(TranscriptError::Unreadable { ply, .. }) => *ply > 1,
+            Self::Position(ParsePositionError::CellCount(cells)) => cells.abs_diff(64) <= 8,
+            Self::Position(cause) => *cause == ParsePositionError::NoMover,
+            Self::Line(_) | Self::LateStart(_) | Self::NoGame => false,
+            Self::Json(_) | Self::Unexpected { .. } => false,
+            _ => true,
+        }
+    }
+
     pub(super) fn unexpected(found: &str, expected: &'static str) -> Self {
         Self::Unexpected { found: quote(found), expected }
     }
@@ -149,6 +166,11 @@ impl Remarks {
         if self.0.len() < MOST {
             self.0.push(Remark { line: None, text: remark.to_string() });
         }
+    }
+
+    /// Adds a remark that is about `line`, wherever the record starts.
+    pub(super) fn add_at(&mut self, line: usize, remark: fmt::Arguments<'_>) {
+        self.0.push(Remark { line: Some(line), text: remark.to_string() });
     }
 
     /// Says of the newest remarks that they are about `line`.

@@ -93,9 +93,9 @@ impl<R: BufRead> Lines<R> {
 }
 
 impl<R> Lines<io::BufReader<R>> {
-    /// Whether some of the next line has been received already.
-    pub(super) fn has_more_at_hand(&self) -> bool {
-        !self.reader.buffer().is_empty()
+    /// What has been received already of the next lines.
+    pub(super) fn at_hand(&self) -> &[u8] {
+        self.reader.buffer()
     }
 }
 

@@ -26,6 +26,7 @@ mod result;
 mod tags;
 
 // The lines that it is read from.
+mod encoding;
 pub(crate) mod lines;
 mod source;
 
@@ -46,6 +47,7 @@ mod tree;
 mod wthor;
 
 // The choice between them.
+mod inputs;
 mod reader;
 mod text;
 mod write;
@@ -54,14 +56,15 @@ mod write;
 mod tests;
 
 pub use dropped::Dropped;
+pub use encoding::{Encoding, EncodingError};
 pub use error::{FormatError, ReadError, RecordError, Remark};
+pub use inputs::{Inputs, Place};
 pub use lines::LineError;
 pub use note::{Mark, Note, Variation};
 pub use reader::Reader;
 pub use record::{Player, Record};
 pub use result::{Ending, GameResult};
 pub use tags::Tag;
-pub(crate) use text::{is_typed_board, is_typed_record};
 pub use write::Format;
 
 /// The most bytes in one line, and in one record of several lines.

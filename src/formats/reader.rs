@@ -1,18 +1,19 @@
 //! Turns bytes into records: finds their kind and their encoding.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 use std::str::FromStr;
 
-use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::encoding::{Decoder, Encoding};
 use super::error::{ReadError, RecordError, Remark};
 use super::record::Record;
 use super::source::{Bytes, Source};
-use super::text::TextRecords;
+use super::text::{TextRecords, is_typed_record};
 use super::wthor::{self, WthorRecords};
+use crate::board::Position;
 
 /// The records of one input, read as they are asked for. A bad record costs no other.
 ///
@@ -35,11 +36,30 @@ impl Reader<'static> {
     /// # Errors
     /// If the file cannot be opened, or is neither text nor WTHOR's games.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, ReadError> {
-        let mut reader = Self::new(File::open(&path)?)?;
+        Self::open_with_encoding(path, Encoding::default())
+    }
+
+    /// Like [`open`](Self::open), for text that is in `encoding` unless it says otherwise.
+    ///
+    /// # Errors
+    /// Those of `open`.
+    pub fn open_with_encoding(
+        path: impl AsRef<Path>,
+        encoding: Encoding,
+    ) -> Result<Self, ReadError> {
+        let mut reader = Self::with_encoding(File::open(&path)?, encoding)?;
         if let Kind::Wthor(wthor) = &mut reader.0 {
             wthor.find_names(path.as_ref());
         }
         Ok(reader)
+    }
+
+    /// Reads a word of a command line, unless that looks more like a path or a flag than a record.
+    pub fn typed(word: &str) -> Option<Self> {
+        // A typed board may be broken into lines anywhere.
+        let is_one_board = word.parse::<Position>().is_ok();
+        let text = if is_one_board { word.replace(['\r', '\n'], " ") } else { word.into() };
+        is_typed_record(word).then(|| Self::of_unicode(Cursor::new(text)))
     }
 }
 
@@ -49,31 +69,57 @@ impl<'a> Reader<'a> {
     /// # Errors
     /// If the first read fails, or shows neither text nor WTHOR's games.
     pub fn new(bytes: impl Read + Send + 'a) -> Result<Self, ReadError> {
+        Self::with_encoding(bytes, Encoding::default())
+    }
+
+    /// Like [`new`](Self::new), for text that is in `encoding` unless it says otherwise: by a
+    /// byte-order mark, or by SGF's `CA`. Invalid text draws a [remark](Self::remarks).
+    ///
+    /// # Errors
+    /// Those of `new`.
+    pub fn with_encoding(
+        bytes: impl Read + Send + 'a,
+        encoding: Encoding,
+    ) -> Result<Self, ReadError> {
         let mut bytes = buffered(bytes);
         // Only one read is looked at, since on a pipe a second might wait for ever.
-        let utf16 = match bytes.fill_buf()? {
-            head if wthor::is_header(head) => {
-                return Ok(Self(Kind::Wthor(WthorRecords::new(bytes)?)));
-            }
+        let head = bytes.fill_buf()?;
+        let marked = encoding_rs::Encoding::for_bom(head).map(|(marked, _)| Encoding(marked));
+        let encoding = marked.unwrap_or(encoding);
+        let mut first_line = head.iter().take_while(|byte| !b"\r\n".contains(byte));
+        match head {
+            _ if wthor::is_header(head) => Ok(Self(Kind::Wthor(WthorRecords::new(bytes)?))),
             [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4, ..] | [b'B', b'Z', b'h', _, b'1', ..] => {
-                return Err(ReadError::Compressed);
+                Err(ReadError::Compressed)
             }
-            [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => return Err(ReadError::Utf32),
-            [0xff, 0xfe, ..] | [1..=255, 0, _, 0, ..] => UTF_16LE,
-            [0xfe, 0xff, ..] | [0, 1..=255, 0, ..] => UTF_16BE,
-            _ => return Ok(Self::of_text(bytes)),
-        };
-        let decoded = DecodeReaderBytesBuilder::new().encoding(Some(utf16)).build(bytes);
-        Ok(Self::of_text(buffered(decoded)))
+            [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Err(ReadError::Utf32),
+            // Such text cannot be split into lines before it is decoded.
+            _ if !encoding.0.is_ascii_compatible() => {
+                let text = DecodeReaderBytesBuilder::new().encoding(Some(encoding.0)).build(bytes);
+                Ok(Self::of_unicode(text))
+            }
+            _ if first_line.any(|&byte| byte == 0) => Err(ReadError::Binary),
+            _ => Ok(Self::of_text(bytes, Decoder::new(encoding, marked.is_none()))),
+        }
     }
 
     /// Reads `text`.
     pub fn from_text(text: &'a str) -> Self {
-        Self::of_text(buffered(text.as_bytes()))
+        Self::of_unicode(text.as_bytes())
     }
 
-    fn of_text(bytes: BufReader<Bytes<'a>>) -> Self {
-        Self(Kind::Text(Box::new(TextRecords::new(Source::new(bytes)))))
+    /// For text that is decoded already, so that a label in it no longer holds.
+    fn of_unicode(utf8: impl Read + Send + 'a) -> Self {
+        Self::of_text(buffered(utf8), Decoder::new(Encoding::default(), false))
+    }
+
+    fn of_text(bytes: BufReader<Bytes<'a>>, decoder: Decoder) -> Self {
+        Self(Kind::Text(Box::new(TextRecords::new(Source::new(bytes, decoder)))))
+    }
+
+    /// What the records' lines count.
+    pub(super) fn unit(&self) -> &'static str {
+        if matches!(self.0, Kind::Wthor(_)) { "game" } else { "line" }
     }
 
     /// This reader for a writer who waits for answers: a line that is a record by itself is given

@@ -4,8 +4,7 @@ use std::borrow::Cow;
 use std::io::{BufReader, Read};
 use std::ops::Deref;
 
-use encoding_rs::WINDOWS_1252;
-
+use super::encoding::{Decoder, Encoding};
 use super::error::Remarks;
 use super::lines::{LineError, Lines};
 
@@ -16,6 +15,9 @@ pub(super) type Bytes<'a> = Box<dyn Read + Send + 'a>;
 
 pub(super) struct Source<'a> {
     lines: Lines<BufReader<Bytes<'a>>>,
+    decoder: Decoder,
+    /// Invalid text is remarked on once.
+    was_invalid: bool,
     /// The writer may be waiting for our answer to the last line.
     pub is_live: bool,
     pub remarks: Remarks,
@@ -25,17 +27,49 @@ pub(super) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub(super) fn new(bytes: BufReader<Bytes<'a>>) -> Self {
-        let (lines, remarks) = (Lines::new(bytes), Remarks::default());
-        Self { lines, is_live: false, remarks, lines_read: 0, put_back: None }
+    pub(super) fn new(bytes: BufReader<Bytes<'a>>, decoder: Decoder) -> Self {
+        Self {
+            lines: Lines::new(bytes),
+            decoder,
+            was_invalid: false,
+            is_live: false,
+            remarks: Remarks::default(),
+            lines_read: 0,
+            put_back: None,
+        }
     }
 
     pub(super) fn next(&mut self) -> Option<Result<Line, LineError>> {
         self.put_back.take().or_else(|| {
             let bytes = self.lines.next_bytes()?;
             self.lines_read += 1;
-            Some(bytes.map(Line::decode))
+            Some(bytes.map(|bytes| self.decode(&bytes)))
         })
+    }
+
+    fn decode(&mut self, bytes: &[u8]) -> Line {
+        let (text, invalid) = self.decoder.decode(bytes, self.lines.at_hand());
+        if let Some(encoding) = invalid
+            && !std::mem::replace(&mut self.was_invalid, true)
+        {
+            self.remark_on_invalid_text(encoding);
+        }
+        Line { text, start: 0 }
+    }
+
+    fn remark_on_invalid_text(&mut self, encoding: Encoding) {
+        let advice = match self.decoder.label {
+            Some(_) => "which its CA names; without that label, --encoding gives the right one",
+            None => "so names may be garbled; give its encoding, as in --encoding shift_jis",
+        };
+        self.remarks.add_at(self.lines_read, format_args!("the text is not {encoding}, {advice}"));
+    }
+
+    /// An SGF game has ended, and its label with it, unless the next game is decoded already.
+    pub(super) fn end_label(&mut self) {
+        if !matches!(&self.put_back, Some(Ok(rest)) if !rest.trim_start().is_empty()) {
+            self.decoder.label = None;
+        }
     }
 
     /// The number of the last line that was taken or looked at.
@@ -56,7 +90,7 @@ impl<'a> Source<'a> {
 
     /// Whether a line may be asked for that the current record can do without.
     pub(super) fn may_read_on(&self) -> bool {
-        !self.is_live || self.put_back.is_some() || self.lines.has_more_at_hand()
+        !self.is_live || self.put_back.is_some() || !self.lines.at_hand().is_empty()
     }
 
     /// Takes the next line that is not blank, if `read` makes something of it.
@@ -94,19 +128,6 @@ pub(super) struct Line {
     text: String,
     /// A line may hold thousands of records, so its rest is not copied.
     start: usize,
-    /// Old records have names and comments in Latin-1, so other lines are read as that.
-    pub is_utf8: bool,
-}
-
-impl Line {
-    fn decode(bytes: Vec<u8>) -> Self {
-        let text = String::from_utf8(bytes);
-        let is_utf8 = text.is_ok();
-        let text = text.unwrap_or_else(|error| {
-            WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
-        });
-        Self { text, start: 0, is_utf8 }
-    }
 }
 
 impl Deref for Line {

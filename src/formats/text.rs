@@ -6,7 +6,6 @@ use serde_json::Value;
 
 use super::error::{FormatError, RecordError};
 use super::fields::Fields;
-use super::lines::LineError;
 use super::record::{Record, one_line};
 use super::sheet::{self, Sheet};
 use super::source::{COMMENT_MARKS, Line, Source, is_comment, narrow};
@@ -82,7 +81,9 @@ impl<'a> TextRecords<'a> {
     fn read(&mut self, line: Line, titles_left: usize) -> Option<Outcome> {
         let source = &mut self.source;
         if tree::start(&line).is_some() {
-            return Some(tree::read(line, source).and_then(|tree| {
+            let tree = tree::read(line, source);
+            source.end_label();
+            return Some(tree.and_then(|tree| {
                 let read = if ggf::is_ggf(&tree) { ggf::read } else { sgf::read };
                 read(&tree, &mut source.remarks)
             }));
@@ -101,9 +102,7 @@ impl<'a> TextRecords<'a> {
             return None;
         }
         let outcome = self.sheet.read_row(&line, &mut self.source);
-        let outcome = outcome.unwrap_or_else(|| self.read_plain(&line));
-        let is_garbled = !line.is_utf8 && !without_comment(&line).is_ascii();
-        Some(outcome.map_err(|error| if is_garbled { LineError::NotUtf8.into() } else { error }))
+        Some(outcome.unwrap_or_else(|| self.read_plain(&line)))
     }
 
     /// Whether `line` is a sheet's header, a labelled line or a title.
@@ -222,7 +221,7 @@ fn without_comment(line: &str) -> &str {
 }
 
 /// Whether `text`, which names no file, was meant as a record and not as a path.
-pub(crate) fn is_typed_record(text: &str) -> bool {
+pub(super) fn is_typed_record(text: &str) -> bool {
     let text = narrow(text.trim());
     let has_extension = text.rsplit_once('.').is_some_and(|(_, extension)| {
         extension.len() > 1 && extension.chars().all(|letter| letter.is_ascii_alphabetic())
@@ -238,7 +237,7 @@ pub(crate) fn is_typed_record(text: &str) -> bool {
 }
 
 /// Whether an argument is meant as a board, even a damaged one, and not as a flag or a name.
-pub(crate) fn is_typed_board(text: &str) -> bool {
+fn is_typed_board(text: &str) -> bool {
     const FEWEST_CELLS: usize = 8;
     text.len() >= FEWEST_CELLS && board::starts(text)
 }

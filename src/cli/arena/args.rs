@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
 use crate::Shard;
+use crate::cli::input::TextArgs;
 
 const AFTER_HELP: &str = "\
 The words of an engine:
@@ -58,8 +59,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=100_000_000))]
     pub(super) games: Option<u64>,
     /// Transcripts or positions to start from, one a line [default: built in]
-    #[arg(long, value_name = "FILE")]
-    pub(super) openings: Option<String>,
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    pub(super) openings: Vec<String>,
+    #[command(flatten)]
+    pub(super) text: TextArgs,
     /// Decides the order of the openings and the engines' random choices
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub(super) seed: u64,

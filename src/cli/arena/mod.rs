@@ -61,7 +61,7 @@ pub(crate) struct Gauntlet {
     /// The words of all.
     pub each: Vec<String>,
     pub games: u64,
-    pub openings: Option<String>,
+    pub openings: super::input::InputArgs<false>,
     pub seed: u64,
     pub concurrency: u16,
 }
@@ -85,7 +85,8 @@ impl Gauntlet {
             each,
             gauntlet: true,
             games,
-            openings,
+            openings: openings.words,
+            text: openings.text,
             seed,
             concurrency,
             ..Args::default()

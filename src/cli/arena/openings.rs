@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
 use crate::board::{Game, Symmetry};
-use crate::cli::batch::input::Input;
+use crate::cli::input::Input;
 use crate::cli::output::warn;
 
 /// Made by `scripts/make_openings.py`.
@@ -17,12 +17,11 @@ pub(super) fn built_in() -> Vec<Game> {
 
 /// The distinct openings of a file. One bad line refuses the file, since a match that quietly
 /// went without it would not be the match that was asked for.
-pub(super) fn read(input: &str) -> anyhow::Result<Vec<Game>> {
-    let mut openings = Vec::new();
-    for record in Input::open(input)? {
-        let record = record.with_context(|| input.to_owned())?;
-        let is_over = record.game.position().is_over();
-        ensure!(!is_over, "{input}: line {}: the game is already over", record.line);
+pub(super) fn read(records: Input) -> anyhow::Result<Vec<Game>> {
+    let (input, mut openings) = (records.name().to_owned(), Vec::new());
+    for record in records.strict() {
+        let (place, record) = record?;
+        ensure!(!record.game.position().is_over(), "{place}: the game is already over");
         openings.push(record.game);
     }
     ensure!(!openings.is_empty(), "{input} holds no opening");

@@ -33,9 +33,9 @@ impl Plan {
         let entrants = Entrant::all(&args.engines.0, &args.each).map_err(wrong_usage)?;
         Entrant::idle_words(&entrants).iter().for_each(warn);
         let sprt = sprt(args).map_err(wrong_usage)?;
-        let openings = match &args.openings {
-            Some(input) => openings::read(input)?,
-            None => openings::built_in(),
+        let openings = match &args.openings[..] {
+            [] => openings::built_in(),
+            files => openings::read(args.text.open(files)?)?,
         };
         check_gtp_can_start_from(&openings, &entrants).map_err(wrong_usage)?;
 

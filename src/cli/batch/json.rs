@@ -8,12 +8,13 @@ use super::Task;
 use super::check::{self, Verdict};
 use crate::board::Move;
 use crate::cli::output::{Number, rounded};
-use crate::formats::Record;
+use crate::formats::{Place, Record};
 use crate::search::{Bound, Chances, Line, Report};
 
 #[derive(Serialize)]
 pub(super) struct Answer {
-    line: usize,
+    #[serde(flatten)]
+    place: Place,
     position: String,
     #[serde(rename = "move")]
     choice: Option<String>,
@@ -76,13 +77,20 @@ struct Claim {
 }
 
 #[derive(Serialize)]
-pub(super) struct Refusal {
-    pub line: usize,
-    pub error: String,
+pub(super) struct Refusal<'a> {
+    #[serde(flatten)]
+    pub place: &'a Place,
+    pub error: &'a str,
 }
 
 impl Answer {
-    pub(super) fn new(task: Task, record: &Record, report: &Report, verdict: &Verdict) -> Self {
+    pub(super) fn new(
+        task: Task,
+        place: &Place,
+        record: &Record,
+        report: &Report,
+        verdict: &Verdict,
+    ) -> Self {
         let best = report.lines().first();
         let scored = |line: &Line| ScoredMove {
             choice: line.first_move().to_string(),
@@ -96,7 +104,7 @@ impl Answer {
                 .map(|it| Number(it.discs())),
         };
         Self {
-            line: record.line,
+            place: place.clone(),
             position: record.game.position().to_string(),
             choice: report.best_move().map(|best| best.to_string()),
             score: Number(report.score().discs()),

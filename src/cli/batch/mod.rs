@@ -2,9 +2,7 @@
 
 mod ahead;
 mod check;
-pub(crate) mod input;
 pub(crate) mod json;
-pub(crate) mod pick;
 pub(crate) mod progress;
 mod table;
 
@@ -12,14 +10,14 @@ use std::time::Instant;
 
 use self::ahead::Ahead;
 use self::check::Verdict;
-use self::input::{Input, InputArgs};
 use self::progress::Progress;
 use self::table::ResultTable;
 use super::flags::{EngineFlags, LimitFlags, usage};
+use super::input::{Input, InputArgs};
 use super::output::{Outcome, print_json, warn};
 use crate::Shard;
 use crate::engine::{Engine, Job, Options};
-use crate::formats::{Record, RecordError};
+use crate::formats::{Place, ReadError, Record};
 use crate::search::{Control, Limits, Report};
 
 const SOLVE_EXAMPLES: &str = "\
@@ -96,66 +94,55 @@ pub(crate) fn analyze(AnalyzeArgs { batch, engine }: AnalyzeArgs) -> anyhow::Res
 }
 
 fn run(task: Task, args: &BatchArgs, options: Options) -> anyhow::Result<Outcome> {
-    let input = Input::serve(&args.input.text())?;
+    let input = args.input.open_live()?;
     let (limits, threads) = (args.limits.over(task.limits()), options.threads);
     let (progress, control) = (&Progress::new(), &Control::new());
     let mut batch = Batch {
         task,
-        source: input.name().to_owned(),
         table: (!args.json).then(|| ResultTable::new(task, &options)),
         progress,
         outcome: Outcome::Done,
     };
     let mut engine = Engine::new(options)?;
 
-    let (is_live, ply) = (input.is_live(), args.ply);
-    let jobs = share(input, args.shard.unwrap_or_default()).map(move |record| {
-        let task = record.map_err(Refusal::from).and_then(|record| cut(record, ply));
-        Job { empties: task.as_ref().map_or(0, |record| record.game.position().empties()), task }
+    let (is_live, ply) = (args.input.is_stream(), args.ply);
+    let jobs = share(input, args.shard.unwrap_or_default()).map(move |(place, record)| {
+        let record = record.map_err(|error| error.to_string()).and_then(|record| cut(record, ply));
+        let empties = record.as_ref().map_or(0, |record| record.game.position().empties());
+        Job { empties, task: (place, record) }
     });
     let jobs = if is_live {
         Ahead::live(jobs, threads, control.clone())?
     } else {
         Ahead::stored(jobs, threads)
     };
-    let search = |engine: &mut Engine, record: Result<Record, Refusal>| {
-        let record = record?;
-        // An answer must not depend on the lines before it, nor therefore on the shard.
-        engine.new_game();
-        let observer = progress.observer(format!("line {}", record.line));
-        let position = record.game.position();
-        Ok((record, engine.search_with(position, limits, &control.for_part(), observer)))
+    let search = |engine: &mut Engine, (place, record): (Place, Result<Record, String>)| {
+        let searched = record.map(|record| {
+            // An answer must not depend on the lines before it, nor therefore on the shard.
+            engine.new_game();
+            let observer = progress.observer(format!("line {}", place.line));
+            let report =
+                engine.search_with(record.game.position(), limits, &control.for_part(), observer);
+            (record, report)
+        });
+        (place, searched)
     };
     let began = Instant::now();
-    engine.share_out(jobs, limits, control, search, |searched| match searched {
-        Ok((record, report)) => batch.answer(&record, &report),
-        Err(refusal) => batch.refuse(refusal),
+    engine.share_out(jobs, limits, control, search, |(place, searched)| match searched {
+        Ok((record, report)) => batch.answer(&place, &record, &report),
+        Err(error) => batch.refuse(&place, &error),
     })?;
     progress.clear();
     batch.table.map_or(Ok(()), |table| table.print_totals(began.elapsed()))?;
     Ok(batch.outcome)
 }
 
-/// A record that gets no answer. Scripts get the `line` and the `cause`, and people the `message`.
-struct Refusal {
-    line: usize,
-    cause: String,
-    message: String,
-}
-
-impl From<RecordError> for Refusal {
-    fn from(error: RecordError) -> Self {
-        Self { line: error.line, cause: error.cause.to_string(), message: error.to_string() }
-    }
-}
-
 /// `record` as far as `ply`, if one is asked for.
-fn cut(mut record: Record, ply: Option<usize>) -> Result<Record, Refusal> {
-    let (line, length) = (record.line, record.game.plies().len());
+fn cut(mut record: Record, ply: Option<usize>) -> Result<Record, String> {
+    let length = record.game.plies().len();
     let ply = ply.unwrap_or(length);
     if ply > length {
-        let cause = format!("there is no ply {ply}; the game has {length}");
-        return Err(Refusal { line, message: format!("line {line}: {cause}"), cause });
+        return Err(format!("there is no ply {ply}; the game has {length}"));
     }
     record.truncate(ply);
     Ok(record)
@@ -163,12 +150,12 @@ fn cut(mut record: Record, ply: Option<usize>) -> Result<Record, Refusal> {
 
 /// The records of `shard`. Those that start on one line stay together, so that sorting the shards'
 /// answers by line restores their order.
-fn share(input: Input, shard: Shard) -> impl Iterator<Item = Result<Record, RecordError>> {
-    let (mut last_line, mut lines_seen) = (0, 0);
-    input.filter(move |record| {
-        let line = record.as_ref().map_or_else(|error| error.line, |record| record.line);
-        lines_seen += u64::from(line != last_line);
-        last_line = line;
+fn share(input: Input, shard: Shard) -> impl Iterator<Item = (Place, Result<Record, ReadError>)> {
+    let (mut last, mut lines_seen) = (None, 0);
+    input.filter(move |(place, _)| {
+        let line = Some((place.file.clone(), place.line));
+        lines_seen += u64::from(line != last);
+        last = line;
         shard.holds(lines_seen - 1)
     })
 }
@@ -192,7 +179,6 @@ impl Task {
 /// Prints the answers, and keeps the tally.
 struct Batch<'a> {
     task: Task,
-    source: String,
     /// None under `--json`.
     table: Option<ResultTable>,
     progress: &'a Progress,
@@ -200,7 +186,7 @@ struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    fn answer(&mut self, record: &Record, report: &Report) -> anyhow::Result<()> {
+    fn answer(&mut self, place: &Place, record: &Record, report: &Report) -> anyhow::Result<()> {
         let verdict = if self.task.vouches_for(report) {
             check::verdict(report, &record.known)
         } else {
@@ -209,23 +195,23 @@ impl Batch<'_> {
 
         self.progress.make_way_for_output();
         match &mut self.table {
-            Some(table) => table.print(record, report, &verdict)?,
-            None => print_json(&json::Answer::new(self.task, record, report, &verdict))?,
+            Some(table) => table.print(place, record, report, &verdict)?,
+            None => print_json(&json::Answer::new(self.task, place, record, report, &verdict))?,
         }
         if let Verdict::Missed(misses) = verdict {
             self.outcome = Outcome::Flawed;
             self.progress.clear();
-            warn(format_args!("{}: line {}: missed: {misses}", self.source, record.line));
+            warn(format_args!("{place}: missed: {misses}"));
         }
         Ok(())
     }
 
-    fn refuse(&mut self, Refusal { line, cause, message }: Refusal) -> anyhow::Result<()> {
+    fn refuse(&mut self, place: &Place, error: &str) -> anyhow::Result<()> {
         self.outcome = Outcome::Flawed;
         self.progress.clear();
         match self.table {
-            Some(_) => warn(format_args!("{}: {message}", self.source)),
-            None => print_json(&json::Refusal { line, error: cause })?,
+            Some(_) => warn(format_args!("{place}: {error}")),
+            None => print_json(&json::Refusal { place, error })?,
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 //! can be printed as soon as it is ready.
 
 use std::io;
+use std::sync::Arc;
 use std::time::Duration;
 
 use indicatif::HumanCount;
@@ -11,7 +12,7 @@ use super::check::{self, Verdict};
 use crate::board::Move;
 use crate::cli::output::print_line;
 use crate::engine::{Algorithm, Options};
-use crate::formats::Record;
+use crate::formats::{Place, Record};
 use crate::score::Confidence;
 use crate::search::{Line, Report};
 
@@ -23,6 +24,8 @@ pub(super) struct ResultTable {
     is_mcts: bool,
     /// Whether results may be less than proven, and so need their range and chances.
     is_unsure: bool,
+    /// That of the last row. Among several files, each one's name heads its rows.
+    file: Option<Arc<str>>,
     totals: Totals,
 }
 
@@ -63,18 +66,24 @@ impl ResultTable {
         let is_mcts = task == Task::Analyze && options.algorithm == Algorithm::Mcts;
         let prunes = options.endgame_confidence.is_some_and(|it| it < Confidence::CERTAIN);
         let is_unsure = task == Task::Analyze || prunes;
-        Self { task, is_mcts, is_unsure, totals: Totals::default() }
+        Self { task, is_mcts, is_unsure, file: None, totals: Totals::default() }
     }
 
     /// Prints a row for each reported move. The first also describes the search.
     pub(super) fn print(
         &mut self,
+        place: &Place,
         record: &Record,
         report: &Report,
         verdict: &Verdict,
     ) -> io::Result<()> {
         if self.totals.positions == 0 {
             self.print_row(&self.heading())?;
+        }
+        if place.is_one_of_several
+            && self.file.replace(place.file.clone()).as_ref() != Some(&place.file)
+        {
+            print_line(format_args!("{}:", place.file))?;
         }
         self.totals.add(record, report, verdict);
 

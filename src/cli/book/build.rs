@@ -10,11 +10,12 @@ use indicatif::ProgressBar;
 
 use super::checkpoint::Checkpoint;
 use super::summary::Summary;
-use super::{Out, games, open};
+use super::{Out, open};
 use crate::Shard;
 use crate::board::Position;
 use crate::book::{Builder, Draft, Recipe, Stage, Task};
 use crate::cli::flags::{EngineFlags, usage};
+use crate::cli::input::TextArgs;
 use crate::cli::interrupt;
 use crate::cli::output::{Outcome, UsageError, progress_bar, warn};
 use crate::engine::{Engine, Options, real};
@@ -52,8 +53,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "DISCS", value_parser = move_cost)]
     move_cost: Option<Estimate>,
     /// Take in the positions of these games or lines, and grow from them
-    #[arg(long, value_name = "INPUT", allow_hyphen_values = true)]
-    games: Option<String>,
+    #[arg(long, value_name = "INPUT", num_args = 1..)]
+    games: Vec<String>,
+    #[command(flatten)]
+    text: TextArgs,
     /// Follow each game for this many plies
     #[arg(long, value_name = "N", default_value_t = 20, requires = "games")]
     plies: usize,
@@ -120,7 +123,7 @@ impl Args {
         if scout_depth > self.depth {
             return Err(UsageError("--scout-depth cannot be more than --depth".into()).into());
         }
-        let usual = (self.games.is_none() && self.from.is_none()).then_some(USUAL_POSITIONS);
+        let usual = (self.games.is_empty() && self.from.is_none()).then_some(USUAL_POSITIONS);
         let positions = self.positions.map(|count| count as usize).or(usual);
         if positions.is_none() && self.scout_depth.is_some() && !self.outline {
             warn("--scout-depth has no effect without --positions");
@@ -143,16 +146,17 @@ impl Args {
     }
 
     fn roots(&self) -> anyhow::Result<(Vec<Position>, Outcome)> {
-        let Some(input) = &self.games else {
+        if self.games.is_empty() {
             // A book that is only deepened may be about some other position.
             let grows = self.from.is_none() || self.positions.is_some();
             return Ok((grows.then_some(Position::START).into_iter().collect(), Outcome::Done));
-        };
+        }
         let mut roots = HashSet::new();
-        let outcome = games::for_each(input, |mut record| {
+        let outcome = self.text.open(&self.games)?.for_each_good(|_, mut record| {
             record.truncate(self.plies);
             let earlier = record.game.plies().iter().map(|&(position, _)| position);
             roots.extend(earlier.chain([record.game.position()]).filter(|root| !root.is_over()));
+            Ok(())
         })?;
         ensure!(!roots.is_empty(), "--games gives no position to build on");
         Ok((roots.into_iter().collect(), outcome))

@@ -6,25 +6,7 @@ use serde::Serialize;
 
 use crate::board::{Board, Color, Move, Position, Symmetry};
 use crate::book::orientation;
-use crate::cli::batch::input::Input;
-use crate::cli::output::{Outcome, warn};
 use crate::formats::{GameResult, Record};
-
-/// Hands `take` each record of `input`, and warns of those that cannot be read.
-pub(super) fn for_each(input: &str, mut take: impl FnMut(Record)) -> anyhow::Result<Outcome> {
-    let input = Input::open(input)?;
-    let (source, mut outcome) = (input.name().to_owned(), Outcome::Done);
-    for record in input {
-        match record {
-            Ok(record) => take(record),
-            Err(error) => {
-                outcome = Outcome::Flawed;
-                warn(format_args!("{source}: {error}"));
-            }
-        }
-    }
-    Ok(outcome)
-}
 
 /// The games with one move, and their results for its player. Some may have no result.
 #[derive(Clone, Copy, Debug, Default, Serialize)]

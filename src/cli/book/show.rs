@@ -6,33 +6,32 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::games::{self, Tallies, Tally};
+use super::games::{Tallies, Tally};
 use super::open;
 use super::summary::Summary;
 use crate::board::Move;
 use crate::book::{Book, BookMove, opening_name};
-use crate::cli::batch::input;
+use crate::cli::input::InputArgs;
 use crate::cli::output::{Number, Outcome, UsageError, print_json, print_line, table};
 use crate::eval::Weights;
 use crate::formats::Record;
 use crate::score::Estimate;
 
+const INPUT_HELP: &str = "A transcript, a position, files or folders of either, or - for standard \
+    input [default: describe the whole book]";
+
 /// Show the book's moves with their scores and depths, and the opening's name
 #[derive(Debug, clap::Args)]
+#[command(mut_arg("input", |input| input.help(INPUT_HELP)))]
 pub(super) struct Args {
-    /// A transcript, a position, a file of either, or - for standard input [default: describe the
-    /// whole book]
-    #[arg(allow_hyphen_values = true, value_hint = clap::ValueHint::FilePath)]
-    input: Option<String>,
-    /// The side to move, which the shell splits from a position that is typed without quotes.
-    #[arg(hide = true, value_parser = input::mover)]
-    mover: Option<String>,
+    #[command(flatten)]
+    input: InputArgs<false>,
     /// A book's file, or builtin
     #[arg(long, value_name = "FILE", default_value = "builtin")]
     book: PathBuf,
     /// Add how often each move was played in these games, and how they ended
-    #[arg(long, value_name = "FILE", requires = "input")]
-    games: Option<String>,
+    #[arg(long, value_name = "FILE", requires = "input", num_args = 1..)]
+    games: Vec<String>,
     /// Print a JSON object for each position
     #[arg(long)]
     json: bool,
@@ -65,23 +64,29 @@ struct Row {
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Outcome> {
     let book = open(&args.book)?;
-    let Some(text) = &args.input else {
+    if args.input.is_empty() {
         let summary = Summary::of(&book);
         if args.json { print_json(&summary) } else { print_line(summary) }?;
         return Ok(Outcome::Done);
-    };
-    if text == "-" && args.games.as_deref() == Some("-") {
+    }
+    if args.input.has_stdin() && args.games.iter().any(|word| word == "-") {
         return Err(UsageError("standard input cannot be both INPUT and --games".into()).into());
     }
 
     let mut records = Vec::new();
-    let input = input::with_mover(text, args.mover.as_deref());
-    let mut outcome = games::for_each(&input, |record| records.push(record))?;
+    let mut outcome = args.input.open()?.for_each_good(|_, record| {
+        records.push(record);
+        Ok(())
+    })?;
     let mut tallies = None;
-    if let Some(games) = &args.games {
+    if !args.games.is_empty() {
         let tallies =
             tallies.insert(Tallies::of(records.iter().map(|record| record.game.position())));
-        if games::for_each(games, |record| tallies.count(&record))? == Outcome::Flawed {
+        let count = |_, record| {
+            tallies.count(&record);
+            Ok(())
+        };
+        if args.input.text.open(&args.games)?.for_each_good(count)? == Outcome::Flawed {
             outcome = Outcome::Flawed;
         }
     }

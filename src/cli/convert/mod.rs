@@ -5,9 +5,9 @@ mod unique;
 use std::io::{self, BufWriter, Write};
 
 use self::unique::Seen;
-use super::batch::input::{Input, InputArgs};
-use super::batch::pick::PickArgs;
+use super::input::InputArgs;
 use super::output::{Outcome, warn};
+use super::pick::PickArgs;
 use crate::formats::{Format, Record};
 
 const EXAMPLES: &str = "\
@@ -63,14 +63,14 @@ impl Target {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
-    let input = Input::open(&args.input.text())?;
+    let input = args.input.open()?;
     let source = input.name().to_owned();
     let is_position = args.to == Target::Obf || args.ply.is_some() || args.empties.is_some();
     let mut seen = args.unique.then(|| Seen::new(is_position));
     let mut stdout = BufWriter::new(io::stdout().lock());
     let (mut outcome, mut too_short, mut repeats) = (Outcome::Done, 0_u64, 0_u64);
 
-    args.pick.for_each(input, |_, record| {
+    args.pick.for_each(input, |place, record| {
         match record.map(|record| args.cut(record)) {
             Ok(None) => too_short += 1,
             Ok(Some(record)) if seen.as_mut().is_some_and(|seen| seen.again(&record.game)) => {
@@ -79,7 +79,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
             Ok(Some(record)) => stdout.write_all((args.to.text(&record) + "\n").as_bytes())?,
             Err(error) => {
                 outcome = Outcome::Flawed;
-                warn(format_args!("{source}: {error}"));
+                warn(format_args!("{place}: {error}"));
             }
         }
         Ok(())

@@ -1,12 +1,14 @@
 //! The positions to measure on: the user's, or built-in ones.
 
 use anyhow::ensure;
-use clap::ValueHint;
 
 use crate::bench::{endgames, midgames};
 use crate::board::{Move, Position};
-use crate::cli::batch::input::Input;
+use crate::cli::input::InputArgs;
 use crate::cli::output::{Outcome, warn};
+
+const INPUT_HELP: &str = "Files or folders of positions or games, - for standard input, or one \
+    position [default: built in]";
 
 /// A position that has a move to find.
 pub(super) struct Problem {
@@ -23,11 +25,10 @@ pub(super) struct BuiltIn {
 }
 
 #[derive(Debug, clap::Args)]
-#[command(about = None, long_about = None)]
+#[command(about = None, long_about = None, mut_arg("input", |input| input.help(INPUT_HELP)))]
 pub(super) struct PositionArgs {
-    /// A file of positions or games, - for standard input, or one position [default: built in]
-    #[arg(allow_hyphen_values = true, value_hint = ValueHint::FilePath)]
-    pub input: Option<String>,
+    #[command(flatten)]
+    pub input: InputArgs<false>,
     /// Use only the first N positions [default: all of INPUT; built in, 62, or 310 at equal cost]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     positions: Option<u32>,
@@ -39,21 +40,18 @@ pub(super) struct PositionArgs {
 impl PositionArgs {
     /// Bad records are named on stderr and left out.
     pub(super) fn load(&self, built_in: BuiltIn) -> anyhow::Result<(Vec<Problem>, Outcome)> {
-        let Some(text) = &self.input else {
+        if self.input.is_empty() {
             return Ok((self.built_in(built_in), Outcome::Done));
-        };
-        let mut input = Input::open(text)?;
+        }
+        let mut input = self.input.open()?;
         let (name, mut positions, mut outcome) =
             (input.name().to_owned(), Vec::new(), Outcome::Done);
         while self.positions.is_none_or(|count| positions.len() < count as usize)
-            && let Some(record) = input.next()
+            && let Some((place, record)) = input.next()
         {
             match record {
                 Ok(record) if record.game.position().is_over() => {
-                    warn(format_args!(
-                        "{name}: line {}: left out, since the game is over",
-                        record.line
-                    ));
+                    warn(format_args!("{place}: left out, since the game is over"));
                 }
                 Ok(record) => positions.push(Problem {
                     position: record.game.position(),
@@ -64,7 +62,7 @@ impl PositionArgs {
                         .collect(),
                 }),
                 Err(error) => {
-                    warn(format_args!("{name}: {error}"));
+                    warn(format_args!("{place}: {error}"));
                     outcome = Outcome::Flawed;
                 }
             }

@@ -9,8 +9,8 @@ use std::num::NonZero;
 use anyhow::{Context, Result, ensure};
 
 use self::sitting::Sitting;
-use super::batch::input::{self, Input};
 use super::flags::{EngineFlags, LimitFlags, usage};
+use super::input::InputArgs;
 use super::output::{Outcome, UsageError, warn};
 use crate::board::Color;
 use crate::engine::Engine;
@@ -28,16 +28,14 @@ Examples:
 Type a square such as f5, or hint, undo, review, help or quit.
 Each game has a new seed unless --seed gives one. NO_COLOR=1 draws the board in plain text.";
 
+const INPUT_HELP: &str = "A transcript, a position or files of games or positions to go on from";
+
 /// Play against the engine in the terminal
 #[derive(Debug, clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("input", |input| input.help(INPUT_HELP)))]
 pub(crate) struct Args {
-    /// A transcript, a position or a file of games or positions to go on from
-    #[arg(allow_hyphen_values = true, value_hint = clap::ValueHint::FilePath)]
-    input: Option<String>,
-    /// The side to move, which the shell splits from a position that is typed without quotes.
-    #[arg(hide = true, value_parser = input::mover)]
-    mover: Option<String>,
+    #[command(flatten)]
+    input: InputArgs<false>,
     /// Go on from the Nth record of the input [default: the first]
     #[arg(long, value_name = "N", requires = "input")]
     game: Option<NonZero<usize>>,
@@ -75,16 +73,18 @@ pub(crate) fn run(args: Args) -> Result<Outcome> {
 
 impl Args {
     fn start(&self) -> Result<Record> {
-        let Some(text) = &self.input else { return Ok(Record::default()) };
-        if text == "-" {
+        if self.input.is_empty() {
+            return Ok(Record::default());
+        }
+        if self.input.has_stdin() {
             return Err(UsageError("standard input is needed for your moves".into()).into());
         }
-        let mut input = Input::open(&input::with_mover(text, self.mover.as_deref()))?;
+        let mut input = self.input.open()?;
         let (source, number) =
             (input.name().to_owned(), self.game.unwrap_or(NonZero::<usize>::MIN));
         let record = input.nth(number.get() - 1);
-        let record = record.with_context(|| format!("{source} has no game {number}"))?;
-        let mut record = record.with_context(|| source.clone())?;
+        let (place, record) = record.with_context(|| format!("{source} has no game {number}"))?;
+        let mut record = record.context(place)?;
         if self.game.is_none() && input.next().is_some() {
             warn(format_args!("{source}: this is the first of its records; --game picks another"));
         }

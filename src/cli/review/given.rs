@@ -2,11 +2,10 @@
 
 use std::collections::HashSet;
 
-use anyhow::Context;
 use clap::ValueHint;
 
 use crate::board::{Board, Position, Symmetry};
-use crate::cli::batch::input::Input;
+use crate::cli::input::TextArgs;
 use crate::formats::Record;
 
 #[derive(Debug, clap::Args)]
@@ -26,11 +25,11 @@ pub(super) struct Given {
 }
 
 impl GivenArgs {
-    pub(super) fn read(&self) -> anyhow::Result<Given> {
+    pub(super) fn read(&self, text: TextArgs) -> anyhow::Result<Given> {
         let mut ends = HashSet::new();
         if let Some(path) = &self.openings {
-            for opening in Input::open(path)? {
-                ends.insert(key(opening.with_context(|| path.clone())?.game.position()));
+            for opening in text.open(std::slice::from_ref(path))?.strict() {
+                ends.insert(key(opening?.1.game.position()));
             }
         }
         Ok(Given { plies: self.given, ends })

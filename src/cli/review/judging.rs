@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::cli::batch::progress::Progress;
 use crate::engine::{Engine, Job, Sizing};
-use crate::formats::Record;
+use crate::formats::{Place, Record};
 use crate::review::{Judgement, Stretch};
 use crate::search::{Control, Limits};
 
@@ -17,8 +17,7 @@ pub(super) struct Numbered {
 
 /// A record that cannot be reviewed.
 pub(super) struct Refusal {
-    pub game: u64,
-    pub line: usize,
+    pub place: Place,
     pub error: String,
 }
 

@@ -12,12 +12,12 @@ use self::given::{Given, GivenArgs};
 pub(super) use self::judging::Judge;
 use self::judging::{Finding, Numbered, Refusal};
 use self::saving::{Notation, SaveArgs, Saving};
-use super::batch::input::{Input, InputArgs};
-use super::batch::pick::PickArgs;
 use super::flags::{EngineFlags, LimitFlags, usage};
+use super::input::InputArgs;
 use super::output::{Outcome, print_json, print_line, warn};
+use super::pick::PickArgs;
 use crate::engine::Engine;
-use crate::formats::{Record, RecordError};
+use crate::formats::{Place, ReadError, Record};
 use crate::review::{self, Judgement, Summary};
 use crate::search::Limits;
 
@@ -58,10 +58,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
-    let input = Input::open(&args.input.text())?;
-    let given = args.given.read()?;
+    let input = args.input.open()?;
+    let given = args.given.read(args.input.text)?;
     let mut review = Review {
-        source: input.name().to_owned(),
         saving: args.save.claim()?,
         summary: args.summary.then(Summary::default),
         json: args.json,
@@ -73,7 +72,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut judge =
         Judge::new(Engine::new(args.engine.options())?, args.limits.over(Limits::default()));
     let mut picked = args.pick.of(input);
-    let games = picked.by_ref().map(|(number, record)| admit(number, record, &given));
+    let games = picked.by_ref().map(|(place, record)| admit(place, record, &given));
     let reviewed = judge.review_all(games, !args.summary, |finding| review.take(finding));
     review.saving.finish(reviewed.and_then(|()| picked.finish()))?;
     match &review.summary {
@@ -87,22 +86,19 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
 }
 
 fn admit(
-    number: u64,
-    record: Result<Record, RecordError>,
+    place: Place,
+    record: Result<Record, ReadError>,
     given: &Given,
 ) -> Result<Numbered, Refusal> {
-    let (line, error) = match record {
-        Ok(record) if record.game.plies().is_empty() => {
-            (record.line, "there are no moves to review".into())
-        }
-        Ok(record) => return Ok(Numbered { number, record: given.mark(record) }),
-        Err(error) => (error.line, error.cause.to_string()),
+    let error = match record {
+        Ok(record) if record.game.plies().is_empty() => "there are no moves to review".into(),
+        Ok(record) => return Ok(Numbered { number: place.number, record: given.mark(record) }),
+        Err(error) => error.to_string(),
     };
-    Err(Refusal { game: number, line, error })
+    Err(Refusal { place, error })
 }
 
 struct Review {
-    source: String,
     saving: Saving,
     summary: Option<Summary>,
     json: bool,
@@ -117,7 +113,7 @@ impl Review {
     fn take(&mut self, finding: Finding) -> anyhow::Result<()> {
         match finding {
             Ok((game, judgements)) => self.take_plies(&game, judgements),
-            Err(Refusal { game, line, error }) => self.refuse(game, line, &error),
+            Err(Refusal { place, error }) => self.refuse(&place, &error),
         }
     }
 
@@ -166,14 +162,15 @@ impl Review {
         self.saving.add(table::title(number, &record), &record, &judgements)
     }
 
-    fn refuse(&mut self, game: u64, line: usize, error: &str) -> anyhow::Result<()> {
+    fn refuse(&mut self, place: &Place, error: &str) -> anyhow::Result<()> {
+        let Place { ref file, line, number: game, .. } = *place;
         self.outcome = Outcome::Flawed;
         if self.json {
             print_json(&json::Refusal { game, line, error })?;
         } else if line as u64 == game {
-            warn(format_args!("{}: game {game}: {error}", self.source));
+            warn(format_args!("{file}: game {game}: {error}"));
         } else {
-            warn(format_args!("{}: game {game}, line {line}: {error}", self.source));
+            warn(format_args!("{file}: game {game}, line {line}: {error}"));
         }
         Ok(())
     }

@@ -104,7 +104,7 @@ impl Contest<'_> {
         answers.rotate_right(turn);
 
         let agree = answers.iter().all(|answer| answer.choice == answers[0].choice);
-        let is_thinned = agree && self.args.positions.input.is_none() && number >= ALWAYS_JUDGED;
+        let is_thinned = agree && self.args.positions.input.is_empty() && number >= ALWAYS_JUDGED;
         let losses = if is_thinned && !number.is_multiple_of(THINNING) {
             vec![0.0; answers.len()]
         } else {

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use anyhow::ensure;
 
 use super::input::Input;
-use crate::cli::output::warn;
-use crate::formats::{Record, RecordError};
+use super::output::warn;
+use crate::formats::{Place, ReadError, Record};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct PickArgs {
@@ -27,15 +27,15 @@ impl PickArgs {
     pub(crate) fn for_each(
         &self,
         input: Input,
-        mut take: impl FnMut(u64, Result<Record, RecordError>) -> anyhow::Result<()>,
+        mut take: impl FnMut(Place, Result<Record, ReadError>) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
         let mut picked = self.of(input);
-        picked.try_for_each(|(number, record)| take(number, record))?;
+        picked.try_for_each(|(place, record)| take(place, record))?;
         picked.finish()
     }
 }
 
-/// Each picked record with its number in the input. A bad record may be the player's, and so is
+/// Each picked record with its place. A bad record may be the player's, and so is
 /// always given.
 pub(crate) struct Picked {
     input: Input,
@@ -46,17 +46,17 @@ pub(crate) struct Picked {
 }
 
 impl Iterator for Picked {
-    type Item = (u64, Result<Record, RecordError>);
+    type Item = (Place, Result<Record, ReadError>);
 
     fn next(&mut self) -> Option<Self::Item> {
         while self.game != Some(self.last) {
-            let record = self.input.next()?;
-            self.last += 1;
+            let (place, record) = self.input.next()?;
+            self.last = place.number;
             let is_players = |record| self.player.as_mut().is_none_or(|it| it.is_in(record));
             if self.game.is_none_or(|game| game == self.last)
                 && record.as_ref().ok().is_none_or(is_players)
             {
-                return Some((self.last, record));
+                return Some((place, record));
             }
         }
         None
