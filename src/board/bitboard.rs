@@ -24,7 +24,7 @@ impl Board {
         SquareSet(kernel.moves(self.mover.0, self.opponent.0))
     }
 
-    /// The discs that a move on the empty `square` turns; none if it is illegal.
+    /// The discs that a move on the empty `square` flips; none if it is illegal.
     #[inline(always)]
     pub(crate) fn flips(self, kernel: impl Kernel, square: Square) -> SquareSet {
         SquareSet(kernel.flips(self.mover.0, self.opponent.0, square.index()))

@@ -39,7 +39,7 @@ impl SquareSet {
 
     /// The squares of the set that touch no other.
     #[inline(always)]
-    pub(crate) const fn lonely(self) -> Self {
+    pub(crate) const fn isolated(self) -> Self {
         Self(self.0 & !self.neighbours().0)
     }
 

@@ -1,8 +1,8 @@
-//! Discs that no sequence of moves can ever turn.
+//! Discs that no sequence of moves can ever flip.
 //!
-//! The set is a safe underestimate. An edge can only be turned along itself, so a table knows it
+//! The set is a safe underestimate. An edge can only be flipped along itself, so a table knows it
 //! exactly. Inside, a disc is at risk only on an axis that still has an empty square, and only if it
-//! has no stable friend next to it there, since a run is turned as a whole.
+//! has no stable friend next to it there, since a run is flipped as a whole.
 //!
 //! ```text
 //!     a b c d
@@ -35,21 +35,21 @@ impl Stability {
     #[inline(always)]
     pub(crate) fn of_opponent(&self, board: Board) -> SquareSet {
         let (discs, open) = (board.opponent.0, open_lines(board.empties()));
-        // All inner discs start out in doubt, and are cleared from the outside in.
+        // All inner discs start out unproven, and are cleared from the outside in.
         let inner = discs & INSIDE[0] & INSIDE[1];
         let never_safe = !(inner | self.on_edges(board.empties().0, discs));
-        let mut doubtful = never_safe | inner;
+        let mut unproven = never_safe | inner;
         loop {
             // Four terms of one shape would be made a vector, and each round would wait for that.
-            let mut at_risk = open[0] & (doubtful & doubtful >> 2) << 1;
+            let mut at_risk = open[0] & (unproven & unproven >> 2) << 1;
             for axis in 1..4 {
-                at_risk |= open[axis] & doubtful << STEPS[axis] & doubtful >> STEPS[axis];
+                at_risk |= open[axis] & unproven << STEPS[axis] & unproven >> STEPS[axis];
             }
-            let still_doubtful = never_safe | inner & at_risk;
-            if still_doubtful == doubtful {
-                return SquareSet(!doubtful);
+            let still_unproven = never_safe | inner & at_risk;
+            if still_unproven == unproven {
+                return SquareSet(!unproven);
             }
-            doubtful = still_doubtful;
+            unproven = still_unproven;
         }
     }
 
@@ -128,7 +128,7 @@ mod tests {
     use crate::board::samples::random_positions;
     use crate::board::{Position, Symmetry};
 
-    /// Every disc that some line of play turns, within `depth` moves.
+    /// Every disc that some line of play flips, within `depth` moves.
     fn ever_flipped(board: Board, depth: u32) -> SquareSet {
         let board = if board.moves(Portable).is_empty() { board.pass() } else { board };
         let mut flipped = SquareSet::EMPTY;
@@ -178,7 +178,7 @@ mod tests {
         assert_eq!(stable_on("XXOX----"), "XX......");
         assert_eq!(stable_on("-OOOOOO-"), "........");
         assert_eq!(stable_on("XOXOXOXO"), "XOXOXOXO");
-        // A move on h1 turns g1, and then the edge is full.
+        // A move on h1 flips g1, and then the edge is full.
         assert_eq!(stable_on("XOXOXOX-"), "XOXOXO..");
     }
 

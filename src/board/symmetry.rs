@@ -1,6 +1,6 @@
 use super::{Board, Square, SquareSet};
 
-/// One of the eight ways to turn or mirror the board.
+/// One of the eight ways to rotate or mirror the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Symmetry(u8);
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::output::{Outcome, print_json, print_line};
 use crate::board::{Board, Position};
 use crate::engine::EngineError;
-use crate::kernel::{AnyKernel, Kernel, KernelChoice, KernelTask};
+use crate::kernel::{AnyKernel, Kernel, KernelChoice, KernelTask, accelerate};
 
 /// Count the leaves of the game tree; a pass is a ply, and a finished game is one leaf
 #[derive(Debug, clap::Args)]
@@ -63,24 +63,21 @@ impl KernelTask for Perft {
 }
 
 fn leaves<K: Kernel>(kernel: K, board: Board, depth: u32) -> u64 {
-    kernel.accelerate(
-        #[inline(always)]
-        || {
-            let moves = board.moves(kernel);
-            if depth == 1 {
-                return u64::from(moves.len().max(1));
-            }
-            if moves.is_empty() {
-                let over = board.pass().moves(kernel).is_empty();
-                return if over { 1 } else { leaves(kernel, board.pass(), depth - 1) };
-            }
-            let mut count = 0;
-            for square in moves {
-                count += leaves(kernel, board.play(kernel, square), depth - 1);
-            }
-            count
-        },
-    )
+    accelerate!(kernel, || {
+        let moves = board.moves(kernel);
+        if depth == 1 {
+            return u64::from(moves.len().max(1));
+        }
+        if moves.is_empty() {
+            let over = board.pass().moves(kernel).is_empty();
+            return if over { 1 } else { leaves(kernel, board.pass(), depth - 1) };
+        }
+        let mut count = 0;
+        for square in moves {
+            count += leaves(kernel, board.play(kernel, square), depth - 1);
+        }
+        count
+    })
 }
 
 #[cfg(test)]

@@ -265,7 +265,7 @@ impl Engine {
             });
         }
         if self.instruments.without_table {
-            self.memory.blind();
+            self.memory.disable();
         }
         self.kernel.run(Search {
             position,

@@ -7,7 +7,7 @@ use super::{Algorithm, EngineError, Options};
 use crate::board::stability::Stability;
 use crate::book::Book;
 use crate::eval::Weights;
-use crate::eval::features::Reader;
+use crate::eval::features::Extractor;
 use crate::kernel::AnyKernel;
 use crate::mcts::Tree;
 use crate::platform::memory;
@@ -27,7 +27,7 @@ impl Parts {
         let (kernel, (memory, tree)) = (select_kernel(options)?, allocate(options)?);
         // The first search would otherwise build these tables, on its own clock.
         Stability::get();
-        Reader::get();
+        Extractor::get();
         Ok(Self { kernel, memory, tree, book: options.book.load()? })
     }
 }

@@ -24,7 +24,7 @@ impl EvalCache {
     }
 
     #[inline(always)]
-    fn recall(&mut self, board: Board, assess: impl FnOnce() -> Assessment) -> Assessment {
+    fn probe(&mut self, board: Board, assess: impl FnOnce() -> Assessment) -> Assessment {
         if board.empties().is_empty() {
             return Assessment::of_finished_game(board);
         }
@@ -76,7 +76,7 @@ impl<K: Kernel> CachedEvaluator<'_, K> {
 
     #[inline(always)]
     pub(crate) fn assess(&mut self, board: Board) -> Assessment {
-        self.cache.recall(
+        self.cache.probe(
             board,
             #[inline(always)]
             || self.evaluator.assess(self.kernel, board),
@@ -85,7 +85,7 @@ impl<K: Kernel> CachedEvaluator<'_, K> {
 
     #[inline(always)]
     pub(crate) fn evaluate_child(&mut self, parent: &Parent, board: Board) -> Estimate {
-        let assessment = self.cache.recall(
+        let assessment = self.cache.probe(
             board,
             #[inline(always)]
             || self.evaluator.assess_child(self.kernel, parent, board),

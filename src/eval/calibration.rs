@@ -14,7 +14,7 @@ pub(crate) struct Calibration {
     pub error_model: ErrorModel,
 }
 
-/// All that weights of version 2 know. A probe is its depth, bias, spread and clearance.
+/// All that weights of version 2 know. A probe is its depth, bias, spread and static margin.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Version2 {
@@ -22,8 +22,8 @@ struct Version2 {
     multiples: [[u16; KNOTS.len()]; 2],
 }
 
-/// What a midgame cut below alpha needed beyond the clearance that version 2 records.
-const VERSION_2_LOW_CLEARANCE: i16 = 400;
+/// What a midgame cut below alpha needed beyond the static margin that version 2 records.
+const VERSION_2_LOW_STATIC_MARGIN: i16 = 400;
 
 impl Calibration {
     pub(super) const BYTES: usize =
@@ -59,9 +59,9 @@ impl Calibration {
         let (old, mut new): (Version2, _) = (pod_read_unaligned(bytes), Self::blank());
         new.margins.multiples = old.multiples;
         for (empties, probes) in old.probes.iter().enumerate() {
-            for (searched, &[depth, bias, spread, clearance]) in probes.iter().enumerate() {
-                let above = i16::try_from(clearance).unwrap_or(i16::MAX);
-                let extra = if searched == empties { 0 } else { VERSION_2_LOW_CLEARANCE };
+            for (searched, &[depth, bias, spread, static_margin]) in probes.iter().enumerate() {
+                let above = i16::try_from(static_margin).unwrap_or(i16::MAX);
+                let extra = if searched == empties { 0 } else { VERSION_2_LOW_STATIC_MARGIN };
                 let static_margins = [[above.saturating_add(extra), above]; 2];
                 new.margins.probes[empties][searched] = Probe {
                     depth,
@@ -84,7 +84,7 @@ mod tests {
     use crate::score::{Confidence, Estimate};
 
     #[test]
-    fn margins_of_version_2_hold_for_every_doubt_and_manner() {
+    fn margins_of_version_2_hold_for_every_uncertainty_and_pruning() {
         let mut old = Version2::zeroed();
         old.probes[30][7] = [2, (-20_i16).cast_unsigned(), 200, 100];
         old.multiples = [[1536; KNOTS.len()]; 2];

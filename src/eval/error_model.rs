@@ -1,8 +1,8 @@
 //! How far the result of a whole search may be from perfect play, as measured by
 //! `outflank train calibrate`.
 //!
-//! The logarithm of the spread is a weighted sum of a few signs of trouble. The weights differ for
-//! searches that stop short of the end and for pruned solves.
+//! The logarithm of the spread is a weighted sum of a few features of the search. The weights
+//! differ for searches that stop short of the end and for pruned solves.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -16,13 +16,13 @@ const MIDGAME_STAGES: [u32; 6] = [4, 10, 16, 24, 36, 54];
 const SOLVE_STAGES: [u32; 6] = [12, 14, 16, 18, 20, 24];
 const STAGES: usize = 6;
 
-/// The stages, then what [`ErrorFeatures::signs`] lists.
+/// The stages, then what [`ErrorFeatures::values`] lists.
 pub(crate) const ERROR_FEATURES: usize = STAGES + 5;
 /// The place of the share of the game that the search did not see.
 pub(crate) const UNSEEN: usize = STAGES;
 
-/// The part of its risk that a careful search runs.
-const CAREFUL_RISK: f64 = 0.25;
+/// The part of its risk that a conservative search runs.
+const CONSERVATIVE_RISK: f64 = 0.25;
 
 /// A weight of 1 is stored as this.
 pub(crate) const WEIGHT_UNIT: f64 = 1000.0;
@@ -41,7 +41,7 @@ pub(crate) struct ErrorFeatures {
     pub pruning: Pruning,
     /// After the first move of the line, and at its end.
     pub uncertainties: [Uncertainty; 2],
-    /// How far the score has lately moved from one step to the next.
+    /// How far the score has lately moved from one iteration to the next.
     pub volatility: Estimate,
 }
 
@@ -51,31 +51,31 @@ impl ErrorFeatures {
     }
 
     pub(crate) fn values(&self) -> [f64; ERROR_FEATURES] {
-        let mut signs = [0.0; ERROR_FEATURES];
+        let mut values = [0.0; ERROR_FEATURES];
         let stages = if self.is_solve() { SOLVE_STAGES } else { MIDGAME_STAGES };
         let empties = self.empties.clamp(stages[0], stages[STAGES - 1]);
         let above = stages.partition_point(|&stage| stage < empties).max(1);
         let past =
             f64::from(empties - stages[above - 1]) / f64::from(stages[above] - stages[above - 1]);
-        (signs[above - 1], signs[above]) = (1.0 - past, past);
+        (values[above - 1], values[above]) = (1.0 - past, past);
 
         let risk = 1.0 - self.confidence.percent() / 100.0;
         let (unseen, pruning) = if self.is_solve() {
             // All of a solve's error comes from pruning, so it vanishes with the risk.
             (0.0, risk.ln())
         } else {
-            let share = if self.pruning == Pruning::Conservative { CAREFUL_RISK } else { 1.0 };
+            let share = if self.pruning == Pruning::Conservative { CONSERVATIVE_RISK } else { 1.0 };
             (unseen(self.empties, self.depth), share * risk)
         };
         let [first, last] = self.uncertainties.map(|uncertainty| uncertainty.multiple().ln());
-        signs[UNSEEN..].copy_from_slice(&[
+        values[UNSEEN..].copy_from_slice(&[
             unseen,
             pruning,
             first,
             last,
             self.volatility.as_discs().ln_1p(),
         ]);
-        signs
+        values
     }
 }
 
@@ -84,7 +84,7 @@ pub(crate) fn unseen(empties: u32, depth: u32) -> f64 {
     (1.0 - f64::from(depth) / f64::from(empties)).ln()
 }
 
-/// The weight of each sign: first for the midgame, then for solves.
+/// The weight of each feature: first for the midgame, then for solves.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(transparent)]
 pub(crate) struct ErrorModel(pub [[i16; ERROR_FEATURES]; 2]);
@@ -102,7 +102,7 @@ impl ErrorModel {
         }
         let weights = self.0[usize::from(error_features.is_solve())];
         let terms = weights.into_iter().zip(error_features.values());
-        let sum: f64 = terms.map(|(weight, sign)| f64::from(weight) * sign).sum();
+        let sum: f64 = terms.map(|(weight, value)| f64::from(weight) * value).sum();
         Spread(Estimate::from_discs((sum / WEIGHT_UNIT).exp()).max(Estimate(1)))
     }
 }

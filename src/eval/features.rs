@@ -35,18 +35,18 @@ pub(crate) struct Features {
 pub(crate) struct Parent(Features);
 
 /// Finds the features of boards.
-pub(crate) struct Reader {
+pub(crate) struct Extractor {
     discs: Box<DigitTable<DISC_LANES>>,
     access: Box<DigitTable<ACCESS_LANES>>,
 }
 
-impl Reader {
+impl Extractor {
     pub(crate) fn get() -> &'static Self {
-        static READER: LazyLock<Reader> = LazyLock::new(|| Reader {
+        static EXTRACTOR: LazyLock<Extractor> = LazyLock::new(|| Extractor {
             discs: DigitTable::new(&DISCS),
             access: DigitTable::new(&ACCESS),
         });
-        &READER
+        &EXTRACTOR
     }
 
     #[inline(always)]
@@ -60,13 +60,13 @@ impl Reader {
         Parent(self.features(board.pass()))
     }
 
-    /// The features one move after `parent`, from the changed discs alone: the digit of a turned
+    /// The features one move after `parent`, from the changed discs alone: the digit of a flipped
     /// disc goes from 1 to 2, and that of the new one from 0 to 2.
     #[inline(always)]
     pub(super) fn child(&self, Parent(before): &Parent, board: Board) -> Features {
-        let turned = self.discs.of(before.board.mover ^ board.mover);
+        let flipped = self.discs.of(before.board.mover ^ board.mover);
         let placed = self.discs.of_square((before.board.empties() ^ board.empties()).first());
-        Features { board, states: before.states + turned + placed + placed }
+        Features { board, states: before.states + flipped + placed + placed }
     }
 
     /// All that the network reads, given where the mover and the opponent could play.
@@ -75,13 +75,13 @@ impl Reader {
         &self,
         features: &Features,
         moves: SquareSet,
-        threats: SquareSet,
+        opponent_moves: SquareSet,
     ) -> Inputs {
-        let (empties, threatened) = (features.board.empties(), self.access.of(threats));
+        let (empties, opposing) = (features.board.empties(), self.access.of(opponent_moves));
         Inputs {
             discs: features.states,
-            access: self.access.of(empties) + self.access.of(moves) + threatened + threatened,
-            counts: [empties.len() as u16, moves.len() as u16, threats.len() as u16],
+            access: self.access.of(empties) + self.access.of(moves) + opposing + opposing,
+            counts: [empties.len() as u16, moves.len() as u16, opponent_moves.len() as u16],
         }
     }
 }
@@ -139,15 +139,15 @@ mod tests {
 
     #[test]
     fn updated_features_equal_fresh_ones() {
-        let reader = Reader::get();
+        let extractor = Extractor::get();
         for position in
             (1..60).flat_map(|empties| random_positions(empties.into(), empties).take(5))
         {
-            let (board, parent) = (position.board(), reader.parent(position.board()));
+            let (board, parent) = (position.board(), extractor.parent(position.board()));
             for child in
                 board.moves(Portable).into_iter().map(|square| board.play(Portable, square))
             {
-                assert_eq!(reader.child(&parent, child), reader.features(child));
+                assert_eq!(extractor.child(&parent, child), extractor.features(child));
             }
         }
     }

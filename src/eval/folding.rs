@@ -66,15 +66,15 @@ mod tests {
     use super::*;
     use crate::board::Board;
     use crate::board::samples::random_positions;
-    use crate::eval::features::{CORNERS, Reader};
+    use crate::eval::features::{CORNERS, Extractor};
     use crate::kernel::Portable;
 
     #[test]
     fn the_other_player_reads_the_same_rows_with_their_halves_exchanged() {
-        let (folding, reader) = (Folding::new(), Reader::get());
+        let (folding, extractor) = (Folding::new(), Extractor::get());
         let sources = |board: Board| {
             let [moves, threats] = [board, board.pass()].map(|board| board.moves(Portable));
-            let inputs = reader.inputs(&reader.features(board), moves, threats);
+            let inputs = extractor.inputs(&extractor.features(board), moves, threats);
             let mut sources = Vec::new();
             for corner in 0..CORNERS {
                 inputs.for_each_corner_row(corner, |row| sources.push(folding.sources[row]));

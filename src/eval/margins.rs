@@ -51,7 +51,8 @@ pub(crate) struct Probe {
     /// By how much the static evaluation must pass the margin for a probe, likewise. For each
     /// [`Pruning`]: for a cut below alpha, and for one above beta.
     pub static_margins: [[i16; 2]; 2],
-    /// How much of a change in uncertainty the spread and the static_margins follow, in [`MULTIPLE_UNIT`]s.
+    /// How much of a change in uncertainty the spread and the static margins follow, in
+    /// [`MULTIPLE_UNIT`]s.
     pub sensitivity: u16,
 }
 

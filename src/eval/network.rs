@@ -1,4 +1,4 @@
-//! The network, in integers.
+//! The network, in integers: an NNUE whose inputs are the states of patterns.
 //!
 //! Each input picks a row of 64 bytes. The rows of each corner are added up and squared on their
 //! own, so that patterns that lie together can act together. The head for the stage of the game
@@ -7,12 +7,12 @@
 use arrayvec::ArrayVec;
 
 use super::features::{
-    CENTRE_INPUTS, CORNER_INPUTS, CORNERS, Features, Inputs, Parent, ROWS, Reader,
+    CENTRE_INPUTS, CORNER_INPUTS, CORNERS, Extractor, Features, Inputs, Parent, ROWS,
 };
 use super::uncertainty::{Uncertainty, UncertaintyHead};
 use crate::board::{Board, Square};
 use crate::kernel::layers::{Head, PackedRow, PackedSums, Terms, WIDTH};
-use crate::kernel::{Kernel, KernelTask};
+use crate::kernel::{Kernel, KernelTask, accelerate};
 use crate::score::Estimate;
 
 /// With room for any 16-bit state after the last row, no lookup needs a bounds check. The spare
@@ -56,7 +56,7 @@ pub(crate) struct Evaluator<'a> {
     pub(super) rows: &'a [PackedRow; ROW_SPACE],
     pub(super) heads: &'a [Head; HEADS],
     pub(super) uncertainty_heads: &'a [UncertaintyHead; SPANS],
-    pub(super) reader: &'static Reader,
+    pub(super) extractor: &'static Extractor,
 }
 
 impl Evaluator<'_> {
@@ -70,24 +70,21 @@ impl Evaluator<'_> {
     /// That score, and how far to trust it.
     #[inline(always)]
     pub(crate) fn assess(&self, kernel: impl Kernel, board: Board) -> Assessment {
-        kernel.accelerate(
-            #[inline(always)]
-            || match self.inputs(kernel, &self.reader.features(board)) {
-                Some(inputs) => self.infer(kernel, &inputs),
-                None => self.assess_without_moves(kernel, board),
-            },
-        )
+        accelerate!(kernel, || match self.inputs(kernel, &self.extractor.features(board)) {
+            Some(inputs) => self.infer(kernel, &inputs),
+            None => self.assess_without_moves(kernel, board),
+        })
     }
 
     /// What the heads read of `board`; none if the mover has no move.
     pub(crate) fn terms_of(&self, kernel: impl Kernel, board: Board) -> Option<Terms> {
-        Some(self.terms(kernel, &self.inputs(kernel, &self.reader.features(board))?))
+        Some(self.terms(kernel, &self.inputs(kernel, &self.extractor.features(board))?))
     }
 
     /// What the evaluations of the children of `board` have in common.
     #[inline(always)]
     pub(crate) fn parent(&self, board: Board) -> Parent {
-        self.reader.parent(board)
+        self.extractor.parent(board)
     }
 
     /// Like [`assess`](Self::assess) for a `board` one move after `parent`, but cheaper.
@@ -98,7 +95,7 @@ impl Evaluator<'_> {
         parent: &Parent,
         board: Board,
     ) -> Assessment {
-        match self.inputs(kernel, &self.reader.child(parent, board)) {
+        match self.inputs(kernel, &self.extractor.child(parent, board)) {
             Some(inputs) => self.infer(kernel, &inputs),
             None => self.assess_without_moves(kernel, board),
         }
@@ -108,11 +105,11 @@ impl Evaluator<'_> {
     #[inline(always)]
     fn inputs(&self, kernel: impl Kernel, features: &Features) -> Option<Inputs> {
         let board = features.board;
-        let (moves, threats) = (board.moves(kernel), board.pass().moves(kernel));
+        let (moves, opponent_moves) = (board.moves(kernel), board.pass().moves(kernel));
         if moves.is_empty() {
             return None;
         }
-        Some(self.reader.inputs(features, moves, threats))
+        Some(self.extractor.inputs(features, moves, opponent_moves))
     }
 
     #[cold]
@@ -172,17 +169,14 @@ impl KernelTask for ScoreMoves<'_> {
 
     fn run<K: Kernel>(self, kernel: K) -> ScoredMoves {
         let Self(evaluator, board) = self;
-        kernel.accelerate(
-            #[inline(always)]
-            || {
-                let (parent, mut scored) = (evaluator.parent(board), ScoredMoves::new());
-                for square in board.moves(kernel) {
-                    let child = board.play(kernel, square);
-                    scored.push((square, -evaluator.assess_child(kernel, &parent, child).estimate));
-                }
-                scored
-            },
-        )
+        accelerate!(kernel, || {
+            let (parent, mut scored) = (evaluator.parent(board), ScoredMoves::new());
+            for square in board.moves(kernel) {
+                let child = board.play(kernel, square);
+                scored.push((square, -evaluator.assess_child(kernel, &parent, child).estimate));
+            }
+            scored
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! The groups of squares that the evaluation looks at.
 //!
-//! A pattern's state is a number with a digit for each of its squares. Every turned or mirrored
+//! A pattern's state is a number with a digit for each of its squares. Every rotated or mirrored
 //! placement of a pattern shares its rows, and so do states that mirror each other, which makes
 //! the evaluation exactly symmetric.
 //!
@@ -92,7 +92,7 @@ impl Patterns {
         all
     }
 
-    /// Visits the twins of each state from row `first` on, where `symmetries` may turn a pattern
+    /// Visits the twins of each state from row `first` on, where `symmetries` may map a pattern
     /// onto itself.
     fn for_each_twins(
         &self,

@@ -14,7 +14,7 @@ use std::sync::{Arc, LazyLock};
 use bytemuck::{bytes_of, cast_ref, cast_slice, pod_read_unaligned};
 
 use super::calibration::Calibration;
-use super::features::{ROWS, Reader};
+use super::features::{Extractor, ROWS};
 use super::folding::Folding;
 use super::network::{Evaluator, HEADS, ROW_SPACE};
 use crate::kernel::layers::{Head, PackedRow, Row, WIDTH};
@@ -117,7 +117,7 @@ impl Weights {
     pub(crate) fn evaluator(&self) -> Evaluator<'_> {
         let rows = self.rows.first_chunk().expect("the block has room for every row");
         let uncertainty_heads = &self.calibration.uncertainty_heads;
-        Evaluator { rows, heads: &self.heads, uncertainty_heads, reader: Reader::get() }
+        Evaluator { rows, heads: &self.heads, uncertainty_heads, extractor: Extractor::get() }
     }
 
     pub(crate) fn encode(&self) -> Vec<u8> {

@@ -9,13 +9,13 @@ use std::ops::{BitAnd, BitOr, Not};
 
 use bytemuck::{cast, cast_ref};
 
-use super::Kernel;
 use super::geometry::{ByAxis, INSIDE, RAYS, Rays, STEPS};
 use super::layers::{
     BEFORE_SQUARING, HIDDEN, HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, PackedRow, PackedSums,
     Terms, WIDTH,
 };
 use super::rules::{Bridges, Masks, span_up};
+use super::{CallSite, Kernel};
 
 /// Proof that the CPU has AVX2 and the bit instructions of the same generation.
 #[derive(Clone, Copy, Debug)]
@@ -35,13 +35,9 @@ impl Avx2 {
 
 impl Kernel for Avx2 {
     #[inline(always)]
-    fn accelerate<R>(self, code: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
-        fn run<R>(code: impl FnOnce() -> R) -> R {
-            code()
-        }
+    fn run_at<S: CallSite, R>(self, _: S, code: impl FnOnce() -> R) -> R {
         // SAFETY: `detect` found each of these features before it made `self`.
-        unsafe { run(code) }
+        unsafe { S::avx2(code) }
     }
 
     #[inline(always)]
@@ -209,7 +205,7 @@ pub(super) fn flips_and_replies(spans: Axes, mover: u64, opponent: u64, square: 
     [spans.masks()[0] & opponent, ends & !(placed | opponent)]
 }
 
-/// For each axis, what a move turns, and perhaps some of the mover's own discs.
+/// For each axis, what a move flips, and perhaps some of the mover's own discs.
 ///
 /// A subtraction can only search upward, so the down-going rays are searched in a mirror. That
 /// serves all but the one along the row, which lies in one byte and can be looked up.
@@ -282,7 +278,7 @@ impl Axes {
         Self(cast(masks))
     }
 
-    /// The squares that are no gaps: the mover's, and those that can be turned.
+    /// The squares that are no gaps: the mover's, and those that can be flipped.
     #[inline]
     #[target_feature(enable = "avx2")]
     pub(super) fn held(mover: u64, opponent: u64) -> Self {

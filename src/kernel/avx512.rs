@@ -7,11 +7,11 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::Kernel;
 use super::avx2::{Avx2, Axes, flips_and_replies};
 use super::geometry::{RAYS, Rays};
 use super::layers::{Head, Lanes, PackedRow, PackedSums, Terms};
 use super::rules::{Masks, span_up};
+use super::{CallSite, Kernel};
 
 /// Proof that the CPU has the AVX-512 subsets that every model since Skylake has.
 #[derive(Clone, Copy, Debug)]
@@ -30,14 +30,9 @@ impl Avx512 {
 
 impl Kernel for Avx512 {
     #[inline(always)]
-    fn accelerate<R>(self, code: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx512f,avx512vl,avx512cd,avx512bw,avx512dq")]
-        #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
-        fn run<R>(code: impl FnOnce() -> R) -> R {
-            code()
-        }
+    fn run_at<S: CallSite, R>(self, _: S, code: impl FnOnce() -> R) -> R {
         // SAFETY: `detect` found each of these features before it made `self`.
-        unsafe { run(code) }
+        unsafe { S::avx512(code) }
     }
 
     #[inline(always)]

@@ -17,7 +17,7 @@ pub(crate) type ByAxis = [u64; 4];
 /// How far apart the bits of neighbours are along a row, a column and the two diagonals.
 pub(crate) const STEPS: [u32; 4] = [1, 8, 9, 7];
 
-/// The squares with a neighbour on both sides. A disc can be turned along an axis only there.
+/// The squares with a neighbour on both sides. A disc can be flipped along an axis only there.
 ///
 /// ```text
 ///       row              column          each diagonal

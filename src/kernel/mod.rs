@@ -10,6 +10,7 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod call_site;
 mod choice;
 pub(crate) mod geometry;
 pub(crate) mod layers;
@@ -22,25 +23,26 @@ mod simd128;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use call_site::{CallSite, accelerate};
 pub use choice::KernelChoice;
 use layers::{Head, Lanes, PackedRow, PackedSums, Terms};
 pub(crate) use portable::Portable;
 
 /// The operations that each instruction set provides. All give the same results on every kernel.
 pub(crate) trait Kernel: Copy + Send + Sync + 'static {
-    /// Runs `code` in a function of its own that is compiled for this instruction set.
-    ///
-    /// Only what is inlined into that function gains, so mark the closure and the helpers that it
-    /// calls `#[inline(always)]`. A recursive function wraps its own body.
-    fn accelerate<R>(self, code: impl FnOnce() -> R) -> R;
+    /// Runs `code` in the function of `site` for this instruction set. Use [`accelerate!`].
+    #[inline(always)]
+    fn run_at<S: CallSite, R>(self, _site: S, code: impl FnOnce() -> R) -> R {
+        S::baseline(code)
+    }
 
     /// The squares where `mover` may play.
     fn moves(self, mover: u64, opponent: u64) -> u64;
 
-    /// The discs that `mover` turns by playing on the empty `square`; none if that is illegal.
+    /// The discs that `mover` flips by playing on the empty `square`; none if that is illegal.
     fn flips(self, mover: u64, opponent: u64, square: usize) -> u64;
 
-    /// The discs that a legal move turns, and the squares where the opponent may then play.
+    /// The discs that a legal move flips, and the squares where the opponent may then play.
     #[inline(always)]
     fn flips_and_replies(self, mover: u64, opponent: u64, square: usize) -> [u64; 2] {
         let flips = self.flips(mover, opponent, square);

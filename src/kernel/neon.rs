@@ -26,11 +26,6 @@ type Blocks = [int16x8_t; WIDTH / 8];
 type Half = [int16x8_t; WIDTH / 16];
 
 impl Kernel for Neon {
-    #[inline]
-    fn accelerate<R>(self, code: impl FnOnce() -> R) -> R {
-        code()
-    }
-
     #[inline(always)]
     fn moves(self, mover: u64, opponent: u64) -> u64 {
         let (own, other, mut ends) = (Views::of(mover), Views::of(opponent), Views::new(0, 0));

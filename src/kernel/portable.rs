@@ -12,11 +12,6 @@ pub(crate) struct Portable;
 
 impl Kernel for Portable {
     #[inline]
-    fn accelerate<R>(self, code: impl FnOnce() -> R) -> R {
-        code()
-    }
-
-    #[inline]
     fn moves(self, mover: u64, opponent: u64) -> u64 {
         let mut ends = 0;
         for axis in 0..4 {

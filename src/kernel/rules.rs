@@ -90,9 +90,9 @@ impl<M: Masks> Bridges<M> {
     }
 }
 
-/// What a move turns on an up-going `ray`, and perhaps some of the mover's own discs.
+/// What a move flips on an up-going `ray`, and perhaps some of the mover's own discs.
 ///
-/// The move turns all that lies before the mover's nearest disc, unless that holds a gap: a square
+/// The move flips all that lies before the mover's nearest disc, unless that holds a gap: a square
 /// that is neither the mover's nor turnable. Subtracting one finds those squares, since the borrow
 /// runs up to the lowest set bit.
 ///

@@ -25,11 +25,6 @@ const ROW: usize = 0;
 const UPRIGHT_AXES: [usize; 3] = [1, 2, 3];
 
 impl Kernel for Simd128 {
-    #[inline]
-    fn accelerate<R>(self, code: impl FnOnce() -> R) -> R {
-        code()
-    }
-
     #[inline(always)]
     fn moves(self, mover: u64, opponent: u64) -> u64 {
         let row = Bridges::new(opponent & INSIDE[ROW], STEPS[ROW]);

@@ -15,7 +15,7 @@ use super::summary;
 use super::tree::Tree;
 use crate::board::Position;
 use crate::eval::Weights;
-use crate::kernel::{Kernel, KernelTask};
+use crate::kernel::{Kernel, KernelTask, accelerate};
 use crate::platform::threads;
 use crate::score::Confidence;
 use crate::search::{Limits, Monitor, Report, Solver, SolverCache};
@@ -58,7 +58,7 @@ impl KernelTask for MctsSearch<'_, '_> {
             self.tree.clear();
         }
         self.tree.move_root(self.position.board(), || {
-            self.monitor.check_in(0);
+            self.monitor.poll(0);
             self.monitor.is_halted() || self.monitor.is_near_deadline()
         });
         let (search, taken) = (&self, &AtomicU64::new(0));
@@ -109,15 +109,12 @@ impl MctsSearch<'_, '_> {
     /// Runs some simulations, and says whether to go on.
     fn run_batch<K: Kernel>(&self, simulator: &mut Simulator<K>, taken: &AtomicU64) -> bool {
         let left = self.budget().saturating_sub(taken.fetch_add(BATCH, Relaxed));
-        simulator.appraiser.kernel.accelerate(
-            #[inline(always)]
-            || {
-                for _ in 0..left.min(BATCH) {
-                    simulator.simulate();
-                }
-            },
-        );
-        self.monitor.check_in(left.min(BATCH));
+        accelerate!(simulator.appraiser.kernel, || {
+            for _ in 0..left.min(BATCH) {
+                simulator.simulate();
+            }
+        });
+        self.monitor.poll(left.min(BATCH));
         left > BATCH && self.monitor.has_time_for_more(1.0)
     }
 

@@ -13,41 +13,41 @@ use super::threads::{self, Thread};
 
 #[derive(Default)]
 pub(crate) struct Pool {
-    hall: Arc<Hall>,
+    shared: Arc<Shared>,
     helpers: Vec<Thread>,
 }
 
 #[derive(Default)]
-struct Hall {
-    /// A helper holds its read lock while it works, so changing the notice waits for them all.
-    notice: RwLock<Notice>,
+struct Shared {
+    /// A helper holds its read lock while it works, so changing the job waits for them all.
+    job: RwLock<Job>,
     panic: Mutex<Option<Box<dyn Any + Send>>>,
 }
 
 #[derive(Default)]
-enum Notice {
+enum Job {
     #[default]
-    Rest,
-    Work(Box<dyn Fn(usize) + Send + Sync>),
-    Closed,
+    None,
+    Run(Box<dyn Fn(usize) + Send + Sync>),
+    Exit,
 }
 
 impl Pool {
     /// Calls `count` helpers to `task`, each with its own number from 1 up. One may come back to it.
     pub(crate) fn begin(&mut self, count: usize, task: impl Fn(usize) + Send + Sync + 'static) {
-        *self.hall.notice.write() = Notice::Work(Box::new(task));
+        *self.shared.job.write() = Job::Run(Box::new(task));
         self.helpers.iter().for_each(Thread::unpark);
         let newcomers = (self.helpers.len() + 1..=count).map_while(|number| {
-            let hall = Arc::clone(&self.hall);
-            threads::spawn_standing(move || hall.serve(number))
+            let shared = Arc::clone(&self.shared);
+            threads::spawn_standing(move || shared.serve(number))
         });
         self.helpers.extend(Vec::from_iter(newcomers));
     }
 
     /// Waits for the helpers that are still at the task, drops it, and passes on a panic of theirs.
     pub(crate) fn finish(&mut self) {
-        *self.hall.notice.write() = Notice::Rest;
-        let panic = self.hall.panic.lock().take();
+        *self.shared.job.write() = Job::None;
+        let panic = self.shared.panic.lock().take();
         if let Some(panic) = panic.filter(|_| !threads::panicking()) {
             resume_unwind(panic);
         }
@@ -56,22 +56,22 @@ impl Pool {
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        *self.hall.notice.write() = Notice::Closed;
+        *self.shared.job.write() = Job::Exit;
         self.helpers.iter().for_each(Thread::unpark);
     }
 }
 
-impl Hall {
+impl Shared {
     fn serve(&self, number: usize) {
         loop {
-            match &*self.notice.read() {
-                Notice::Rest => {}
-                Notice::Work(task) => {
+            match &*self.job.read() {
+                Job::None => {}
+                Job::Run(task) => {
                     if let Err(panic) = catch_unwind(AssertUnwindSafe(|| task(number))) {
                         *self.panic.lock() = Some(panic);
                     }
                 }
-                Notice::Closed => return,
+                Job::Exit => return,
             }
             threads::park();
         }
@@ -103,9 +103,9 @@ mod tests {
         }
         assert_eq!(seen.len(), 3);
 
-        let hall = Arc::downgrade(&pool.hall);
+        let shared = Arc::downgrade(&pool.shared);
         drop(pool);
-        while hall.strong_count() > 0 {
+        while shared.strong_count() > 0 {
             threads::yield_now();
         }
     }

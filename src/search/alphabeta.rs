@@ -5,19 +5,19 @@ use super::node::{Best, Child, Children, Node, SOLVER_EMPTIES};
 use super::window::Window;
 use super::worker::{Aborted, Worker};
 use crate::board::{Board, Square, SquareSet};
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, accelerate};
 use crate::score::{Confidence, Discs, Estimate};
 use crate::table::{Effort, Entry};
 
 /// From this depth on, looking up every child before searching any saves more than it costs.
-const CHILD_LOOKUP_DEPTH: u32 = 5;
+const ETC_DEPTH: u32 = 5;
 
-/// Up to this many empty squares the solver is the faster if the evaluation lies this far above or below the window, and
-/// further for each empty square more.
+/// Up to this many empty squares the solver is the faster if the evaluation lies outside the window
+/// by `CLEARLY_ABOVE` or `CLEARLY_BELOW`, plus `MARGIN_PER_EMPTY * (empties - SOLVER_EMPTIES)`.
 const CLEAR_CASE_EMPTIES: u32 = 13;
 const CLEARLY_ABOVE: Estimate = Estimate::discs(20);
 const CLEARLY_BELOW: Estimate = Estimate::discs(10);
-const UNCERTAINTY_PER_EMPTY: Estimate = Estimate::discs(4);
+const MARGIN_PER_EMPTY: Estimate = Estimate::discs(4);
 
 impl<K: Kernel> Worker<'_, '_, K> {
     /// Answers `node` with the routine that suits its distance from the leaves.
@@ -30,14 +30,11 @@ impl<K: Kernel> Worker<'_, '_, K> {
                 let threshold = Threshold::above(node.window.alpha.result_at_most());
                 Ok(self.solver.test(node.board, threshold).into())
             }
-            _ => self.kernel.accelerate(
-                #[inline(always)]
-                || self.search_inner(&node),
-            ),
+            _ => self.search_inner(&node),
         }
     }
 
-    /// Ordering by the evaluation pays only in large trees, and while the answer is in uncertainty.
+    /// Ordering by the evaluation pays only in large trees, and while the answer is uncertain.
     #[inline(always)]
     fn suits_solver(&mut self, node: &Node) -> bool {
         let Effort { depth, confidence } = node.effort;
@@ -46,34 +43,36 @@ impl<K: Kernel> Worker<'_, '_, K> {
         }
         depth <= SOLVER_EMPTIES
             || confidence == Confidence::CERTAIN && {
-                let uncertainty =
-                    Estimate(UNCERTAINTY_PER_EMPTY.0 * (depth - SOLVER_EMPTIES) as i32);
+                let margin = Estimate(MARGIN_PER_EMPTY.0 * (depth - SOLVER_EMPTIES) as i32);
                 let evaluation = self.evaluator.evaluate(node.board);
-                evaluation > node.window.beta + CLEARLY_ABOVE + uncertainty
-                    || evaluation < node.window.alpha - CLEARLY_BELOW - uncertainty
+                evaluation > node.window.beta + CLEARLY_ABOVE + margin
+                    || evaluation < node.window.alpha - CLEARLY_BELOW - margin
             }
     }
 
     #[inline(always)]
     fn search_inner(&mut self, node: &Node) -> Result<Estimate, Aborted> {
-        self.keep_going()?;
-        let moves = node.board.moves(self.kernel);
-        if moves.is_empty() {
-            return self.search_pass(node);
-        }
-        if let Some(score) = self.stability_cut(node) {
-            return Ok(score.into());
-        }
-        let entry = self.shared.table.probe(node.board);
-        if let Some(score) = entry.and_then(|entry| node.answer_from(entry)) {
-            return Ok(score);
-        }
-        if let Some(score) = self.probcut(node)? {
-            return Ok(score);
-        }
-        let best = self.search_moves(node, moves, entry.and_then(|entry| node.hint_from(entry)))?;
-        self.store(node, best);
-        Ok(best.score)
+        accelerate!(self.kernel, || {
+            self.check_abort()?;
+            let moves = node.board.moves(self.kernel);
+            if moves.is_empty() {
+                return self.search_pass(node);
+            }
+            if let Some(score) = self.stability_cut(node) {
+                return Ok(score.into());
+            }
+            let entry = self.shared.table.probe(node.board);
+            if let Some(score) = entry.and_then(|entry| node.table_cutoff(entry)) {
+                return Ok(score);
+            }
+            if let Some(score) = self.probcut(node)? {
+                return Ok(score);
+            }
+            let best =
+                self.search_moves(node, moves, entry.and_then(|entry| node.table_move(entry)))?;
+            self.store(node, best);
+            Ok(best.score)
+        })
     }
 
     #[inline(always)]
@@ -97,16 +96,16 @@ impl<K: Kernel> Worker<'_, '_, K> {
         }
     }
 
-    /// The table's `hint` goes first: when it refutes the node, the other moves are never made.
+    /// The table's move goes first: when it refutes the node, the other moves are never made.
     #[inline(always)]
     fn search_moves(
         &mut self,
         node: &Node,
         mut moves: SquareSet,
-        hint: Option<Square>,
+        table_move: Option<Square>,
     ) -> Result<Best, Aborted> {
         let mut best = Best::NONE;
-        if let Some(square) = hint {
+        if let Some(square) = table_move {
             self.count_node();
             let child = node.board.play(self.kernel, square);
             best.consider(square, self.search_child(node, child, best.score)?);
@@ -118,17 +117,17 @@ impl<K: Kernel> Worker<'_, '_, K> {
 
         let mut children = Children::new();
         self.make_children(node, moves, &mut children);
-        if let Some(refutation) = self.find_known_refutation(node, &children) {
+        if let Some(refutation) = self.enhanced_transposition_cutoff(node, &children) {
             return Ok(refutation);
         }
-        self.rate_children(node, &mut children);
+        self.score_children(node, &mut children);
 
         for index in 0..children.len() {
             let rest = &mut children[index..];
             if best.square.is_some() && self.should_split(node, rest.len()) {
                 return self.split(node, best, rest);
             }
-            self.bring_forward(node, rest)?;
+            self.pick_next(node, rest)?;
             let child = rest[0];
             best.consider(child.square, self.search_child(node, child.board, best.score)?);
             if best.score >= node.window.beta {
@@ -138,15 +137,15 @@ impl<K: Kernel> Worker<'_, '_, K> {
         Ok(best)
     }
 
-    /// Enhanced transposition cutoff: a child that the table already shows to be good enough.
+    /// A child that the table already shows to be good enough.
     #[inline(always)]
-    fn find_known_refutation(&self, node: &Node, children: &[Child]) -> Option<Best> {
-        if node.effort.depth < CHILD_LOOKUP_DEPTH || !node.has_stored_children() {
+    fn enhanced_transposition_cutoff(&self, node: &Node, children: &[Child]) -> Option<Best> {
+        if node.effort.depth < ETC_DEPTH || !node.has_stored_children() {
             return None;
         }
         for child in children {
             if let Some(entry) = self.shared.table.probe(child.board)
-                && let Some(reply) = node.child(child.board).answer_from(entry)
+                && let Some(reply) = node.child(child.board).table_cutoff(entry)
                 && -reply >= node.window.beta
             {
                 return Some(Best { score: -reply, square: Some(child.square) });
@@ -167,7 +166,8 @@ impl<K: Kernel> Worker<'_, '_, K> {
         let Window { alpha, beta } = node.window;
         let alpha = alpha.max(best);
         let is_first = best == Best::NONE.score;
-        let mut window = Window { alpha, beta: if is_first { beta } else { alpha + node.grain() } };
+        let mut window =
+            Window { alpha, beta: if is_first { beta } else { alpha + node.resolution() } };
         loop {
             let score = -self.search(Node { window, ..*node }.child(child))?;
             if score <= alpha || score >= beta || window.beta == beta {

@@ -1,4 +1,4 @@
-//! One whole search: calls the helpers, runs the plan's steps and reports each.
+//! One whole search: calls the helpers, runs the plan's iterations and reports each.
 
 use std::sync::Arc;
 
@@ -53,7 +53,7 @@ impl KernelTask for Search<'_, '_> {
         let mut task = scheduler.clone().map(|scheduler| {
             let (table, caches, weights) = (table.clone(), caches.clone(), weights.clone());
             let (monitor, cut_log) = (monitor.silent(), cut_log.cloned());
-            move |desk: usize| {
+            move |thread: usize| {
                 let (table, weights, monitor, cut_log) =
                     (&*table, &*weights, &monitor, cut_log.as_ref());
                 let shared = Shared {
@@ -64,25 +64,27 @@ impl KernelTask for Search<'_, '_> {
                     cut_log,
                     use_stability,
                 };
-                let mut caches = caches[desk].lock();
-                Worker::new(kernel, shared, desk, &mut caches).help(&scheduler, None);
+                let mut caches = caches[thread].lock();
+                Worker::new(kernel, shared, thread, &mut caches).help(&scheduler, None);
             }
         });
 
-        let (shift, mut own_caches) = (Shift { pool, shared }, caches[0].lock());
+        let (guard, mut own_caches) = (HelpersGuard { pool, shared }, caches[0].lock());
         let mut worker = Worker::new(kernel, shared, 0, &mut own_caches);
-        // Waking the helpers costs more than a small search, so it waits for a step that can split.
+        // Waking the helpers costs more than a small search, so it waits for an iteration that can
+        // split.
         let report = deepen(&mut worker, position, &moves, lines, || {
             if let Some(task) = task.take() {
-                shift.pool.begin(caches.len() - 1, task);
+                guard.pool.begin(caches.len() - 1, task);
             }
         });
-        drop(shift);
+        drop(guard);
         speed.observe(position.empties(), monitor.nodes(), monitor.elapsed());
         Report { nodes: monitor.nodes(), elapsed: monitor.elapsed(), ..report }
     }
 }
 
+/// Iterative deepening, and in a solve then the ladder of selectivity levels.
 fn deepen<K: Kernel>(
     worker: &mut Worker<K>,
     position: Position,
@@ -93,9 +95,9 @@ fn deepen<K: Kernel>(
     let monitor = worker.shared.monitor;
     let mut moves = RootMove::all(position, choices);
     let (mut finished, mut time_scale) = (None::<Report>, TimeScale::default());
-    let steps = monitor.plan.steps(position.empties());
-    for (index, &effort) in steps.iter().enumerate() {
-        let is_last = index + 1 == steps.len();
+    let iterations = monitor.plan.iterations(position.empties());
+    for (index, &effort) in iterations.iter().enumerate() {
+        let is_last = index + 1 == iterations.len();
         if !is_last && finished.as_ref().is_some_and(|known| monitor.plan.can_skip(effort, known)) {
             continue;
         }
@@ -104,11 +106,11 @@ fn deepen<K: Kernel>(
             call_helpers();
         }
         let outcome = worker.search_root(root, &mut moves, wanted);
-        worker.check_in();
+        worker.poll();
         let Ok(lines) = outcome else {
             if let Some(Report { lines, .. }) = &mut finished
                 && let [line] = &mut lines[..]
-                && let Some(better) = worker.overtaker(&root, &moves, line.first_move())
+                && let Some(better) = worker.improved_line(&root, &moves, line.first_move())
             {
                 *line = better;
             }
@@ -124,23 +126,23 @@ fn deepen<K: Kernel>(
             nodes,
             elapsed,
         };
-        let time_scale = time_scale.after(&report, RootMove::contest(&moves));
+        let time_scale = time_scale.after(&report, RootMove::rival_node_share(&moves));
         monitor.announce(finished.insert(report));
         let is_forced = moves.len() == 1 && effort.depth >= FORCED_MOVE_DEPTH;
         if !monitor.has_time_for_more(time_scale) || is_forced && monitor.is_on_the_clock() {
             break;
         }
     }
-    finished.expect("the first step has no inner node, so nothing aborts it")
+    finished.expect("the first iteration has no inner node, so nothing aborts it")
 }
 
-/// The helpers' part in one search. However that ends, they are sent home and waited for.
-struct Shift<'a, 'm> {
+/// The helpers' part in one search. However that ends, they are stopped and waited for.
+struct HelpersGuard<'a, 'm> {
     pool: &'a mut Pool,
     shared: Shared<'a, 'm>,
 }
 
-impl Drop for Shift<'_, '_> {
+impl Drop for HelpersGuard<'_, '_> {
     fn drop(&mut self) {
         self.shared.monitor.halt();
         if let Some(scheduler) = self.shared.scheduler {

@@ -19,24 +19,24 @@ impl History {
     }
 
     #[inline(always)]
-    pub(super) fn favourite(&mut self, board: Board, moves: SquareSet) -> Square {
-        let merits = self.side(board);
+    pub(super) fn best(&mut self, board: Board, moves: SquareSet) -> Square {
+        let scores = self.side(board);
         let mut best = i32::MIN;
         for square in moves {
-            best = best.max(merits[square.index()] << 6 | square.index() as i32);
+            best = best.max(scores[square.index()] << 6 | square.index() as i32);
         }
         Square::from_index(best as usize % 64)
     }
 
     #[inline(always)]
-    pub(super) fn merit(&mut self, board: Board, square: Square) -> i32 {
+    pub(super) fn score(&mut self, board: Board, square: Square) -> i32 {
         self.side(board)[square.index()]
     }
 
-    /// Moves the square's merit a quarter of the way to `surplus`.
+    /// `score += (over_beta - score) / 4`
     #[inline(always)]
-    pub(super) fn record(&mut self, board: Board, square: Square, surplus: Estimate) {
-        let merit = &mut self.side(board)[square.index()];
-        *merit += (surplus.0 - *merit) >> 2;
+    pub(super) fn update(&mut self, board: Board, square: Square, over_beta: Estimate) {
+        let score = &mut self.side(board)[square.index()];
+        *score += (over_beta.0 - *score) >> 2;
     }
 }

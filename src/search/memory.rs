@@ -47,9 +47,9 @@ impl Memory {
     }
 
     /// Makes every lookup miss until the next [`clear`](Self::clear).
-    pub(crate) fn blind(&mut self) {
-        self.table_mut().blind();
-        self.caches.iter().for_each(|caches| caches.lock().solver.blind());
+    pub(crate) fn disable(&mut self) {
+        self.table_mut().disable();
+        self.caches.iter().for_each(|caches| caches.lock().solver.disable());
     }
 
     pub(crate) fn table_mut(&mut self) -> &mut Table {

@@ -1,6 +1,6 @@
 //! Alpha-beta search.
 //!
-//! [`driver`] deepens step by step and reports; [`root`] scores the moves at each step;
+//! [`driver`] deepens iteratively and reports; [`root`] scores the moves in each iteration;
 //! [`alphabeta`] is one inner node, whose children [`split`] may share among threads; [`frontier`]
 //! and [`endgame`] take over near the leaves.
 

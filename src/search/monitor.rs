@@ -18,17 +18,17 @@ pub(crate) struct Monitor<'a> {
     pub plan: Plan,
     control: Control,
     began: Instant,
-    tally: Arc<Tally>,
-    audience: Option<Mutex<Audience<'a>>>,
+    counters: Arc<Counters>,
+    listener: Option<Mutex<Listener<'a>>>,
 }
 
 #[derive(Default)]
-struct Tally {
+struct Counters {
     nodes: CachePadded<AtomicU64>,
     halted: CachePadded<AtomicBool>,
 }
 
-struct Audience<'a> {
+struct Listener<'a> {
     observer: &'a mut (dyn FnMut(Event<'_>) + Send),
     last_event: Duration,
 }
@@ -43,36 +43,36 @@ impl<'a> Monitor<'a> {
             plan,
             control: control.clone(),
             began: Instant::now(),
-            tally: Arc::default(),
-            audience: Some(Mutex::new(Audience { observer, last_event: Duration::ZERO })),
+            counters: Arc::default(),
+            listener: Some(Mutex::new(Listener { observer, last_event: Duration::ZERO })),
         }
     }
 
     /// A monitor of the same search for threads that outlive it. It sends no events.
     pub(super) fn silent(&self) -> Monitor<'static> {
-        let (control, tally) = (self.control.clone(), Arc::clone(&self.tally));
-        Monitor { plan: self.plan, control, began: self.began, tally, audience: None }
+        let (control, counters) = (self.control.clone(), Arc::clone(&self.counters));
+        Monitor { plan: self.plan, control, began: self.began, counters, listener: None }
     }
 
     /// Adds a thread's new nodes, and halts the search if that or the time has met a limit.
-    pub(crate) fn check_in(&self, new_nodes: u64) {
-        let nodes = self.tally.nodes.fetch_add(new_nodes, Relaxed) + new_nodes;
+    pub(crate) fn poll(&self, new_nodes: u64) {
+        let nodes = self.counters.nodes.fetch_add(new_nodes, Relaxed) + new_nodes;
         self.control.set_nodes(nodes);
         let out_of_nodes = self.plan.nodes.is_some_and(|limit| nodes >= limit);
         if out_of_nodes || self.control.is_stopped() || self.is_out_of(|time| time.hard) {
             self.halt();
         }
         let elapsed = self.elapsed();
-        if let Some(mut audience) = self.audience.as_ref().and_then(Mutex::try_lock)
-            && elapsed >= audience.last_event + PROGRESS_INTERVAL
+        if let Some(mut listener) = self.listener.as_ref().and_then(Mutex::try_lock)
+            && elapsed >= listener.last_event + PROGRESS_INTERVAL
         {
-            audience.last_event = elapsed;
-            (audience.observer)(Event::Progress { nodes, elapsed });
+            listener.last_event = elapsed;
+            (listener.observer)(Event::Progress { nodes, elapsed });
         }
     }
 
     pub(super) fn halt(&self) {
-        self.tally.halted.store(true, Relaxed);
+        self.counters.halted.store(true, Relaxed);
     }
 
     /// Ends the other threads however the caller's part ends, a panic in the observer included.
@@ -88,11 +88,11 @@ impl<'a> Monitor<'a> {
 
     #[inline(always)]
     pub(crate) fn is_halted(&self) -> bool {
-        self.tally.halted.load(Relaxed)
+        self.counters.halted.load(Relaxed)
     }
 
-    /// Whether it is worth starting another step. On a clock, the move may take `time_scale` times its
-    /// usual share.
+    /// Whether it is worth starting another iteration. On a clock, the move may take `time_scale`
+    /// times its usual share.
     pub(crate) fn has_time_for_more(&self, time_scale: f64) -> bool {
         let limit = |TimeBudget { soft, .. }| {
             if self.plan.saves_time { soft.mul_f64(time_scale) } else { soft }
@@ -116,7 +116,7 @@ impl<'a> Monitor<'a> {
     }
 
     pub(crate) fn nodes(&self) -> u64 {
-        self.tally.nodes.load(Relaxed)
+        self.counters.nodes.load(Relaxed)
     }
 
     pub(crate) fn elapsed(&self) -> Duration {
@@ -124,9 +124,9 @@ impl<'a> Monitor<'a> {
     }
 
     pub(crate) fn announce(&self, report: &Report) {
-        if let Some(mut audience) = self.audience.as_ref().map(Mutex::lock) {
-            audience.last_event = report.elapsed;
-            (audience.observer)(Event::Finished(report));
+        if let Some(mut listener) = self.listener.as_ref().map(Mutex::lock) {
+            listener.last_event = report.elapsed;
+            (listener.observer)(Event::Finished(report));
         }
     }
 

@@ -29,14 +29,14 @@ impl Node {
 
     /// The smallest difference between two scores of this search.
     #[inline(always)]
-    pub(super) fn grain(&self) -> Estimate {
+    pub(super) fn resolution(&self) -> Estimate {
         if self.is_solve() { Estimate::discs(2) } else { Estimate(1) }
     }
 
     /// Whether the question is only "above alpha or not?".
     #[inline(always)]
     pub(super) fn is_null_window(&self) -> bool {
-        self.window.beta - self.window.alpha <= self.grain()
+        self.window.beta - self.window.alpha <= self.resolution()
     }
 
     /// Whether the children are inner nodes too, which the table may know.
@@ -56,13 +56,13 @@ impl Node {
     /// The move to try first. A solve takes none from a search that stopped short of the end, which
     /// chose the strongest move and not the one with the smallest proof.
     #[inline(always)]
-    pub(super) fn hint_from(&self, entry: Entry) -> Option<Square> {
+    pub(super) fn table_move(&self, entry: Entry) -> Option<Square> {
         entry.best.filter(|_| !self.is_solve() || entry.effort.depth == self.effort.depth)
     }
 
-    /// The answer that `entry` gives, if it gives one.
+    /// The score that `entry` gives, if its effort and its bounds suffice.
     #[inline(always)]
-    pub(super) fn answer_from(&self, entry: Entry) -> Option<Estimate> {
+    pub(super) fn table_cutoff(&self, entry: Entry) -> Option<Estimate> {
         if !entry.effort.answers(self.effort) {
             None
         } else if entry.lower >= self.window.beta || entry.lower == entry.upper {
@@ -95,27 +95,27 @@ impl Best {
 pub(super) struct Child {
     pub board: Board,
     pub square: Square,
-    pub insight: Insight,
+    pub stage: ScoringStage,
     /// The part of the cost that does not depend on the score.
-    pub burden: i32,
-    /// Lower goes first. Short of full insight it is the least that can be hoped for.
+    pub base_cost: i32,
+    /// Lower goes first. Before the final stage it is optimistic.
     pub cost: i32,
 }
 
 impl Child {
     #[inline(always)]
     pub(super) fn new(square: Square, board: Board) -> Self {
-        Self { board, square, insight: Insight::Full, burden: 0, cost: 0 }
+        Self { board, square, stage: ScoringStage::Final, base_cost: 0, cost: 0 }
     }
 }
 
 /// How much has been found out about a child's score, for the sake of ordering.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Insight {
-    None,
-    Evaluation,
+pub(super) enum ScoringStage {
+    Unscored,
+    Evaluated,
     /// All that is worth its price at this depth.
-    Full,
+    Final,
 }
 
 pub(super) const MOST_CHILDREN: usize = 64;

@@ -1,11 +1,11 @@
 //! The order in which an inner node tries its moves.
 //!
 //! The best first move is not the strongest but the one that refutes the node most cheaply, so
-//! the key weighs how good a move looks against how many replies it leaves. The numbers here were
+//! a move's cost is `log(size of the proof) - log(chance of a cutoff)`, roughly. The numbers here were
 //! tuned for the fewest nodes on self-play positions.
 
 use super::endgame::{FAR_BEHIND, weighted_mobility};
-use super::node::{Child, Children, Insight, MOST_CHILDREN, Node};
+use super::node::{Child, Children, MOST_CHILDREN, Node, ScoringStage};
 use super::window::Window;
 use super::worker::{Aborted, Worker};
 use crate::board::stability::Stability;
@@ -22,39 +22,40 @@ const SHALLOW_REPLY_COST: i32 = 200;
 /// What a doubling of the replies, and so of the proof, costs in hundredths of a disc.
 const MIDGAME_DOUBLING_COST: i32 = 350;
 const SOLVE_DOUBLING_COST: i32 = 1550;
-/// A move that beats beta by less than this may well fail, so what it lacks counts twice.
+/// A move that beats beta by less than a safe lead may well fail. With
+/// `shortfall = max(0, beta + safe lead - score)`, its risk is `shortfall - score` in the midgame,
+/// and `shortfall^2 / SHORTFALL_SCALE - score` in a solve.
 const MIDGAME_SAFE_LEAD: Estimate = Estimate::discs(2);
-/// In a solve the price of a lack grows with its square, and a lack of this size counts twice.
 const SOLVE_SAFE_LEAD: Estimate = Estimate::discs(15);
-const DOUBLY_COUNTED_LACK: Estimate = Estimate::discs(9);
+const SHORTFALL_SCALE: Estimate = Estimate::discs(9);
 
 /// In a solve, each empty square beside the mover's discs may become a reply later on.
-const OPENING_COST: i32 = 95;
+const POTENTIAL_MOBILITY_COST: i32 = 95;
 /// Stable discs cut a proof short. For a mover who has only to escape a wipe-out, one of them ends it,
 /// and is worth this much more; that part shrinks to nothing for a mover who is not far behind.
 const STABLE_DISC_GAIN: i32 = 50;
 const ESCAPE_GAIN: i32 = 720;
 
-/// From these depths on each child is searched for the sake of ordering, one ply deeper for each
-/// further step.
+/// For the sake of ordering, each child is searched to a depth of `1 + (depth - FROM) / STEP`.
 const MIDGAME_LOOKAHEAD_FROM: u32 = 10;
 const MIDGAME_LOOKAHEAD_STEP: u32 = 4;
 const SOLVE_LOOKAHEAD_FROM: u32 = 16;
 const SOLVE_LOOKAHEAD_STEP: u32 = 3;
 /// A wrong order costs more on the principal variation, whose nodes count as this much deeper.
-const PRINCIPAL_LOOKAHEAD_BONUS: u32 = 4;
+const PV_LOOKAHEAD_BONUS: u32 = 4;
 /// A mover who must take nearly every disc leaves few replies, so the proof is smaller than a search
 /// to order it. From this score up to a wipe-out, nodes count as up to so much shallower.
 const FAR_AHEAD: Estimate = Estimate::discs(50);
 const WIPE_OUT_LOOKAHEAD_CUT: i32 = 8;
 
-/// A move is hoped to score this much more than its node's evaluation, until it has one of its own,
-const MIDGAME_HOPE: Estimate = Estimate::discs(8);
-const SOLVE_HOPE: Estimate = Estimate::discs(-1);
+/// A move is assumed to score this much more than its node's evaluation, until it has one of its own,
+const MIDGAME_OPTIMISM: Estimate = Estimate::discs(8);
+const SOLVE_OPTIMISM: Estimate = Estimate::discs(-1);
 /// and then this much more than that, until it is searched.
-const LOOKAHEAD_HOPE: Estimate = Estimate::discs(2);
+const LOOKAHEAD_OPTIMISM: Estimate = Estimate::discs(2);
 
-/// The evaluation and a short search err in different ways, so the first keeps this much of a say.
+/// The evaluation and a short search err in different ways, so the score for ordering is
+/// `searched + (evaluation - searched) * EVALUATION_EIGHTHS / 8`.
 const EVALUATION_EIGHTHS: i32 = 2;
 
 /// Such a search need not tell apart moves that are this far above or below the window.
@@ -77,38 +78,34 @@ impl<K: Kernel> Worker<'_, '_, K> {
         }
     }
 
-    /// Gives each child its cost, taking it to be as good as can be hoped.
+    /// Gives each child its cost, by an optimistic guess at its score.
     #[inline(always)]
-    pub(super) fn rate_children(&mut self, node: &Node, children: &mut [Child]) {
+    pub(super) fn score_children(&mut self, node: &Node, children: &mut [Child]) {
         if children.len() < 2 {
             return;
         }
-        let hope = if node.is_solve() { SOLVE_HOPE } else { MIDGAME_HOPE };
+        let optimism = if node.is_solve() { SOLVE_OPTIMISM } else { MIDGAME_OPTIMISM };
         let best_case = self
             .evaluates_children(node)
-            .then(|| risk(node, -(self.evaluator.evaluate(node.board) + hope)));
+            .then(|| risk(node, -(self.evaluator.evaluate(node.board) + optimism)));
         let escape = toward_wipe_out(-node.window.beta, (-FAR_BEHIND).into(), ESCAPE_GAIN);
         for child in children {
             let replies = weighted_mobility(child.board.moves(self.kernel));
-            child.burden = if node.is_solve() { shape_cost(child.board, escape) } else { 0 };
+            child.base_cost = if node.is_solve() { shape_cost(child.board, escape) } else { 0 };
             if let Some(risk) = best_case {
-                child.burden += reply_cost(node, replies);
-                (child.insight, child.cost) = (Insight::None, child.burden + risk);
+                child.base_cost += reply_cost(node, replies);
+                (child.stage, child.cost) = (ScoringStage::Unscored, child.base_cost + risk);
             } else {
-                let merit = self.history.merit(node.board, child.square);
-                child.cost = child.burden + SHALLOW_REPLY_COST * replies - merit;
+                let history = self.history.score(node.board, child.square);
+                child.cost = child.base_cost + SHALLOW_REPLY_COST * replies - history;
             }
         }
     }
 
-    /// Brings the child that is to be tried next to the front. Only the one that looks cheapest is
-    /// ever looked at more closely, so that a node that is soon refuted never judges the rest.
+    /// Brings the child that is to be tried next to the front. Scoring is lazy: only the cheapest
+    /// child is refined, so that a node that is soon refuted never evaluates the rest.
     #[inline(always)]
-    pub(super) fn bring_forward(
-        &mut self,
-        node: &Node,
-        children: &mut [Child],
-    ) -> Result<(), Aborted> {
+    pub(super) fn pick_next(&mut self, node: &Node, children: &mut [Child]) -> Result<(), Aborted> {
         while children.len() > 1 {
             // With the place in the cost's low bits, finding the least takes no branch.
             let mut cheapest = i32::MAX;
@@ -116,32 +113,32 @@ impl<K: Kernel> Worker<'_, '_, K> {
                 cheapest = cheapest.min(child.cost * MOST_CHILDREN as i32 + place as i32);
             }
             children.swap(0, cheapest as usize % MOST_CHILDREN);
-            if children[0].insight == Insight::Full {
+            if children[0].stage == ScoringStage::Final {
                 break;
             }
-            self.look_closer(node, &mut children[0])?;
+            self.refine_cost(node, &mut children[0])?;
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn look_closer(&mut self, node: &Node, child: &mut Child) -> Result<(), Aborted> {
+    fn refine_cost(&mut self, node: &Node, child: &mut Child) -> Result<(), Aborted> {
         let guess;
-        (child.insight, guess) = match (child.insight, lookahead_depth(node)) {
-            (_, 0) => (Insight::Full, self.evaluator.evaluate(child.board)),
-            (Insight::None, _) => {
-                (Insight::Evaluation, self.evaluator.evaluate(child.board) - LOOKAHEAD_HOPE)
+        (child.stage, guess) = match (child.stage, lookahead_depth(node)) {
+            (_, 0) => (ScoringStage::Final, self.evaluator.evaluate(child.board)),
+            (ScoringStage::Unscored, _) => {
+                (ScoringStage::Evaluated, self.evaluator.evaluate(child.board) - LOOKAHEAD_OPTIMISM)
             }
             (_, depth) => {
                 let evaluation = self.evaluator.evaluate(child.board);
                 let searched = self.look_ahead(node, child.board, depth)?;
                 (
-                    Insight::Full,
+                    ScoringStage::Final,
                     searched + Estimate((evaluation - searched).0 * EVALUATION_EIGHTHS / 8),
                 )
             }
         };
-        child.cost = child.burden + risk(node, guess);
+        child.cost = child.base_cost + risk(node, guess);
         Ok(())
     }
 
@@ -166,7 +163,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
 #[inline(always)]
 fn lookahead_depth(node: &Node) -> u32 {
     let (depth, from, step) = if node.is_solve() {
-        let bonus = if node.is_null_window() { 0 } else { PRINCIPAL_LOOKAHEAD_BONUS };
+        let bonus = if node.is_null_window() { 0 } else { PV_LOOKAHEAD_BONUS };
         let cut = toward_wipe_out(node.window.beta, FAR_AHEAD, WIPE_OUT_LOOKAHEAD_CUT) as u32;
         let depth = (node.effort.depth + bonus).saturating_sub(cut);
         (depth, SOLVE_LOOKAHEAD_FROM, SOLVE_LOOKAHEAD_STEP)
@@ -179,12 +176,13 @@ fn lookahead_depth(node: &Node) -> u32 {
 /// What the discs of a solve's `child` promise for the size of the proof, beyond its next replies.
 #[inline(always)]
 fn shape_cost(child: Board, escape: i32) -> i32 {
-    let openings = child.opponent.neighbours() & child.empties();
+    let potential_moves = child.opponent.neighbours() & child.empties();
     let stable = Stability::get().of_opponent(child);
-    OPENING_COST * openings.len() as i32 - (STABLE_DISC_GAIN + escape) * stable.len() as i32
+    POTENTIAL_MOBILITY_COST * potential_moves.len() as i32
+        - (STABLE_DISC_GAIN + escape) * stable.len() as i32
 }
 
-/// Nothing up to a `lead` of `from`, and then a straight line to `most` at a wipe-out.
+/// `most * (lead - from) / (64 - from)`, and at least 0.
 #[inline(always)]
 fn toward_wipe_out(lead: Estimate, from: Estimate, most: i32) -> i32 {
     most * (lead - from).0.max(0) / (Estimate::MAX - from).0
@@ -193,11 +191,11 @@ fn toward_wipe_out(lead: Estimate, from: Estimate, most: i32) -> i32 {
 /// Stands for minus the logarithm of the chance that a child with this `guess` refutes `node`.
 #[inline(always)]
 fn risk(node: &Node, guess: Estimate) -> i32 {
-    let lack = |safe_lead| (node.window.beta + safe_lead + guess).0.max(0);
+    let shortfall = |safe_lead| (node.window.beta + safe_lead + guess).0.max(0);
     if node.is_solve() {
-        guess.0 + lack(SOLVE_SAFE_LEAD).pow(2) / DOUBLY_COUNTED_LACK.0
+        guess.0 + shortfall(SOLVE_SAFE_LEAD).pow(2) / SHORTFALL_SCALE.0
     } else {
-        guess.0 + lack(MIDGAME_SAFE_LEAD)
+        guess.0 + shortfall(MIDGAME_SAFE_LEAD)
     }
 }
 

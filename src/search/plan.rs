@@ -1,4 +1,4 @@
-//! From the user's limits and options to the steps of one search.
+//! From the user's limits and options to the iterations of one search.
 
 use std::time::Duration;
 
@@ -12,10 +12,10 @@ use crate::eval::margins::Pruning;
 use crate::score::{Confidence, Estimate};
 use crate::table::Effort;
 
-/// The confidences that a solve passes on its way up, each with the fewest empty squares at which
-/// its moves and scores save more than it costs.
+/// The selectivity levels that a solve passes on its way up, each with the fewest empty squares at
+/// which its moves and scores save more than it costs.
 const LADDER: [(u16, u32); 3] = [(73, 17), (90, 19), (98, 27)];
-/// A search that may be cut off takes every rung from here on, to have the best answer at hand.
+/// A search that may be cut off takes every level from here on, to have the best answer at hand.
 const FULL_LADDER_EMPTIES: u32 = 22;
 /// A pruned solve costs about as much as a search that stops this far from the end.
 const SOLVE_LEAD: u32 = 10;
@@ -35,7 +35,7 @@ const FREE_SOLVE_EMPTIES: u32 = 10;
 pub(crate) struct Plan {
     /// At most the number of empty squares.
     pub depth: u32,
-    /// Of the steps that stop short of the end of the game. No solve is less confident, unless
+    /// Of the iterations that stop short of the end of the game. No solve is less confident, unless
     /// `endgame_confidence` is.
     pub confidence: Confidence,
     pub endgame_confidence: Confidence,
@@ -45,7 +45,7 @@ pub(crate) struct Plan {
     pub time: Option<TimeBudget>,
     /// The time does not end the search before this many nodes.
     pub free_nodes: u64,
-    /// Whether anything but the last step may turn out to be the answer.
+    /// Whether anything but the last iteration may turn out to be the answer.
     pub open_ended: bool,
     /// Whether time that this search does not use is kept for later moves.
     pub saves_time: bool,
@@ -87,7 +87,7 @@ impl Plan {
         let open_ended = time.is_some() || limits.nodes.is_some() || limits.goal == Goal::Infinite;
         Self {
             depth,
-            // Steps before a requested solve only serve to speed it up.
+            // Iterations before a requested solve only serve to speed it up.
             confidence: if solving && depth == empties {
                 Confidence::DEFAULT
             } else {
@@ -112,34 +112,34 @@ impl Plan {
         }
     }
 
-    /// The steps in order: deeper and deeper, and in a solve then more and more confident.
-    pub(super) fn steps(&self, empties: u32) -> Vec<Effort> {
+    /// The iterations in order: deeper and deeper, and in a solve then more and more confident.
+    pub(super) fn iterations(&self, empties: u32) -> Vec<Effort> {
         let midgame = |depth| Effort { depth, confidence: self.confidence };
         if self.depth < empties {
             return (1..=self.depth).map(midgame).collect();
         }
         let warm_up = empties.saturating_sub(SOLVE_LEAD);
-        let rungs = LADDER
+        let selectivities = LADDER
             .into_iter()
             .filter(|&(_, from)| {
                 empties >= from || self.open_ended && empties >= FULL_LADDER_EMPTIES
             })
             .map(|(percent, _)| Confidence::whole(percent))
-            .filter(|rung| (self.confidence..self.endgame_confidence).contains(rung))
+            .filter(|confidence| (self.confidence..self.endgame_confidence).contains(confidence))
             .chain([self.endgame_confidence]);
-        // The first step cannot be stopped, so it must be a trivial one.
+        // The first iteration cannot be stopped, so it must be a trivial one.
         let depths = 1..=warm_up.max(1).min(empties - 1);
         depths
             .map(midgame)
-            .chain(rungs.map(|confidence| Effort { depth: empties, confidence }))
+            .chain(selectivities.map(|confidence| Effort { depth: empties, confidence }))
             .collect()
     }
 
-    /// Whether `step`, which is not the last, can add nothing to what is `known`.
-    pub(super) fn can_skip(&self, step: Effort, known: &Report) -> bool {
+    /// Whether `iteration`, which is not the last, can add nothing to what is `known`.
+    pub(super) fn can_skip(&self, iteration: Effort, known: &Report) -> bool {
         let empties = known.position.empties();
         let mut scores = known.lines.iter().map(|line| line.score.value);
-        let only_warms_up = step.depth < empties && self.depth == empties && !self.open_ended;
+        let only_warms_up = iteration.depth < empties && self.depth == empties && !self.open_ended;
         if only_warms_up && known.depth >= LOPSIDED_DEPTH {
             scores.all(|score| score.0.abs() >= LOPSIDED.0)
         } else {
@@ -152,7 +152,7 @@ impl Plan {
 mod tests {
     use super::*;
 
-    fn last_step(limits: Limits, endgame_confidence: Option<u16>, empties: u32) -> (u32, f64) {
+    fn last_iteration(limits: Limits, endgame_confidence: Option<u16>, empties: u32) -> (u32, f64) {
         let preferences = Preferences {
             level: None,
             confidence: Confidence::whole(80),
@@ -161,39 +161,39 @@ mod tests {
             speed: Speed::guessed(1),
             unpruned_empties: 0,
         };
-        let steps = Plan::new(&limits, preferences, empties).steps(empties);
-        assert!(steps.is_sorted() && steps[0].depth == 1);
-        let last = steps[steps.len() - 1];
+        let iterations = Plan::new(&limits, preferences, empties).iterations(empties);
+        assert!(iterations.is_sorted() && iterations[0].depth == 1);
+        let last = iterations[iterations.len() - 1];
         (last.depth, last.confidence.percent())
     }
 
     #[test]
     fn a_depth_never_turns_into_a_deeper_solve() {
-        assert_eq!(last_step(Limits::default().depth(9), None, 10), (9, 80.0));
-        assert_eq!(last_step(Limits::default().depth(30), None, 24), (24, 80.0));
-        assert_eq!(last_step(Limits::default().depth(30), Some(100), 24), (24, 100.0));
+        assert_eq!(last_iteration(Limits::default().depth(9), None, 10), (9, 80.0));
+        assert_eq!(last_iteration(Limits::default().depth(30), None, 24), (24, 80.0));
+        assert_eq!(last_iteration(Limits::default().depth(30), Some(100), 24), (24, 100.0));
     }
 
     #[test]
     fn a_requested_solve_is_exact_unless_the_user_says_otherwise() {
         for empties in [1, 2, 11, 30] {
-            assert_eq!(last_step(Limits::solve(), None, empties), (empties, 100.0));
-            assert_eq!(last_step(Limits::solve(), Some(60), empties), (empties, 60.0));
+            assert_eq!(last_iteration(Limits::solve(), None, empties), (empties, 100.0));
+            assert_eq!(last_iteration(Limits::solve(), Some(60), empties), (empties, 60.0));
         }
     }
 
     #[test]
     fn a_level_and_a_depth_both_hold() {
         let limits = Limits::default().level(Level::new(5).unwrap());
-        assert_eq!(last_step(limits.depth(20), None, 40), (5, 80.0));
-        assert_eq!(last_step(limits.depth(3), None, 40), (3, 80.0));
+        assert_eq!(last_iteration(limits.depth(20), None, 40), (5, 80.0));
+        assert_eq!(last_iteration(limits.depth(3), None, 40), (3, 80.0));
     }
 
     #[test]
     fn the_default_level_decides_only_when_nothing_else_does() {
-        assert_eq!(last_step(Limits::default(), None, 40), (21, 80.0));
-        assert_eq!(last_step(Limits::default(), None, 27), (27, 80.0));
-        assert_eq!(last_step(Limits::default(), None, 16), (16, 100.0));
-        assert_eq!(last_step(Limits::default().nodes(5), None, 40), (40, 100.0));
+        assert_eq!(last_iteration(Limits::default(), None, 40), (21, 80.0));
+        assert_eq!(last_iteration(Limits::default(), None, 27), (27, 80.0));
+        assert_eq!(last_iteration(Limits::default(), None, 16), (16, 100.0));
+        assert_eq!(last_iteration(Limits::default().nodes(5), None, 40), (40, 100.0));
     }
 }

@@ -9,9 +9,9 @@ use crate::board::{Move, Position};
 use crate::eval::error_model::{ErrorFeatures, Spread};
 use crate::score::{Confidence, Score};
 
-/// The last step that a search finished.
+/// The last iteration that a search finished.
 ///
-/// If a search for one line was cut off after its next step had found a better move, the line is
+/// If a search for one line was cut off after its next iteration had found a better move, the line is
 /// that move's, and its score is marked as a lower [bound](Line::bound).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Report {
@@ -130,7 +130,7 @@ impl Line {
         self.score
     }
 
-    /// Set if the score is only a bound, as after an unfinished step or under
+    /// Set if the score is only a bound, as after an unfinished iteration or under
     /// [`Limits::win_loss_draw`](crate::Limits::win_loss_draw).
     pub fn bound(&self) -> Option<Bound> {
         self.bound
@@ -210,7 +210,7 @@ pub struct Samples {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Event<'a> {
-    /// A depth, or a rung of the endgame's confidence ladder, is finished.
+    /// A depth, or a selectivity level of the endgame's ladder, is finished.
     Finished(&'a Report),
     /// The search is still at work. This comes at least once a second.
     #[non_exhaustive]

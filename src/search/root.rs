@@ -1,4 +1,4 @@
-//! One step of the search at the root: aspiration windows, several lines, and the expected play.
+//! One iteration at the root: aspiration windows, MultiPV, and the principal variation.
 
 use super::node::{Best, Child, Node};
 use super::plan::LOPSIDED;
@@ -11,11 +11,11 @@ use crate::kernel::Kernel;
 use crate::score::{Confidence, Estimate, Score};
 use crate::table::Effort;
 
-/// How far from the last step's score the first window reaches. In a solve it holds one result.
+/// How far from the last iteration's score the first window reaches. In a solve it holds one result.
 const ASPIRATION: Estimate = Estimate::discs(2);
-/// What a score is taken to move by from step to step, before any step has shown it.
+/// The volatility of a score before it has been seen to move.
 const FIRST_VOLATILITY: Estimate = Estimate::discs(2);
-/// Shallower steps are so cheap, and so unsteady, that a window does not pay.
+/// Shallower iterations are so cheap, and so unsteady, that a window does not pay.
 const ASPIRATION_DEPTH: u32 = 4;
 /// The nodes that each move gets in each round of the race to a wipe-out.
 const RACE_BUDGETS: [u64; 4] = [16_000, 64_000, 256_000, 1_024_000];
@@ -26,9 +26,10 @@ pub(super) struct RootMove {
     board: Board,
     /// From the last search in which this move was among the best.
     score: Estimate,
-    /// Its score in the last step that reported it, and a running mean of how far such scores move.
+    /// Its score in the last iteration that reported it, and its volatility: a running mean of
+    /// how far such scores move.
     reported: Option<(Estimate, Estimate)>,
-    /// A running count of its nodes, in which each step weighs twice the one before.
+    /// A running count of its nodes, in which each iteration weighs twice the one before.
     nodes: u64,
 }
 
@@ -42,7 +43,7 @@ impl RootMove {
     }
 
     /// The part of the recent nodes that went to all but the first of `moves`.
-    pub(super) fn contest(moves: &[Self]) -> f64 {
+    pub(super) fn rival_node_share(moves: &[Self]) -> f64 {
         let all: u64 = moves.iter().map(|root_move| root_move.nodes).sum();
         1.0 - moves[0].nodes as f64 / all.max(1) as f64
     }
@@ -55,7 +56,8 @@ impl RootMove {
         }
     }
 
-    /// Notes how far the score has moved since the last step, in which `rival` may have led instead.
+    /// Notes how far the score has moved since the last iteration, in which `rival` may have led
+    /// instead.
     fn note_score(&mut self, rival: Option<(Estimate, Estimate)>) {
         let (before, volatility) = rival.unwrap_or((self.score, FIRST_VOLATILITY));
         let volatility = Estimate((volatility.0 + (self.score - before).0.abs()) / 2);
@@ -72,8 +74,8 @@ impl<K: Kernel> Worker<'_, '_, K> {
         wanted: usize,
     ) -> Result<Vec<Line>, Aborted> {
         self.set_confidence(root.effort.confidence);
-        root.window = on_grain(&root, root.window);
-        // The first step scores every move, which orders them for the rest.
+        root.window = widened(&root, root.window);
+        // The first iteration scores every move, which orders them for the rest.
         let scores_all = wanted >= moves.len() || root.effort.depth == 1;
         let (wanted, count) = (wanted.min(moves.len()), moves.len());
         let scored = if scores_all { count } else { wanted };
@@ -85,7 +87,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         }
         for rank in 0..scored {
             let rivals_end = if scores_all { rank + 1 } else { count };
-            self.aspire(&root, &mut moves[rank..rivals_end])?;
+            self.aspiration_search(&root, &mut moves[rank..rivals_end])?;
         }
         moves[..scored].sort_by_key(|root_move| -root_move.score);
         for (rank, root_move) in moves.iter_mut().enumerate() {
@@ -101,7 +103,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
     /// Where several moves take every disc, their proofs can differ a thousandfold in size, and
     /// nothing shows which is the small one. So the moves take turns, with a growing budget.
     fn race_to_wipe_out(&mut self, root: &Node, moves: &mut [RootMove]) {
-        let window = Window { alpha: Estimate::MAX - root.grain(), beta: Estimate::MAX };
+        let window = Window { alpha: Estimate::MAX - root.resolution(), beta: Estimate::MAX };
         for budget in RACE_BUDGETS {
             for &RootMove { choice, board, .. } in &*moves {
                 let reply = self.search_within(budget, Node { window, ..*root }.child(board));
@@ -112,20 +114,20 @@ impl<K: Kernel> Worker<'_, '_, K> {
         }
     }
 
-    /// Finds the best of `moves` and its score, betting that this is near the last one.
-    fn aspire(&mut self, root: &Node, moves: &mut [RootMove]) -> Result<(), Aborted> {
+    /// Finds the best of `moves` and its score, in a window around the last one.
+    fn aspiration_search(&mut self, root: &Node, moves: &mut [RootMove]) -> Result<(), Aborted> {
         let outer = root.window;
         let mut guess = moves[0].score;
-        let mut reach = if root.effort.depth < ASPIRATION_DEPTH {
+        let mut delta = if root.effort.depth < ASPIRATION_DEPTH {
             outer.beta - outer.alpha
         } else {
             ASPIRATION
         };
         for failures in 0.. {
-            let centre = on_nearest_grain(root, guess).clamp(outer.alpha, outer.beta);
+            let centre = rounded(root, guess).clamp(outer.alpha, outer.beta);
             let window = Window {
-                alpha: (centre - reach).max(outer.alpha),
-                beta: (centre + reach).min(outer.beta),
+                alpha: (centre - delta).max(outer.alpha),
+                beta: (centre + delta).min(outer.beta),
             };
             guess = self.search_root_moves(&Node { window, ..*root }, moves)?;
             let failed_low = guess <= window.alpha && guess > outer.alpha;
@@ -135,7 +137,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
             }
             // The next result of a solve is the likeliest, so its window stays narrow at first.
             if !root.is_solve() || failures >= 2 {
-                reach = reach + reach;
+                delta = delta + delta;
             }
         }
         moves[0].score = guess;
@@ -190,15 +192,16 @@ impl<K: Kernel> Worker<'_, '_, K> {
         outcome.map(|()| best.score)
     }
 
-    /// After a step that was cut off: the line of a move that it had found to beat `favourite`. Its
-    /// score is a lower bound, since the window or the moves after it may have hidden more.
-    pub(super) fn overtaker(
+    /// After an iteration that was cut off: the line of a move that it had found to beat
+    /// `former_best`. Its score is a lower bound, since the window or the moves after it may have
+    /// hidden more.
+    pub(super) fn improved_line(
         &mut self,
         root: &Node,
         moves: &[RootMove],
-        favourite: Move,
+        former_best: Move,
     ) -> Option<Line> {
-        let leader = moves.first().filter(|leader| leader.choice != favourite)?;
+        let leader = moves.first().filter(|leader| leader.choice != former_best)?;
         let line = self.line(&Node { window: Window::FULL, ..*root }, leader);
         Some(Line { score: Score::estimated(leader.score), bound: Some(Bound::AtLeast), ..line })
     }
@@ -220,7 +223,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         let mut moves = vec![root_move.choice];
         let mut end = root_move.board;
         if bound.is_none() {
-            end = self.follow_best_play(root.child(root_move.board), -value, &mut moves);
+            end = self.extend_pv(root.child(root_move.board), -value, &mut moves);
         }
         let error_features = ErrorFeatures {
             empties: root.board.empties().len(),
@@ -237,20 +240,15 @@ impl<K: Kernel> Worker<'_, '_, K> {
 
     /// Adds the moves that keep `score` from `node` on, for as long as they are known, and returns
     /// the board that they lead to.
-    fn follow_best_play(
-        &mut self,
-        mut node: Node,
-        mut score: Estimate,
-        line: &mut Vec<Move>,
-    ) -> Board {
-        while let Some((choice, board)) = self.best_play(&node, score) {
+    fn extend_pv(&mut self, mut node: Node, mut score: Estimate, line: &mut Vec<Move>) -> Board {
+        while let Some((choice, board)) = self.pv_move(&node, score) {
             line.push(choice);
             (node, score) = (node.child(board), -score);
         }
         node.board
     }
 
-    fn best_play(&mut self, node: &Node, score: Estimate) -> Option<(Move, Board)> {
+    fn pv_move(&mut self, node: &Node, score: Estimate) -> Option<(Move, Board)> {
         let (kernel, board) = (self.kernel, node.board);
         let moves = board.moves(kernel);
         let square = match node.effort {
@@ -273,14 +271,14 @@ impl<K: Kernel> Worker<'_, '_, K> {
 }
 
 /// `window` widened to scores that this search can return.
-fn on_grain(root: &Node, window: Window) -> Window {
-    let floor = |score: Estimate| Estimate(score.0 - score.0.rem_euclid(root.grain().0));
+fn widened(root: &Node, window: Window) -> Window {
+    let floor = |score: Estimate| Estimate(score.0 - score.0.rem_euclid(root.resolution().0));
     let Window { alpha: lowest, beta: highest } = Window::SCORES;
-    let alpha = floor(window.alpha).clamp(lowest, highest - root.grain());
-    Window { alpha, beta: (-floor(-window.beta)).clamp(alpha + root.grain(), highest) }
+    let alpha = floor(window.alpha).clamp(lowest, highest - root.resolution());
+    Window { alpha, beta: (-floor(-window.beta)).clamp(alpha + root.resolution(), highest) }
 }
 
-fn on_nearest_grain(root: &Node, score: Estimate) -> Estimate {
-    let grain = root.grain().0;
-    Estimate((score.0 + grain / 2).div_euclid(grain) * grain)
+fn rounded(root: &Node, score: Estimate) -> Estimate {
+    let resolution = root.resolution().0;
+    Estimate((score.0 + resolution / 2).div_euclid(resolution) * resolution)
 }

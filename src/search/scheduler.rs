@@ -1,7 +1,7 @@
-//! The split points that are on offer, and the threads that wait for one.
+//! The open split points, and the threads that wait for one.
 //!
-//! Each thread lays its offers on a desk of its own, where idle threads come to look. While nobody is
-//! idle, no thread touches another's lock.
+//! Each thread pushes its split points on a stack of its own, from which idle threads steal. While
+//! nobody is idle, no thread touches another's lock.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -15,7 +15,7 @@ use super::node::{Best, Children, Node};
 use crate::platform::Instant;
 use crate::platform::threads::{self, Thread};
 
-/// New offers come within microseconds, and waking a sleeping thread takes longer than that.
+/// New split points come within microseconds, and waking a sleeping thread takes longer than that.
 const SPIN_BEFORE_SLEEP: Duration = Duration::from_micros(200);
 
 /// A node whose remaining children any thread may take.
@@ -27,24 +27,24 @@ pub(super) struct SplitPoint {
     pub helpers: AtomicUsize,
     pub best: Mutex<Best>,
     /// Every node below reads it, so it shares no cache line with what changes.
-    pub fate: CachePadded<Fate>,
+    pub cutoff: CachePadded<CutoffFlag>,
 }
 
-pub(super) struct Fate {
+pub(super) struct CutoffFlag {
     pub parent: Option<Arc<SplitPoint>>,
-    pub refuted: AtomicBool,
+    pub is_set: AtomicBool,
 }
 
 impl SplitPoint {
     /// Whether this node or one above it already has its answer.
     #[inline(always)]
     pub(super) fn is_refuted(&self) -> bool {
-        self.lineage().any(|point| point.fate.refuted.load(Relaxed))
+        self.ancestors().any(|point| point.cutoff.is_set.load(Relaxed))
     }
 
     #[inline(always)]
-    fn lineage(&self) -> impl Iterator<Item = &Self> {
-        std::iter::successors(Some(self), |point| point.fate.parent.as_deref())
+    fn ancestors(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |point| point.cutoff.parent.as_deref())
     }
 
     /// Whether a thread that is waiting for `awaited`, if for anything, may join.
@@ -52,20 +52,21 @@ impl SplitPoint {
         self.next_child.load(Relaxed) < self.children.len()
             && !self.is_refuted()
             && awaited
-                .is_none_or(|awaited| self.lineage().any(|point| std::ptr::eq(point, awaited)))
+                .is_none_or(|awaited| self.ancestors().any(|point| std::ptr::eq(point, awaited)))
     }
 }
 
-/// One thread's offers, the outermost first.
-type Desk = CachePadded<Mutex<Vec<Arc<SplitPoint>>>>;
+/// One thread's split points, the outermost first.
+type SplitStack = CachePadded<Mutex<Vec<Arc<SplitPoint>>>>;
 
-/// The offers of one search, and the threads that wait for one.
+/// The split points of one search, and the threads that wait for one.
 pub(super) struct Scheduler {
-    desks: Vec<Desk>,
-    /// A thread counts itself here before it looks at any desk, so an offer that it missed finds it.
+    stacks: Vec<SplitStack>,
+    /// A thread counts itself here before it looks at any stack, so a split point that it missed
+    /// finds it.
     idle: CachePadded<AtomicUsize>,
-    /// Of offers that were made while somebody was idle.
-    announcements: AtomicUsize,
+    /// Of split points that were pushed while somebody was idle.
+    pushes: AtomicUsize,
     sleepers: Mutex<Vec<(Thread, Option<Arc<SplitPoint>>)>>,
     dismissed: AtomicBool,
 }
@@ -73,24 +74,24 @@ pub(super) struct Scheduler {
 impl Scheduler {
     pub(super) fn new(threads: usize) -> Self {
         Self {
-            desks: Vec::from_iter((0..threads).map(|_| Desk::default())),
+            stacks: Vec::from_iter((0..threads).map(|_| SplitStack::default())),
             idle: CachePadded::default(),
-            announcements: AtomicUsize::new(0),
+            pushes: AtomicUsize::new(0),
             sleepers: Mutex::default(),
             dismissed: AtomicBool::new(false),
         }
     }
 
-    /// Sends the helpers home.
+    /// Makes the helpers return.
     pub(super) fn dismiss(&self) {
         self.dismissed.store(true, Release);
         self.sleepers.lock().iter().for_each(|(thread, _)| thread.unpark());
     }
 
-    pub(super) fn offer(&self, desk: usize, point: &Arc<SplitPoint>) {
-        self.desks[desk].lock().push(Arc::clone(point));
+    pub(super) fn push(&self, thread: usize, point: &Arc<SplitPoint>) {
+        self.stacks[thread].lock().push(Arc::clone(point));
         if self.idle.load(Relaxed) > 0 {
-            self.announcements.fetch_add(1, Release);
+            self.pushes.fetch_add(1, Release);
             let mut sleepers = self.sleepers.lock();
             let eligible =
                 sleepers.extract_if(.., |(_, awaited)| point.is_open_to(awaited.as_deref()));
@@ -98,12 +99,12 @@ impl Scheduler {
         }
     }
 
-    /// After this no helper joins the latest offer on `desk`.
-    pub(super) fn withdraw(&self, desk: usize) {
-        self.desks[desk].lock().pop();
+    /// After this no helper joins the latest split point of `thread`.
+    pub(super) fn pop(&self, thread: usize) {
+        self.stacks[thread].lock().pop();
     }
 
-    /// Joins the largest open offer. Gives none once the `awaited` node has no helpers left or,
+    /// Joins the largest open split point. Gives none once the `awaited` node has no helpers left or,
     /// without such a node, once the scheduler is dismissed.
     pub(super) fn find_work(&self, awaited: Option<&Arc<SplitPoint>>) -> Option<Arc<SplitPoint>> {
         let is_over = || match awaited {
@@ -113,9 +114,9 @@ impl Scheduler {
         self.idle.fetch_add(1, Relaxed);
         let (sleep_at, mut found) = (Instant::now() + SPIN_BEFORE_SLEEP, None);
         while found.is_none() && !is_over() {
-            let heard = self.announcements.load(Acquire);
+            let seen = self.pushes.load(Acquire);
             found = self.join_largest(awaited.map(Arc::as_ref));
-            let is_quiet = || self.announcements.load(Relaxed) == heard && !is_over();
+            let is_quiet = || self.pushes.load(Relaxed) == seen && !is_over();
             while found.is_none() && is_quiet() {
                 if Instant::now() < sleep_at {
                     threads::yield_now();
@@ -129,12 +130,13 @@ impl Scheduler {
     }
 
     fn join_largest(&self, awaited: Option<&SplitPoint>) -> Option<Arc<SplitPoint>> {
-        let is_open = |offer: &&Arc<SplitPoint>| offer.is_open_to(awaited);
+        let is_open = |point: &&Arc<SplitPoint>| point.is_open_to(awaited);
         loop {
-            let depth = |desk: &Desk| Some(desk.lock().iter().find(is_open)?.node.effort.depth);
-            let offers = self.desks.iter().filter_map(|desk| Some((depth(desk)?, desk)));
-            let desk = offers.max_by_key(|&(depth, _)| depth)?.1.lock();
-            if let Some(point) = desk.iter().find(is_open) {
+            let depth =
+                |stack: &SplitStack| Some(stack.lock().iter().find(is_open)?.node.effort.depth);
+            let open = self.stacks.iter().filter_map(|stack| Some((depth(stack)?, stack)));
+            let stack = open.max_by_key(|&(depth, _)| depth)?.1.lock();
+            if let Some(point) = stack.iter().find(is_open) {
                 point.helpers.fetch_add(1, Relaxed);
                 return Some(Arc::clone(point));
             }

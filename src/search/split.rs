@@ -1,9 +1,9 @@
-//! Sharing a node's children among threads: young brothers wait, with work stealing.
+//! Sharing a node's children among threads: young brothers wait (YBWC), with work stealing.
 //!
-//! Once the first child of a large node has failed to refute it, the rest are put on offer, whether
-//! or not anyone is idle. A thread that runs out of work can then pick the best offer of all, and
-//! need not wait for someone to notice it. An owner whose last children are in other hands helps
-//! only below its own node, so that it is free as soon as they finish.
+//! Once the first child of a large node has failed to refute it, the node becomes a split point,
+//! whether or not anyone is idle. A thread that runs out of work can then pick the largest of all,
+//! and need not wait for someone to notice it. An owner whose last children are in other hands is a
+//! helpful master: it helps only below its own node, so that it is free as soon as they finish.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 
 use super::monitor::Monitor;
 use super::node::{Best, Child, Children, Node};
-use super::scheduler::{Fate, Scheduler, SplitPoint};
+use super::scheduler::{CutoffFlag, Scheduler, SplitPoint};
 use super::worker::{Aborted, Worker};
 use crate::kernel::Kernel;
 use crate::platform::threads;
@@ -43,7 +43,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         children: &mut [Child],
     ) -> Result<Best, Aborted> {
         for index in 0..children.len() {
-            self.bring_forward(node, &mut children[index..])?;
+            self.pick_next(node, &mut children[index..])?;
         }
         self.share(node, &mut best, children.iter().copied().collect())?;
         Ok(best)
@@ -56,7 +56,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         best: &mut Best,
         children: Children,
     ) -> Result<(), Aborted> {
-        let scheduler = self.shared.scheduler.expect("only a scheduler splits");
+        let scheduler = self.shared.scheduler.expect("one thread never splits");
         let point = Arc::new(SplitPoint {
             node: *node,
             children,
@@ -64,27 +64,28 @@ impl<K: Kernel> Worker<'_, '_, K> {
             next_child: AtomicUsize::new(0),
             helpers: AtomicUsize::new(0),
             best: Mutex::new(*best),
-            fate: Fate { parent: self.split.clone(), refuted: AtomicBool::new(false) }.into(),
+            cutoff: CutoffFlag { parent: self.split.clone(), is_set: AtomicBool::new(false) }
+                .into(),
         });
-        scheduler.offer(self.desk, &point);
+        scheduler.push(self.thread, &point);
         self.work_on(&point);
-        scheduler.withdraw(self.desk);
+        scheduler.pop(self.thread);
         if point.helpers.load(Acquire) > 0 {
             self.help(scheduler, Some(&point));
         }
         *best = *point.best.lock();
         // A child was dropped only if this node was refuted, or for a reason that this sees too.
-        self.keep_going()
+        self.check_abort()
     }
 
-    /// Works on other threads' offers for as long as [`Scheduler::find_work`] gives any.
+    /// Works on other threads' split points for as long as [`Scheduler::find_work`] gives any.
     pub(super) fn help(&mut self, scheduler: &Scheduler, awaited: Option<&Arc<SplitPoint>>) {
         let own_predictor = self.predictor;
         while let Some(point) = scheduler.find_work(awaited) {
-            let _visit = Visit { point: &point, monitor: self.shared.monitor };
+            let _guard = JoinGuard { point: &point, monitor: self.shared.monitor };
             self.set_confidence(point.node.effort.confidence);
             self.work_on(&point);
-            self.check_in();
+            self.poll();
         }
         self.predictor = own_predictor;
     }
@@ -99,7 +100,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
             let Ok(score) = self.search_child(&point.node, child.board, so_far) else { break };
             point.best.lock().consider(child.square, score);
             if score >= point.node.window.beta {
-                point.fate.refuted.store(true, Relaxed);
+                point.cutoff.is_set.store(true, Relaxed);
             }
         }
         self.split = outer;
@@ -107,12 +108,12 @@ impl<K: Kernel> Worker<'_, '_, K> {
 }
 
 /// A helper's stay at a split point. However it ends, the owner is not left waiting.
-struct Visit<'a, 'm> {
+struct JoinGuard<'a, 'm> {
     point: &'a SplitPoint,
     monitor: &'a Monitor<'m>,
 }
 
-impl Drop for Visit<'_, '_> {
+impl Drop for JoinGuard<'_, '_> {
     fn drop(&mut self) {
         // A child was left unsearched, so the owner must not take what it has for the answer.
         if threads::panicking() {

@@ -9,22 +9,23 @@ use crate::clock::Clock;
 const SOLVE_SHARE: f64 = 0.1;
 /// Spare moves in the plan, so that some time is left whatever happens.
 const SPARE_MOVES: f64 = 2.0;
-/// Time saves fewer discs in the opening. Up to the first number of empty squares a move weighs 1,
-/// and from there its weight falls in a straight line to this at the start of the game.
+/// Time saves fewer discs in the opening. A move weighs 1 up to the first number of empty squares,
+/// and the second number at 60, linearly in between.
 const OPENING_WEIGHT: (u32, f64) = (34, 0.45);
-/// A new step starts only within this part of the move's share, since it will about double the time.
+/// A new iteration starts only within this part of the move's share, since it will about double the
+/// time.
 const START_WITHIN: f64 = 0.65;
-/// A step that has begun may run to this multiple of the share, and this part of the clock.
+/// An iteration that has begun may run to this multiple of the share, and this part of the clock.
 const OVERRUN: f64 = 3.0;
-const LARGEST_BITE: f64 = 0.5;
+const MAX_CLOCK_SHARE: f64 = 0.5;
 /// The part that the last move before a refill may take; the rest is a margin.
-const LAST_BITE: f64 = 0.9;
+const LAST_MOVE_CLOCK_SHARE: f64 = 0.9;
 /// A short move time keeps back this part of itself, since the whole overhead would leave nothing.
 const MOVE_TIME_PER_MARGIN: u32 = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct TimeBudget {
-    /// After this no new step starts, at the usual time_scale.
+    /// After this no new iteration starts, at a time scale of 1.
     pub soft: Duration,
     /// At this the search is cut off.
     pub hard: Duration,
@@ -51,8 +52,8 @@ impl Clock {
         let part = weight(empties) / (coming.sum::<f64>() / turns.ceil()) / turns;
 
         let share = available * part + self.increment.as_secs_f64() * (1.0 - 1.0 / turns);
-        let bite = if until_refill <= 1.0 { LAST_BITE } else { LARGEST_BITE };
-        let hard = (OVERRUN * share).min(bite * available);
+        let max_share = if until_refill <= 1.0 { LAST_MOVE_CLOCK_SHARE } else { MAX_CLOCK_SHARE };
+        let hard = (OVERRUN * share).min(max_share * available);
         let soft = (START_WITHIN * share).min(hard);
         TimeBudget { soft: Duration::from_secs_f64(soft), hard: Duration::from_secs_f64(hard) }
     }

@@ -15,7 +15,7 @@ use crate::score::{Confidence, Estimate};
 use crate::table::Table;
 
 /// A thread looks at the limits this often: about every tenth of a millisecond.
-const NODES_PER_CHECK_IN: u64 = 2048;
+const NODES_PER_POLL: u64 = 2048;
 
 /// The search was halted, or this work is over its budget or has become pointless. Nothing is stored.
 #[derive(Clone, Copy, Debug)]
@@ -51,25 +51,25 @@ pub(super) struct Worker<'a, 'm, K> {
     pub evaluator: CachedEvaluator<'a, K>,
     pub predictor: Predictor<'a>,
     pub for_probes: (Confidence, Predictor<'a>),
-    /// It also holds this thread's count of the nodes since its last check-in.
+    /// It also holds this thread's count of the nodes since its last poll.
     pub solver: Solver<'a, K>,
     pub history: History,
-    /// Its number in the scheduler.
-    pub desk: usize,
+    /// Its number, from 0.
+    pub thread: usize,
     /// The innermost split point that this thread is working for.
     pub split: Option<Arc<SplitPoint>>,
-    /// Since the last check-in.
+    /// Since the last poll.
     pub stores: usize,
-    check_in_at: u64,
+    next_poll: u64,
     /// The search's node count at which this thread gives up what it is trying.
-    give_up_at: u64,
+    abort_at: u64,
 }
 
 impl<'a, 'm, K: Kernel> Worker<'a, 'm, K> {
     pub(super) fn new(
         kernel: K,
         shared: Shared<'a, 'm>,
-        desk: usize,
+        thread: usize,
         caches: &'a mut ThreadCaches,
     ) -> Self {
         let margins = &shared.weights.calibration.margins;
@@ -86,11 +86,11 @@ impl<'a, 'm, K: Kernel> Worker<'a, 'm, K> {
             for_probes: (probe_confidence, margins.at(probe_confidence, Pruning::Aggressive)),
             solver: Solver::new(kernel, &mut caches.solver, shared.use_stability),
             history: History::new(),
-            desk,
+            thread,
             split: None,
             stores: 0,
-            check_in_at: NODES_PER_CHECK_IN,
-            give_up_at: u64::MAX,
+            next_poll: NODES_PER_POLL,
+            abort_at: u64::MAX,
         }
     }
 
@@ -113,29 +113,29 @@ impl<'a, 'm, K: Kernel> Worker<'a, 'm, K> {
     /// Gives up after about `budget` nodes. It works alone, since helpers would not know of that.
     pub(super) fn search_within(&mut self, budget: u64, node: Node) -> Result<Estimate, Aborted> {
         let scheduler = self.shared.scheduler.take();
-        self.give_up_at = self.nodes_so_far() + budget;
+        self.abort_at = self.nodes_so_far() + budget;
         let score = self.search(node);
-        (self.shared.scheduler, self.give_up_at) = (scheduler, u64::MAX);
+        (self.shared.scheduler, self.abort_at) = (scheduler, u64::MAX);
         score
     }
 
     #[inline(always)]
-    pub(super) fn keep_going(&mut self) -> Result<(), Aborted> {
-        if self.solver.nodes >= self.check_in_at {
-            self.check_in();
-            if self.shared.monitor.nodes() >= self.give_up_at {
+    pub(super) fn check_abort(&mut self) -> Result<(), Aborted> {
+        if self.solver.nodes >= self.next_poll {
+            self.poll();
+            if self.shared.monitor.nodes() >= self.abort_at {
                 return Err(Aborted);
             }
         }
-        let pointless = self.split.as_deref().is_some_and(SplitPoint::is_refuted);
-        if pointless || self.shared.monitor.is_halted() { Err(Aborted) } else { Ok(()) }
+        let is_cut_off = self.split.as_deref().is_some_and(SplitPoint::is_refuted);
+        if is_cut_off || self.shared.monitor.is_halted() { Err(Aborted) } else { Ok(()) }
     }
 
     #[cold]
-    pub(super) fn check_in(&mut self) {
+    pub(super) fn poll(&mut self) {
         let Shared { table, monitor, .. } = self.shared;
-        monitor.check_in(std::mem::take(&mut self.solver.nodes));
+        monitor.poll(std::mem::take(&mut self.solver.nodes));
         table.grow(std::mem::take(&mut self.stores), || !monitor.is_near_deadline());
-        self.check_in_at = NODES_PER_CHECK_IN.min(monitor.nodes_left());
+        self.next_poll = NODES_PER_POLL.min(monitor.nodes_left());
     }
 }

@@ -134,7 +134,7 @@ impl Table {
     }
 
     /// Makes every probe miss until the next [`clear`](Self::clear), to show what the table is worth.
-    pub(crate) fn blind(&mut self) {
+    pub(crate) fn disable(&mut self) {
         self.oldest_visible = u64::MAX;
     }
 

@@ -12,7 +12,7 @@ use super::trainer::Trainer;
 use super::{Out, name};
 use crate::cli::output::{print_line, progress_bar, table};
 use crate::eval::Weights;
-use crate::kernel::{AnyKernel, Kernel, KernelTask};
+use crate::kernel::{AnyKernel, Kernel, KernelTask, accelerate};
 
 /// The positions between two steps of the heads.
 const BATCH: usize = 4096;
@@ -82,10 +82,7 @@ impl KernelTask for Fit<'_> {
             for batch in fitted.chunks(BATCH) {
                 let left = 1.0 - bar.position() as f32 / bar.length().unwrap_or(1) as f32;
                 let pace = left * f32::from(self.args.pace) / 100.0;
-                kernel.accelerate(
-                    #[inline(always)]
-                    || trainer.learn(batch, pace),
-                );
+                accelerate!(kernel, || trainer.learn(batch, pace));
                 bar.inc(1);
             }
         }

@@ -13,12 +13,12 @@ use super::rounding::{quantise, restore};
 use super::samples::Sample;
 use super::vector::BLOCK;
 use crate::board::Board;
-use crate::eval::features::{CENTRE_INPUTS, CORNER_INPUTS, CORNERS, Reader};
+use crate::eval::features::{CENTRE_INPUTS, CORNER_INPUTS, CORNERS, Extractor};
 use crate::eval::folding::{Folding, Source};
 use crate::eval::network::{HEADS, head_index};
 use crate::eval::{Calibration, Weights};
 use crate::kernel::layers::WIDTH;
-use crate::kernel::{Kernel, prefetch};
+use crate::kernel::{Kernel, accelerate, prefetch};
 use crate::platform::memory::Block;
 
 const HEAD_RATE: f32 = 0.008;
@@ -87,16 +87,13 @@ impl<K: Kernel> Trainer<K> {
             optimisers: vec![Adam::zeroed(); HEADS],
         };
         let mut sightings = vec![0.0_f64; trainer.rows.len()];
-        kernel.accelerate(
-            #[inline(always)]
-            || {
-                for sample in samples.iter().step_by(COUNTED_EVERY) {
-                    for source in trainer.picks(sample.board).all() {
-                        sightings[source.kind()] += COUNTED_EVERY as f64;
-                    }
+        accelerate!(kernel, || {
+            for sample in samples.iter().step_by(COUNTED_EVERY) {
+                for source in trainer.picks(sample.board).all() {
+                    sightings[source.kind()] += COUNTED_EVERY as f64;
                 }
-            },
-        );
+            }
+        });
         for ((row, step), seen) in
             trainer.rows.iter_mut().zip(&mut trainer.row_steps).zip(sightings)
         {
@@ -126,8 +123,9 @@ impl<K: Kernel> Trainer<K> {
 
     #[inline(always)]
     fn picks(&self, board: Board) -> Picks {
-        let (reader, moves) = (Reader::get(), board.moves(self.kernel));
-        let inputs = reader.inputs(&reader.features(board), moves, board.pass().moves(self.kernel));
+        let (extractor, moves) = (Extractor::get(), board.moves(self.kernel));
+        let inputs =
+            extractor.inputs(&extractor.features(board), moves, board.pass().moves(self.kernel));
         let mut picks = Picks::zeroed();
         for (corner, rows) in picks.corners.iter_mut().enumerate() {
             inputs.for_each_corner_row(corner, self.filler(rows));

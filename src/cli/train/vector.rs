@@ -1,6 +1,6 @@
 //! Short vectors of floats.
 //!
-//! Each operation is a plain loop that is always inlined, so inside `Kernel::accelerate` it becomes
+//! Each operation is a plain loop that is always inlined, so inside `accelerate!` it becomes
 //! that kernel's instructions. Products are rounded before they are added, so a fit gives the same
 //! weights on every CPU.
 

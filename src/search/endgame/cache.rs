@@ -22,13 +22,13 @@ struct Slot {
 }
 
 #[derive(Zeroable)]
-struct Shelves {
+struct Arrays {
     tags: [u8; SLOTS],
     slots: [Slot; SLOTS],
 }
 
 pub(crate) struct SolverCache {
-    shelves: Box<Shelves>,
+    arrays: Box<Arrays>,
     /// Slots are written with `epoch`, and count only if they have `visible_epoch`.
     epoch: u32,
     visible_epoch: u32,
@@ -36,7 +36,7 @@ pub(crate) struct SolverCache {
 
 impl SolverCache {
     pub(crate) fn new() -> Self {
-        Self { shelves: bytemuck::zeroed_box(), epoch: 1, visible_epoch: 1 }
+        Self { arrays: bytemuck::zeroed_box(), epoch: 1, visible_epoch: 1 }
     }
 
     pub(crate) fn clear(&mut self) {
@@ -47,19 +47,19 @@ impl SolverCache {
         self.visible_epoch = self.epoch;
     }
 
-    pub(crate) fn blind(&mut self) {
+    pub(crate) fn disable(&mut self) {
         self.visible_epoch = u32::MAX;
     }
 
     /// A bound that settles `threshold`, if one is known.
     #[inline(always)]
-    pub(super) fn recall(&self, board: Board, threshold: Threshold) -> Option<Discs> {
+    pub(super) fn probe(&self, board: Board, threshold: Threshold) -> Option<Discs> {
         let (index, tag) = place_of(board);
-        if self.shelves.tags[index] != tag {
+        if self.arrays.tags[index] != tag {
             return None;
         }
         std::hint::cold_path();
-        let slot = &self.shelves.slots[index];
+        let slot = &self.arrays.slots[index];
         let bound = Discs(slot.bound.into());
         let is_same = (slot.mover, slot.opponent, slot.epoch)
             == (board.mover.0, board.opponent.0, self.visible_epoch);
@@ -69,8 +69,8 @@ impl SolverCache {
     #[inline(always)]
     pub(super) fn store(&mut self, board: Board, threshold: Threshold, score: Discs) {
         let (index, tag) = place_of(board);
-        self.shelves.tags[index] = tag;
-        self.shelves.slots[index] = Slot {
+        self.arrays.tags[index] = tag;
+        self.arrays.slots[index] = Slot {
             mover: board.mover.0,
             opponent: board.opponent.0,
             epoch: self.epoch,

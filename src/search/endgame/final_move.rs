@@ -2,14 +2,14 @@
 //!
 //! Every other square holds a disc, so one player's discs tell the whole of a line. Each of the four
 //! lines through the square is gathered into a byte, which looks up what *both* players
-//! would turn on it. So a pass costs no second look.
+//! would flip on it. So a pass costs no second look.
 //!
 //! ```text
 //!   . . X . . . . .
 //!   . . . O . . . .     line     X O O * X O
 //!   . . . . O . . .     bits     1 0 0 0 1 0
 //!   . . . . . * . .
-//!   . . . . . . X .     X would turn 2, and O would turn 1
+//!   . . . . . . X .     X would flip 2, and O would flip 1
 //!   . . . . . . . O
 //! ```
 
@@ -88,14 +88,14 @@ static COUNTS: [[[u16; 256]; 8]; 8] = {
         let (length, place, byte) = (index / (8 * 256) + 1, index / 256 % 8, index % 256);
         let discs = byte >> (8 - length);
         counts[length as usize - 1][place as usize][byte as usize] =
-            u16::from_le_bytes([turned(discs, length, place), turned(!discs, length, place)]);
+            u16::from_le_bytes([flipped(discs, length, place), flipped(!discs, length, place)]);
         index += 1;
     }
     counts
 };
 
-/// On an otherwise full line, a move turns all that lies between it and the nearest of `discs`.
-const fn turned(discs: u32, length: u32, place: u32) -> u8 {
+/// On an otherwise full line, a move flips all that lies between it and the nearest of `discs`.
+const fn flipped(discs: u32, length: u32, place: u32) -> u8 {
     let (above, below) = ((discs % (1 << length)) >> (place + 1), discs % (1 << place));
     let up = if above == 0 { 0 } else { above.trailing_zeros() };
     let down = if below == 0 { 0 } else { place - 1 - below.ilog2() };

@@ -4,7 +4,7 @@ use super::final_move::final_move_score;
 use super::solver::Solver;
 use super::threshold::{NO_SCORE, Threshold};
 use crate::board::{Board, Square, SquareSet};
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, accelerate};
 use crate::score::Discs;
 
 /// The empty squares of a board, in the order in which they are tried.
@@ -20,14 +20,11 @@ trait Empties: Copy {
 
     #[inline(never)]
     fn pass<K: Kernel>(self, solver: &mut Solver<K>, board: Board, threshold: Threshold) -> Discs {
-        solver.kernel.accelerate(
-            #[inline(always)]
-            move || {
-                let reply = self.place(solver, board.pass(), -threshold);
-                solver.nodes += u64::from(reply > NO_SCORE);
-                if reply > NO_SCORE { -reply } else { board.final_score() }
-            },
-        )
+        accelerate!(solver.kernel, move || {
+            let reply = self.place(solver, board.pass(), -threshold);
+            solver.nodes += u64::from(reply > NO_SCORE);
+            if reply > NO_SCORE { -reply } else { board.final_score() }
+        })
     }
 }
 
@@ -63,8 +60,8 @@ impl Empties for [Square; 3] {
 impl Empties for [Square; 4] {
     #[inline(always)]
     fn place<K: Kernel>(self, solver: &mut Solver<K>, board: Board, threshold: Threshold) -> Discs {
-        // Lonely squares come first, so if two touch, they are the last two. One of them is lonely
-        // once the other is played.
+        // Isolated squares come first, so if two touch, they are the last two. One of them is
+        // isolated once the other is played.
         let [a, b, c, d] = self;
         solver.try_in_turn(board, threshold, self, [[b, c, d], [a, c, d], [d, a, b], [c, a, b]])
     }
@@ -72,7 +69,7 @@ impl Empties for [Square; 4] {
 
 impl<K: Kernel> Solver<'_, K> {
     /// A square with no empty neighbour goes first: the opponent has no reply nearby, so the discs
-    /// that it turns tend to stay.
+    /// that it flips tend to stay.
     #[inline(always)]
     pub(super) fn test_five(
         &mut self,
@@ -80,25 +77,22 @@ impl<K: Kernel> Solver<'_, K> {
         mut moves: SquareSet,
         threshold: Threshold,
     ) -> Discs {
-        self.kernel.accelerate(
-            #[inline(always)]
-            move || {
-                if moves.is_empty() {
-                    return self.test_pass(board, threshold);
-                }
-                if let Some(score) = self.stability_cut(board, 5, threshold) {
-                    return score;
-                }
-                let (lonely, mut best) = (board.empties().lonely(), NO_SCORE);
-                while !moves.is_empty() && !threshold.is_beaten_by(best) {
-                    let square = prefer(prefer(moves, lonely), SquareSet::CORNERS).first();
-                    moves = moves ^ square.set();
-                    self.nodes += 1;
-                    best = best.max(-self.test_four(board.play(self.kernel, square), -threshold));
-                }
-                best
-            },
-        )
+        accelerate!(self.kernel, move || {
+            if moves.is_empty() {
+                return self.test_pass(board, threshold);
+            }
+            if let Some(score) = self.stability_cut(board, 5, threshold) {
+                return score;
+            }
+            let (isolated, mut best) = (board.empties().isolated(), NO_SCORE);
+            while !moves.is_empty() && !threshold.is_beaten_by(best) {
+                let square = prefer(prefer(moves, isolated), SquareSet::CORNERS).first();
+                moves = moves ^ square.set();
+                self.nodes += 1;
+                best = best.max(-self.test_four(board.play(self.kernel, square), -threshold));
+            }
+            best
+        })
     }
 
     #[inline(always)]
@@ -106,10 +100,10 @@ impl<K: Kernel> Solver<'_, K> {
         if let Some(score) = self.stability_cut(board, 4, threshold) {
             return score;
         }
-        let (mut left, lonely) = (board.empties(), board.empties().lonely());
+        let (mut left, isolated) = (board.empties(), board.empties().isolated());
         let mut squares = [Square::from_index(0); 4];
         for square in &mut squares {
-            *square = prefer(left, lonely).first();
+            *square = prefer(left, isolated).first();
             left = left ^ square.set();
         }
         squares.test(self, board, threshold)

@@ -4,28 +4,28 @@ use super::cache::SolverCache;
 use super::threshold::Threshold;
 use crate::board::Board;
 use crate::board::stability::Stability;
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, accelerate};
 use crate::score::Discs;
 
-/// Stable discs are counted only if the opponent has more discs than would have to be stable: this
-/// many more, and three for every four empty squares. Where few are needed, half as many again will do.
+/// Stable discs are counted only if the opponent has more discs than the `needed` stable ones, by
+/// `min(STABILITY_SLACK + 3 * empties / 4, needed / 2)`.
 const STABILITY_SLACK: i32 = 4;
 /// More than there are discs.
-const ENDLESS_HANDICAP: i32 = 128;
+const DISABLING_SLACK: i32 = 128;
 
 pub(crate) struct Solver<'a, K> {
     pub(super) kernel: K,
     pub(super) cache: &'a mut SolverCache,
     stability: &'static Stability,
     /// Further slack, which turns the stability cutoff off without a test in each node.
-    handicap: i32,
+    extra_slack: i32,
     pub nodes: u64,
 }
 
 impl<'a, K: Kernel> Solver<'a, K> {
     pub(crate) fn new(kernel: K, cache: &'a mut SolverCache, use_stability: bool) -> Self {
-        let handicap = if use_stability { 0 } else { ENDLESS_HANDICAP };
-        Self { kernel, cache, stability: Stability::get(), handicap, nodes: 0 }
+        let extra_slack = if use_stability { 0 } else { DISABLING_SLACK };
+        Self { kernel, cache, stability: Stability::get(), extra_slack, nodes: 0 }
     }
 
     /// The exact score of `board`, by tests that walk there from an even `guess`.
@@ -43,29 +43,23 @@ impl<'a, K: Kernel> Solver<'a, K> {
     /// bound if above, an upper bound if below.
     #[inline(always)]
     pub(crate) fn test(&mut self, board: Board, threshold: Threshold) -> Discs {
-        self.kernel.accelerate(
-            #[inline(always)]
-            move || match board.empties().len() {
-                ..=4 => self.test_few(board, threshold),
-                5 => self.test_five(board, board.moves(self.kernel), threshold),
-                _ => self.test_sorted(board, board.moves(self.kernel), threshold),
-            },
-        )
+        accelerate!(self.kernel, move || match board.empties().len() {
+            ..=4 => self.test_few(board, threshold),
+            5 => self.test_five(board, board.moves(self.kernel), threshold),
+            _ => self.test_sorted(board, board.moves(self.kernel), threshold),
+        })
     }
 
     /// The answer for a mover who has no move.
     #[inline(never)]
     pub(super) fn test_pass(&mut self, board: Board, threshold: Threshold) -> Discs {
-        self.kernel.accelerate(
-            #[inline(always)]
-            || {
-                if board.pass().moves(self.kernel).is_empty() {
-                    return board.final_score();
-                }
-                self.nodes += 1;
-                -self.test(board.pass(), -threshold)
-            },
-        )
+        accelerate!(self.kernel, || {
+            if board.pass().moves(self.kernel).is_empty() {
+                return board.final_score();
+            }
+            self.nodes += 1;
+            -self.test(board.pass(), -threshold)
+        })
     }
 
     /// The most that the mover can still get, if the opponent's stable discs hold that below
@@ -79,13 +73,10 @@ impl<'a, K: Kernel> Solver<'a, K> {
     ) -> Option<Discs> {
         let needed = (65 - threshold.0.0) >> 1;
         let slack = (STABILITY_SLACK + (3 * empties / 4) as i32).min(needed >> 1);
-        if (board.opponent.len() as i32) < needed + slack + self.handicap {
+        if (board.opponent.len() as i32) < needed + slack + self.extra_slack {
             return None;
         }
-        let stable = self.kernel.accelerate(
-            #[inline(always)]
-            || self.stability.of_opponent(board).len(),
-        );
+        let stable = accelerate!(self.kernel, || self.stability.of_opponent(board).len());
         let ceiling = Discs(64 - 2 * stable as i32);
         (!threshold.is_beaten_by(ceiling)).then_some(ceiling)
     }

@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::solver::Solver;
 use super::threshold::{NO_SCORE, Threshold};
 use crate::board::{Board, Square, SquareSet};
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, accelerate};
 use crate::score::Discs;
 
 // The terms of a move's cost, tuned for the fewest nodes on self-play endgames.
@@ -14,7 +14,7 @@ const X_SQUARE_COST: u8 = 4;
 const EVEN_QUADRANT_COST: u8 = 3;
 const CORNER_GAIN: u8 = 4;
 /// What a corner gains besides, for a mover who is far behind.
-const FOOTHOLD_GAIN: u8 = 8;
+const FAR_BEHIND_CORNER_GAIN: u8 = 8;
 
 /// With fewer empty squares, sorting the moves and caching the answer cost more than they save.
 const FEWEST_EMPTIES: u32 = 6;
@@ -80,10 +80,15 @@ impl<K: Kernel> Solver<'_, K> {
         threshold: Threshold,
     ) -> Discs {
         if board.empties().len() > FEWEST_EMPTIES {
-            self.test_stage::<false>(board, moves, threshold)
+            accelerate!(self.kernel, move || self.test_stage::<false>(board, moves, threshold))
         } else {
-            self.test_stage::<true>(board, moves, threshold)
+            self.test_six(board, moves, threshold)
         }
+    }
+
+    #[inline(always)]
+    fn test_six(&mut self, board: Board, moves: SquareSet, threshold: Threshold) -> Discs {
+        accelerate!(self.kernel, move || self.test_stage::<true>(board, moves, threshold))
     }
 
     /// The `LAST` stage has children that are neither sorted nor cached.
@@ -94,30 +99,25 @@ impl<K: Kernel> Solver<'_, K> {
         moves: SquareSet,
         threshold: Threshold,
     ) -> Discs {
-        self.kernel.accelerate(
-            #[inline(always)]
-            move || {
-                if moves.is_empty() {
-                    return self.test_pass(board, threshold);
-                }
-                if let Some(score) = self.cache.recall(board, threshold) {
-                    return score;
-                }
-                let empties = if LAST { FEWEST_EMPTIES } else { board.empties().len() };
-                if let Some(score) = self.stability_cut(board, empties, threshold) {
-                    return score;
-                }
-                let mut queue = Queue::new();
-                match self.make_children::<LAST>(board, moves, threshold, &mut queue) {
-                    Err(refutation) => refutation,
-                    Ok(first) => {
-                        let score = self.try_children::<LAST>(&mut queue, first, threshold);
-                        self.cache.store(board, threshold, score);
-                        score
-                    }
-                }
-            },
-        )
+        if moves.is_empty() {
+            return self.test_pass(board, threshold);
+        }
+        if let Some(score) = self.cache.probe(board, threshold) {
+            return score;
+        }
+        let empties = if LAST { FEWEST_EMPTIES } else { board.empties().len() };
+        if let Some(score) = self.stability_cut(board, empties, threshold) {
+            return score;
+        }
+        let mut queue = Queue::new();
+        match self.make_children::<LAST>(board, moves, threshold, &mut queue) {
+            Err(refutation) => refutation,
+            Ok(first) => {
+                let score = self.try_children::<LAST>(&mut queue, first, threshold);
+                self.cache.store(board, threshold, score);
+                score
+            }
+        }
     }
 
     /// Returns the key of the cheapest child. It breaks off with the score of one that the cache
@@ -136,7 +136,7 @@ impl<K: Kernel> Solver<'_, K> {
         for square in moves {
             let (child, replies) = board.play_and_look(self.kernel, square);
             if !LAST
-                && let Some(reply) = self.cache.recall(child, -threshold)
+                && let Some(reply) = self.cache.probe(child, -threshold)
                 && threshold.is_beaten_by(-reply)
             {
                 self.nodes += queue.children.len() as u64 + 1;
@@ -176,7 +176,7 @@ impl<K: Kernel> Solver<'_, K> {
 
 /// For most nodes and for a mover who is far behind; then by the [`parities`] of the quadrants.
 static SQUARE_COSTS: [[[u8; 64]; 16]; 2] =
-    [square_costs(CORNER_GAIN), square_costs(CORNER_GAIN + FOOTHOLD_GAIN)];
+    [square_costs(CORNER_GAIN), square_costs(CORNER_GAIN + FAR_BEHIND_CORNER_GAIN)];
 
 const fn square_costs(corner_gain: u8) -> [[u8; 64]; 16] {
     /// Diagonally next to a corner, which they tend to give away.
