@@ -161,16 +161,16 @@ fn symmetric_endgames_have_one_exact_score() {
 #[test]
 fn a_solve_climbs_the_ladder_to_the_confidence_asked_for() {
     let position = random_positions(8, 20).next().unwrap();
-    let mut rungs = Vec::new();
+    let mut levels = Vec::new();
     engine("hash=16").search_with(position, Limits::solve(), &Control::new(), |event| {
         if let Event::Finished(report) = event
             && report.reaches_end()
         {
-            rungs.push((report.confidence, report.score().is_exact()));
+            levels.push((report.confidence, report.score().is_exact()));
         }
     });
-    assert_eq!(rungs.pop(), Some((Confidence::CERTAIN, true)));
-    assert!(!rungs.is_empty() && rungs.is_sorted() && rungs.iter().all(|&(_, exact)| !exact));
+    assert_eq!(levels.pop(), Some((Confidence::CERTAIN, true)));
+    assert!(!levels.is_empty() && levels.is_sorted() && levels.iter().all(|&(_, exact)| !exact));
 }
 
 #[test]

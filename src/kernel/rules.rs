@@ -42,7 +42,7 @@ impl Masks for u64 {
     }
 }
 
-/// The squares from which one, two and three turnable discs lead up an axis.
+/// The squares from which one, two and three flippable discs lead up an axis.
 ///
 /// ```text
 /// line     - O O O O X O -
@@ -53,7 +53,7 @@ impl Masks for u64 {
 ///
 /// A move and the mover's disc are the two ends of a bridge of one to six discs, and a bridge longer
 /// than three is a short one and three more. Whichever end the move is, the bridge is the same, so
-/// these masks serve both directions. No bridge wraps round the board, since a turnable disc is
+/// these masks serve both directions. No bridge wraps round the board, since a flippable disc is
 /// never the last of its line.
 #[derive(Clone, Copy)]
 pub(super) struct Bridges<M> {
@@ -64,12 +64,12 @@ pub(super) struct Bridges<M> {
 }
 
 impl<M: Masks> Bridges<M> {
-    /// `turnable` is the opponent's discs that are inside the lines of the axis with this `step`.
+    /// `flippable` is the opponent's discs that are inside the lines of the axis with this `step`.
     #[inline(always)]
-    pub(super) fn new(turnable: M, step: u32) -> Self {
-        let one = turnable.down(step);
-        let two = one & turnable.down(2 * step);
-        Self { one, two, three: two & turnable.down(3 * step), step }
+    pub(super) fn new(flippable: M, step: u32) -> Self {
+        let one = flippable.down(step);
+        let two = one & flippable.down(2 * step);
+        Self { one, two, three: two & flippable.down(3 * step), step }
     }
 
     /// The lower ends of the bridges whose upper end is the mover's. The empty ones are moves.
@@ -93,7 +93,7 @@ impl<M: Masks> Bridges<M> {
 /// What a move flips on an up-going `ray`, and perhaps some of the mover's own discs.
 ///
 /// The move flips all that lies before the mover's nearest disc, unless that holds a gap: a square
-/// that is neither the mover's nor turnable. Subtracting one finds those squares, since the borrow
+/// that is neither the mover's nor flippable. Subtracting one finds those squares, since the borrow
 /// runs up to the lowest set bit.
 ///
 /// ```text

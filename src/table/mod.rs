@@ -154,7 +154,7 @@ impl Table {
         let slots = &self.bucket(board).0;
         for slot in slots {
             if let Some(older) = self.read(slot, board) {
-                // Neither a probe nor the next move's first steps may wipe out deeper work.
+                // Neither a probe nor the next move's first iterations may wipe out deeper work.
                 if entry.effort >= older.effort {
                     slot.write(board, entry.merged_with(older), self.generation);
                 } else if slot.generation() != self.generation {
