@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Print balanced openings, one transcript a line. The built-in list is made by:
 
-  make_openings.py > new.txt && mv new.txt src/cli/arena/openings.txt
+  make_openings.py > new.txt && mv new.txt src/matches/openings.txt
 
 Every position after --plies moves is taken once, up to symmetry. Those that a shallow search finds
 nearly level are searched deeply, in a fixed random order, until enough have proved level.

@@ -50,6 +50,11 @@ pub mod protocol;
 
 #[cfg(feature = "tools")]
 pub mod plot;
+#[cfg(feature = "tools")]
+pub mod stats;
+
+#[cfg(feature = "tools")]
+pub mod matches;
 
 #[cfg(feature = "cli")]
 mod cli;

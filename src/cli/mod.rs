@@ -1,15 +1,15 @@
 //! The command line: parses it, runs one command, and turns the result into an exit status.
 
-mod arena;
 mod batch;
 mod book;
 mod convert;
 mod files;
-mod flags;
+pub(crate) mod flags;
 mod input;
 mod interrupt;
+mod matches;
 mod measure;
-mod output;
+pub(crate) mod output;
 mod perft;
 mod pick;
 pub(crate) mod play;
@@ -57,7 +57,7 @@ enum Command {
     Review(review::Args),
     Convert(convert::Args),
     Book(book::Args),
-    Match(arena::Args),
+    Match(matches::Args),
     Tune(tune::Args),
     Compare(compare::Args),
     Train(train::Args),
@@ -128,7 +128,7 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
         Some(Command::Review(args)) => review::run(args),
         Some(Command::Convert(args)) => convert::run(args),
         Some(Command::Book(args)) => book::run(args),
-        Some(Command::Match(args)) => arena::run(args),
+        Some(Command::Match(args)) => matches::run(args),
         Some(Command::Tune(args)) => tune::run(args),
         Some(Command::Compare(args)) => compare::run(args),
         Some(Command::Bench(args)) => bench::run(args),

@@ -107,7 +107,7 @@ fn wrong_usage_and_bad_input_are_refused_before_any_game() {
     folder.write("over", format!("{BEFORE_WIPEOUT}f4\n"));
     folder.write("position", FORCED_PASS);
     folder.write("empty", "");
-    folder.assert_refused("--engine depth=1", 2, "at least twice");
+    folder.assert_refused("--engine depth=1", 2, "at least two engines");
     for (words, status, cause) in [
         ("--games 0", 2, "--games"),
         ("--each confidence=7", 2, "50 to 100"),

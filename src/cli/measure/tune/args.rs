@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, value_parser};
 
-use crate::cli::arena::time_control;
 use crate::cli::flags::{EngineFlags, LimitFlags, usage};
 use crate::cli::measure::positions::PositionArgs;
 use crate::cli::output::warn;
@@ -122,7 +121,7 @@ impl Args {
 }
 
 fn clock(text: &str) -> anyhow::Result<String> {
-    time_control::clock(text).map(|_| text.to_owned())
+    crate::matches::parse_clock(text).map(|_| text.to_owned()).map_err(anyhow::Error::msg)
 }
 
 fn discs(text: &str) -> Result<f64, &'static str> {

@@ -8,9 +8,10 @@ use super::args::Args;
 use super::interval::Figure;
 use super::phase::Phase;
 use super::rows::{self, Figures, Findings, Row};
-use crate::cli::arena::{Gauntlet, Lead};
 use crate::cli::output::Outcome;
+use crate::cli::{interrupt, matches};
 use crate::engine::{OPTION_SPECS, Options};
+use crate::matches::{EngineConfig, Match};
 use crate::score::Confidence;
 
 /// The engine options that every player takes from the command line.
@@ -22,20 +23,29 @@ pub(super) fn run(args: &Args, options: &Options, clock: &str) -> anyhow::Result
     let baseline = vec![format!("name=baseline {}%", args.baseline)];
     let shared = OPTION_SPECS.iter().filter(|spec| SHARED_OPTIONS.contains(&spec.flag));
     let shared = shared.map(|spec| format!("{}={}", spec.flag, (spec.get)(options)));
-    let gauntlet = Gauntlet {
-        engines: [baseline]
-            .into_iter()
-            .chain(entries.clone().map(|(phase, p)| words(phase, p, args.baseline)))
-            .collect(),
-        each: shared
-            .chain([format!("tc={clock}"), format!("confidence={}", args.baseline)])
-            .collect(),
-        games: args.games,
-        openings: args.positions.input.clone(),
+    let each = Vec::from_iter(
+        shared.chain([format!("tc={clock}"), format!("confidence={}", args.baseline)]),
+    );
+    let engines = [baseline]
+        .into_iter()
+        .chain(entries.clone().map(|(phase, p)| words(phase, p, args.baseline)));
+    let input = &args.positions.input;
+    let gauntlet = Match {
+        engines: engines.map(|own| EngineConfig::new(&own, &each)).collect::<Result<_, _>>()?,
+        gauntlet: true,
+        games: Some(args.games),
+        openings: (!input.is_empty()).then(|| matches::read_openings(input.open()?)).transpose()?,
         seed: options.seed,
-        concurrency: options.threads.try_into()?,
+        concurrency: options.threads,
+        ..Match::default()
     };
-    let rows = entries.zip(gauntlet.play()?);
+    let result = matches::play(&gauntlet, &interrupt::control()?, false)?;
+    let rows = entries.zip(result.pairings.iter().map(|row| Lead {
+        games: row.games,
+        elo: -row.elo,
+        elo_95: [-row.elo_95[1], -row.elo_95[0]],
+        lost_on_time: row.opponent_lost_on_time.unwrap_or_default(),
+    }));
     let rows = rows.map(|((phase, confidence), figures)| Row { confidence, phase, figures });
     // Without a whole pair of games there is no Elo.
     let rows: Vec<_> = rows.filter(|row| !row.figures.elo.is_nan()).collect();
@@ -78,8 +88,8 @@ fn elo(lead: &Lead) -> Figure {
     Figure { value: lead.elo, interval: lead.elo_95 }
 }
 
-#[derive(Serialize)]
-struct Json {
+#[derive(Clone, Copy, Serialize)]
+struct Lead {
     games: u64,
     elo: f64,
     elo_95: [f64; 2],
@@ -96,7 +106,7 @@ impl Figures for Lead {
 
     fn json(&self) -> impl Serialize {
         let (Self { games, lost_on_time, .. }, lead) = (*self, elo(self));
-        Json { games, elo: lead.rounded_value(1), elo_95: lead.rounded_interval(1), lost_on_time }
+        Lead { games, elo: lead.rounded_value(1), elo_95: lead.rounded_interval(1), lost_on_time }
     }
 }
 

@@ -1,0 +1,115 @@
+//! `outflank match`: engine against engine.
+
+mod args;
+mod tables;
+
+use anyhow::ensure;
+use indicatif::{ProgressBar, ProgressStyle};
+
+pub(crate) use args::Args;
+
+use super::input::Input;
+use super::interrupt;
+use super::output::{Outcome, UsageError, print_json, print_line, warn};
+use crate::matches::{EngineConfig, Match, MatchError, MatchEvent, MatchFiles, MatchResult};
+use crate::stats::Sprt;
+use crate::{Control, Game};
+
+pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
+    let args::FileFlags { out, ggf, log, resume, overwrite } = args.files.clone();
+    if overwrite && [&out, &ggf, &log].iter().all(|path| path.is_none()) {
+        warn("--overwrite has no effect without --out, --ggf or --log");
+    }
+    let advice = if out.is_some() { "; --resume plays the rest" } else { "" };
+    let files = MatchFiles { out, ggf, log, resume, overwrite };
+    let (mut planned, mut printed) = (0, Ok(()));
+
+    let result = if args.merge.is_empty() {
+        let (asked, control) = (asked(&args, files)?, interrupt::control()?);
+        play(&asked, &control, args.json)?
+    } else {
+        let merged = Match::merge(&args.merge, &files, |event| match event {
+            MatchEvent::Started { games, .. } => planned = games,
+            MatchEvent::Game(game, _) if args.json && printed.is_ok() => printed = print_json(game),
+            MatchEvent::Warning(text) => warn(text),
+            _ => {}
+        });
+        merged.map_err(for_the_user)?
+    };
+    printed?;
+    if args.json { print_json(&result) } else { print_line(tables::report(&result)) }?;
+    ensure!(result.complete || !args.merge.is_empty(), "interrupted{advice}");
+    let games: u64 = result.pairings.iter().map(|row| row.games).sum();
+    ensure!(result.complete, "the files hold only {games} of the match's {planned} games");
+    Ok(Outcome::Done)
+}
+
+fn asked(args: &Args, files: MatchFiles) -> anyhow::Result<Match> {
+    let engine = |(number, own): (u32, &Vec<String>)| {
+        EngineConfig::new(own, &args.each)
+            .map_err(|cause| UsageError(format!("engine {number}: {cause}")))
+    };
+    let sprt = args.sprt.as_ref().map(|elo| Sprt::new(elo[0], elo[1], args.alpha, args.beta));
+    Ok(Match {
+        engines: (1..).zip(&args.engines.0).map(engine).collect::<Result<_, _>>()?,
+        gauntlet: args.gauntlet,
+        games: args.games,
+        sprt: sprt.transpose().map_err(|cause| UsageError(cause.into()))?,
+        openings: (!args.openings.is_empty())
+            .then(|| read_openings(args.text.open(&args.openings)?))
+            .transpose()?,
+        seed: args.seed,
+        shard: args.shard.unwrap_or_default(),
+        concurrency: args.concurrency.into(),
+        files,
+    })
+}
+
+/// One bad line refuses the file, since a match that quietly went without it would not be the
+/// match that was asked for.
+pub(crate) fn read_openings(records: Input) -> anyhow::Result<Vec<Game>> {
+    let (input, mut openings) = (records.name().to_owned(), Vec::new());
+    for record in records.strict() {
+        let (place, record) = record?;
+        ensure!(!record.game.position().is_over(), "{place}: the game is already over");
+        openings.push(record.game);
+    }
+    ensure!(!openings.is_empty(), "{input} holds no opening");
+    Ok(openings)
+}
+
+/// Shows the live result on stderr if that is a terminal, and under `json` prints each game.
+pub(crate) fn play(asked: &Match, control: &Control, json: bool) -> anyhow::Result<MatchResult> {
+    let style = ProgressStyle::with_template("{msg}\n{bar:24} {pos}/{len} {elapsed}")?;
+    let (bar, mut printed) = (ProgressBar::no_length().with_style(style), Ok(()));
+    let result = asked.play(control, |event| match event {
+        MatchEvent::Started { games, finished } => {
+            bar.set_length(games as u64);
+            bar.set_position(finished as u64);
+        }
+        MatchEvent::Game(game, standings) => {
+            if let Some(forfeit) = &game.forfeit {
+                bar.suspend(|| warn(format_args!("game {}: {forfeit}", game.game)));
+            }
+            if !bar.is_hidden() {
+                bar.inc(1);
+                bar.set_message(tables::headline(&MatchResult::new(standings, false)));
+            }
+            if json && printed.is_ok() {
+                printed = bar.suspend(|| print_json(game)).inspect_err(|_| control.stop());
+            }
+        }
+        MatchEvent::Warning(text) => bar.suspend(|| warn(text)),
+    });
+    bar.finish_and_clear();
+    printed?;
+    result.map_err(for_the_user)
+}
+
+fn for_the_user(error: MatchError) -> anyhow::Error {
+    match error {
+        MatchError::Config(cause) => UsageError(cause).into(),
+        MatchError::Storage(error) => error.into(),
+        error => error.into(),
+    }
+}

@@ -1,0 +1,298 @@
+//! One engine of a match, as its `key=value` words describe it.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::time::Duration;
+
+use super::error::{MatchError, ensure};
+use super::time_control::{milliseconds, parse_clock, seconds};
+use crate::choice::named_choices;
+use crate::clock::Clock;
+use crate::engine::{BookChoice, OptionSpec, Options};
+use crate::search::Limits;
+
+/// How long an engine may take over anything but a move. Some need ten seconds to start.
+const REPLY_TIMEOUT: Duration = Duration::from_secs(30);
+/// How long it may take over a move that no time limits.
+const MOVE_TIMEOUT: Duration = Duration::from_secs(60);
+/// A move time is a target and not a deadline, so engines overrun it a little.
+const MOVE_TIME_MARGIN: Duration = Duration::from_secs(1);
+
+const UCI_OPTION_PREFIX: &str = "option.";
+const OUTSIDE_ONLY_KEYS: [&str; 3] = ["proto", "dir", "init"];
+
+pub(super) type Words = BTreeMap<String, String>;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum EngineProtocol {
+    #[default]
+    Uci,
+    Ugi,
+    Gtp,
+    Nboard,
+}
+named_choices!(EngineProtocol { Uci => "uci", Ugi => "ugi", Gtp => "gtp", Nboard => "nboard" });
+
+/// One engine of a match: this one or an outside program, with its options and limits.
+/// `docs/matches.md` lists the words.
+#[derive(Clone, Debug, Default)]
+pub struct EngineConfig {
+    pub(super) name: String,
+    /// Every word that was given, with an engine option under its flag's name.
+    pub(super) words: Words,
+    /// The keys of those that are its own, and not shared with the other engines.
+    own_keys: Vec<String>,
+    /// A program and its arguments; empty if this engine plays, inside this process.
+    pub(super) command: Vec<String>,
+    pub(super) folder: Option<PathBuf>,
+    pub(super) protocol: EngineProtocol,
+    pub(super) restart: bool,
+    pub(super) options: Options,
+    /// Without the clock, which changes from move to move.
+    pub(super) limits: Limits,
+    pub(super) clock: Option<Clock>,
+    time_margin: Option<Duration>,
+    timeout: Option<Duration>,
+}
+
+/// Splits the words as a shell would.
+impl FromStr for EngineConfig {
+    type Err = MatchError;
+
+    fn from_str(text: &str) -> Result<Self, MatchError> {
+        Self::new(&split_quoted(text).map_err(MatchError::Config)?, &[])
+    }
+}
+
+impl EngineConfig {
+    /// An engine from its `own` words, which win, and those that are `shared` with other engines.
+    pub fn new(own: &[String], shared: &[String]) -> Result<Self, MatchError> {
+        Self::from_words(own, shared).map_err(MatchError::Config)
+    }
+
+    fn from_words(own: &[String], shared: &[String]) -> Result<Self, String> {
+        let words: Words = shared.iter().chain(own).map(split_word).collect::<Result<_, _>>()?;
+        // A match is about the engines' own moves, from openings that it deals.
+        let options = Options { book: BookChoice::Off, ..Options::default() };
+        let mut config = Self { options, ..Self::default() };
+        for (key, value) in &words {
+            if OptionSpec::named(key).is_some() {
+                config.options.set(key, value).map_err(|cause| cause.to_string())?;
+            } else {
+                config.set(key, value).map_err(|cause| format!("{key}={value}: {cause}"))?;
+            }
+        }
+        if config.is_built_in() {
+            // Such a word may be shared, but among its own it shows that `cmd` was forgotten.
+            if let Some(word) = own.iter().find(|word| OUTSIDE_ONLY_KEYS.contains(&key_of(word))) {
+                return Err(format!("{word} is for an outside engine, but there is no cmd"));
+            }
+            for (name, value) in uci_options(&words) {
+                config.options.set(name, value).map_err(|cause| cause.to_string())?;
+            }
+        }
+        if config.name.is_empty() {
+            config.name = config.default_name(own);
+        }
+        let own_keys = own.iter().flat_map(split_word).map(|(key, _)| key).collect();
+        Ok(Self { words, own_keys, ..config })
+    }
+
+    fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
+        match key {
+            "name" => self.name = value.into(),
+            "cmd" => self.command = split_command(value)?,
+            "dir" => self.folder = Some(value.into()),
+            "proto" => self.protocol = value.parse().map_err(|cause| format!("{cause}"))?,
+            "restart" => {
+                ensure!(["on", "off"].contains(&value), "expected on or off");
+                self.restart = value == "on";
+            }
+            "depth" => self.limits.depth = Some(positive(value)?),
+            "nodes" => self.limits.nodes = Some(positive(value)?),
+            "movetime" => self.limits.move_time = Some(milliseconds(value)?),
+            "tc" => self.clock = Some(parse_clock(value)?),
+            "timemargin" => self.time_margin = Some(milliseconds(value)?),
+            "timeout" => {
+                self.timeout = Some(seconds(value)?);
+                ensure!(self.timeout > Some(Duration::ZERO), "expected more than 0 seconds");
+            }
+            "init" => {}
+            _ if key.strip_prefix(UCI_OPTION_PREFIX).is_some_and(|name| !name.is_empty()) => {}
+            _ => return Err("unknown key; `outflank match --help` lists the keys".into()),
+        }
+        Ok(())
+    }
+
+    /// A warning for each word that has no effect. A shared one is idle only if it is for all.
+    pub(super) fn idle_words(engines: &[Self]) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for engine in engines {
+            for key in engine.words.keys() {
+                let Some(why) = engine.why_idle(key) else { continue };
+                let is_idle_for_all = engines.iter().all(|other| other.why_idle(key).is_some());
+                if engine.own_keys.contains(key) || is_idle_for_all {
+                    warnings.push(format!("{}: {key} has no effect {why}", engine.name));
+                }
+            }
+        }
+        warnings
+    }
+
+    fn why_idle(&self, key: &str) -> Option<&'static str> {
+        let movetime = self.limits.move_time.map(|time| time.as_millis() as u64);
+        if key == "timemargin" && self.clock.is_none() && movetime.is_none() {
+            return Some("without a limit of time");
+        }
+        if !self.is_built_in() {
+            return None;
+        }
+        if key == "timeout" || OUTSIDE_ONLY_KEYS.contains(&key) {
+            return Some("without cmd");
+        }
+        let by_uci_name = self.uci_options().filter_map(|(name, _)| OptionSpec::named(name));
+        let given = self.engine_options().map(|(spec, _)| spec).chain(by_uci_name);
+        use crate::cli::flags::{LimitFlags, usage};
+        let request = usage::Request {
+            given: given.map(|spec| spec.flag).collect(),
+            options: self.options.clone(),
+            limits: LimitFlags { depth: self.limits.depth, nodes: self.limits.nodes, movetime },
+            has_clock: self.clock.is_some(),
+        };
+        let spec = OptionSpec::named(key.strip_prefix(UCI_OPTION_PREFIX).unwrap_or(key))?;
+        usage::idle_by::<usage::Match>(spec.flag, &request).map(|rule| rule.why)
+    }
+
+    /// What tells this engine from the others: its program, and its own settings.
+    fn default_name(&self, own: &[String]) -> String {
+        let settings = own.iter().map(String::as_str).filter(|word| {
+            !OUTSIDE_ONLY_KEYS.contains(&key_of(word)) && !["cmd", "name"].contains(&key_of(word))
+        });
+        let parts: Vec<_> = self.program_name().into_iter().chain(settings).collect();
+        if parts.is_empty() { env!("CARGO_PKG_NAME").into() } else { parts.join(" ") }
+    }
+
+    pub(super) fn is_built_in(&self) -> bool {
+        self.command.is_empty()
+    }
+
+    pub(super) fn is_named_as_ours(&self) -> bool {
+        self.program_name() == Some(env!("CARGO_PKG_NAME"))
+    }
+
+    fn program_name(&self) -> Option<&str> {
+        Path::new(self.command.first()?).file_stem()?.to_str()
+    }
+
+    /// The weights that an outside engine is told to load, by a word or by a flag of its command.
+    pub(super) fn outside_weights(&self) -> Option<PathBuf> {
+        let by_option = self.uci_options().find(|(name, _)| name.eq_ignore_ascii_case("weights"));
+        let by_word =
+            by_option.map(|(_, path)| path).or(self.words.get("weights").map(|path| &**path));
+        let mut arguments = self.command.iter().flat_map(|word| word.splitn(2, '='));
+        let path = by_word
+            .or_else(|| arguments.find(|&word| word == "--weights").and(arguments.next()))?;
+        Some(self.folder.clone().unwrap_or_default().join(path))
+    }
+
+    /// Whether any word, flag or line for an outside engine is about its book.
+    pub(super) fn mentions_book(&self) -> bool {
+        let flags = self.command.iter().filter(|word| word.starts_with('-'));
+        let names = flags.map(|flag| flag.trim_start_matches('-'));
+        let names = names.chain(self.uci_options().map(|(name, _)| name));
+        let mut names = names.chain(self.init_lines().flat_map(str::split_whitespace));
+        self.words.contains_key("book")
+            || names.any(|name| name.to_ascii_lowercase().starts_with("book"))
+    }
+
+    /// The engine options that were given by their flags' names, with their values.
+    pub(super) fn engine_options(&self) -> impl Iterator<Item = (&'static OptionSpec, &str)> {
+        self.words.iter().filter_map(|(key, value)| Some((OptionSpec::named(key)?, value.as_str())))
+    }
+
+    /// The names and values of the `option.NAME` words.
+    pub(super) fn uci_options(&self) -> impl Iterator<Item = (&str, &str)> {
+        uci_options(&self.words)
+    }
+
+    pub(super) fn init_lines(&self) -> impl Iterator<Item = &str> {
+        let lines = self.words.get("init").into_iter().flat_map(|lines| lines.split(';'));
+        lines.map(str::trim).filter(|line| !line.is_empty())
+    }
+
+    /// The time after which a move loses the game, if any time limits it.
+    pub(super) fn time_allowed(
+        &self,
+        clock: Option<Clock>,
+        move_time: Option<Duration>,
+    ) -> Option<Duration> {
+        let by_clock = clock.map(|clock| clock.remaining() + self.time_margin.unwrap_or_default());
+        let by_move = move_time.map(|time| time + self.time_margin.unwrap_or(MOVE_TIME_MARGIN));
+        by_clock.into_iter().chain(by_move).min()
+    }
+
+    pub(super) fn reply_timeout(&self) -> Duration {
+        self.timeout.unwrap_or(REPLY_TIMEOUT)
+    }
+
+    pub(super) fn move_timeout(&self) -> Duration {
+        self.timeout.unwrap_or(MOVE_TIMEOUT)
+    }
+}
+
+fn split_word(word: &String) -> Result<(String, String), String> {
+    let (key, value) = word.split_once('=').ok_or_else(|| {
+        format!("expected KEY=VALUE, not {word:?}; a command with spaces needs quotes")
+    })?;
+    ensure!(!word.contains(['\n', '\r']), "{word:?} has a line break");
+    Ok((OptionSpec::named(key).map_or(key, |spec| spec.flag).into(), value.into()))
+}
+
+fn key_of(word: &str) -> &str {
+    word.split_once('=').map_or(word, |(key, _)| key)
+}
+
+fn uci_options(words: &Words) -> impl Iterator<Item = (&str, &str)> {
+    words.iter().filter_map(|(key, value)| Some((key.strip_prefix(UCI_OPTION_PREFIX)?, &**value)))
+}
+
+fn split_command(text: &str) -> Result<Vec<String>, String> {
+    let command = split_quoted(text)?;
+    ensure!(!command.is_empty(), "expected a program and its arguments");
+    Ok(command)
+}
+
+fn split_quoted(text: &str) -> Result<Vec<String>, String> {
+    // On Windows a backslash separates folders and escapes nothing.
+    let text = if cfg!(windows) { text.replace('\\', r"\\") } else { text.into() };
+    Ok(shlex::split(&text).ok_or("a quote is not closed")?)
+}
+
+fn positive<T: FromStr + Default + PartialOrd>(text: &str) -> Result<T, &'static str> {
+    let number = text.parse().ok().filter(|number| *number > T::default());
+    number.ok_or("expected a whole number from 1 up")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn own_words_win_over_shared_ones_however_they_are_spelled() {
+        let words = |text| split_quoted(text).unwrap();
+        let [one, two] = ["depth=2 Hash=4", "option.Threads=3"]
+            .map(|own| EngineConfig::new(&words(own), &words("depth=5 hash=8")).unwrap());
+        assert_eq!((one.limits.depth, one.options.hash_mb), (Some(2), 4));
+        assert_eq!((two.limits.depth, two.options.threads), (Some(5), 3));
+    }
+
+    #[test]
+    fn a_bad_word_is_named() {
+        let bad = ["deep=3", "depth=0", "depth=9999999999", "tc=x", "proto=gtp", "cmd=", "fast"];
+        for word in bad {
+            let error = word.parse::<EngineConfig>().unwrap_err().to_string();
+            assert!(error.contains(word), "{error}");
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! A game as the `--out` file and `--json` give it.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::board::{ByColor, Game, Move, Position};
+use crate::formats::{Ending, Format, GameResult, Player, Record};
+
+/// A finished game of a match.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PlayedGame {
+    /// The game's place in the schedule, counted from 1.
+    pub game: u64,
+    /// The name of the engine with the black discs.
+    pub black: String,
+    /// The name of the other.
+    pub white: String,
+    /// Set unless the game began in the standard position.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<String>,
+    /// The moves that were given to the engines.
+    pub opening: String,
+    /// The whole transcript, opening included.
+    pub moves: String,
+    /// Black's final disc difference. A forfeit loses by 64.
+    pub score: i32,
+    /// Set unless the game was played out.
+    pub forfeit: Option<Forfeit>,
+    /// The thinking time of Black and of White.
+    pub seconds: [f64; 2],
+}
+
+impl PlayedGame {
+    pub(super) fn index(&self) -> u64 {
+        self.game - 1
+    }
+
+    /// The game as the file formats know it. Fails if its moves are not legal.
+    pub fn record(&self) -> Result<Record, String> {
+        // Beside a loss on time, GGF's only mark for an early end is a resignation's.
+        let result = self.forfeit.as_ref().map(|forfeit| {
+            let is_late = forfeit.reason == ForfeitReason::Time;
+            let ending = if is_late { Ending::Time } else { Ending::Resignation };
+            GameResult::by_margin(self.score).ended_by(ending)
+        });
+        let [black, white] = [&self.black, &self.white].map(Player::named);
+        Ok(Record { black, white, result, ..Record::from(self.replay(&self.moves)?) })
+    }
+
+    fn replay(&self, transcript: &str) -> Result<Game, String> {
+        let start = self.start.as_deref().map_or(Ok(Position::START), str::parse);
+        let game = Game::new(start.map_err(|cause| cause.to_string())?);
+        game.followed_by(transcript).map_err(|cause| cause.to_string())
+    }
+
+    /// How many moves each engine was asked for.
+    pub(super) fn moves_asked(&self) -> Result<ByColor<u32>, String> {
+        let (game, given) = (self.replay(&self.moves)?, self.replay(&self.opening)?.plies().len());
+        let mut counts = ByColor::default();
+        for (position, choice) in game.plies().iter().skip(given) {
+            counts[position.side_to_move()] += u32::from(*choice != Move::Pass);
+        }
+        Ok(counts)
+    }
+
+    pub(super) fn ggf_line(&self) -> String {
+        self.record().expect("a game is checked as it is read").to_text(Format::Ggf) + "\n"
+    }
+}
+
+/// A game lost by anything but the discs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Forfeit {
+    /// The loser's name.
+    pub engine: String,
+    /// What it did.
+    pub reason: ForfeitReason,
+    /// The same in words, for people.
+    pub detail: String,
+}
+
+impl fmt::Display for Forfeit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} forfeits ({}): {}", self.engine, self.reason, self.detail)
+    }
+}
+
+/// Why an engine forfeits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ForfeitReason {
+    /// It answered with an illegal move, or with something that is no move.
+    IllegalMove,
+    /// It ended, or closed its output.
+    Crash,
+    /// It gave no answer within its timeout.
+    Silence,
+    /// Its clock or its move time ran out.
+    Time,
+    /// It wrote without end.
+    Flood,
+    /// It refused a command that the game cannot go on without.
+    Refusal,
+    /// It resigned.
+    Resignation,
+}
+
+impl fmt::Display for ForfeitReason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}

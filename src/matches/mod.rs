@@ -1,0 +1,37 @@
+//! Engine against engine. `examples/match.rs` plays a [`Match`]; `docs/matches.md` has the rules.
+//!
+//! A `plan` fixes every game by its number, so any worker, shard or resumed run plays the same
+//! one. The `runner` hands games to workers, where the `referee` plays them between two `player`s.
+//! Each finished game goes to the `files` and into the [`Standings`].
+
+// What is played.
+mod error;
+mod openings;
+mod schedule;
+mod time_control;
+
+mod config;
+mod game;
+
+// How it is kept and counted.
+mod files;
+mod format;
+mod result;
+mod standings;
+
+// How it is played.
+mod context;
+mod plan;
+mod player;
+mod referee;
+mod runner;
+
+pub use config::EngineConfig;
+pub use error::MatchError;
+pub use files::MatchFiles;
+pub use game::{Forfeit, ForfeitReason, PlayedGame};
+pub use plan::Match;
+pub use result::{ForfeitCount, MatchResult, ResultRow, SprtState};
+pub use runner::MatchEvent;
+pub use standings::Standings;
+pub use time_control::parse_clock;

@@ -1,0 +1,188 @@
+//! A match as it is asked for, and everything that is settled from that before the first game.
+
+use std::fs;
+use std::path::Path;
+
+use super::config::{EngineConfig, EngineProtocol, Words};
+use super::error::{MatchError, ensure};
+use super::files::MatchFiles;
+use super::format::{self, MatchSettings};
+use super::openings;
+use super::schedule::ScheduledGame;
+use crate::board::{Game, Position};
+use crate::engine::BookChoice;
+use crate::shard::Shard;
+use crate::stats::Sprt;
+
+const DEFAULT_GAMES: u64 = 100;
+
+/// A match to be [played](Self::play). Set the `engines`, and take the rest from the default.
+#[derive(Clone, Debug, Default)]
+pub struct Match {
+    /// Two, or more for a round robin.
+    pub engines: Vec<EngineConfig>,
+    /// Whether only the first engine plays each of the others.
+    pub gauntlet: bool,
+    /// The games of each pairing, two an opening. None is 100, or all openings under an SPRT.
+    pub games: Option<u64>,
+    /// None is the built-in list.
+    pub openings: Option<Vec<Game>>,
+    /// Decides the order of the openings and the engines' random choices.
+    pub seed: u64,
+    /// Ends a match of two engines once it has its answer.
+    pub sprt: Option<Sprt>,
+    /// The part of the schedule to play.
+    pub shard: Shard,
+    /// How many games are played at the same time, if more than one.
+    pub concurrency: usize,
+    /// Where the games are kept.
+    pub files: MatchFiles,
+}
+
+impl Match {
+    fn check(&self, openings: &[Game]) -> Result<(), String> {
+        ensure!(self.engines.len() >= 2, "a match needs at least two engines");
+        ensure!(self.sprt.is_none() || self.engines.len() == 2, "an SPRT compares two engines");
+        ensure!(!openings.is_empty(), "there is no opening");
+        let speaks_gtp =
+            |it: &EngineConfig| !it.is_built_in() && it.protocol == EngineProtocol::Gtp;
+        let has_positions = openings.iter().any(|opening| opening.start() != Position::START);
+        ensure!(
+            !has_positions || !self.engines.iter().any(speaks_gtp),
+            "GTP cannot set up a position: give the openings as moves, or use another protocol"
+        );
+        Ok(())
+    }
+}
+
+pub(super) struct Plan {
+    pub engines: Vec<EngineConfig>,
+    pub settings: MatchSettings,
+    shard: Shard,
+    /// In the order of play.
+    openings: Vec<Game>,
+}
+
+impl Plan {
+    pub(super) fn new(asked: &Match, mut warn: impl FnMut(&str)) -> Result<Self, MatchError> {
+        let engines = with_distinct_names(asked.engines.clone());
+        EngineConfig::idle_words(&engines).iter().for_each(|text| warn(text));
+        let mut openings = asked.openings.clone().unwrap_or_else(openings::built_in);
+        asked.check(&openings).map_err(MatchError::Config)?;
+        if let repeats @ 1.. = openings::drop_repeats(&mut openings) {
+            warn(&format!("left out {repeats} openings that repeat an earlier position"));
+        }
+
+        let count = openings.len() as u64;
+        let games =
+            asked.games.unwrap_or(if asked.sprt.is_some() { 2 * count } else { DEFAULT_GAMES });
+        let pairs = games.div_ceil(2);
+        if games != 2 * pairs {
+            warn(&format!("playing {} games, since each opening is played twice", 2 * pairs));
+        }
+        if pairs > count {
+            warn(&format!("{pairs} pairs of games from {count} openings: games may repeat"));
+        }
+        let settings = MatchSettings {
+            version: format::VERSION,
+            program: env!("CARGO_PKG_VERSION").into(),
+            engines: engines.iter().map(describe).collect::<Result<_, _>>()?,
+            openings: fingerprint(&openings),
+            seed: asked.seed,
+            games: 2 * pairs,
+            sprt: asked.sprt,
+            // Two engines play the same games either way.
+            gauntlet: asked.gauntlet && engines.len() > 2,
+        };
+        Ok(Self { engines, settings, shard: asked.shard, openings: shuffled(openings, asked.seed) })
+    }
+
+    /// The games of this shard, in order.
+    pub(super) fn games(&self) -> impl Iterator<Item = ScheduledGame> {
+        let schedule = self.settings.schedule();
+        let all = (0..schedule.len()).map(move |index| schedule.game(index));
+        all.filter(|game| game.is_in(self.shard))
+    }
+
+    pub(super) fn opening(&self, game: ScheduledGame) -> &Game {
+        &self.openings[(game.round % self.openings.len() as u64) as usize]
+    }
+
+    /// The same for both games of a pair and for equal engines, which therefore finish level.
+    pub(super) fn seed(&self, game: ScheduledGame, engine: &EngineConfig) -> u64 {
+        mix(mix(self.settings.seed, engine.options.seed), game.round)
+    }
+}
+
+fn with_distinct_names(mut engines: Vec<EngineConfig>) -> Vec<EngineConfig> {
+    for index in 0..engines.len() {
+        while engines[..index].iter().any(|earlier| earlier.name == engines[index].name) {
+            engines[index].name += &format!(" #{}", index + 1);
+        }
+    }
+    engines
+}
+
+/// The engine's words, and the checksums of its weights and book, whose names may be reused.
+fn describe(engine: &EngineConfig) -> Result<Words, MatchError> {
+    let sum_of = |path: &Path| {
+        let unreadable = |cause| format!("cannot read {}: {cause}", path.display());
+        let bytes = fs::read(path)
+            .map_err(|cause| MatchError::Engine(engine.name.clone(), unreadable(cause)));
+        bytes.map(|bytes| checksum(&bytes))
+    };
+    let weights = if engine.is_built_in() {
+        engine.options.weights.as_deref().map(sum_of).transpose()?
+    } else {
+        // An outside engine may run on another machine, or mean no file by the word.
+        engine.outside_weights().and_then(|path| sum_of(&path).ok())
+    };
+    let mut words = engine.words.clone();
+    words.insert("name".into(), engine.name.clone());
+    words.extend(weights.map(|sum| (format::WEIGHTS_CHECKSUM.into(), sum)));
+    if let (true, BookChoice::File(path)) = (engine.is_built_in(), &engine.options.book) {
+        words.insert("book-checksum".into(), sum_of(path)?);
+    }
+    Ok(words)
+}
+
+fn fingerprint(openings: &[Game]) -> String {
+    let text: String = openings.iter().map(|game| format!("{} {game}\n", game.start())).collect();
+    checksum(text.as_bytes())
+}
+
+/// Any file that ends in its own CRC has one and the same CRC, so the bytes go in backwards.
+fn checksum(bytes: &[u8]) -> String {
+    format!("{:08x}", crc32fast::hash(&bytes.iter().rev().copied().collect::<Vec<_>>()))
+}
+
+/// The order is ours and not a library's, so that a seed means the same in every version.
+fn shuffled(openings: Vec<Game>, seed: u64) -> Vec<Game> {
+    let mut keyed: Vec<_> = (0..).map(|index| mix(seed, index)).zip(openings).collect();
+    keyed.sort_by_key(|&(key, _)| key);
+    keyed.into_iter().map(|(_, opening)| opening).collect()
+}
+
+/// Output number `index` of a SplitMix64 generator whose start is scrambled from `seed`.
+fn mix(seed: u64, index: u64) -> u64 {
+    const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+    let scramble = |mut bits: u64| {
+        bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        bits ^ bits >> 31
+    };
+    scramble(scramble(seed).wrapping_add(index.wrapping_add(1).wrapping_mul(STEP)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_engine_gets_a_name_of_its_own() {
+        let words = ["", "", "depth=2", "cmd='/bin/rhino -m 3' proto=gtp", "name=outflank"];
+        let engines = with_distinct_names(words.map(|text| text.parse().unwrap()).into());
+        let names: Vec<_> = engines.iter().map(|engine| &engine.name).collect();
+        assert_eq!(names, ["outflank", "outflank #2", "depth=2", "rhino", "outflank #5"]);
+    }
+}

@@ -1,0 +1,204 @@
+//! A line-by-line conversation with an outside engine, bounded in time and in memory.
+//!
+//! Each of the engine's streams has a thread, so nothing that it does can block the referee.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crossbeam::channel::{self, Receiver, RecvTimeoutError, Sender};
+
+use super::interface::EngineFault;
+use super::process::Process;
+use crate::matches::context::EngineContext;
+use crate::matches::game::ForfeitReason;
+
+/// A longer line arrives in pieces.
+const LINE_BYTES: u64 = 16 << 10;
+/// An engine that gets this far ahead of the referee has to wait.
+const QUEUED_LINES: usize = 1024;
+/// More than this before one answer is a flood.
+const FLOOD_LINES: usize = 100_000;
+const FLOOD_BYTES: usize = 16 << 20;
+
+/// How soon a wait notices that the match is stopped.
+const STOP_POLL: Duration = Duration::from_millis(50);
+/// How long an engine has to leave by itself, before it is killed.
+const EXIT_TIMEOUT: Duration = Duration::from_millis(500);
+
+enum Output {
+    Stdout(String),
+    Stderr(String),
+    EndOfStdout,
+}
+
+pub(super) struct Connection<'a> {
+    pub context: EngineContext<'a>,
+    process: Process,
+    to_engine: Sender<String>,
+    from_engine: Receiver<Output>,
+    /// The last command, and the last line of stderr: the best clues to a fault.
+    last_sent: String,
+    last_stderr: Option<String>,
+    /// Set once the engine has stopped answering, when it is no use asking it to quit.
+    is_lost: bool,
+}
+
+impl<'a> Connection<'a> {
+    /// Starts the engine's command, with `flags` added to it.
+    pub(super) fn open(context: EngineContext<'a>, flags: &[String]) -> Result<Self, EngineFault> {
+        let (program, arguments) =
+            context.config.command.split_first().expect("there is a command");
+        let folder = context.config.folder.as_deref();
+        let fatal = |error| EngineFault::Fatal(format!("cannot start {program}: {error}"));
+        let process = Process::spawn(program, arguments.iter().chain(flags), folder);
+        let mut process = process.map_err(fatal)?;
+        let (to_engine, from_engine) = attach(&mut process).map_err(fatal)?;
+        let (last_sent, last_stderr) = Default::default();
+        Ok(Self {
+            context,
+            process,
+            to_engine,
+            from_engine,
+            last_sent,
+            last_stderr,
+            is_lost: false,
+        })
+    }
+
+    /// A failure to write shows as a crash or a silence when the answer is awaited.
+    pub(super) fn send(&mut self, line: impl Into<String>) {
+        self.last_sent = line.into();
+        self.context.log('>', &self.last_sent);
+        let _ = self.to_engine.send(format!("{}\n", self.last_sent));
+    }
+
+    /// Awaits the answer to anything but a request for a move.
+    pub(super) fn reply<T>(
+        &mut self,
+        read: impl FnMut(&str) -> Option<T>,
+    ) -> Result<T, EngineFault> {
+        self.reply_within(self.context.config.reply_timeout(), read)
+    }
+
+    /// Passes each line of stdout, trimmed, to `read` until that makes something of one.
+    pub(super) fn reply_within<T>(
+        &mut self,
+        timeout: Duration,
+        read: impl FnMut(&str) -> Option<T>,
+    ) -> Result<T, EngineFault> {
+        self.listen(timeout, read).inspect_err(|_| self.is_lost = true)
+    }
+
+    fn listen<T>(
+        &mut self,
+        timeout: Duration,
+        mut read: impl FnMut(&str) -> Option<T>,
+    ) -> Result<T, EngineFault> {
+        let deadline = Instant::now() + timeout;
+        let (mut lines, mut bytes) = (0, 0);
+        while lines < FLOOD_LINES && bytes < FLOOD_BYTES {
+            let line = match self.receive(deadline)? {
+                None => {
+                    return Err(self.fault(ForfeitReason::Silence, &format!("{timeout:?} passed")));
+                }
+                Some(Output::EndOfStdout) => return Err(self.crash()),
+                Some(Output::Stderr(line)) => self.note_stderr(line),
+                Some(Output::Stdout(line)) => {
+                    self.context.log('<', line.trim_end());
+                    if let Some(answer) = read(line.trim()) {
+                        return Ok(answer);
+                    }
+                    line
+                }
+            };
+            (lines, bytes) = (lines + 1, bytes + line.len());
+        }
+        Err(self.fault(ForfeitReason::Flood, &format!("it wrote {bytes} bytes")))
+    }
+
+    /// The next thing that the engine does, or nothing if the deadline comes first.
+    fn receive(&self, deadline: Instant) -> Result<Option<Output>, EngineFault> {
+        while !self.context.is_stopped() {
+            let Some(left) = deadline.checked_duration_since(Instant::now()) else {
+                return Ok(None);
+            };
+            match self.from_engine.recv_timeout(left.min(STOP_POLL)) {
+                Ok(output) => return Ok(Some(output)),
+                Err(RecvTimeoutError::Disconnected) => return Ok(Some(Output::EndOfStdout)),
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+        Err(EngineFault::Stopped)
+    }
+
+    fn note_stderr(&mut self, line: String) -> String {
+        self.context.log('!', line.trim_end());
+        if !line.trim().is_empty() {
+            self.last_stderr = Some(line.trim().into());
+        }
+        line
+    }
+
+    fn crash(&mut self) -> EngineFault {
+        let status = self.process.wait_for_exit(EXIT_TIMEOUT);
+        // Its last words may still be on their way.
+        let deadline = Instant::now() + STOP_POLL;
+        while let Ok(Some(Output::Stderr(line))) = self.receive(deadline) {
+            self.note_stderr(line);
+        }
+        let ending = status.map_or("it closed its output".into(), |s| format!("it ended ({s})"));
+        self.fault(ForfeitReason::Crash, &ending)
+    }
+
+    fn fault(&self, reason: ForfeitReason, event: &str) -> EngineFault {
+        let clue = self.last_stderr.iter().map(|line| format!("; stderr: {line}"));
+        let detail = format!("{event} with no answer to `{}`", self.last_sent);
+        EngineFault::forfeit(reason, detail + &clue.collect::<String>())
+    }
+}
+
+impl Drop for Connection<'_> {
+    fn drop(&mut self) {
+        if !self.is_lost {
+            self.send("quit");
+            // Closing stdin ends an engine that does not know the word.
+            self.to_engine = channel::bounded(0).0;
+            self.process.wait_for_exit(EXIT_TIMEOUT);
+        }
+    }
+}
+
+/// Starts the threads that serve the three streams. Each ends when its stream or its channel does.
+fn attach(process: &mut Process) -> io::Result<(Sender<String>, Receiver<Output>)> {
+    let child = &mut process.child;
+    let (Some(mut stdin), Some(stdout), Some(stderr)) =
+        (child.stdin.take(), child.stdout.take(), child.stderr.take())
+    else {
+        unreachable!("the streams are piped")
+    };
+    let (to_engine, commands) = channel::unbounded::<String>();
+    let (output, from_engine) = channel::bounded(QUEUED_LINES);
+    let errors = output.clone();
+
+    thread::Builder::new()
+        .spawn(move || commands.iter().try_for_each(|line| stdin.write_all(line.as_bytes())))?;
+    thread::Builder::new()
+        .spawn(move || lines(stderr).try_for_each(|line| errors.send(Output::Stderr(line))))?;
+    thread::Builder::new().spawn(move || {
+        let mut news = lines(stdout).map(Output::Stdout).chain([Output::EndOfStdout]);
+        news.try_for_each(|item| output.send(item))
+    })?;
+    Ok((to_engine, from_engine))
+}
+
+/// Unlike a file's, these lines are never refused: a banner may be in any encoding, and a line
+/// without end must count towards a flood while it lasts.
+fn lines(stream: impl Read) -> impl Iterator<Item = String> {
+    let mut reader = BufReader::new(stream);
+    std::iter::from_fn(move || {
+        let mut line = Vec::new();
+        let length = reader.by_ref().take(LINE_BYTES).read_until(b'\n', &mut line).ok()?;
+        (length > 0).then(|| String::from_utf8_lossy(&line).into_owned())
+    })
+}

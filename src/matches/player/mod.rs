@@ -1,0 +1,24 @@
+//! The kinds of engine that can play in a match.
+
+mod connection;
+mod interface;
+mod process;
+
+mod built_in;
+mod gtp;
+mod nboard;
+mod uci;
+
+use super::config::EngineProtocol;
+use super::context::EngineContext;
+pub(super) use interface::{EngineFault, MatchPlayer, MoveRequest};
+
+pub(super) fn start(context: EngineContext<'_>) -> Result<Box<dyn MatchPlayer + '_>, EngineFault> {
+    Ok(match context.config.protocol {
+        _ if context.config.is_built_in() => Box::new(built_in::BuiltIn::start(context)?),
+        EngineProtocol::Uci => Box::new(uci::Uci::start(context, &uci::UCI)?),
+        EngineProtocol::Ugi => Box::new(uci::Uci::start(context, &uci::UGI)?),
+        EngineProtocol::Gtp => Box::new(gtp::Gtp::start(context)?),
+        EngineProtocol::Nboard => Box::new(nboard::NBoard::start(context)?),
+    })
+}

@@ -1,0 +1,155 @@
+//! Hands the games of a match to workers, and collects them as they end.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::thread;
+use std::time::Instant;
+
+use crossbeam::channel::{self, Receiver, Sender};
+
+use super::context::{WorkerContext, WorkerMessage};
+use super::error::MatchError;
+use super::files::{self, Journals, MatchFiles};
+use super::game::PlayedGame;
+use super::plan::{Match, Plan};
+use super::referee::Referee;
+use super::result::MatchResult;
+use super::schedule::ScheduledGame;
+use super::standings::Standings;
+use crate::search::Control;
+
+/// A worker searches as the main thread does in other commands, so it gets as much stack.
+const WORKER_STACK_BYTES: usize = 8 << 20;
+
+/// What happens in a match, told on the thread that runs it.
+#[derive(Clone, Copy)]
+pub enum MatchEvent<'a> {
+    /// Play begins.
+    Started {
+        /// The games of the schedule, or of this shard of it.
+        games: usize,
+        /// Those of them that an earlier run finished.
+        finished: usize,
+    },
+    /// A game has ended, and is in the files and the standings.
+    Game(&'a PlayedGame, &'a Standings),
+    /// Something that may make the result mean less than it seems to.
+    Warning(&'a str),
+}
+
+impl Match {
+    /// Plays the match, until it ends or `control` stops it. When this returns, for whatever
+    /// reason, every engine is gone.
+    pub fn play(
+        &self,
+        control: &Control,
+        mut on_event: impl FnMut(MatchEvent<'_>),
+    ) -> Result<MatchResult, MatchError> {
+        let mut warn = |text: &str| on_event(MatchEvent::Warning(text));
+        let plan = Plan::new(self, &mut warn)?;
+        let (journals, earlier) =
+            Journals::open(&self.files, &plan.settings, self.shard, &mut warn)?;
+        on_event(MatchEvent::Started { games: plan.games().count(), finished: earlier.len() });
+
+        let standings = Standings::of(&plan.settings, &earlier);
+        let mut runner = Runner { plan: &plan, journals, standings, on_event };
+        // A failure stops the workers, but not whatever else the caller's handle is for.
+        let played = runner.run(self.concurrency.max(1), &control.for_part());
+        let Runner { journals, standings, mut on_event, .. } = runner;
+        let complete = standings.is_decided() || plan.games().all(|game| standings.has(game.index));
+        journals.close(complete && played.is_ok(), |text| on_event(MatchEvent::Warning(text)))?;
+        played.map(|()| MatchResult::new(&standings, complete))
+    }
+
+    /// Plays nothing, but joins the files at `paths`, which are parts of one match, into `files`.
+    pub fn merge(
+        paths: &[PathBuf],
+        files: &MatchFiles,
+        mut on_event: impl FnMut(MatchEvent<'_>),
+    ) -> Result<MatchResult, MatchError> {
+        let (settings, games) =
+            files::merge(paths, files, |text| on_event(MatchEvent::Warning(text)))?;
+        let (standings, planned) = (Standings::of(&settings, &games), settings.schedule().len());
+        on_event(MatchEvent::Started { games: planned as usize, finished: 0 });
+        games.iter().for_each(|game| on_event(MatchEvent::Game(game, &standings)));
+        Ok(MatchResult::new(&standings, standings.is_decided() || games.len() as u64 == planned))
+    }
+}
+
+struct Runner<'a, F> {
+    plan: &'a Plan,
+    journals: Journals,
+    standings: Standings,
+    on_event: F,
+}
+
+impl<F: FnMut(MatchEvent<'_>)> Runner<'_, F> {
+    fn run(&mut self, workers: usize, control: &Control) -> Result<(), MatchError> {
+        let (orders, queue) = channel::unbounded();
+        let (messages, inbox) = channel::unbounded();
+        let (plan, log_start) = (self.plan, self.journals.log.is_some().then(Instant::now));
+        thread::scope(|scope| {
+            for number in 1..=workers {
+                let (queue, control, messages) = (queue.clone(), control.clone(), messages.clone());
+                let worker = WorkerContext { number, control, messages, log_start };
+                let work = move || {
+                    let mut referee = Referee::new(plan, &worker);
+                    queue
+                        .iter()
+                        .for_each(|game| worker.send(WorkerMessage::Played(referee.play(game))));
+                };
+                thread::Builder::new().stack_size(WORKER_STACK_BYTES).spawn_scoped(scope, work)?;
+            }
+            drop(messages);
+            self.dispatch(workers, control, orders, &inbox).inspect_err(|_| control.stop())
+        })?;
+        // The engines' last words.
+        inbox.iter().try_for_each(|message| match message {
+            WorkerMessage::Log(entry) => self.journals.log(&entry),
+            _ => Ok(()),
+        })
+    }
+
+    fn dispatch(
+        &mut self,
+        workers: usize,
+        control: &Control,
+        orders: Sender<ScheduledGame>,
+        inbox: &Receiver<WorkerMessage>,
+    ) -> Result<(), MatchError> {
+        let (mut games, mut warnings) = (self.plan.games(), HashSet::new());
+        let (mut running, mut last_begun) = (0, None);
+        loop {
+            while running < workers
+                && !control.is_stopped()
+                && let Some(game) = games.find(|&game| self.is_due(game, last_begun))
+            {
+                orders.send(game).expect("the queue outlives the workers");
+                (running, last_begun) = (running + 1, Some(game.index));
+            }
+            let Some(message) = (running > 0).then(|| inbox.recv().ok()).flatten() else {
+                return Ok(());
+            };
+            match message {
+                WorkerMessage::Log(entry) => self.journals.log(&entry)?,
+                // Every worker starts each engine, and restarts it, but one warning is enough.
+                WorkerMessage::Warning(text) if !warnings.insert(text.clone()) => {}
+                WorkerMessage::Warning(text) => (self.on_event)(MatchEvent::Warning(&text)),
+                WorkerMessage::Played(played) => {
+                    running -= 1;
+                    let Some(game) = played? else { continue };
+                    self.journals.add(&game, &self.plan.settings)?;
+                    self.standings.add(&game);
+                    (self.on_event)(MatchEvent::Game(&game, &self.standings));
+                }
+            }
+        }
+    }
+
+    /// Once the SPRT has its answer, a game is played only to complete its pair.
+    fn is_due(&self, game: ScheduledGame, last_begun: Option<u64>) -> bool {
+        let standings = &self.standings;
+        let completes_pair = last_begun == Some(game.partner()) || standings.has(game.partner());
+        !standings.has(game.index) && (completes_pair || !standings.is_decided())
+    }
+}

@@ -1,0 +1,206 @@
+//! The running result of a match.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::ops::Add;
+
+use super::format::MatchSettings;
+use super::game::{ForfeitReason, PlayedGame};
+use super::schedule::{Schedule, ScheduledGame};
+use super::time_control::parse_clock;
+use crate::clock::Clock;
+use crate::stats::{Hypothesis, Pentanomial, Sprt};
+
+/// What some games came to, for one engine.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Totals {
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    /// By either side.
+    pub forfeits: u64,
+    pub lost_on_time: u64,
+    /// Games with the same moves as an earlier one between the same two engines.
+    pub duplicates: u64,
+    /// Summed over the games that were played out.
+    pub discs: i64,
+    /// The thinking time of this engine and of its opponents.
+    pub seconds: [f64; 2],
+    /// The seconds that it spent and that it was given, in the games that it played out on a clock.
+    pub clock: [f64; 2],
+    pub pairs: Pentanomial,
+}
+
+impl Add for Totals {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            wins: self.wins + other.wins,
+            draws: self.draws + other.draws,
+            losses: self.losses + other.losses,
+            forfeits: self.forfeits + other.forfeits,
+            lost_on_time: self.lost_on_time + other.lost_on_time,
+            duplicates: self.duplicates + other.duplicates,
+            discs: self.discs + other.discs,
+            seconds: [0, 1].map(|index| self.seconds[index] + other.seconds[index]),
+            clock: [0, 1].map(|index| self.clock[index] + other.clock[index]),
+            pairs: self.pairs + other.pairs,
+        }
+    }
+}
+
+/// An SPRT under way. It takes the pairs in the order of the schedule and not as they end, so that
+/// neither quick games nor the number of workers can sway it.
+pub(super) struct RunningSprt {
+    pub sprt: Sprt,
+    /// No more are added once there is a verdict.
+    pub pairs: Pentanomial,
+    pub verdict: Option<Hypothesis>,
+    /// The pairs that ended ahead of their turn, with their half points and whether they repeat.
+    early: HashMap<u64, (usize, bool)>,
+}
+
+impl RunningSprt {
+    fn new(sprt: Sprt) -> Self {
+        Self { sprt, pairs: Pentanomial::default(), verdict: None, early: HashMap::new() }
+    }
+
+    fn add(&mut self, pair: u64, half_points: usize, is_repeat: bool) {
+        self.early.insert(pair, (half_points, is_repeat));
+        while self.verdict.is_none()
+            && let Some((half_points, is_repeat)) = self.early.remove(&self.pairs.pairs())
+        {
+            self.pairs.record(half_points, is_repeat);
+            self.verdict = self.sprt.verdict(self.pairs);
+        }
+    }
+}
+
+/// The games of a match so far, counted. [`MatchResult::new`](super::MatchResult::new) gives the figures.
+pub struct Standings {
+    pub(super) names: Vec<String>,
+    /// How many games each engine forfeited for each reason.
+    pub(super) forfeits: BTreeMap<(String, ForfeitReason), u64>,
+    pub(super) sprt: Option<RunningSprt>,
+    schedule: Schedule,
+    /// One for each engine.
+    clocks: Vec<Option<Clock>>,
+    /// For each pairing, those of its earlier engine and of its later one.
+    totals: Vec<[Totals; 2]>,
+    /// Black's half points in each finished game, and a hash of the pairing and the moves.
+    finished: HashMap<u64, (usize, u64)>,
+    seen_games: HashSet<u64>,
+    seen_pairs: HashSet<u64>,
+}
+
+impl Standings {
+    pub(super) fn of(settings: &MatchSettings, games: &[PlayedGame]) -> Self {
+        let (schedule, engines) = (settings.schedule(), settings.engines.iter());
+        let mut standings = Self {
+            names: engines
+                .clone()
+                .map(|words| words.get("name").cloned().unwrap_or_default())
+                .collect(),
+            forfeits: BTreeMap::new(),
+            sprt: settings.sprt.map(RunningSprt::new),
+            totals: vec![Default::default(); schedule.pairings().len()],
+            schedule,
+            clocks: engines.map(|words| parse_clock(words.get("tc")?).ok()).collect(),
+            finished: HashMap::new(),
+            seen_games: HashSet::new(),
+            seen_pairs: HashSet::new(),
+        };
+        games.iter().for_each(|game| standings.add(game));
+        standings
+    }
+
+    pub(super) fn add(&mut self, game: &PlayedGame) {
+        let scheduled = self.schedule.game(game.index());
+        let moves = hash((scheduled.pairing, &game.start, &game.moves));
+        let is_duplicate = game.forfeit.is_none() && !self.seen_games.insert(moves);
+        let engines = [scheduled.black, scheduled.white];
+        for (side, score) in [(0, game.score), (1, -game.score)] {
+            let is_later = engines[side] > engines[1 - side];
+            let totals = &mut self.totals[scheduled.pairing][usize::from(is_later)];
+            totals.wins += u64::from(score > 0);
+            totals.draws += u64::from(score == 0);
+            totals.losses += u64::from(score < 0);
+            totals.duplicates += u64::from(is_duplicate);
+            totals.seconds[0] += game.seconds[side];
+            totals.seconds[1] += game.seconds[1 - side];
+            if let Some(forfeit) = &game.forfeit {
+                totals.forfeits += 1;
+                totals.lost_on_time +=
+                    u64::from(score < 0 && forfeit.reason == ForfeitReason::Time);
+                continue;
+            }
+            totals.discs += i64::from(score);
+            if let Some(clock) = self.clocks[engines[side]]
+                && let Ok(asked) = game.moves_asked()
+            {
+                totals.clock[0] += game.seconds[side];
+                totals.clock[1] +=
+                    (clock.remaining() + clock.increment() * asked.0[side]).as_secs_f64();
+            }
+        }
+        if let Some(forfeit) = &game.forfeit {
+            *self.forfeits.entry((forfeit.engine.clone(), forfeit.reason)).or_default() += 1;
+        }
+        self.finished.insert(scheduled.index, ((game.score.signum() + 1) as usize, moves));
+        self.add_pair_if_complete(scheduled);
+    }
+
+    fn add_pair_if_complete(&mut self, game: ScheduledGame) {
+        let leg = |leg| self.finished.get(&(2 * game.pair() + leg));
+        let (Some(first), Some(second)) = (leg(0), leg(1)) else { return };
+        // The earlier engine has Black in the first game, and White in the second.
+        let half_points = first.0 + (2 - second.0);
+        let is_repeat = !self.seen_pairs.insert(hash((first, second)));
+        let [earlier, later] = &mut self.totals[game.pairing];
+        earlier.pairs.record(half_points, is_repeat);
+        later.pairs = earlier.pairs.flipped();
+        if let Some(sprt) = &mut self.sprt {
+            sprt.add(game.pair(), half_points, is_repeat);
+        }
+    }
+
+    /// Whether the game with this index has been played.
+    pub(super) fn has(&self, index: u64) -> bool {
+        self.finished.contains_key(&index)
+    }
+
+    pub(super) fn is_decided(&self) -> bool {
+        self.sprt.as_ref().is_some_and(|sprt| sprt.verdict.is_some())
+    }
+
+    /// The two engines of each pairing, with their totals.
+    pub(super) fn pairings(&self) -> impl Iterator<Item = ([usize; 2], [Totals; 2])> {
+        self.schedule.pairings().iter().copied().zip(self.totals.iter().copied())
+    }
+
+    /// One engine's result against all the others.
+    pub(super) fn against_the_field(&self, engine: usize) -> Totals {
+        let sides = self.pairings().flat_map(|(engines, totals)| engines.into_iter().zip(totals));
+        sides.filter(|side| side.0 == engine).fold(Totals::default(), |sum, side| sum + side.1)
+    }
+}
+
+fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_sprt_waits_for_a_slow_pair_and_then_stands_by_its_verdict() {
+        let mut test = RunningSprt::new(Sprt::new(0.0, 100.0, 0.05, 0.05).unwrap());
+        (1..50).for_each(|pair| test.add(pair, if pair < 20 { 4 } else { 0 }, false));
+        assert_eq!((test.verdict, test.pairs.pairs()), (None, 0));
+        test.add(0, 4, false);
+        // Each double win multiplies the odds by 0.64 / 0.5, and twelve of them exceed 19.
+        assert_eq!((test.verdict, test.pairs.pairs()), (Some(Hypothesis::H1), 12));
+    }
+}
