@@ -24,7 +24,8 @@ PLATFORMS=(
     aarch64-apple-darwin x86_64-apple-darwin
 )
 host=$(rustc --print host-tuple)
-version=$(sed -n 's/^version = "\(.*\)".*/\1/p' Cargo.toml)
+version=$(cargo pkgid)
+version=${version##*[#@]}
 stage=$(mktemp -d)
 # maturin packs the licences that lie beside pyproject.toml.
 wheel_notices=$root/bindings/python/LICENSE-THIRD-PARTY
@@ -86,7 +87,7 @@ pack() (
     local name=outflank-$version-$1 program=outflank archive
     [[ $1 != *-windows-* ]] || program=outflank.exe
     mkdir "$stage/$name"
-    cp -R "$built/$1/release/$program" README.md protocol.md LICENSE-* docs samples "$stage/$name"
+    cp -R "$built/$1/release/$program" ./*.md LICENSE-* docs samples "$stage/$name"
     notices "$1" outflank >"$stage/$name/THIRD-PARTY.txt"
     cd "$stage"
     if [[ $1 == *-windows-* ]]; then
@@ -99,7 +100,7 @@ pack() (
     deliver "$archive"
 )
 
-# One wheel serves every Python from 3.11 on.
+# One wheel serves CPython 3.11 and later, but for the free-threaded builds.
 wheel() {
     local settings=()
     # Zig links against an old C library, so that the wheel installs on any current Linux.

@@ -28,9 +28,9 @@ jobs:
     steps:
       - name: Keep line ends and links as they are
         run: git config --global core.autocrlf false && git config --global core.symlinks true
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - run: pip install 'maturin[zig]'
@@ -48,7 +48,7 @@ jobs:
           pip install target/dist/*.whl
           python bindings/python/examples/agent.py
           outflank match --engine depth=4 --engine depth=2 --games 2
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: target/dist/*
@@ -61,7 +61,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: sha256sum --check ./*.sha256
