@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The builds for other platforms. They stand apart from their jobs so that `run` can make them ahead.
+# The builds for other platforms and profiles. They stand apart from their jobs so that `run` can make them ahead.
 
 ARM=aarch64-unknown-linux-gnu
 WINDOWS=x86_64-pc-windows-gnu
@@ -18,6 +18,17 @@ library_tests_for_arm() {
 build_for_windows() {
     need windows
     cross $WINDOWS build --locked
+}
+
+# In a folder of its own, so that no other build waits for it.
+build_release() {
+    cargo build --locked --release --target-dir "$built/apart"
+}
+
+# Unoptimised, since they only read their seeds here.
+build_fuzz_targets() {
+    cp Cargo.lock fuzz/
+    CARGO_PROFILE_DEV_DEBUG=false cargo build --quiet --manifest-path fuzz/Cargo.toml --target-dir "$built/fuzz"
 }
 
 # sanitized TARGET COMMAND ARGUMENT...: cargo with ThreadSanitizer. The standard library must be
@@ -42,8 +53,9 @@ each_test_named() {
 }
 
 build_ahead() {
-    sanitized_library_tests --no-run &
+    (sanitized_library_tests --no-run && build_release) &
     web/engine/cargo.sh test --test kernels --no-run
+    build_fuzz_targets
     check_for_macos
     library_tests_for_arm --no-run
     build_for_windows

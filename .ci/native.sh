@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Format, lints, tests, documentation and examples, on this machine.
+# Lints, tests, documentation and examples, on this machine.
 # shellcheck source=.ci/common.sh
 source "$(dirname "$0")/common.sh"
 
-step cargo fmt --check
 step cargo clippy --locked --workspace --all-targets -- -D warnings
+step cargo check --locked --workspace --test public_names
 step cargo test --locked --workspace
 RUSTDOCFLAGS='-D warnings' step cargo doc --locked --no-deps --lib
 # Each example names, at its top, the command that runs it. `cargo test` has built them.

@@ -3,7 +3,7 @@
 # shellcheck source=.ci/common.sh
 source "$(dirname "$0")/common.sh"
 
-[[ $(uname -m) == x86_64 ]] || exit 0
+[[ $(uname -m) == x86_64 ]] || { skip "the old CPU: this is no x86-64 machine" && exit; }
 need qemu
 search=(analyze f5d6c3 --depth 6 --threads 1 --json)
 expected=$(native "${search[@]}" | untimed)

@@ -3,6 +3,19 @@
 # shellcheck source=.ci/common.sh
 source "$(dirname "$0")/common.sh"
 
+left_out=()
+# without WORDS WHY: leaves out the tests that have those words in their reason to be ignored.
+without() {
+    local name
+    for name in $(grep -rhA1 "#\[ignore = .*$1" src tests | grep -oP 'fn \K\w+'); do
+        left_out+=(--skip "$name")
+        skip "the test $name: $2"
+    done
+}
+
+[[ -d $OUTFLANK_DATA ]] || without "public data" "no public data in OUTFLANK_DATA"
+unshare --mount true 2>/dev/null || without unshare "no right to make a mount namespace"
+
 need front_ends
-step cargo test --locked --workspace --tests -- --ignored
+step cargo test --locked --workspace --tests -- --ignored "${left_out[@]}"
 step scripts/quarry.sh "$built/debug/outflank"

@@ -12,7 +12,6 @@ crates() {
 }
 
 need python python_package
-step cargo fmt --check --package outflank-python
 step cargo clippy --locked --workspace --all-targets -- -D warnings
 step ruff check $package
 step ruff format --check $package

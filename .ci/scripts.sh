@@ -9,6 +9,6 @@ step ruff format --check
 step mypy
 step build_native
 OUTFLANK=$built/debug/outflank step pytest -q tests/scripts
-mapfile -t shell_scripts < <(find .ci scripts tests web/engine -name '*.sh')
+mapfile -t shell_scripts < <(find .ci fuzz/run.sh scripts tests web/engine -name '*.sh')
 step shellcheck --external-sources .ci/run "${shell_scripts[@]}"
 step actionlint .github/workflows/*.yml

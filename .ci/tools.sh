@@ -34,6 +34,10 @@ conda_forge() {
 }
 
 install_front_ends() { debian grhino quarry xvfb xdotool openbox imagemagick; }
+install_jq() { command -v jq >/dev/null || debian jq; }
+install_lychee() { command -v lychee >/dev/null || conda_forge lychee lychee; }
+# Debian's plain `cbindgen` is too old for this edition of Rust.
+install_cbindgen() { command -v cbindgen >/dev/null || debian cbindgen-web; }
 install_qemu() { debian qemu-user; }
 install_arm() { debian gcc-aarch64-linux-gnu libc6-dev-arm64-cross; }
 install_windows() { debian gcc-mingw-w64-x86-64-win32 wine wine64; }

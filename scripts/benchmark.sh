@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Times the exact solver beside other programs, in one run. Use an idle machine.
+# Times the exact solver beside other programs, in one run. Use an idle machine. It needs jq.
 #
 # Usage: scripts/benchmark.sh [FLAGS] [PATH-TO-SCRZEBRA] fforum-40-59.obf
 #   --release PATH          an older outflank
@@ -61,7 +61,7 @@ solve() (
     case $1 in
     outflank | release)
         "$program" solve "$2" --hash 256 --json --threads "${3:-1}" ${4:+--kernel "$4"} |
-            grep -o '"nodes":[0-9]*' | awk -F: '{ sum += $2 } END { printf "%.0f ", sum }' &&
+            jq --slurp --join-output '"\(map(.nodes) | add) "' &&
             awk "BEGIN { print $EPOCHREALTIME - $began }"
         ;;
     neural-reversi)
@@ -121,7 +121,7 @@ sed -n 1,10p "$ffo" >"$scratch/FFO 40-49"
 head -n $ORDINARY_POSITIONS "$root/src/bench/games.txt" |
     cut -c1-$((2 * (60 - ORDINARY_EMPTIES))) |
     "${programs[outflank]}" analyze - --depth 1 --json |
-    sed 's/.*"position":"\([^"]*\)".*/\1;/' >"$scratch/$ORDINARY_EMPTIES empties"
+    jq --raw-output '.position + ";"' >"$scratch/$ORDINARY_EMPTIES empties"
 sets=("FFO 40-49" "$ORDINARY_EMPTIES empties")
 if [[ -e ${ffo%/*}/hard-20.obf ]]; then
     cp "${ffo%/*}/hard-20.obf" "$scratch/hard-20"

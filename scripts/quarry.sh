@@ -6,7 +6,7 @@
 # Needs: apt-get install quarry xvfb xdotool openbox imagemagick
 set -euo pipefail
 
-readonly PATIENCE_SECONDS=120
+readonly TIMEOUT_SECONDS=120
 export PATH="$PATH:/usr/games"
 
 fail() {
@@ -16,7 +16,7 @@ fail() {
 
 # Runs a command again and again until it succeeds. The first argument says what is awaited.
 await() {
-    local what=$1 deadline=$((SECONDS + PATIENCE_SECONDS))
+    local what=$1 deadline=$((SECONDS + TIMEOUT_SECONDS))
     shift
     until "$@" >/dev/null 2>&1; do
         ((SECONDS < deadline)) || fail "gave up waiting for $what"

@@ -1,7 +1,5 @@
 use std::fmt;
 
-use super::SquareSet;
-
 /// One of the 64 squares, from a1 at the top left to h8 at the bottom right.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Square(u8);
@@ -41,11 +39,6 @@ impl Square {
     #[inline(always)]
     pub(crate) const fn index(self) -> usize {
         self.0 as usize % 64
-    }
-
-    #[inline(always)]
-    pub(crate) const fn set(self) -> SquareSet {
-        SquareSet(1 << self.index())
     }
 
     /// Reads a name such as `f5` or `F5`.

@@ -6,6 +6,13 @@ use super::Square;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct SquareSet(pub u64);
 
+impl Square {
+    #[inline(always)]
+    pub(crate) const fn set(self) -> SquareSet {
+        SquareSet(1 << self.index())
+    }
+}
+
 impl SquareSet {
     pub(crate) const EMPTY: Self = Self(0);
     pub(crate) const CORNERS: Self = Self(0x8100_0000_0000_0081);
