@@ -18,9 +18,10 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // Each layer imports only from those above it.
+mod choice;
+
 mod kernel;
 
-mod choice;
 mod clock;
 mod platform;
 mod score;

@@ -1,7 +1,7 @@
 //! What was written against a release, or stored with it, keeps working in every later one.
 //!
-//! The folder `release-1` holds files that release 1 wrote, and lists of what it offered. Neither
-//! they nor these tests change, except to add a later release.
+//! Each release's folder holds files that it wrote, and the last one's also lists what it offered.
+//! Neither they nor these tests change, except to add a later release.
 
 #[allow(dead_code, reason = "these tests only send and read")]
 #[path = "../protocol/client.rs"]

@@ -1,13 +1,11 @@
-//! The commands, flags, JSON keys and protocol lines of release 1.
+//! The commands, flags, JSON keys and protocol lines of release 2, which has all that release 1 showed.
 
 use std::collections::BTreeSet;
-use std::fs::read_to_string;
 
 use serde_json::Value;
 
 use crate::client::Client;
 use crate::common::{SMALL_ENDGAME, run};
-use crate::stored;
 
 /// An unknown flag is refused before the help is given, and one that wants a value says so.
 fn knows(command: &str, flag: &str) -> bool {
@@ -18,7 +16,7 @@ fn knows(command: &str, flag: &str) -> bool {
 
 #[test]
 fn every_flag_is_still_known() {
-    for line in read_to_string(stored("flags.txt")).unwrap().lines() {
+    for line in include_str!("release-2/flags.txt").lines() {
         let (command, flags) = line.split_once(':').unwrap();
         flags.split_whitespace().for_each(|flag| assert!(knows(command, flag), "{command} {flag}"));
         assert!(!knows(command, "--colour"), "{command}");
@@ -37,7 +35,7 @@ fn add_keys(value: &Value, path: &str, keys: &mut BTreeSet<String>) {
 
 #[test]
 fn json_has_the_same_rows_and_every_key() {
-    for line in read_to_string(stored("json-keys.jsonl")).unwrap().lines() {
+    for line in include_str!("release-2/json-keys.jsonl").lines() {
         let case: Value = serde_json::from_str(line).unwrap();
         let words = |key: &str| case[key].as_array().unwrap().iter().filter_map(Value::as_str);
         let (rows, mut keys) =
