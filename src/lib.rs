@@ -56,6 +56,13 @@ pub mod stats;
 
 #[cfg(feature = "tools")]
 pub mod matches;
+#[cfg(feature = "tools")]
+pub mod progress;
+
+#[cfg(feature = "tools")]
+pub mod measure;
+#[cfg(feature = "tools")]
+pub mod train;
 
 #[cfg(feature = "cli")]
 mod cli;

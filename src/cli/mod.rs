@@ -9,6 +9,7 @@ mod input;
 mod interrupt;
 mod matches;
 mod measure;
+mod observer;
 pub(crate) mod output;
 mod perft;
 mod pick;

@@ -120,7 +120,8 @@ impl Weights {
         Evaluator { rows, heads: &self.heads, uncertainty_heads, extractor: Extractor::get() }
     }
 
-    pub(crate) fn encode(&self) -> Vec<u8> {
+    /// The bytes of their file, in the newest format.
+    pub fn to_bytes(&self) -> Vec<u8> {
         let body = self.body();
         [MAGIC, &VERSION.to_le_bytes()[..], &crc32fast::hash(&body).to_le_bytes(), &body].concat()
     }
@@ -192,7 +193,7 @@ mod tests {
     #[test]
     fn the_embedded_file_is_small_and_is_written_back_unchanged() {
         assert!(FILE.len() < 8_000_000);
-        assert!(Weights::embedded().encode() == FILE);
+        assert!(Weights::embedded().to_bytes() == FILE);
     }
 
     #[test]

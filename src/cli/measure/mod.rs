@@ -3,7 +3,5 @@
 pub(crate) mod bench;
 pub(crate) mod compare;
 mod positions;
-
-pub(crate) mod trials;
 pub(crate) mod tune;
 mod yardstick;

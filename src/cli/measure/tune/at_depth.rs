@@ -14,10 +14,10 @@ use super::trade::{self, Trade};
 use crate::board::Position;
 use crate::cli::interrupt;
 use crate::cli::measure::positions::BuiltIn;
-use crate::cli::measure::trials::{Judge, TrialSampler};
 use crate::cli::measure::yardstick::{Mark, Yardstick, answer, at_confidence};
 use crate::cli::output::{progress_bar, warn};
 use crate::engine::{Engine, Options};
+use crate::measure::cuts::{CutSampler, Judge};
 use crate::score::Confidence;
 use crate::search::CutAttempt;
 
@@ -30,7 +30,7 @@ struct Entry {
     confidence: Confidence,
     phase: Phase,
     marks: Vec<Mark>,
-    sampler: TrialSampler,
+    sampler: CutSampler,
 }
 
 pub(super) fn run(args: &Args, options: &Options) -> anyhow::Result<Findings> {
@@ -79,7 +79,7 @@ impl<'a> Bench<'a> {
         let mut entries = Vec::new();
         for &phase in Phase::all(args.by_phase) {
             entries.extend(pruning.iter().chain([&Confidence::CERTAIN]).map(|&confidence| {
-                let sampler = TrialSampler::new(args.sample_size, options.seed, |_| 0);
+                let sampler = CutSampler::new(args.sample_size, options.seed, |_| 0);
                 Entry { confidence, phase, marks: Vec::new(), sampler }
             }));
         }

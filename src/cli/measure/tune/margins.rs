@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::crew::share_out;
 use super::interval::Figure;
 use crate::board::{Color, Position};
-use crate::cli::measure::trials::{Judge, Verdict};
 use crate::cli::output::Number;
+use crate::measure::cuts::{Judge, Verdict};
 use crate::score::Estimate;
 use crate::search::CutAttempt;
 
@@ -24,7 +24,7 @@ pub(super) fn check(judges: &mut [Judge], samples: &[Vec<CutAttempt>]) -> Vec<Ve
     });
     let queue: Vec<_> = in_turn.collect();
     let verdicts = share_out(judges, queue.len(), "checking the margins", |judge, place| {
-        Some(judge.verdict(&queue[place].1))
+        judge.verdict(&queue[place].1, crate::Confidence::CERTAIN, &Default::default()).ok()
     });
     let mut checked = Vec::from_iter(samples.iter().map(|_| Vec::new()));
     for ((sample, trial), verdict) in queue.into_iter().zip(verdicts) {

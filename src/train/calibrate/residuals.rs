@@ -9,12 +9,13 @@ use crate::eval::margins::{COUNTS, KNOTS, MULTIPLE_UNIT, Margins, Probe};
 use crate::eval::uncertainty::Uncertainty;
 use crate::score::Confidence;
 
-/// Deeper trials are not judged at all: too few could be afforded to tell anything.
+/// Deeper cut attempts are not judged at all: too few could be afforded to tell anything.
 pub(super) const DEEPEST_JUDGED: u32 = 14;
 pub(super) const DEEPEST_JUDGED_SOLVE: u32 = 22;
 
-/// A margin is a mean over all errors, weighted by these factors for each step of difference in
-/// empty squares and in depth. Beyond the deepest measured depth it so stays level.
+/// A margin is a mean over all residuals, each with the weight
+/// `EMPTIES_FALLOFF ^ |Δ empties| * DEPTH_FALLOFF ^ |Δ depth|`. So it stays level beyond the deepest
+/// measured depth.
 const EMPTIES_FALLOFF: f64 = 0.7;
 const DEPTH_FALLOFF: f64 = 0.05;
 /// From this depth on errors are too dear to be many, and neighbouring depths are much alike.
@@ -26,8 +27,8 @@ const DEEP_PROBE: usize = 2;
 
 const GUESSED_SPREAD: u16 = 250;
 
-/// One measured error: the deep score minus the shallow one, in hundredths of a disc.
-pub(super) struct Miss {
+/// The deep score minus the shallow one, in hundredths of a disc.
+pub(super) struct Residual {
     pub empties: usize,
     pub depth: usize,
     pub uncertainty: Uncertainty,
@@ -64,11 +65,14 @@ fn kind(empties: usize, depth: usize) -> (bool, usize) {
 }
 
 /// For each kind of probe, the slope of the relative `size` of its errors over the uncertainty.
-fn sensitivities(misses: &[Miss], size: impl Fn(&Miss) -> f64) -> impl Fn(usize, usize) -> f64 {
+fn sensitivities(
+    residuals: &[Residual],
+    size: impl Fn(&Residual) -> f64,
+) -> impl Fn(usize, usize) -> f64 {
     let mut kinds = BTreeMap::<_, [f64; 5]>::new();
-    for miss in misses {
-        let (x, y) = (miss.uncertainty.multiple() - 1.0, size(miss));
-        let sums = kinds.entry(kind(miss.empties, miss.depth)).or_default();
+    for it in residuals {
+        let (x, y) = (it.uncertainty.multiple() - 1.0, size(it));
+        let sums = kinds.entry(kind(it.empties, it.depth)).or_default();
         sums.iter_mut().zip([1.0, x, y, x * x, x * y]).for_each(|(sum, term)| *sum += term);
     }
     move |empties, depth| {
@@ -79,25 +83,24 @@ fn sensitivities(misses: &[Miss], size: impl Fn(&Miss) -> f64) -> impl Fn(usize,
     }
 }
 
-pub(super) fn fitted_margins(misses: &[Miss]) -> Margins {
-    let biases = Smoothed::new(misses, |miss| miss.error);
-    let size = |miss: &Miss| (miss.error - biases.at(miss.empties, miss.depth)).abs();
-    let sizes = Smoothed::new(misses, size);
-    let sensitivity = sensitivities(misses, |miss| size(miss) / sizes.at(miss.empties, miss.depth));
-    let deviation = |miss: &Miss| {
-        size(miss)
-            / (1.0 + sensitivity(miss.empties, miss.depth) * (miss.uncertainty.multiple() - 1.0))
+pub(super) fn fitted_margins(residuals: &[Residual]) -> Margins {
+    let biases = Smoothed::new(residuals, |it| it.error);
+    let size = |it: &Residual| (it.error - biases.at(it.empties, it.depth)).abs();
+    let sizes = Smoothed::new(residuals, size);
+    let sensitivity = sensitivities(residuals, |it| size(it) / sizes.at(it.empties, it.depth));
+    let deviation = |it: &Residual| {
+        size(it) / (1.0 + sensitivity(it.empties, it.depth) * (it.uncertainty.multiple() - 1.0))
     };
-    let spreads = Smoothed::new(misses, deviation);
+    let spreads = Smoothed::new(residuals, deviation);
     let mut margins = margins_from(|empties, depth| {
         let (bias, spread) = (biases.at(empties, depth), spreads.at(empties, depth));
         let sensitivity = sensitivity(empties, depth) * f64::from(MULTIPLE_UNIT);
         (bias.round() as i16, spread.ceil() as u16, sensitivity as u16)
     });
     for (solves, multiples) in [false, true].into_iter().zip(&mut margins.multiples) {
-        let of_kind = misses.iter().filter(|miss| (miss.depth == miss.empties) == solves);
+        let of_kind = residuals.iter().filter(|it| (it.depth == it.empties) == solves);
         let mut sizes: Vec<f64> =
-            of_kind.map(|miss| deviation(miss) / spreads.at(miss.empties, miss.depth)).collect();
+            of_kind.map(|it| deviation(it) / spreads.at(it.empties, it.depth)).collect();
         sizes.sort_by(f64::total_cmp);
         *multiples = KNOTS.map(|share| {
             let rank = sizes.len().saturating_sub(1) * usize::from(share)
@@ -118,11 +121,11 @@ fn measured_depth(depth: usize) -> usize {
 struct Smoothed(Vec<[f64; COUNTS]>);
 
 impl Smoothed {
-    fn new(misses: &[Miss], quantity: impl Fn(&Miss) -> f64) -> Self {
+    fn new(residuals: &[Residual], quantity: impl Fn(&Residual) -> f64) -> Self {
         let mut cells = BTreeMap::<_, (f64, f64)>::new();
-        for miss in misses {
-            let (sum, count) = cells.entry((miss.empties, miss.depth)).or_default();
-            (*sum, *count) = (*sum + quantity(miss), *count + 1.0);
+        for it in residuals {
+            let (sum, count) = cells.entry((it.empties, it.depth)).or_default();
+            (*sum, *count) = (*sum + quantity(it), *count + 1.0);
         }
         let has_deep = cells.keys().any(|&(empties, depth)| (DEEP..empties).contains(&depth));
         let mean = |empties: usize, depth: usize| {

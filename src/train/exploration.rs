@@ -1,4 +1,4 @@
-//! How a self-play game leaves the best line.
+//! Exploration: how a self-play game leaves the best line.
 //!
 //! A search mostly visits positions that are a few bad moves away from good play, and it needs the
 //! finest judgement where those have cancelled out. Left to itself, a game with bad moves in it
@@ -21,31 +21,31 @@ const FARTHEST_AIM: Estimate = Estimate::discs(6);
 /// The move that looks best is overrated by about this much, which steering has to allow for.
 const OPTIMISM: Estimate = Estimate::discs(2);
 
-/// A casual move is random with this chance. Otherwise each move's merit is blurred by this much.
-const CASUAL_BLUNDER_CHANCE: f64 = 0.025;
-const BLUR: Estimate = Estimate::discs(4);
+/// A noisy move is random with this chance. Otherwise each move's merit gets uniform noise this wide.
+const RANDOM_MOVE_CHANCE: f64 = 0.025;
+const NOISE: Estimate = Estimate::discs(4);
 
-/// Each game draws from this range its chance to stray from a searched move.
-const STRAY_CHANCE: std::ops::Range<f64> = 0.01..0.16;
-/// The side that is behind the aim strays this much as often.
-const TRAILING_STRAY_FACTOR: f64 = 0.3;
+/// Each game draws from this range its ε: the chance that a searched move is replaced.
+const EPSILON: std::ops::Range<f64> = 0.01..0.16;
+/// The side that is behind the aim explores this much as often.
+const TRAILING_EPSILON_FACTOR: f64 = 0.3;
 
-/// The luck and the leanings of one game.
-pub(super) struct Straying {
+/// The random choices of one game.
+pub(super) struct Exploration {
     rng: Pcg64Mcg,
     pub random_opening: usize,
-    stray_chance: f64,
+    epsilon: f64,
     /// For the side that moves with an even number of empty squares. None if it is not steered.
     aim: Option<Estimate>,
 }
 
-impl Straying {
+impl Exploration {
     pub(super) fn new(seed: u64) -> Self {
         let mut rng = Pcg64Mcg::seed_from_u64(seed);
         let aim = Estimate(rng.random_range(-FARTHEST_AIM.0..=FARTHEST_AIM.0));
         Self {
             random_opening: rng.random_range(1..=LONGEST_RANDOM_OPENING),
-            stray_chance: rng.random_range(STRAY_CHANCE),
+            epsilon: rng.random_range(EPSILON),
             aim: rng.random_bool(STEERED_SHARE).then_some(aim),
             rng,
         }
@@ -57,28 +57,28 @@ impl Straying {
     }
 
     /// A move that takes no search, and keeps the game near its aim.
-    pub(super) fn casual_move(&mut self, engine: &Engine, board: Board) -> Square {
-        if self.rng.random_bool(CASUAL_BLUNDER_CHANCE) {
+    pub(super) fn noisy_move(&mut self, engine: &Engine, board: Board) -> Square {
+        if self.rng.random_bool(RANDOM_MOVE_CHANCE) {
             return self.random_move(board);
         }
         let wanted = self.aim_of_mover(board).map_or(Estimate::MAX, |aim| aim + OPTIMISM);
         let merit = |&(_, score): &(Square, Estimate)| {
-            self.rng.random_range(0..BLUR.0) - (score - wanted).0.abs()
+            self.rng.random_range(0..NOISE.0) - (score - wanted).0.abs()
         };
         engine.score_moves(board).into_iter().max_by_key(merit).expect("the mover has a move").0
     }
 
     /// Now and then, a move to play in place of the one that a search found and gave `score`.
-    pub(super) fn stray(
+    pub(super) fn other_move(
         &mut self,
         engine: &Engine,
         board: Board,
         score: Estimate,
     ) -> Option<Square> {
         let leads = self.aim_of_mover(board).map(|aim| score > aim);
-        let factor = if leads == Some(false) { TRAILING_STRAY_FACTOR } else { 1.0 };
-        self.rng.random_bool(factor * self.stray_chance).then(|| match leads {
-            Some(true) => self.casual_move(engine, board),
+        let factor = if leads == Some(false) { TRAILING_EPSILON_FACTOR } else { 1.0 };
+        self.rng.random_bool(factor * self.epsilon).then(|| match leads {
+            Some(true) => self.noisy_move(engine, board),
             _ => self.random_move(board),
         })
     }
@@ -93,20 +93,20 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
-    use crate::cli::train::data::next_board;
     use crate::engine::Options;
+    use crate::train::games::next_board;
 
     #[test]
     fn steered_games_differ_and_stay_close_while_the_others_grow_lopsided() {
         let engine = Engine::new(Options { hash_mb: 1, ..Options::default() }).unwrap();
         let (mut seen, mut leads) = (HashSet::new(), [Vec::new(), Vec::new()]);
         for seed in 0..300 {
-            let (mut straying, mut board) = (Straying::new(seed), Board::START);
+            let (mut exploration, mut board) = (Exploration::new(seed), Board::START);
             while board.empties().len() > 20 && !board.moves(Portable).is_empty() {
-                board = next_board(board, straying.casual_move(&engine, board));
+                board = next_board(board, exploration.noisy_move(&engine, board));
             }
             assert!(seen.insert(board.hash()), "seed {seed} repeats a game");
-            leads[usize::from(straying.aim.is_some())]
+            leads[usize::from(exploration.aim.is_some())]
                 .push(engine.estimate(board).as_discs().abs());
         }
         let [free, steered] = leads.map(|leads| leads.iter().sum::<f64>() / leads.len() as f64);

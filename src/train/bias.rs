@@ -1,24 +1,24 @@
 //! How labels differ, on average, from the results that their games lead to.
 //!
-//! Hindsight reaches only a few moves back, or it would carry too much luck. So a slight lean toward
+//! TD(λ) reaches only a few moves back, or its targets would be too noisy. So a slight bias toward
 //! one colour or toward a draw on each move would add up over the game, and take many generations to
-//! unlearn. A line through all games has no luck in it, and is carried back the whole way at once.
+//! unlearn. A regression over all games has no such noise, and is carried back the whole way at once.
 
-use super::data::GameRecord;
+use super::games::LabelledGame;
 use crate::board::Board;
 use crate::eval::margins::COUNTS;
 use crate::score::Estimate;
 
-/// Lopsided games drift in a way of their own, which matters little. Labels beyond this many discs
+/// Lopsided games have a bias of their own, which matters little. Labels beyond this many discs
 /// are not measured, and get the correction of one that is just within.
 const CLOSE_GAME: f64 = 20.0;
 /// Each stage starts with this many games that bore out their labels, so that a few correct nothing.
 const PRIOR_GAMES: f64 = 50.0;
 
 /// By empty squares.
-pub(super) struct Drift([Correction; COUNTS]);
+pub(super) struct LabelBias([Correction; COUNTS]);
 
-/// The final result less the label, for the mover, as a straight line over the label.
+/// For the mover: result - label = offset + slope * label.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Correction {
     pub offset: f64,
@@ -27,7 +27,7 @@ pub(super) struct Correction {
 
 /// The sums that least squares needs, over pairs of a label and a result.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Pairs {
+pub(super) struct Regression {
     count: f64,
     labels: f64,
     squares: f64,
@@ -35,21 +35,21 @@ pub(super) struct Pairs {
     products: f64,
 }
 
-impl Drift {
-    pub(super) fn of(games: &[GameRecord]) -> Self {
+impl LabelBias {
+    pub(super) fn of(games: &[LabelledGame]) -> Self {
         let mut stages = [Correction::default(); COUNTS];
-        // What each game comes to from the stage at hand, were it never to stray.
+        // What each game comes to from the stage at hand, were it never to explore.
         let mut results: Vec<Option<f64>> = vec![None; games.len()];
         let first_empties = Board::START.empties().len() as usize;
         for ply in (0..first_empties).rev() {
             for (game, result) in games.iter().zip(&mut results) {
                 *result = result.and_then(|later| Some(later * carried_sign(game, ply)?));
             }
-            let label = |game: &GameRecord| Some(game.turns.get(ply)?.label?.as_discs());
+            let label = |game: &LabelledGame| Some(game.plies.get(ply)?.label?.as_discs());
             let known = games.iter().zip(&results).filter_map(|(game, &end)| label(game).zip(end));
-            let mut pairs = Pairs::default();
-            known.for_each(|(label, result)| pairs.add(label, result));
-            let correction = pairs.correction();
+            let mut line = Regression::default();
+            known.for_each(|(label, result)| line.add(label, result));
+            let correction = line.correction();
             for (game, result) in games.iter().zip(&mut results) {
                 *result = label(game).map(|label| result.unwrap_or(correction.applied(label)));
             }
@@ -64,14 +64,14 @@ impl Drift {
     }
 }
 
-/// How the score after `ply` counts for its mover; not at all if the game strayed there.
-fn carried_sign(game: &GameRecord, ply: usize) -> Option<f64> {
-    let (turn, next) = (game.turns.get(ply)?, game.turns.get(ply + 1)?);
-    let moves_again = next.board.mover.contains(turn.square);
-    (!turn.deviates).then_some(if moves_again { 1.0 } else { -1.0 })
+/// How the score after `ply` counts for its mover; not at all if the game explored there.
+fn carried_sign(game: &LabelledGame, ply: usize) -> Option<f64> {
+    let (ply, next) = (game.plies.get(ply)?, game.plies.get(ply + 1)?);
+    let moves_again = next.board.mover.contains(ply.square);
+    (!ply.explores).then_some(if moves_again { 1.0 } else { -1.0 })
 }
 
-impl Pairs {
+impl Regression {
     /// Both in discs.
     pub(super) fn add(&mut self, label: f64, result: f64) {
         if label.abs() < CLOSE_GAME {
@@ -102,27 +102,27 @@ impl Correction {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cli::train::data::{Turn, next_board};
     use crate::kernel::Portable;
+    use crate::train::games::{Ply, next_board};
 
     /// A game whose labels lean to Black and to a draw, the more so the earlier they are.
-    fn game(result: f64) -> GameRecord {
+    fn game(result: f64) -> LabelledGame {
         let mut next = Board::START;
         let labels = [result / 2.0 + 3.0, -result * 0.75 - 2.0, result + 1.0, -result];
-        let turns = labels.map(|discs| {
+        let plies = labels.map(|discs| {
             let (board, square) = (next, next.moves(Portable).first());
             next = next_board(board, square);
-            Turn { board, label: Some(Estimate::from_discs(discs)), square, deviates: false }
+            Ply { board, label: Some(Estimate::from_discs(discs)), square, explores: false }
         });
-        GameRecord { number: 1, turns: turns.into() }
+        LabelledGame { number: 1, plies: plies.into() }
     }
 
     #[test]
-    fn a_steady_lean_toward_one_colour_or_a_draw_is_carried_back_to_the_first_move() {
+    fn a_steady_bias_toward_one_colour_or_a_draw_is_carried_back_to_the_first_move() {
         let games = Vec::from_iter([-16.0, 0.0, 16.0].repeat(60_000).into_iter().map(game));
-        let drift = Drift::of(&games);
-        for (turn, result) in game(8.0).turns.into_iter().zip([8.0, -8.0, 8.0, -8.0]) {
-            assert!((drift.corrected(turn.board, turn.label.unwrap()) - result).abs() < 0.2);
+        let bias = LabelBias::of(&games);
+        for (ply, result) in game(8.0).plies.into_iter().zip([8.0, -8.0, 8.0, -8.0]) {
+            assert!((bias.corrected(ply.board, ply.label.unwrap()) - result).abs() < 0.2);
         }
     }
 }

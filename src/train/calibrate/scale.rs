@@ -1,35 +1,38 @@
-//! Bringing scores level with the results that they lead to.
+//! Scaling scores to the results that they lead to.
 //!
 //! An evaluation that is unsure stays near a draw, as it should. A search knows more than its leaves,
-//! yet it returns their timid scores, and any lean toward one colour that their teacher had. So each
+//! yet it returns their timid scores, and any bias toward one colour that their teacher had. So each
 //! stage's heads are stretched and shifted until searches agree, on average, with the games.
 
 use std::sync::Arc;
 
-use super::drift::{Correction, Pairs};
-use super::samples::Sample;
 use crate::board::{Color, Position};
 use crate::engine::{Engine, Options};
 use crate::eval::Weights;
 use crate::eval::network::{HEADS, OUTPUT_SHIFT, SPANS, span_index};
 use crate::kernel::layers::Head;
+use crate::progress::Observer;
 use crate::score::Estimate;
 use crate::search::Limits;
+use crate::train::bias::{Correction, Regression};
+use crate::train::error::Error;
+use crate::train::samples::Sample;
 
 /// Of the searches that are compared with the games.
 const DEPTH: u32 = 8;
 /// Labels are timid too, so the targets rest almost wholly on how the games went on.
-pub(super) const HINDSIGHT: f32 = 0.9;
+pub(super) const LAMBDA: f32 = 0.9;
 
 /// The heads of `weights`, corrected so that searches of `samples` hit their targets on average.
-pub(super) fn levelled_heads(
+pub(super) fn heads(
     weights: &Arc<Weights>,
-    samples: impl Iterator<Item = Sample>,
-) -> anyhow::Result<Box<[Head; HEADS]>> {
+    samples: &[Sample],
+    observer: &Observer,
+) -> Result<Box<[Head; HEADS]>, Error> {
     let options = Options { hash_mb: 1, ..Options::default() };
     let mut engine = Engine::with_weights(options, Arc::clone(weights))?;
-    let mut spans = [Pairs::default(); SPANS];
-    for Sample { board, target } in samples {
+    let mut spans = [Regression::default(); SPANS];
+    for Sample { board, target } in observer.track("scale", samples) {
         let empties = board.empties().len();
         if empties > DEPTH {
             let limits = Limits::default().depth(DEPTH).aggressive();
@@ -40,10 +43,11 @@ pub(super) fn levelled_heads(
                 .add(sign * score.as_discs(), sign * f64::from(target));
         }
     }
+    observer.check()?;
 
     let mut heads = Box::new(*weights.heads());
-    for ([even, odd], pairs) in heads.as_chunks_mut().0.iter_mut().zip(spans) {
-        let Correction { offset, slope } = pairs.correction();
+    for ([even, odd], line) in heads.as_chunks_mut().0.iter_mut().zip(spans) {
+        let Correction { offset, slope } = line.correction();
         even.stretch(1.0 + slope, offset);
         odd.stretch(1.0 + slope, -offset);
     }
@@ -88,7 +92,8 @@ mod tests {
         let samples = close
             .iter()
             .map(|&(it, score)| Sample { board: it.board(), target: target(score) as f32 });
-        let heads = levelled_heads(&old, samples.cycle().take(2000)).unwrap();
+        let samples = Vec::from_iter(samples.cycle().take(2000));
+        let heads = heads(&old, &samples, &Observer::default()).unwrap();
         let new = Arc::new(old.with(heads, old.calibration.clone()).unwrap());
         let [before, after] = [old, new].map(|weights| {
             close.iter().map(|&(it, was)| (score(&weights, it) - target(was)).abs()).sum::<f64>()

@@ -6,23 +6,24 @@
 use std::sync::Arc;
 
 use crate::board::Position;
-use crate::cli::output::progress_bar;
 use crate::engine::{Engine, Options};
 use crate::eval::Weights;
 use crate::eval::error_model::{
     ERROR_FEATURES, ErrorFeatures, ErrorModel, UNSEEN, WEIGHT_UNIT, unseen,
 };
+use crate::progress::Observer;
 use crate::score::{Confidence, Estimate};
 use crate::search::distribution::{HALF_STEP, errors_below};
-use crate::search::{Control, Event, Limits, Report};
+use crate::search::{Event, Limits};
+use crate::train::error::Error;
 
 /// With this many empty squares or fewer, the truth comes from a solve.
 const SOLVED_EMPTIES: u32 = 22;
 /// Such a position is searched up to this depth, and solved at this many confidences.
 const DEEPEST_SHORT: u32 = 12;
 const SOLVES_PER_POSITION: usize = 3;
-/// Before, it is stood in for by the last step that this many nodes finish, for steps that are at
-/// least so much shallower.
+/// Before, it is stood in for by the last iteration that this many nodes finish, for those that are
+/// at least so much shallower.
 const REFERENCE_NODES: u64 = 300_000;
 const REFERENCE_LEAD: u32 = 6;
 
@@ -31,8 +32,8 @@ const CONFIDENCES: [u16; 7] = [73, 60, 90, 73, 50, 97, 82];
 
 /// A score in hundredths counts as hit within this many discs.
 const ESTIMATE_HALF_STEP: f64 = 0.25;
-/// The share of results that no curve explains, so that a few wild ones do not widen all.
-const WILD_SHARE: f64 = 1e-4;
+/// The share of results that no curve explains, so that a few outliers do not widen all.
+const OUTLIER_SHARE: f64 = 1e-4;
 /// The cost of moving a weight by 1 from its guess, which keeps it there when data is scarce.
 const PRIOR_STRENGTH: f64 = 2.0;
 /// The same for a bend of 1 from one stage to the next.
@@ -40,10 +41,10 @@ const SMOOTHING: f64 = 30.0;
 const FIRST_STRIDE: i16 = 256;
 const LAST_STRIDE: i16 = 4;
 
-/// One step of a search, and how far it was off.
+/// One iteration of a search, and how far it was off.
 pub(super) struct Observation {
     is_solve: bool,
-    signs: [f64; ERROR_FEATURES],
+    features: [f64; ERROR_FEATURES],
     /// In discs.
     error: f64,
     /// How much less of the game the reference left [`unseen`]; none if that is the truth.
@@ -53,10 +54,11 @@ pub(super) struct Observation {
 pub(super) fn observe(
     weights: Arc<Weights>,
     positions: &[Position],
-) -> anyhow::Result<Vec<Observation>> {
+    observer: &Observer,
+) -> Result<Vec<Observation>, Error> {
     let mut engine = Engine::with_weights(Options::default(), weights)?;
-    let (mut observations, bar) = (Vec::new(), progress_bar(positions.len() as u64));
-    for (index, &position) in bar.wrap_iter(positions.iter().enumerate()) {
+    let mut observations = Vec::new();
+    for (index, position) in observer.track("ranges", positions).enumerate() {
         let at = |turn: usize| {
             let confidence = Confidence::whole(CONFIDENCES[(index + turn) % CONFIDENCES.len()]);
             Limits::default().confidence(confidence).endgame_confidence(confidence)
@@ -64,20 +66,17 @@ pub(super) fn observe(
         let (empties, limits) = (position.empties(), at(0));
         if empties <= SOLVED_EMPTIES {
             let short = limits.depth(DEEPEST_SHORT.min(empties - 1));
-            let mut found = steps(
-                &mut engine,
-                position,
-                if index % 2 == 0 { short } else { short.aggressive() },
-            );
+            let short = if index % 2 == 0 { short } else { short.aggressive() };
+            let mut found = iterations(&mut engine, position, short);
             for turn in 0..SOLVES_PER_POSITION {
-                found.extend(steps(&mut engine, position, at(turn).depth(empties)).pop());
+                found.extend(iterations(&mut engine, position, at(turn).depth(empties)).pop());
             }
             let truth = engine.search(position, Limits::solve()).score().value;
             found.retain(|(it, _)| !it.is_solve() || it.confidence < Confidence::CERTAIN);
             observations
                 .extend(found.iter().map(|&(it, score)| observation(it, truth - score, None)));
         } else {
-            let found = steps(&mut engine, position, limits.nodes(REFERENCE_NODES));
+            let found = iterations(&mut engine, position, limits.nodes(REFERENCE_NODES));
             let Some(&(last, truth)) = found.last().filter(|(it, _)| !it.is_solve()) else {
                 continue;
             };
@@ -89,24 +88,23 @@ pub(super) fn observe(
             }
         }
     }
-    bar.finish_and_clear();
+    observer.check()?;
     Ok(observations)
 }
 
-fn steps(
+fn iterations(
     engine: &mut Engine,
     position: Position,
     limits: Limits,
 ) -> Vec<(ErrorFeatures, Estimate)> {
     engine.new_game();
-    let mut steps = Vec::new();
-    let step = |report: &Report| (report.lines[0].error_features, report.score().value);
-    engine.search_with(position, limits, &Control::new(), |event| {
+    let mut finished = Vec::new();
+    engine.search_with(position, limits, &Default::default(), |event| {
         if let Event::Finished(report) = event {
-            steps.push(step(report));
+            finished.push((report.lines[0].error_features, report.score().value));
         }
     });
-    steps
+    finished
 }
 
 fn observation(
@@ -114,35 +112,39 @@ fn observation(
     error: Estimate,
     reference: Option<f64>,
 ) -> Observation {
-    let (is_solve, signs) = (error_features.is_solve(), error_features.values());
-    Observation { is_solve, signs, error: error.as_discs(), reference }
+    let (is_solve, features) = (error_features.is_solve(), error_features.values());
+    Observation { is_solve, features, error: error.as_discs(), reference }
 }
 
 impl Observation {
-    fn surprise(&self, weights: &[f64; ERROR_FEATURES]) -> f64 {
-        let spread =
-            weights.iter().zip(self.signs).map(|(weight, sign)| weight * sign).sum::<f64>().exp();
+    fn negative_log_likelihood(&self, weights: &[f64; ERROR_FEATURES]) -> f64 {
+        let spread = weights
+            .iter()
+            .zip(self.features)
+            .map(|(weight, value)| weight * value)
+            .sum::<f64>()
+            .exp();
         let (spread, half_step) = match self.reference {
             None => (spread, HALF_STEP),
             // Squared errors add up: the whole is what the reference shows, plus the reference's own.
             Some(nearer) => {
                 let shown = 1.0 - (2.0 * weights[UNSEEN] * nearer).exp();
-                (spread * shown.max(WILD_SHARE).sqrt(), ESTIMATE_HALF_STEP)
+                (spread * shown.max(OUTLIER_SHARE).sqrt(), ESTIMATE_HALF_STEP)
             }
         };
         let below = |bound: f64| errors_below(bound / spread, self.is_solve);
-        -(below(self.error + half_step) - below(self.error - half_step) + WILD_SHARE * half_step)
+        -(below(self.error + half_step) - below(self.error - half_step) + OUTLIER_SHARE * half_step)
             .ln()
     }
 }
 
 /// The weights under which the `observations` are likeliest.
-pub(super) fn fitted_accuracy(observations: &[Observation]) -> ErrorModel {
+pub(super) fn fitted_model(observations: &[Observation]) -> ErrorModel {
     ErrorModel([false, true].map(|is_solve| {
         let guess = ErrorModel::GUESS.0[usize::from(is_solve)];
         let of_kind = Vec::from_iter(observations.iter().filter(|it| it.is_solve == is_solve));
         descend(guess, |weights| {
-            // A sign of trouble never narrows a range, whatever the luck of a sample says.
+            // A feature of trouble never narrows a range, whatever the luck of a sample says.
             if weights[UNSEEN..].iter().any(|&weight| weight < 0) {
                 return f64::INFINITY;
             }
@@ -154,7 +156,7 @@ pub(super) fn fitted_accuracy(observations: &[Observation]) -> ErrorModel {
                 weights[..UNSEEN].array_windows().map(|[a, b, c]| (a - 2.0 * b + c).powi(2));
             PRIOR_STRENGTH * moves.sum::<f64>()
                 + SMOOTHING * bends.sum::<f64>()
-                + of_kind.iter().map(|it| it.surprise(&weights)).sum::<f64>()
+                + of_kind.iter().map(|it| it.negative_log_likelihood(&weights)).sum::<f64>()
         })
     }))
 }
@@ -200,25 +202,25 @@ mod tests {
     use crate::eval::uncertainty::Uncertainty;
 
     #[test]
-    fn the_fit_finds_how_errors_grow_with_doubt() {
+    fn the_fit_finds_how_errors_grow_with_uncertainty() {
         let mut rng = Pcg64Mcg::seed_from_u64(1);
-        let at = |doubt| ErrorFeatures {
+        let at = |uncertainty| ErrorFeatures {
             empties: 16,
             depth: 4,
             confidence: Confidence::CERTAIN,
             pruning: Pruning::Conservative,
-            uncertainties: [doubt, Uncertainty::USUAL],
+            uncertainties: [uncertainty, Uncertainty::USUAL],
             volatility: Estimate::ZERO,
         };
         let draw = |_| {
-            let (doubt, share) =
+            let (uncertainty, share) =
                 (Uncertainty(rng.random_range(16..=64)), rng.random_range(0.001..0.999_f64));
-            let error = 3.0 * doubt.multiple() * (share / (1.0 - share)).ln();
-            observation(at(doubt), Estimate::from_discs(error), None)
+            let error = 3.0 * uncertainty.multiple() * (share / (1.0 - share)).ln();
+            observation(at(uncertainty), Estimate::from_discs(error), None)
         };
-        let accuracy = fitted_accuracy(&Vec::from_iter((0..1000).map(draw)));
-        for (doubt, spread) in [(16, 1.5), (64, 6.0)] {
-            let found = accuracy.spread(&at(Uncertainty(doubt))).0.as_discs();
+        let model = fitted_model(&Vec::from_iter((0..1000).map(draw)));
+        for (uncertainty, spread) in [(16, 1.5), (64, 6.0)] {
+            let found = model.spread(&at(Uncertainty(uncertainty))).0.as_discs();
             assert!((found / spread - 1.0).abs() < 0.15, "{found} for {spread}");
         }
     }

@@ -23,7 +23,7 @@ const LARGEST_SCALE: f32 = 500.0;
 const CLIPPED_SHARE: f64 = 1e-5;
 
 impl FloatHead {
-    /// The head that [`rounded`](Self::rounded) turns into `head`, if every scale is `scale`.
+    /// The head that [`rounded`](Self::rounded) plies into `head`, if every scale is `scale`.
     fn restored(head: &Head, scale: f32) -> Self {
         let (mut restored, square_scale) = (Self::zeroed(), square_scale(scale));
         restored.output_bias.lanes_mut()[0] = head.output_bias as f32 / OUTPUT_UNIT;

@@ -1,15 +1,18 @@
-//! Gradient descent: plain gradient steps for the rows, Adam for the heads.
+//! Stochastic gradient descent: plain SGD for the rows, Adam for the heads.
 //!
 //! Most rows are rare, and an optimiser that evens out their steps would let them learn noise. So
-//! no row's step is enlarged, and each is pulled toward zero as if it had been seen a few times
-//! with no effect.
+//! no row's learning rate is raised, and the rarer a row is, the more weight decay it gets:
+//!
+//! ```text
+//!   rate = ROW_RATE / sqrt(1 + count / COMMON_COUNT)      decay = ROW_DECAY + PRIOR_COUNT / count
+//! ```
 
 use bytemuck::{Pod, Zeroable, cast, cast_mut, cast_ref, cast_slice};
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
 use super::model::{DISCS_PER_UNIT, FloatHead, FloatRow, HalfRow, Sums, Transposed};
-use super::rounding::{quantise, restore};
+use super::quantisation::{quantise, restore};
 use super::samples::Sample;
 use super::vector::BLOCK;
 use crate::board::Board;
@@ -26,19 +29,19 @@ const HEAD_DECAY: f32 = 0.01;
 const ROW_RATE: f32 = 0.045;
 /// The pull toward zero on a row, however often it is seen.
 const ROW_DECAY: f32 = 0.001;
-/// A row that is seen more often than this is common. Its steps shrink with the square root of its
-/// sightings, and it starts from noise of this size, which makes the lanes differ.
-const COMMON_SIGHTINGS: f32 = 3000.0;
+/// A row that is seen more often than this is common. It starts from noise of this size, which
+/// makes the lanes differ.
+const COMMON_COUNT: f32 = 3000.0;
 const FIRST_NOISE: f32 = 0.01;
 /// Each row is also pulled toward zero as if it had been seen this often with no effect.
-const PRIOR_SIGHTINGS: f32 = 10.0;
+const PRIOR_COUNT: f32 = 10.0;
 const LARGEST_DECAY: f32 = 0.5;
 
-/// Errors beyond this many discs count in proportion and not squared.
+/// Huber's loss: residuals beyond this many discs count in proportion and not squared.
 const HUBER_DISCS: f32 = 5.0;
 /// To tell how common each row is, one position in this many is enough.
 const COUNTED_EVERY: usize = 3;
-const ADAM_DECAYS: [f32; 2] = [0.9, 0.99];
+const ADAM_BETAS: [f32; 2] = [0.9, 0.99];
 
 pub(super) struct Trainer<K> {
     kernel: K,
@@ -86,25 +89,23 @@ impl<K: Kernel> Trainer<K> {
             transposed: vec![head.transposed(); HEADS],
             optimisers: vec![Adam::zeroed(); HEADS],
         };
-        let mut sightings = vec![0.0_f64; trainer.rows.len()];
+        let mut counts = vec![0.0_f64; trainer.rows.len()];
         accelerate!(kernel, || {
             for sample in samples.iter().step_by(COUNTED_EVERY) {
                 for source in trainer.picks(sample.board).all() {
-                    sightings[source.kind()] += COUNTED_EVERY as f64;
+                    counts[source.kind()] += COUNTED_EVERY as f64;
                 }
             }
         });
-        for ((row, step), seen) in
-            trainer.rows.iter_mut().zip(&mut trainer.row_steps).zip(sightings)
-        {
+        for ((row, step), seen) in trainer.rows.iter_mut().zip(&mut trainer.row_steps).zip(counts) {
             let seen = seen as f32;
-            if seen > COMMON_SIGHTINGS {
+            if seen > COMMON_COUNT {
                 row.lanes_mut().fill_with(|| rng.random_range(-FIRST_NOISE..FIRST_NOISE));
             }
-            let rate = ROW_RATE / (1.0 + seen / COMMON_SIGHTINGS).sqrt();
+            let rate = ROW_RATE / (1.0 + seen / COMMON_COUNT).sqrt();
             *step = RowStep {
                 rate,
-                decay: (rate * (ROW_DECAY + PRIOR_SIGHTINGS / seen.max(1.0))).min(LARGEST_DECAY),
+                decay: (rate * (ROW_DECAY + PRIOR_COUNT / seen.max(1.0))).min(LARGEST_DECAY),
             };
         }
         Ok(trainer)
@@ -151,24 +152,24 @@ impl<K: Kernel> Trainer<K> {
         }
     }
 
-    /// `pace` is at most 1, falls to 0 over the whole fit, and scales every step.
+    /// `rate` scales every learning rate. It is at most 1, and falls linearly to 0 over the fit.
     #[inline(always)]
-    pub(super) fn learn(&mut self, batch: &[Sample], pace: f32) {
+    pub(super) fn learn(&mut self, batch: &[Sample], rate: f32) {
         // Finding each sample's rows one turn early gives them time to arrive from memory.
         let mut upcoming = self.picks(batch[0].board);
         for (index, sample) in batch.iter().enumerate() {
             let picks = upcoming;
             upcoming = self.picks(batch[(index + 1) % batch.len()].board);
-            self.learn_one(sample, &picks, pace);
+            self.learn_one(sample, &picks, rate);
         }
         for (stage, head) in self.heads.iter_mut().enumerate() {
-            self.optimisers[stage].step(head, pace * HEAD_RATE);
+            self.optimisers[stage].step(head, rate * HEAD_RATE);
             self.transposed[stage] = head.transposed();
         }
     }
 
     #[inline(always)]
-    fn learn_one(&mut self, sample: &Sample, picks: &Picks, pace: f32) {
+    fn learn_one(&mut self, sample: &Sample, picks: &Picks, rate: f32) {
         let mut sums = Sums { centre: self.sum(&picks.centre), ..Sums::zeroed() };
         for corner in 0..CORNERS {
             sums.corners[corner] = self.sum(&picks.corners[corner]);
@@ -180,9 +181,9 @@ impl<K: Kernel> Trainer<K> {
         let slope = error.clamp(-HUBER_DISCS, HUBER_DISCS) / DISCS_PER_UNIT;
         let by_sums = head.backward(&self.transposed[stage], &seen, slope, gradient);
         for corner in 0..CORNERS {
-            self.step_rows(&picks.corners[corner], by_sums.corners[corner], pace);
+            self.step_rows(&picks.corners[corner], by_sums.corners[corner], rate);
         }
-        self.step_rows(&picks.centre, by_sums.centre, pace);
+        self.step_rows(&picks.centre, by_sums.centre, rate);
     }
 
     #[inline(always)]
@@ -197,13 +198,13 @@ impl<K: Kernel> Trainer<K> {
     }
 
     #[inline(always)]
-    fn step_rows(&mut self, picked: &[Source], gradient: FloatRow, pace: f32) {
+    fn step_rows(&mut self, picked: &[Source], gradient: FloatRow, rate: f32) {
         let (rows, steps) = (&mut *self.rows, &*self.row_steps);
         let gradient: [HalfRow; 2] = cast(gradient);
         for source in picked {
-            let RowStep { rate, decay } = steps[source.kind()];
+            let RowStep { rate: own, decay } = steps[source.kind()];
             let halves: &mut [HalfRow; 2] = cast_mut(&mut rows[source.kind()]);
-            let ([first, second], kept, step) = (source.halves(), 1.0 - pace * decay, -pace * rate);
+            let ([first, second], kept, step) = (source.halves(), 1.0 - rate * decay, -rate * own);
             // As a loop, these two lines would not be unrolled, and the gradient would be reloaded.
             halves[first] = halves[first] * kept + gradient[0] * step;
             halves[second] = halves[second] * kept + gradient[1] * step;
@@ -226,8 +227,8 @@ impl Adam {
         for (index, value) in head.values_mut().iter_mut().enumerate() {
             // The floor also keeps the means of unused weights from sinking into slow subnormals.
             let gradient = self.gradient.values()[index] + FLOOR;
-            means[index] += (1.0 - ADAM_DECAYS[0]) * (gradient - means[index]);
-            squares[index] += (1.0 - ADAM_DECAYS[1]) * (gradient * gradient - squares[index]);
+            means[index] += (1.0 - ADAM_BETAS[0]) * (gradient - means[index]);
+            squares[index] += (1.0 - ADAM_BETAS[1]) * (gradient * gradient - squares[index]);
             *value -= rate * (means[index] / (squares[index] + FLOOR).sqrt() + HEAD_DECAY * *value);
         }
         self.gradient = FloatHead::zeroed();

@@ -9,8 +9,6 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::data::next_board;
-use super::vector::Vector;
 use crate::board::{Board, Color, Position};
 use crate::engine::{Engine, Options};
 use crate::eval::Weights;
@@ -18,16 +16,20 @@ use crate::eval::network::{SPANS, span_index};
 use crate::eval::uncertainty::{Uncertainty, UncertaintyHead};
 use crate::kernel::Portable;
 use crate::kernel::layers::WIDTH;
+use crate::progress::Observer;
 use crate::score::Confidence;
 use crate::search::Limits;
+use crate::train::error::Error;
+use crate::train::games::next_board;
+use crate::train::vector::Vector;
 
 const TERMS: usize = 3 * WIDTH;
 const DEPTH: u32 = 3;
 /// A search mostly judges positions that are a bad move or two away from those of games.
-const MOST_STRAY_MOVES: u32 = 2;
+const MOST_RANDOM_MOVES: u32 = 2;
 
-const PASSES: usize = 8;
-const RATE: f32 = 0.0005;
+const EPOCHS: usize = 8;
+const LEARNING_RATE: f32 = 0.0005;
 /// With fewer examples a head would learn only noise, and finds every position usual.
 const FEWEST_EXAMPLES: usize = 5 * TERMS;
 /// A few errors are huge. They count as this many times the usual one.
@@ -38,27 +40,29 @@ struct Example {
     error: f32,
 }
 
-pub(super) fn fitted_doubt_heads(
+pub(super) fn heads(
     weights: &Arc<Weights>,
     boards: &[Board],
-) -> anyhow::Result<[UncertaintyHead; SPANS]> {
+    observer: &Observer,
+) -> Result<[UncertaintyHead; SPANS], Error> {
     let options = Options { hash_mb: 1, confidence: Confidence::CERTAIN, ..Options::default() };
     let mut engine = Engine::with_weights(options, Arc::clone(weights))?;
     let mut rng = Pcg64Mcg::seed_from_u64(1);
     let mut spans: [Vec<Example>; SPANS] = Default::default();
-    for &board in boards {
-        let board = strayed(board, &mut rng);
+    for board in observer.track("uncertainty", boards) {
+        let board = after_random_moves(board, &mut rng);
         let Some(terms) = weights.evaluator().terms_of(Portable, board) else { continue };
         let report =
             engine.search(Position::new(board, Color::Black), Limits::default().depth(DEPTH));
         let error = (report.score().value - engine.estimate(board)).as_discs().abs() as f32;
         spans[span_index(board.empties().len())].push(Example { terms: cast(terms), error });
     }
+    observer.check()?;
     Ok(spans.map(|examples| fit(examples, &mut rng)))
 }
 
-fn strayed(mut board: Board, rng: &mut Pcg64Mcg) -> Board {
-    for _ in 0..rng.random_range(0..=MOST_STRAY_MOVES) {
+fn after_random_moves(mut board: Board, rng: &mut Pcg64Mcg) -> Board {
+    for _ in 0..rng.random_range(0..=MOST_RANDOM_MOVES) {
         let moves = board.moves(Portable);
         let square = moves.nth(rng.random_range(0..moves.len().max(1)));
         board = square.map_or(board, |square| next_board(board, square));
@@ -66,7 +70,7 @@ fn strayed(mut board: Board, rng: &mut Pcg64Mcg) -> Board {
     board
 }
 
-/// Gradient descent on standardised terms. A miss counts relative to the prediction, since a large
+/// Gradient descent on standardised terms. A residual counts relative to the prediction, since a large
 /// error also varies more.
 fn fit(mut examples: Vec<Example>, rng: &mut Pcg64Mcg) -> UncertaintyHead {
     let count = examples.len() as f32;
@@ -85,14 +89,14 @@ fn fit(mut examples: Vec<Example>, rng: &mut Pcg64Mcg) -> UncertaintyHead {
         cast(cast::<_, [f32; TERMS]>(variances).map(|it| (it + 1.0).sqrt().recip()));
 
     let (mut weights, mut bias) = (Vector::<TERMS>::ZERO, 0.0);
-    let (steps, mut step) = ((PASSES * examples.len()) as f32, 0.0);
-    for _ in 0..PASSES {
+    let (steps, mut step) = ((EPOCHS * examples.len()) as f32, 0.0);
+    for _ in 0..EPOCHS {
         examples.shuffle(rng);
         for example in &examples {
             let inputs = (floats(example) + minus_means) * units;
-            let doubt = 1.0 + bias + (weights * inputs).sum();
-            let miss = (example.error / usual).min(LARGEST_ERROR) - doubt;
-            let change = RATE * (1.0 - step / steps) * miss / doubt.max(0.5);
+            let predicted = 1.0 + bias + (weights * inputs).sum();
+            let residual = (example.error / usual).min(LARGEST_ERROR) - predicted;
+            let change = LEARNING_RATE * (1.0 - step / steps) * residual / predicted.max(0.5);
             (weights, bias, step) = (weights + inputs * change, bias + change, step + 1.0);
         }
     }
@@ -121,11 +125,11 @@ mod tests {
             Example { terms, error: f32::from(500 + terms[7]) * rng.random_range(0.5..1.5) }
         };
         let head = fit((0..4000).map(example).collect(), &mut rng);
-        let doubt = |term: i16| {
+        let predicted = |term: i16| {
             let terms =
                 cast::<[i16; TERMS], _>(std::array::from_fn(|at| if at == 7 { term } else { 500 }));
             (Portable.weigh(&head.weights, &terms) + head.bias) >> UncertaintyHead::SHIFT
         };
-        assert!((-19..=-13).contains(&doubt(0)) && (12..=18).contains(&doubt(1000)));
+        assert!((-19..=-13).contains(&predicted(0)) && (12..=18).contains(&predicted(1000)));
     }
 }

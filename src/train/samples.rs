@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::data::{GameRecord, Reader};
-use super::drift::Drift;
+use super::bias::LabelBias;
+use super::error::Error;
+use super::games::{GameReader, LabelledGame};
 use crate::board::{Board, Symmetry};
+use crate::progress::Observer;
 
 /// One game in this many is never fitted to. Whole games are held out, because the positions of
 /// one game give each other away.
@@ -29,15 +31,15 @@ pub(super) struct Samples {
 }
 
 impl Samples {
-    /// `hindsight` is the share of a target that comes from the later course of the game and not
-    /// from the position's own search. That knows more, but carries the luck of the moves between.
-    pub(super) fn load(paths: &[PathBuf], hindsight: f32) -> anyhow::Result<Self> {
+    /// Targets are TD(λ) returns: (1 - λ) * label + λ * the next position's target. The later course
+    /// of the game knows more than the position's own search, but is noisier.
+    pub(super) fn load(paths: &[PathBuf], lambda: f32, observer: &Observer) -> Result<Self, Error> {
         let mut samples = Self::default();
-        for path in paths {
-            let games = Reader::open(path)?.games().collect::<anyhow::Result<Vec<_>>>()?;
-            // Each file has one teacher, and so one drift.
-            let drift = Drift::of(&games);
-            games.iter().for_each(|game| samples.add(game, &drift, hindsight));
+        for reader in GameReader::open_all(paths, observer)? {
+            let games = reader.collect::<Result<Vec<_>, _>>()?;
+            // Each file has one teacher, and so one bias.
+            let bias = LabelBias::of(&games);
+            games.iter().for_each(|game| samples.add(game, &bias, lambda));
         }
         samples.drop_repeats();
         Ok(samples)
@@ -56,7 +58,7 @@ impl Samples {
         self.held_out.retain(|sample| fitted.binary_search_by_key(&sample.board, board).is_err());
     }
 
-    fn add(&mut self, game: &GameRecord, drift: &Drift, hindsight: f32) {
+    fn add(&mut self, game: &LabelledGame, bias: &LabelBias, lambda: f32) {
         self.games += 1;
         let set = if game.number.is_multiple_of(HOLD_OUT_EVERY) {
             &mut self.held_out
@@ -64,16 +66,16 @@ impl Samples {
             &mut self.fitted
         };
         let mut later: Option<Sample> = None;
-        for turn in game.turns.iter().rev() {
-            let Some(label) = turn.label else { break };
-            let own = drift.corrected(turn.board, label);
-            let sequel = later.filter(|_| !turn.deviates).map_or(own, |later| {
-                let moves_again = later.board.mover.contains(turn.square);
+        for ply in game.plies.iter().rev() {
+            let Some(label) = ply.label else { break };
+            let own = bias.corrected(ply.board, label);
+            let sequel = later.filter(|_| !ply.explores).map_or(own, |later| {
+                let moves_again = later.board.mover.contains(ply.square);
                 if moves_again { later.target } else { -later.target }
             });
-            let sample = Sample { board: turn.board, target: own + hindsight * (sequel - own) };
+            let sample = Sample { board: ply.board, target: own + lambda * (sequel - own) };
             later = Some(sample);
-            if turn.board.empties().len() >= FEWEST_EMPTIES
+            if ply.board.empties().len() >= FEWEST_EMPTIES
                 || game.number.is_multiple_of(LAST_MOVES_EVERY)
             {
                 set.push(sample);
@@ -86,20 +88,20 @@ impl Samples {
 mod tests {
     use super::*;
     use crate::board::samples::random_positions;
-    use crate::cli::train::data::{Turn, next_board};
     use crate::kernel::Portable;
     use crate::score::Estimate;
+    use crate::train::games::{Ply, next_board};
 
     #[test]
-    fn hindsight_carries_later_scores_back_as_far_as_the_last_stray_move() {
+    fn lambda_carries_later_scores_back_as_far_as_the_last_exploring_move() {
         let mut next = Board::START;
-        let turns = [(1, true), (4, false), (0, false), (16, false)].map(|(discs, deviates)| {
+        let plies = [(1, true), (4, false), (0, false), (16, false)].map(|(discs, explores)| {
             let (board, square) = (next, next.moves(Portable).first());
             next = next_board(board, square);
-            Turn { board, label: Some(Estimate::discs(discs)), square, deviates }
+            Ply { board, label: Some(Estimate::discs(discs)), square, explores }
         });
         let mut samples = Samples::default();
-        samples.add(&GameRecord { number: 1, turns: turns.into() }, &Drift::of(&[]), 0.75);
+        samples.add(&LabelledGame { number: 1, plies: plies.into() }, &LabelBias::of(&[]), 0.75);
         let targets: Vec<f32> = samples.fitted.iter().rev().map(|sample| sample.target).collect();
         assert_eq!(targets, [1.0, 10.0, -12.0, 16.0]);
     }

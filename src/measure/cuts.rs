@@ -9,33 +9,34 @@ use rand_pcg::Pcg64Mcg;
 
 use crate::board::{Color, Position};
 use crate::engine::{Engine, EngineError, Options};
+use crate::progress::{Observer, Stopped};
 use crate::score::{Confidence, Estimate};
 use crate::search::{CutAttempt, CutLog, Limits};
 
-/// A uniform sample of the trials of each group, however many there are.
+/// A uniform sample of the attempts of each group, however many there are.
 #[derive(Clone)]
-pub(crate) struct TrialSampler(Arc<Mutex<Reservoirs>>);
+pub(crate) struct CutSampler(Arc<Mutex<Reservoirs>>);
 
 struct Reservoirs {
     size: usize,
     group_of: fn(&CutAttempt) -> u32,
-    /// For each group, how many trials were seen and those that are kept.
+    /// For each group, how many attempts were seen and those that are kept.
     groups: BTreeMap<u32, (u64, Vec<CutAttempt>)>,
     rng: Pcg64Mcg,
 }
 
-impl TrialSampler {
+impl CutSampler {
     pub(crate) fn new(size: usize, seed: u64, group_of: fn(&CutAttempt) -> u32) -> Self {
         let rng = Pcg64Mcg::seed_from_u64(seed);
         Self(Arc::new(Mutex::new(Reservoirs { size, group_of, groups: BTreeMap::new(), rng })))
     }
 
-    /// The listener to put among an engine's instruments. It hears only of `wanted` trials.
+    /// The listener to put among an engine's instruments. It hears only of `wanted` attempts.
     pub(crate) fn log(&self, wanted: impl Fn(&CutAttempt) -> bool + Send + 'static) -> CutLog {
         let reservoirs = Arc::clone(&self.0);
-        CutLog::new(move |trial| {
-            if wanted(&trial) {
-                reservoirs.lock().offer(trial)
+        CutLog::new(move |attempt| {
+            if wanted(&attempt) {
+                reservoirs.lock().offer(attempt)
             }
         })
     }
@@ -47,15 +48,15 @@ impl TrialSampler {
 }
 
 impl Reservoirs {
-    fn offer(&mut self, trial: CutAttempt) {
-        let (seen, kept) = self.groups.entry((self.group_of)(&trial)).or_default();
+    fn offer(&mut self, attempt: CutAttempt) {
+        let (seen, kept) = self.groups.entry((self.group_of)(&attempt)).or_default();
         *seen += 1;
         let place = self.rng.random_range(0..*seen) as usize;
         if kept.len() < self.size {
-            kept.push(trial);
+            kept.push(attempt);
             kept.swap(place, *seen as usize - 1);
         } else if let Some(slot) = kept.get_mut(place) {
-            *slot = trial;
+            *slot = attempt;
         }
     }
 }
@@ -63,7 +64,7 @@ impl Reservoirs {
 /// An engine that checks ProbCut.
 pub(crate) struct Judge(Engine);
 
-/// The two scores whose difference ProbCut bets on.
+/// The two scores whose difference ProbCut predicts.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Verdict {
     pub shallow: Estimate,
@@ -85,26 +86,26 @@ impl Judge {
         Engine::with_weights(options, Arc::clone(engine.weights())).map(Self)
     }
 
-    /// The shallow score as the probe finds it, and the deep one with nothing pruned.
-    pub(crate) fn verdict(&mut self, trial: &CutAttempt) -> Verdict {
-        self.verdict_at(trial, Confidence::CERTAIN)
-    }
-
-    /// The same, with the deep search at `confidence`.
-    pub(crate) fn verdict_at(&mut self, trial: &CutAttempt, confidence: Confidence) -> Verdict {
-        let position = Position::new(trial.board, Color::Black);
+    /// The shallow score as the probe finds it, and the deep one at `confidence`.
+    pub(crate) fn verdict(
+        &mut self,
+        attempt: &CutAttempt,
+        confidence: Confidence,
+        observer: &Observer,
+    ) -> Result<Verdict, Stopped> {
+        let position = Position::new(attempt.board, Color::Black);
         self.0.new_game();
-        let shallow = match trial.prediction.shallow_depth {
-            0 => self.0.estimate(trial.board),
+        let shallow = match attempt.prediction.shallow_depth {
+            0 => self.0.estimate(attempt.board),
             depth => {
                 let pruning = self.0.weights().calibration.margins.probe_confidence();
                 let limits = Limits::default().depth(depth).confidence(pruning).aggressive();
-                self.0.search(position, limits).score().value
+                observer.search(&mut self.0, position, limits)?.score().value
             }
         };
-        let limits = Limits::default().depth(trial.effort.depth).confidence(confidence);
-        let report =
-            self.0.search(position, if trial.is_solve() { limits } else { limits.aggressive() });
-        Verdict { shallow, deep: report.score().value, nodes: report.nodes }
+        let limits = Limits::default().depth(attempt.effort.depth).confidence(confidence);
+        let limits = if attempt.is_solve() { limits } else { limits.aggressive() };
+        let report = observer.search(&mut self.0, position, limits)?;
+        Ok(Verdict { shallow, deep: report.score().value, nodes: report.nodes })
     }
 }

@@ -1,0 +1,166 @@
+//! `outflank train`: from nothing to weights, on this engine's own games alone.
+
+use std::path::PathBuf;
+
+use anyhow::anyhow;
+use clap::value_parser;
+
+use super::files::Out;
+use super::observer::observed;
+use super::output::{Outcome, print_line, table};
+use crate::Shard;
+use crate::progress::Observer;
+use crate::train::{self, Calibrate, Fit, SelfPlay, StageError};
+
+/// Make new weights: self-play, fitting and ProbCut calibration
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example (scripts/train.sh runs the whole pipeline):
+  outflank train selfplay --games 100000 --seed 1 --out games.bin
+  outflank train fit games.bin --out fitted.bin
+  outflank train calibrate games.bin --weights fitted.bin --out weights.bin")]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    step: Step,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Step {
+    /// Write weights that know nothing, for the first generation to play with
+    Init(Out),
+    /// Play games against itself and label their positions, on one thread
+    Selfplay {
+        /// Games in the whole run, over all shards
+        #[arg(long, value_name = "N")]
+        games: u32,
+        /// The seed that decides the games
+        #[arg(long, value_name = "N", default_value_t = SelfPlay::default().seed)]
+        seed: u32,
+        /// The depth of the searches that label positions
+        #[arg(long, value_name = "N", default_value_t = SelfPlay::default().depth, value_parser = value_parser!(u32).range(1..=60))]
+        depth: u32,
+        /// Label by exact solves from this many empty squares on
+        #[arg(long, value_name = "EMPTIES", default_value_t = SelfPlay::default().exact, value_parser = value_parser!(u32).range(..=60))]
+        exact: u32,
+        /// Label nothing before this many empty squares; earlier moves take no search
+        #[arg(long, value_name = "EMPTIES", default_value_t = SelfPlay::default().label_from, value_parser = value_parser!(u32).range(..=60))]
+        label_from: u32,
+        /// The weights to play with [default: embedded]
+        #[arg(long, value_name = "FILE")]
+        weights: Option<PathBuf>,
+        /// Play only part I of N of the games; `train merge` joins the parts
+        #[arg(long, value_name = "I/N", default_value_t)]
+        shard: Shard,
+        #[command(flatten)]
+        out: Out,
+        /// Go on with the file if it exists; each game is added to it as it ends
+        #[arg(long, conflicts_with = "overwrite")]
+        resume: bool,
+    },
+    /// Join the shards of one self-play run into the file that a single run gives
+    Merge {
+        /// Every shard of the run, in any order
+        #[arg(required = true, value_name = "SHARD")]
+        shards: Vec<PathBuf>,
+        #[command(flatten)]
+        out: Out,
+    },
+    /// Fit the network to self-play games; the result has no ProbCut margins yet
+    Fit {
+        /// Files from `train selfplay`
+        #[arg(required = true, value_name = "GAMES")]
+        games: Vec<PathBuf>,
+        /// Passes over the positions
+        #[arg(long, value_name = "N", default_value_t = Fit::default().epochs, value_parser = value_parser!(u32).range(1..))]
+        epochs: u32,
+        /// The λ of TD(λ): how much of a target comes from the later course of the game
+        #[arg(long, value_name = "PERCENT", default_value_t = percent(Fit::default().lambda), value_parser = value_parser!(u8).range(..=100))]
+        hindsight: u8,
+        /// Go on from these weights, which saves epochs [default: start afresh]
+        #[arg(long, value_name = "FILE")]
+        weights: Option<PathBuf>,
+        /// The learning rate; a lower one keeps more of what `--weights` learned from other games
+        #[arg(long, value_name = "PERCENT", default_value_t = percent(Fit::default().learning_rate), value_parser = value_parser!(u8).range(1..=100))]
+        pace: u8,
+        /// The seed of the first weights and of the order of the positions
+        #[arg(long, value_name = "N", default_value_t = Fit::default().seed)]
+        seed: u64,
+        #[command(flatten)]
+        out: Out,
+    },
+    /// Add the tempo bonus, scale scores to results, and measure ProbCut's margins and the ranges of results
+    Calibrate {
+        /// Files from `train selfplay` to take positions from
+        #[arg(required = true, value_name = "GAMES")]
+        games: Vec<PathBuf>,
+        /// The weights to measure [default: embedded]
+        #[arg(long, value_name = "FILE")]
+        weights: Option<PathBuf>,
+        /// Positions to search, one from three games; the time taken grows in proportion
+        #[arg(long, value_name = "N", default_value_t = Calibrate::default().positions, value_parser = value_parser!(u32).range(8..))]
+        positions: u32,
+        #[command(flatten)]
+        out: Out,
+    },
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
+    observed(|observer| take(args.step, observer))?
+}
+
+fn take(step: Step, observer: &Observer) -> anyhow::Result<Outcome> {
+    match step {
+        Step::Init(out) => out.claim()?.write(train::blank_weights()?.to_bytes())?,
+        Step::Selfplay { games, seed, depth, exact, label_from, weights, shard, out, resume } => {
+            let settings = SelfPlay { games, seed, depth, exact, label_from, weights, shard };
+            let played = match resume {
+                true => settings.resume(&out.path, observer),
+                false => settings.run(&out.path, out.overwrite, observer),
+            };
+            played.map_err(with_hint)?;
+        }
+        Step::Merge { shards, out } => {
+            if !train::merge(&shards, out.claim()?, observer)? {
+                return Ok(Outcome::Flawed);
+            }
+        }
+        Step::Fit { games, epochs, hindsight, weights, pace, seed, out } => {
+            let [lambda, learning_rate] = [hindsight, pace].map(|it| f32::from(it) / 100.0);
+            let out = out.claim()?;
+            let fitted =
+                Fit { games, weights, epochs, lambda, learning_rate, seed }.run(observer)?;
+            out.write(fitted.weights.to_bytes())?;
+            print_errors(&fitted.errors)?;
+        }
+        Step::Calibrate { games, weights, positions, out } => {
+            let out = out.claim()?;
+            out.write(Calibrate { games, weights, positions }.run(observer)?.to_bytes())?;
+        }
+    }
+    Ok(Outcome::Done)
+}
+
+/// Has a failure of self-play name the flags that get past it.
+fn with_hint(error: train::Error) -> anyhow::Error {
+    match error {
+        train::Error::Storage(cause) => cause.into(),
+        train::Error::Stopped(_) => anyhow!("interrupted; --resume goes on from the last game"),
+        train::Error::Dropped(number, cause) => {
+            anyhow!(cause).context(format!("game {number} is dropped; --resume goes on from there"))
+        }
+        other => other.into(),
+    }
+}
+
+fn percent(share: f32) -> u8 {
+    (100.0 * share).round() as u8
+}
+
+fn print_errors(errors: &[StageError]) -> std::io::Result<()> {
+    let mut table = table(&["empties", "error, fitted", "error, held out"]);
+    let cell = |error: &Option<f64>| error.map_or("-".into(), |error| format!("{error:.3}"));
+    for StageError { empties, fitted, held_out } in errors {
+        let stage = format!("{}-{}", empties.start(), empties.end());
+        table.add_row([stage, cell(fitted), cell(held_out)]);
+    }
+    print_line(table)
+}

@@ -1,0 +1,3 @@
+//! Measurements of the search itself.
+
+pub(crate) mod cuts;

@@ -1,0 +1,56 @@
+//! Why a step of training fails.
+
+use std::io;
+use std::path::PathBuf;
+
+use crate::engine::EngineError;
+use crate::progress::Stopped;
+use crate::storage;
+
+/// Why a step of training fails.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// This file of games cannot be used.
+    #[error("{}", .0.display())]
+    Games(PathBuf, #[source] GamesError),
+    /// The games hold fewer labelled positions than are needed for this.
+    #[error("too few games {0}")]
+    TooFewGames(String),
+    /// The game of this number cannot be written. Those before it are in the file.
+    #[error("game {0} is dropped")]
+    Dropped(u32, #[source] storage::Error),
+    /// The result cannot be written.
+    #[error(transparent)]
+    Storage(#[from] storage::Error),
+    /// The weights cannot be read, or an engine does not fit in memory.
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+    /// The network does not fit in memory.
+    #[error(transparent)]
+    Memory(#[from] io::Error),
+    /// The caller stopped it.
+    #[error(transparent)]
+    Stopped(#[from] Stopped),
+}
+
+/// What is wrong with a file of self-play games.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum GamesError {
+    /// It cannot be read.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// It is some other kind of file.
+    #[error("not a file of Outflank self-play games")]
+    Foreign,
+    /// It has this format version, which this release does not know.
+    #[error("games of format version {0}, which this program does not read")]
+    Version(u32),
+    /// The game that starts at this byte fails its checksum, or has an illegal move.
+    #[error("the game at byte {0} is damaged")]
+    Damaged(u64),
+    /// It is not part I of N of the run that is merged.
+    #[error("not shard {}/{} of the same run", .0[0], .0[1])]
+    NotShard([u32; 2], #[source] storage::Error),
+}
