@@ -307,6 +307,11 @@ impl Engine {
     }
 }
 
-fn mcts_settings(options: &Options) -> mcts::Settings {
-    mcts::Settings::new(options.mcts_policy, options.mcts_leaf, options.exploration, options.seed)
+fn mcts_settings(options: &Options) -> mcts::MctsSettings {
+    mcts::MctsSettings::new(
+        options.mcts_policy,
+        options.mcts_leaf,
+        options.exploration,
+        options.seed,
+    )
 }

@@ -7,9 +7,9 @@ use std::time::Duration;
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-use super::leaf::Appraiser;
+use super::leaf::LeafEvaluator;
 use super::policy::Policy;
-use super::settings::Settings;
+use super::settings::MctsSettings;
 use super::simulation::Simulator;
 use super::summary;
 use super::tree::Tree;
@@ -24,7 +24,7 @@ use crate::search::{Limits, Monitor, Report, Solver, SolverCache};
 const BATCH: u64 = 32;
 /// However little time is left, a search may run this many: about half a millisecond.
 pub(crate) const FREE_SIMULATIONS: u64 = 128;
-/// Level N runs this many simulations times the fourth power of N.
+/// Level N runs `this * N^4` simulations.
 const LEVEL_SIMULATIONS: u64 = 2;
 /// The most visited line may never get to a given depth, so a depth also limits the simulations:
 /// to this many for each disc.
@@ -42,7 +42,7 @@ pub(crate) struct MctsSearch<'a, 'm> {
     pub limits: Limits,
     pub lines: usize,
     pub threads: usize,
-    pub settings: Settings,
+    pub settings: MctsSettings,
     pub tree: &'a mut Tree,
     pub weights: &'a Weights,
     pub monitor: &'a Monitor<'m>,
@@ -54,7 +54,7 @@ impl KernelTask for MctsSearch<'_, '_> {
     fn run<K: Kernel>(self, kernel: K) -> Report {
         // A root with only some of its moves is of no use to another search, nor the reverse.
         let is_narrowed = self.limits.moves_in(self.position) != self.position.legal_moves();
-        if self.settings.rule.policy == Policy::Flat || is_narrowed {
+        if self.settings.tree_policy.policy == Policy::Flat || is_narrowed {
             self.tree.clear();
         }
         self.tree.move_root(self.position.board(), || {
@@ -109,7 +109,7 @@ impl MctsSearch<'_, '_> {
     /// Runs some simulations, and says whether to go on.
     fn run_batch<K: Kernel>(&self, simulator: &mut Simulator<K>, taken: &AtomicU64) -> bool {
         let left = self.budget().saturating_sub(taken.fetch_add(BATCH, Relaxed));
-        accelerate!(simulator.appraiser.kernel, || {
+        accelerate!(simulator.leaves.kernel, || {
             for _ in 0..left.min(BATCH) {
                 simulator.simulate();
             }
@@ -151,19 +151,19 @@ impl MctsSearch<'_, '_> {
         let root_board = self.position.board();
         let seed = (self.settings.seed ^ root_board.hash())
             .wrapping_add(self.tree.root().visits() ^ thread << 48);
-        let appraiser = Appraiser {
+        let leaves = LeafEvaluator {
             kernel,
             leaf: self.settings.leaf,
             evaluator: self.weights.evaluator(),
             solver: Solver::new(kernel, cache, true),
             rng: Pcg64Mcg::seed_from_u64(seed),
         };
-        Simulator { tree: self.tree, root_board, settings: self.settings, appraiser }
+        Simulator { tree: self.tree, root_board, settings: self.settings, leaves }
     }
 
     fn report(&self) -> Report {
         let deepest = self.limits.depth.unwrap_or(u32::MAX).max(1);
-        let (root, policy) = (self.position.board(), self.settings.rule.policy);
+        let (root, policy) = (self.position.board(), self.settings.tree_policy.policy);
         let lines = summary::lines(self.tree, root, self.weights, policy, self.lines, deepest);
         Report {
             position: self.position,

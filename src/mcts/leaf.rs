@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use rand::Rng;
 use rand_pcg::Pcg64Mcg;
 
-use super::node::{Candidate, Value};
+use super::node::{NewChild, Sample};
 use crate::board::{Board, Move};
 use crate::choice::named_choices;
 use crate::eval::Evaluator;
@@ -14,9 +14,9 @@ use crate::search::Solver;
 
 /// From here a solve costs about as much as the simulations that it makes needless.
 const SOLVED_EMPTIES: u32 = 10;
-/// An estimate of this many discs gives odds of e to 1.
+/// The chance of a win is `1 / (1 + exp(-discs / this))`.
 const DISCS_PER_LOGIT: f32 = 4.0;
-/// A move that looks this many discs worse has a prior that is e times smaller.
+/// A move's prior is in proportion to `exp(discs / this)`.
 const PRIOR_TEMPERATURE: f32 = 4.5;
 
 /// How MCTS values a position at the edge of its tree.
@@ -31,12 +31,12 @@ pub enum Leaf {
 named_choices!(Leaf { Playout => "playout", Eval => "eval" });
 
 /// For the mover.
-pub(super) enum Appraisal {
+pub(super) enum LeafValue {
     Proven(Discs),
-    Sampled(Value),
+    Sampled(Sample),
 }
 
-pub(super) struct Appraiser<'a, K> {
+pub(super) struct LeafEvaluator<'a, K> {
     pub kernel: K,
     pub leaf: Leaf,
     pub evaluator: Evaluator<'a>,
@@ -44,20 +44,20 @@ pub(super) struct Appraiser<'a, K> {
     pub rng: Pcg64Mcg,
 }
 
-impl<K: Kernel> Appraiser<'_, K> {
+impl<K: Kernel> LeafEvaluator<'_, K> {
     #[inline(always)]
-    pub(super) fn appraise(&mut self, board: Board) -> Appraisal {
+    pub(super) fn evaluate(&mut self, board: Board) -> LeafValue {
         if board.moves(self.kernel).is_empty() && board.pass().moves(self.kernel).is_empty() {
-            return Appraisal::Proven(board.final_score());
+            return LeafValue::Proven(board.final_score());
         }
         match self.leaf {
-            Leaf::Playout => Appraisal::Sampled(Value::of_result(self.playout(board))),
+            Leaf::Playout => LeafValue::Sampled(Sample::of_result(self.playout(board))),
             Leaf::Eval => {
                 let estimate = self.evaluator.evaluate(self.kernel, board);
                 if self.solves(board) {
-                    Appraisal::Proven(self.solver.solve(board, estimate.result_at_most()))
+                    LeafValue::Proven(self.solver.solve(board, estimate.result_at_most()))
                 } else {
-                    Appraisal::Sampled(Value::of_estimate(estimate, win_chance(estimate)))
+                    LeafValue::Sampled(Sample::of_estimate(estimate, win_chance(estimate)))
                 }
             }
         }
@@ -70,7 +70,7 @@ impl<K: Kernel> Appraiser<'_, K> {
 
     /// Gives each move on `board` the reward that the evaluation expects, and a prior by softmax.
     #[inline(always)]
-    pub(super) fn weigh(&self, board: Board, candidates: &mut [Candidate]) {
+    pub(super) fn set_priors(&self, board: Board, candidates: &mut [NewChild]) {
         let parent = self.evaluator.parent(board);
         let mut scores = ArrayVec::<Estimate, 64>::new();
         for candidate in candidates.iter() {

@@ -15,5 +15,5 @@ mod tree;
 pub(crate) use driver::{FREE_SIMULATIONS, MctsSearch};
 pub use leaf::Leaf;
 pub use policy::Policy;
-pub(crate) use settings::Settings;
+pub(crate) use settings::MctsSettings;
 pub(crate) use tree::Tree;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicI8, AtomicI64, AtomicU8, AtomicU16, AtomicU32, Ato
 
 use bytemuck::Zeroable;
 
-use super::policy::Tally;
+use super::policy::NodeStats;
 use crate::board::{Board, Move, Square};
 use crate::kernel::Kernel;
 use crate::score::{Discs, Estimate};
@@ -20,12 +20,12 @@ const CLAIMED: u8 = u8::MAX;
 
 /// The result of one simulation for one side; negate it for the other.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Value {
+pub(super) struct Sample {
     reward: u32,
     score: Estimate,
 }
 
-impl Value {
+impl Sample {
     #[inline(always)]
     pub(super) fn of_result(discs: Discs) -> Self {
         Self { reward: (discs.0.signum() + 1) as u32 * (REWARD_STEPS / 2), score: discs.into() }
@@ -37,7 +37,7 @@ impl Value {
     }
 }
 
-impl Neg for Value {
+impl Neg for Sample {
     type Output = Self;
 
     #[inline(always)]
@@ -48,13 +48,13 @@ impl Neg for Value {
 
 /// A move, and under PUCT what the evaluation makes of it. Both numbers run from 0 to 1.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Candidate {
+pub(super) struct NewChild {
     pub choice: Move,
     pub prior: f32,
     pub expected: f32,
 }
 
-impl From<Move> for Candidate {
+impl From<Move> for NewChild {
     #[inline(always)]
     fn from(choice: Move) -> Self {
         Self { choice, prior: 1.0, expected: 0.5 }
@@ -63,7 +63,7 @@ impl From<Move> for Candidate {
 
 /// A move and what became of it, seen by the side that makes the move.
 #[derive(Zeroable)]
-pub(super) struct Node {
+pub(super) struct TreeNode {
     visits: AtomicU64,
     rewards: AtomicU64,
     squared_rewards: AtomicU64,
@@ -77,9 +77,9 @@ pub(super) struct Node {
     proof: AtomicI8,
 }
 
-impl Node {
+impl TreeNode {
     #[inline(always)]
-    pub(super) fn reset(&self, Candidate { choice, prior, expected }: Candidate) {
+    pub(super) fn reset(&self, NewChild { choice, prior, expected }: NewChild) {
         self.prior.store(to_parts(prior), Relaxed);
         self.expected.store(to_parts(expected), Relaxed);
         for counter in [&self.visits, &self.rewards, &self.squared_rewards] {
@@ -153,7 +153,7 @@ impl Node {
     }
 
     #[inline(always)]
-    pub(super) fn record(&self, Value { reward, score }: Value) {
+    pub(super) fn record(&self, Sample { reward, score }: Sample) {
         self.rewards.fetch_add(reward.into(), Relaxed);
         self.squared_rewards.fetch_add((reward * reward / REWARD_STEPS).into(), Relaxed);
         self.scores.fetch_add(score.0.into(), Relaxed);
@@ -165,11 +165,11 @@ impl Node {
     }
 
     #[inline(always)]
-    pub(super) fn tally(&self) -> Tally {
+    pub(super) fn stats(&self) -> NodeStats {
         // A signed integer becomes a float in one instruction, an unsigned one in several.
         let real = |sum: &AtomicU64| sum.load(Relaxed).cast_signed() as f32;
         let wins = |sum| real(sum) / REWARD_STEPS as f32;
-        Tally {
+        NodeStats {
             visits: real(&self.visits),
             rewards: wins(&self.rewards),
             squared_rewards: wins(&self.squared_rewards),
@@ -178,14 +178,14 @@ impl Node {
         }
     }
 
-    /// Expects what the best of `replies` leaves, as minimax does. Says whether that is news.
+    /// Expects what the best of `replies` leaves, as minimax does. Says whether that changed it.
     #[inline(always)]
     pub(super) fn expect_best_of(&self, replies: &[Self]) -> bool {
         let best = replies.iter().map(|reply| reply.expected.load(Relaxed)).max();
         let Some(expected) = best.map(|best| u16::MAX - best) else { return true };
-        let is_news = self.expected.load(Relaxed) != expected;
+        let has_changed = self.expected.load(Relaxed) != expected;
         self.expected.store(expected, Relaxed);
-        is_news
+        has_changed
     }
 
     pub(super) fn mean_score(&self) -> Estimate {

@@ -6,11 +6,12 @@ use crate::choice::named_choices;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Policy {
-    /// UCT: the mean, plus a bonus for moves that have had few simulations.
+    /// UCT: the highest `mean + c * sqrt(ln(parent's visits) / visits)`.
     Ucb1,
     /// Auer's variant, whose bonus also grows with how much a move's results vary.
     Ucb1Tuned,
-    /// As in AlphaZero: the bonus is in proportion to a prior, here from the evaluation of the move.
+    /// As in AlphaZero: the highest `value + c * prior * sqrt(parent's visits) / (1 + visits)`, with
+    /// the prior from the evaluation of the move.
     Puct,
     /// The same number for every root move, and no tree.
     Flat,
@@ -19,7 +20,7 @@ named_choices!(Policy { Ucb1 => "ucb1", Ucb1Tuned => "ucb1-tuned", Puct => "puct
 
 /// What one move's simulations came to. A reward runs from 0 for a loss to 1 for a win.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Tally {
+pub(super) struct NodeStats {
     pub visits: f32,
     pub rewards: f32,
     pub squared_rewards: f32,
@@ -28,7 +29,7 @@ pub(super) struct Tally {
     pub expected: f32,
 }
 
-impl Tally {
+impl NodeStats {
     #[inline(always)]
     pub(super) fn mean(self) -> f32 {
         if self.visits > 0.0 { self.rewards / self.visits } else { 0.5 }
@@ -40,16 +41,17 @@ const LARGEST_VARIANCE: f32 = 0.25;
 
 /// A policy with its numbers.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Rule {
+pub(crate) struct TreePolicy {
     pub policy: Policy,
     pub exploration: f32,
-    /// Under PUCT, how much of a move's worth is its expected reward and not its mean. That reward
-    /// is backed up by minimax, as in Lanctot and others' "implicit minimax backups" (2014).
-    pub trust: f32,
+    /// Under PUCT a move's value is `w * expected + (1 - w) * mean`, and this is `w`. The expected
+    /// reward is backed up by minimax, as in Lanctot and others'
+    /// "implicit minimax backups" (2014).
+    pub minimax_weight: f32,
 }
 
-impl Rule {
-    /// What the bonuses of a node's moves have in common, given all its simulations.
+impl TreePolicy {
+    /// The parent's part of each exploration term: `sqrt(total)` or `ln(total)` of its visits.
     #[inline(always)]
     pub(super) fn scale(self, total: u64) -> f32 {
         let total = total.max(1).cast_signed() as f32;
@@ -58,33 +60,35 @@ impl Rule {
 
     /// How much a move deserves the next simulation, given its node's [`scale`](Self::scale).
     #[inline(always)]
-    pub(super) fn urgency(self, tally: Tally, scale: f32) -> f32 {
-        let Self { policy, exploration, trust } = self;
-        let (mean, doubt) = (tally.mean(), scale / tally.visits);
+    pub(super) fn selection_score(self, stats: NodeStats, scale: f32) -> f32 {
+        let Self { policy, exploration, minimax_weight } = self;
+        let (mean, log_per_visit) = (stats.mean(), scale / stats.visits);
         match policy {
             Policy::Puct => {
-                let mean = if tally.visits > 0.0 { mean } else { tally.expected };
-                let bonus = exploration * tally.prior * scale / (1.0 + tally.visits);
-                mean + trust * (tally.expected - mean) + bonus
+                let mean = if stats.visits > 0.0 { mean } else { stats.expected };
+                let bonus = exploration * stats.prior * scale / (1.0 + stats.visits);
+                mean + minimax_weight * (stats.expected - mean) + bonus
             }
-            _ if tally.visits == 0.0 => f32::INFINITY,
-            Policy::Ucb1 => mean + exploration * doubt.sqrt(),
+            _ if stats.visits == 0.0 => f32::INFINITY,
+            Policy::Ucb1 => mean + exploration * log_per_visit.sqrt(),
             Policy::Ucb1Tuned => {
-                let variance = (tally.squared_rewards / tally.visits - mean * mean).max(0.0);
-                mean + (doubt * LARGEST_VARIANCE.min(variance + (2.0 * doubt).sqrt())).sqrt()
+                let variance = (stats.squared_rewards / stats.visits - mean * mean).max(0.0);
+                mean + (log_per_visit
+                    * LARGEST_VARIANCE.min(variance + (2.0 * log_per_visit).sqrt()))
+                .sqrt()
             }
-            Policy::Flat => -tally.visits,
+            Policy::Flat => -stats.visits,
         }
     }
 }
 
 impl Policy {
     /// The key by which the move to play is chosen, highest first.
-    pub(super) fn merit(self, tally: Tally) -> (f32, f32) {
+    pub(super) fn final_rank(self, stats: NodeStats) -> (f32, f32) {
         match self {
-            Self::Ucb1 | Self::Ucb1Tuned => (tally.visits, tally.mean()),
-            Self::Puct => (tally.visits, tally.expected),
-            Self::Flat => (tally.visits.min(1.0), tally.mean()),
+            Self::Ucb1 | Self::Ucb1Tuned => (stats.visits, stats.mean()),
+            Self::Puct => (stats.visits, stats.expected),
+            Self::Flat => (stats.visits.min(1.0), stats.mean()),
         }
     }
 }
@@ -99,24 +103,33 @@ mod tests {
 
     const WIN_RATES: [f64; 3] = [0.30, 0.45, 0.60];
 
-    /// The tallies after `simulations` on three moves, and the move that is then played.
-    fn bandit(policy: Policy, simulations: u32, seed: u64) -> ([Tally; 3], usize) {
+    /// The arms after `simulations` on three moves, and the move that is then played.
+    fn bandit(policy: Policy, simulations: u32, seed: u64) -> ([NodeStats; 3], usize) {
         let mut rng = Pcg64Mcg::seed_from_u64(seed);
-        let (mut tallies, mut order) = ([Tally::default(); 3], [0, 1, 2]);
+        let (mut arms, mut order) = ([NodeStats::default(); 3], [0, 1, 2]);
         order.shuffle(&mut rng);
-        let rule = Rule { policy, exploration: std::f32::consts::SQRT_2, trust: 0.0 };
+        let tree_policy =
+            TreePolicy { policy, exploration: std::f32::consts::SQRT_2, minimax_weight: 0.0 };
         for total in 0..simulations {
-            let urgency = |arm: usize| rule.urgency(tallies[arm], rule.scale(total.into()));
-            let arm = order.into_iter().max_by(|&a, &b| urgency(a).total_cmp(&urgency(b))).unwrap();
+            let selection_score = |arm: usize| {
+                tree_policy.selection_score(arms[arm], tree_policy.scale(total.into()))
+            };
+            let arm = order
+                .into_iter()
+                .max_by(|&a, &b| selection_score(a).total_cmp(&selection_score(b)))
+                .unwrap();
             let reward = f32::from(u8::from(rng.random_bool(WIN_RATES[arm])));
-            tallies[arm].visits += 1.0;
-            tallies[arm].rewards += reward;
-            tallies[arm].squared_rewards += reward;
+            arms[arm].visits += 1.0;
+            arms[arm].rewards += reward;
+            arms[arm].squared_rewards += reward;
         }
-        let merit = |arm: usize| policy.merit(tallies[arm]);
+        let final_rank = |arm: usize| policy.final_rank(arms[arm]);
         (
-            tallies,
-            order.into_iter().max_by(|&a, &b| merit(a).partial_cmp(&merit(b)).unwrap()).unwrap(),
+            arms,
+            order
+                .into_iter()
+                .max_by(|&a, &b| final_rank(a).partial_cmp(&final_rank(b)).unwrap())
+                .unwrap(),
         )
     }
 
@@ -133,7 +146,7 @@ mod tests {
 
     #[test]
     fn flat_gives_every_move_the_same() {
-        assert_eq!(bandit(Policy::Flat, 90, 1).0.map(|tally| tally.visits), [30.0; 3]);
+        assert_eq!(bandit(Policy::Flat, 90, 1).0.map(|stats| stats.visits), [30.0; 3]);
     }
 
     #[test]
@@ -148,23 +161,30 @@ mod tests {
 
     #[test]
     fn puct_starts_with_the_likely_move_and_leaves_it_when_it_disappoints() {
-        let rule = Rule { policy: Policy::Puct, exploration: 0.5, trust: 0.5 };
-        let likely = Tally { prior: 0.8, expected: 0.6, ..Tally::default() };
-        let other = Tally { prior: 0.2, expected: 0.4, ..Tally::default() };
-        let leads = |tally, total| {
-            rule.urgency(tally, rule.scale(total)) > rule.urgency(other, rule.scale(total))
+        let tree_policy =
+            TreePolicy { policy: Policy::Puct, exploration: 0.5, minimax_weight: 0.5 };
+        let likely = NodeStats { prior: 0.8, expected: 0.6, ..NodeStats::default() };
+        let other = NodeStats { prior: 0.2, expected: 0.4, ..NodeStats::default() };
+        let leads = |stats, total| {
+            tree_policy.selection_score(stats, tree_policy.scale(total))
+                > tree_policy.selection_score(other, tree_policy.scale(total))
         };
-        assert!(leads(likely, 0) && leads(Tally { visits: 3.0, rewards: 2.0, ..likely }, 3));
-        assert!(!leads(Tally { visits: 3.0, rewards: 0.0, ..likely }, 3));
+        assert!(leads(likely, 0) && leads(NodeStats { visits: 3.0, rewards: 2.0, ..likely }, 3));
+        assert!(!leads(NodeStats { visits: 3.0, rewards: 0.0, ..likely }, 3));
     }
 
     #[test]
     fn the_tuned_policy_favours_a_move_whose_results_vary() {
-        let steady =
-            Tally { visits: 1000.0, rewards: 500.0, squared_rewards: 250.0, ..Tally::default() };
-        let erratic = Tally { squared_rewards: 500.0, ..steady };
-        let rule = Rule { policy: Policy::Ucb1Tuned, exploration: 0.0, trust: 0.0 };
-        let urgency = |tally| rule.urgency(tally, rule.scale(2000));
-        assert!(urgency(erratic) > urgency(steady));
+        let steady = NodeStats {
+            visits: 1000.0,
+            rewards: 500.0,
+            squared_rewards: 250.0,
+            ..NodeStats::default()
+        };
+        let erratic = NodeStats { squared_rewards: 500.0, ..steady };
+        let tree_policy =
+            TreePolicy { policy: Policy::Ucb1Tuned, exploration: 0.0, minimax_weight: 0.0 };
+        let selection_score = |stats| tree_policy.selection_score(stats, tree_policy.scale(2000));
+        assert!(selection_score(erratic) > selection_score(steady));
     }
 }

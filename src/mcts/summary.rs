@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::node::Node;
+use super::node::TreeNode;
 use super::policy::Policy;
 use super::tree::Tree;
 use crate::board::{Board, Move};
@@ -29,18 +29,18 @@ pub(super) fn lines(
     let keyed = |node| {
         let line = line(tree, node, depth, root, weights);
         // A proven win goes before any sample and a proven loss after, and a mere prior goes last.
-        let merit = (node.proof().unwrap_or_default(), policy.merit(node.tally()));
+        let final_rank = (node.proof().unwrap_or_default(), policy.final_rank(node.stats()));
         let prior = line.is_prior().then_some(line.score.value);
-        ((prior.is_none().then_some(merit), prior), line)
+        ((prior.is_none().then_some(final_rank), prior), line)
     };
     let mut ranked: Vec<_> = tree.children(tree.root()).iter().map(keyed).collect();
     ranked.sort_by(|(a, _), (b, _)| b.partial_cmp(a).unwrap_or(Ordering::Equal));
     ranked.into_iter().take(wanted).map(|(_, line)| line).collect()
 }
 
-/// No calibration covers the mean of simulations. It is trusted like the evaluation of the move,
-/// and less the more that the two disagree.
-fn line(tree: &Tree, node: &Node, depth: u32, root: Board, weights: &Weights) -> Line {
+/// No calibration covers the mean of simulations. So its spread is `hypot(s, d / 1.39)`, where `s` is
+/// that of the move's evaluation, and `d` the difference between the two.
+fn line(tree: &Tree, node: &TreeNode, depth: u32, root: Board, weights: &Weights) -> Line {
     let after = weights.evaluator().assess(Portable, node.played_on(Portable, root));
     let samples = samples(node);
     let score = if samples.visits == 0 { -after.estimate } else { node.mean_score() };
@@ -64,18 +64,18 @@ fn line(tree: &Tree, node: &Node, depth: u32, root: Board, weights: &Weights) ->
     }
 }
 
-fn samples(node: &Node) -> Samples {
+fn samples(node: &TreeNode) -> Samples {
     let (visits, proof) = (node.visits(), node.proof());
     let win_rate = match proof {
         Some(Discs(result)) => 50.0 * f64::from(result.signum() + 1),
-        None => 100.0 * f64::from(node.tally().mean()),
+        None => 100.0 * f64::from(node.stats().mean()),
     };
     let proven = proof.map(|result| result.cmp(&Discs(0)));
     Samples { visits, win_rate: (visits > 0).then_some(win_rate), proven }
 }
 
-fn most_visited_line(tree: &Tree, first: &Node, depth: u32) -> Vec<Move> {
-    let most_visited = |node: &&Node| {
+fn most_visited_line(tree: &Tree, first: &TreeNode, depth: u32) -> Vec<Move> {
+    let most_visited = |node: &&TreeNode| {
         tree.children(node)
             .iter()
             .max_by_key(|child| child.visits())
@@ -87,5 +87,8 @@ fn most_visited_line(tree: &Tree, first: &Node, depth: u32) -> Vec<Move> {
         discs_left = discs_left.saturating_sub(choice.discs_placed());
         fits
     };
-    std::iter::successors(Some(first), most_visited).map(Node::choice).take_while(fits).collect()
+    std::iter::successors(Some(first), most_visited)
+        .map(TreeNode::choice)
+        .take_while(fits)
+        .collect()
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::node::{Candidate, Node};
+use super::node::{NewChild, TreeNode};
 use crate::board::{Board, Move};
 use crate::kernel::Portable;
 use crate::platform::memory::Block;
@@ -20,15 +20,16 @@ const ALWAYS_COPIED: usize = 1;
 
 pub(crate) struct Tree {
     /// The root comes first, and each node's children lie side by side.
-    nodes: Block<Node>,
-    spare: Block<Node>,
+    nodes: Block<TreeNode>,
+    spare: Block<TreeNode>,
     used: AtomicUsize,
     root_board: Option<Board>,
 }
 
 impl Tree {
     pub(crate) fn new(megabytes: usize) -> io::Result<Self> {
-        let half = (megabytes.saturating_mul(1 << 19) / size_of::<Node>()).min(u32::MAX as usize);
+        let half =
+            (megabytes.saturating_mul(1 << 19) / size_of::<TreeNode>()).min(u32::MAX as usize);
         Ok(Self {
             nodes: Block::zeroed(half)?,
             spare: Block::zeroed(half)?,
@@ -56,18 +57,18 @@ impl Tree {
     }
 
     #[inline(always)]
-    pub(super) fn root(&self) -> &Node {
+    pub(super) fn root(&self) -> &TreeNode {
         &self.nodes[0]
     }
 
     #[inline(always)]
-    pub(super) fn children(&self, node: &Node) -> &[Node] {
+    pub(super) fn children(&self, node: &TreeNode) -> &[TreeNode] {
         &self.nodes[node.children()]
     }
 
     /// Gives `node` a child for each of `choices`, unless the tree is full or another thread is at it.
     #[inline(always)]
-    pub(super) fn expand(&self, node: &Node, choices: &[Candidate]) {
+    pub(super) fn expand(&self, node: &TreeNode, choices: &[NewChild]) {
         if !node.claim() {
             return;
         }

@@ -13,7 +13,7 @@ const MOST_BYTES: usize = 16 << 20;
 /// What a waiting line takes up beside its text, generously.
 const BYTES_PER_LINE: usize = 128;
 
-pub(super) struct Arrival {
+pub(super) struct InputLine {
     pub line: Result<String, LineError>,
     /// Lines that come before any shows the protocol are taken for UCI.
     pub protocol: Protocol,
@@ -37,19 +37,19 @@ type Queue = VecDeque<Waiting>;
 struct Waiting {
     number: u64,
     timing: Timing,
-    arrival: Arrival,
+    input: InputLine,
 }
 
 impl Backlog {
-    pub(super) fn push(&mut self, arrival: Arrival, timing: Timing) {
-        self.bytes += size(&arrival);
+    pub(super) fn push(&mut self, input: InputLine, timing: Timing) {
+        self.bytes += size(&input);
         self.arrivals += 1;
         let queue = match timing {
             Timing::InTurn => &mut self.in_turn,
             Timing::PonderHit => &mut self.ponder_hits,
             Timing::AtOnce(_) | Timing::Interrupt => &mut self.urgent,
         };
-        queue.push_back(Waiting { number: self.arrivals, timing, arrival });
+        queue.push_back(Waiting { number: self.arrivals, timing, input });
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -60,7 +60,7 @@ impl Backlog {
         self.bytes > MOST_BYTES
     }
 
-    pub(super) fn pop_oldest(&mut self) -> Option<Arrival> {
+    pub(super) fn pop_oldest(&mut self) -> Option<InputLine> {
         let queues = [&mut self.in_turn, &mut self.ponder_hits, &mut self.urgent];
         take(queues.into_iter().min_by_key(|queue| first_number(queue))?, &mut self.bytes)
     }
@@ -87,10 +87,10 @@ fn first_number(queue: &Queue) -> u64 {
     queue.front().map_or(u64::MAX, |waiting| waiting.number)
 }
 
-fn take(queue: &mut Queue, bytes: &mut usize) -> Option<Arrival> {
-    queue.pop_front().map(|waiting| waiting.arrival).inspect(|arrival| *bytes -= size(arrival))
+fn take(queue: &mut Queue, bytes: &mut usize) -> Option<InputLine> {
+    queue.pop_front().map(|waiting| waiting.input).inspect(|input| *bytes -= size(input))
 }
 
-fn size(arrival: &Arrival) -> usize {
-    BYTES_PER_LINE + arrival.line.as_ref().map_or(0, String::len)
+fn size(input: &InputLine) -> usize {
+    BYTES_PER_LINE + input.line.as_ref().map_or(0, String::len)
 }

@@ -1,8 +1,8 @@
 //! Cassio's engine protocol. It has no game: each search names its position, window and precision.
 
-use super::context::{Context, Request};
-use super::dialect::{Conclusion, Dialect, ENGINE_NAME, ENGINE_VERSION, Timing};
-use super::refusal::{Refusal, Result};
+use super::context::{Context, SearchRequest};
+use super::dialect::{Dialect, ENGINE_NAME, ENGINE_VERSION, SearchEnd, Timing};
+use super::error::{CommandError, Result};
 use super::words::{Words, split_command};
 use crate::board::{Color, Move, Position};
 use crate::score::{Confidence, Estimate};
@@ -49,18 +49,18 @@ impl Dialect for Cassio {
                 context.say("bye bye.");
                 context.has_quit = true;
             }
-            _ => return Err(Refusal::unknown("command", &command)),
+            _ => return Err(CommandError::unknown("command", &command)),
         }
         Ok(())
     }
 
-    fn refusal(&self, _line: &str, cause: &str) -> String {
+    fn error_reply(&self, _line: &str, cause: &str) -> String {
         format!("ERROR: {cause}\n{READY}")
     }
 
-    fn on_conclusion(&mut self, conclusion: Conclusion, context: &mut Context) {
-        self.stop_is_answered = conclusion.stopped;
-        context.say(format_args!("{}\n{READY}", result(&conclusion.report)));
+    fn on_search_end(&mut self, end: SearchEnd, context: &mut Context) {
+        self.stop_is_answered = end.stopped;
+        context.say(format_args!("{}\n{READY}", result(&end.report)));
     }
 }
 
@@ -76,10 +76,10 @@ fn search(mut words: Words<'_>, has_depth: bool, context: &mut Context) -> Resul
     let position = read_position(&mut words)?;
     let window = Some(read_window(&mut words)?);
     let limits =
-        if has_depth { Limits::default().depth(words.whole("depth")?) } else { Limits::solve() };
+        if has_depth { Limits::default().depth(words.integer("depth")?) } else { Limits::solve() };
     let confidence = read_precision(&mut words)?;
     let limits = limits.confidence(confidence).endgame_confidence(confidence).lines(1);
-    context.start(Request::to_analyze(position, context.capped(Limits { window, ..limits })));
+    context.start(SearchRequest::to_analyze(position, context.capped(Limits { window, ..limits })));
     Ok(())
 }
 
@@ -92,7 +92,7 @@ fn read_position(words: &mut Words<'_>) -> Result<Position> {
 }
 
 fn read_window(words: &mut Words<'_>) -> Result<Window> {
-    let (alpha, beta) = (words.real("alpha")?, words.real("beta")?);
+    let (alpha, beta) = (words.number("alpha")?, words.number("beta")?);
     // An empty window is widened, to tell whether the score is below alpha, at it or above it.
     let (alpha, beta) = if alpha < beta { (alpha, beta) } else { (alpha - 1.0, alpha + 1.0) };
     // A bound at the end of the scale excludes nothing, so a wipe-out is no mere bound.
@@ -106,9 +106,9 @@ fn read_window(words: &mut Words<'_>) -> Result<Window> {
 }
 
 fn read_precision(words: &mut Words<'_>) -> Result<Confidence> {
-    let (word, percent) = (words.peek().unwrap_or_default(), words.real("precision")?);
+    let (word, percent) = (words.peek().unwrap_or_default(), words.number("precision")?);
     let confidence = Confidence::new(percent.max(LOWEST_PRECISION)).ok().filter(|_| percent >= 0.0);
-    confidence.ok_or_else(|| Refusal::unsuitable("precision", word, "a percentage"))
+    confidence.ok_or_else(|| CommandError::invalid("precision", word, "a percentage"))
 }
 
 fn result(report: &Report) -> String {

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
-use super::refusal::Result;
+use super::error::Result;
 use crate::board::{Game, Position};
 use crate::clock::Clock;
 use crate::engine::{Engine, Options};
@@ -20,14 +20,14 @@ pub(super) struct Context {
     pub caps: Limits,
     pub save: Saver,
     /// The search that is to run next.
-    pub request: Option<Request>,
+    pub request: Option<SearchRequest>,
     /// What is to be said next. Each may have several lines.
     pub replies: Vec<String>,
     pub has_quit: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Request {
+pub(super) struct SearchRequest {
     pub position: Position,
     pub limits: Limits,
     /// Whether the move will be played, and so may be weakened or varied.
@@ -36,7 +36,7 @@ pub(super) struct Request {
     pub ponders: bool,
 }
 
-impl Request {
+impl SearchRequest {
     pub(super) fn to_play(position: Position, limits: Limits) -> Self {
         Self { position, limits, is_played: true, ponders: false }
     }
@@ -63,7 +63,7 @@ impl Context {
         self.replies.push(text.to_string());
     }
 
-    pub(super) fn start(&mut self, request: Request) {
+    pub(super) fn start(&mut self, request: SearchRequest) {
         self.request = Some(request);
     }
 

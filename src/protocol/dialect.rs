@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::time::Duration;
 
 use super::context::Context;
-use super::refusal::Result;
+use super::error::Result;
 use crate::search::Report;
 
 pub(super) const ENGINE_NAME: &str = "Outflank";
@@ -32,7 +32,7 @@ pub(super) trait Dialect: Debug + Send {
     fn execute(&mut self, line: &str, context: &mut Context) -> Result<()>;
 
     /// The reply to a `line` that failed. `cause` is a single line.
-    fn refusal(&self, line: &str, cause: &str) -> String;
+    fn error_reply(&self, line: &str, cause: &str) -> String;
 
     /// What to say when the running search has finished a depth.
     fn on_depth(&mut self, _report: &Report) -> Option<String> {
@@ -45,10 +45,10 @@ pub(super) trait Dialect: Debug + Send {
     }
 
     /// The search is over and its answer is due. This comes exactly once for each search.
-    fn on_conclusion(&mut self, conclusion: Conclusion, context: &mut Context);
+    fn on_search_end(&mut self, end: SearchEnd, context: &mut Context);
 }
 
-pub(super) struct Conclusion {
+pub(super) struct SearchEnd {
     pub report: Report,
     /// Whether the search was told to stop, and so may fall short of its limits.
     pub stopped: bool,
@@ -56,7 +56,7 @@ pub(super) struct Conclusion {
     pub elapsed: Duration,
 }
 
-impl Conclusion {
+impl SearchEnd {
     /// What the client's clock is likely to have lost to the search, with the delays around it.
     pub(super) fn time_taken(&self, context: &Context) -> Duration {
         self.elapsed + context.options().move_overhead / OVERHEAD_PER_USUAL_DELAY

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::backlog::{Arrival, Backlog};
-use super::context::Request;
+use super::backlog::{Backlog, InputLine};
+use super::context::SearchRequest;
 use super::dialect::Timing;
 use super::selection::Protocol;
 use crate::formats::LineError;
@@ -21,17 +21,17 @@ pub(super) struct Inbox {
     has_ended: bool,
     /// Whether the client has no use for any further answer.
     is_abandoned: bool,
-    search: Option<Search>,
+    search: Option<RunningSearch>,
 }
 
 /// A search whose answer is still owed.
-struct Search {
-    request: Request,
+struct RunningSearch {
+    request: SearchRequest,
     control: Control,
     since: Instant,
 }
 
-impl Search {
+impl RunningSearch {
     /// Whether the answer waits for a word from the client. In a finished game it never does.
     fn is_unbounded(&self) -> bool {
         let open_ended = self.request.ponders || self.request.limits.goal == Goal::Infinite;
@@ -53,7 +53,7 @@ impl Inbox {
         }
         let protocol = self.protocol.unwrap_or(Protocol::Uci);
         let timing = line.as_ref().map_or(Timing::InTurn, |line| protocol.timing(line));
-        self.backlog.push(Arrival { line, protocol, time }, timing);
+        self.backlog.push(InputLine { line, protocol, time }, timing);
         self.attend_search();
     }
 
@@ -82,23 +82,23 @@ impl Inbox {
         self.search.as_ref().map_or(!self.backlog.is_empty(), |search| !search.is_unbounded())
     }
 
-    pub(super) fn next_in_turn(&mut self) -> Option<Arrival> {
+    pub(super) fn next_in_turn(&mut self) -> Option<InputLine> {
         self.backlog.pop_oldest()
     }
 
     /// Gives the control of a search whose time runs from `since`, unless it ponders.
-    pub(super) fn begin_search(&mut self, request: Request, since: Instant) -> Control {
+    pub(super) fn begin_search(&mut self, request: SearchRequest, since: Instant) -> Control {
         let control = Control::pondering();
         if !request.ponders {
             control.start_clock_at(since);
         }
-        self.search = Some(Search { request, control: control.clone(), since });
+        self.search = Some(RunningSearch { request, control: control.clone(), since });
         self.attend_search();
         control
     }
 
     /// If the search's answer is due: whether it was told to stop, and how long it has taken.
-    pub(super) fn conclude_search(&mut self) -> Option<(bool, Duration)> {
+    pub(super) fn end_search(&mut self) -> Option<(bool, Duration)> {
         let search = self.search.take_if(|search| !search.is_unbounded())?;
         Some((search.control.is_stopped(), search.since.elapsed()))
     }
@@ -116,11 +116,11 @@ impl Inbox {
             search.request.ponders = false;
             search.control.start_clock_at(time.max(search.since));
         }
-        let is_deaf = self.has_ended || self.backlog.is_full();
+        let hears_no_stop = self.has_ended || self.backlog.is_full();
         let is_unwanted =
             self.has_ended && self.protocol.is_some_and(Protocol::stops_at_end_of_input);
         let is_interrupted = self.backlog.interrupts() || self.is_abandoned;
-        if is_interrupted || is_unwanted || is_deaf && search.is_unbounded() {
+        if is_interrupted || is_unwanted || hears_no_stop && search.is_unbounded() {
             search.control.stop();
         }
     }
@@ -137,13 +137,13 @@ mod tests {
     fn a_long_backlog_is_served_in_order() {
         const ROUNDS: usize = 300_000;
         let (mut inbox, script) = (Inbox::default(), ["go depth 1", "ponderhit"]);
-        let request = Request::to_play(Position::START, Limits::default());
+        let request = SearchRequest::to_play(Position::START, Limits::default());
         script.iter().cycle().take(2 * ROUNDS).for_each(|&line| inbox.receive(Ok(line.into())));
         for round in 0..ROUNDS {
             assert_eq!(inbox.next_in_turn().unwrap().line.unwrap(), script[0]);
             assert!(!inbox.begin_search(request, Instant::now()).is_stopped());
             inbox.receive(Ok("isready".into()));
-            assert!(inbox.conclude_search().is_some() && inbox.replies.len() == round + 1);
+            assert!(inbox.end_search().is_some() && inbox.replies.len() == round + 1);
             assert_eq!(inbox.next_in_turn().unwrap().line.unwrap(), script[1]);
         }
         assert!(!inbox.has_work());

@@ -16,7 +16,7 @@
 // A line passes through these from the bottom up: the `remote` puts it in the `inbox`, and the
 // `session` hands it to a `dialect`, which only translates. The game and the engine are in the
 // `context`.
-mod refusal;
+mod error;
 mod words;
 
 mod context;

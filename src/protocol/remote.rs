@@ -32,9 +32,9 @@ type Listener = Box<dyn FnMut(&str, &Remote) + Send>;
 /// # Ok::<(), outflank::EngineError>(())
 /// ```
 #[derive(Clone)]
-pub struct Remote(Arc<Shared>);
+pub struct Remote(Arc<Channel>);
 
-struct Shared {
+struct Channel {
     inbox: Mutex<Inbox>,
     inbox_changed: Condvar,
     /// Reentrant, because the listener may send a line that is answered at once.
@@ -43,7 +43,7 @@ struct Shared {
 
 impl Remote {
     pub(super) fn new(listener: Listener) -> Self {
-        Self(Arc::new(Shared {
+        Self(Arc::new(Channel {
             inbox: Mutex::default(),
             inbox_changed: Condvar::new(),
             listener: ReentrantMutex::new(RefCell::new(listener)),

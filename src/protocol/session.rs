@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::{fmt, io};
 
-use super::backlog::Arrival;
-use super::context::{Context, Request};
-use super::dialect::{Conclusion, Dialect};
+use super::backlog::InputLine;
+use super::context::{Context, SearchRequest};
+use super::dialect::{Dialect, SearchEnd};
+use super::error::CommandError;
 use super::inbox::Inbox;
-use super::refusal::Refusal;
 use super::remote::Remote;
 use super::selection::Protocol;
 use crate::engine::Engine;
@@ -132,34 +132,34 @@ impl Session {
     /// None if the next step needs another line.
     fn step(&mut self) -> Option<()> {
         if self.report.is_some() {
-            let (stopped, elapsed) = self.remote.update(Inbox::conclude_search)?;
-            let conclusion = Conclusion { report: self.report.take()?, stopped, elapsed };
-            self.dialect.on_conclusion(conclusion, &mut self.context);
+            let (stopped, elapsed) = self.remote.update(Inbox::end_search)?;
+            let end = SearchEnd { report: self.report.take()?, stopped, elapsed };
+            self.dialect.on_search_end(end, &mut self.context);
             self.asked = Instant::now();
         } else if let Some(request) = self.context.request.take() {
             self.report = Some(self.search(request));
         } else {
-            let arrival = self.remote.update(Inbox::next_in_turn)?;
-            self.execute(arrival);
+            let input = self.remote.update(Inbox::next_in_turn)?;
+            self.execute(input);
         }
         Some(())
     }
 
-    fn execute(&mut self, Arrival { line, protocol, time }: Arrival) {
+    fn execute(&mut self, InputLine { line, protocol, time }: InputLine) {
         if protocol != self.protocol {
             (self.protocol, self.dialect) = (protocol, protocol.dialect());
         }
         self.asked = self.asked.max(time);
         let (text, outcome) = match line {
             Ok(ref text) => (text.as_str(), self.dialect.execute(text, &mut self.context)),
-            Err(cause) => ("", Err(Refusal::Line(cause))),
+            Err(cause) => ("", Err(CommandError::Line(cause))),
         };
-        if let Err(refusal) = outcome {
-            self.context.say(self.dialect.refusal(text, &refusal.one_short_line()));
+        if let Err(error) = outcome {
+            self.context.say(self.dialect.error_reply(text, &error.one_short_line()));
         }
     }
 
-    fn search(&mut self, request: Request) -> Report {
+    fn search(&mut self, request: SearchRequest) -> Report {
         let control = self.remote.update(|inbox| inbox.begin_search(request, self.asked));
         let observer = |event: Event<'_>| {
             let news = match event {
@@ -168,7 +168,7 @@ impl Session {
             };
             news.inspect(|text| self.remote.say(text));
         };
-        let Request { position, limits, is_played, .. } = request;
+        let SearchRequest { position, limits, is_played, .. } = request;
         if is_played {
             self.context.engine.play(position, limits, &control, observer)
         } else {

@@ -16,7 +16,7 @@ use crate::engine::{Engine, Options};
 use crate::search::Limits;
 
 /// Only a hang takes this long, however busy the machine is.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Lines with gaps: `{n}` takes a number, `{m}` a move, `{c}` a colour, `{p}` a position, `{t}` a
 /// transcript and `{o}` an option. Every search that they can start is short, or is unbounded and
@@ -113,7 +113,7 @@ fn served(protocol: Protocol, input: String) -> Option<String> {
         });
         sender.send(output.try_iter().collect())
     });
-    receiver.recv_timeout(PATIENCE).ok()
+    receiver.recv_timeout(TIMEOUT).ok()
 }
 
 proptest! {

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 use std::time::Duration;
 
-use super::refusal::{Refusal, Result};
+use super::error::{CommandError, Result};
 use crate::board::{Color, Game, Position};
 
 /// Longer times are cut to this, so that no sum of them overflows.
@@ -40,7 +40,7 @@ pub(super) fn read_game(text: &str) -> Result<Game> {
     let (first, rest) = split_command(text);
     let (start, mut moves) = split_at_keyword(if first == "fen" { rest } else { text }, "moves");
     if start.is_empty() {
-        return Err(Refusal::Plain("expected startpos, or 64 cells and the side to move"));
+        return Err(CommandError::Plain("expected startpos, or 64 cells and the side to move"));
     }
     let is_standard = start.eq_ignore_ascii_case("startpos");
     let mut game = Game::new(if is_standard { Position::START } else { start.parse()? });
@@ -78,26 +78,26 @@ impl<'a> Words<'a> {
     }
 
     pub(super) fn word(&mut self, what: &str) -> Result<&'a str> {
-        self.optional().ok_or_else(|| Refusal::Missing(what.into()))
+        self.optional().ok_or_else(|| CommandError::Missing(what.into()))
     }
 
-    pub(super) fn whole<T: FromStr>(&mut self, what: &str) -> Result<T> {
+    pub(super) fn integer<T: FromStr>(&mut self, what: &str) -> Result<T> {
         let word = self.word(what)?;
-        word.parse().map_err(|_| Refusal::unsuitable(what, word, "a whole number"))
+        word.parse().map_err(|_| CommandError::invalid(what, word, "a whole number"))
     }
 
-    pub(super) fn real(&mut self, what: &str) -> Result<f64> {
+    pub(super) fn number(&mut self, what: &str) -> Result<f64> {
         let word = self.word(what)?;
         let number = word.parse().ok().filter(|number: &f64| number.is_finite());
-        number.ok_or_else(|| Refusal::unsuitable(what, word, "a number"))
+        number.ok_or_else(|| CommandError::invalid(what, word, "a number"))
     }
 
     pub(super) fn seconds(&mut self, what: &str) -> Result<Duration> {
-        self.real(what).map(time_of)
+        self.number(what).map(time_of)
     }
 
     pub(super) fn milliseconds(&mut self, what: &str) -> Result<Duration> {
-        self.real(what).map(|count| time_of(count / 1000.0))
+        self.number(what).map(|count| time_of(count / 1000.0))
     }
 
     pub(super) fn color(&mut self) -> Result<Color> {
@@ -105,12 +105,12 @@ impl<'a> Words<'a> {
         match word.to_ascii_lowercase().as_str() {
             "b" | "black" => Ok(Color::Black),
             "w" | "white" => Ok(Color::White),
-            _ => Err(Refusal::NoColor(word.into())),
+            _ => Err(CommandError::NoColor(word.into())),
         }
     }
 
     /// Fails if any word is left.
     pub(super) fn finish(mut self) -> Result<()> {
-        self.optional().map_or(Ok(()), |word| Err(Refusal::Surplus(word.into())))
+        self.optional().map_or(Ok(()), |word| Err(CommandError::Unexpected(word.into())))
     }
 }

@@ -3,7 +3,7 @@
 use crate::client::{matching, pipe, word_after};
 use crate::common::SMALL_ENDGAME;
 
-/// With this a search that is not capped outlasts the client's patience.
+/// With this a search that is not capped outlasts the client's timeout.
 const HOUR: &str = "3600000";
 const OPENING: &str = "position startpos moves e6 f4 c3";
 

@@ -12,7 +12,7 @@ use rand_pcg::Pcg64Mcg;
 use crate::common::PROGRAM;
 
 /// Only a hang takes this long, however busy the machine is.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const TIMEOUT: Duration = Duration::from_secs(60);
 /// In a pattern: any text, or any lines if it stands alone.
 const ANYTHING: &str = "...";
 
@@ -46,7 +46,7 @@ impl Client {
     }
 
     pub fn read(&mut self) -> String {
-        self.lines.recv_timeout(PATIENCE).expect("another line")
+        self.lines.recv_timeout(TIMEOUT).expect("another line")
     }
 
     pub fn is_silent_for(&mut self, time: Duration) -> bool {
@@ -55,10 +55,10 @@ impl Client {
 
     /// The lines up to and including the first that matches `pattern`.
     pub fn read_through(&mut self, pattern: &str) -> Vec<String> {
-        let (mut lines, deadline) = (Vec::<String>::new(), Instant::now() + PATIENCE);
+        let (mut lines, deadline) = (Vec::<String>::new(), Instant::now() + TIMEOUT);
         while !lines.last().is_some_and(|line| matches(pattern, line)) {
             assert!(Instant::now() < deadline, "no {pattern:?} in {lines:#?}");
-            let line = self.lines.recv_timeout(PATIENCE);
+            let line = self.lines.recv_timeout(TIMEOUT);
             lines.push(line.unwrap_or_else(|_| panic!("no {pattern:?} in {lines:#?}")));
         }
         lines
@@ -102,9 +102,9 @@ impl Client {
 
     /// What the program says before it exits by itself, with success.
     pub fn await_exit(mut self) -> Vec<String> {
-        let (mut lines, deadline) = (Vec::new(), Instant::now() + PATIENCE);
+        let (mut lines, deadline) = (Vec::new(), Instant::now() + TIMEOUT);
         loop {
-            match self.lines.recv_timeout(PATIENCE) {
+            match self.lines.recv_timeout(TIMEOUT) {
                 Ok(line) if Instant::now() < deadline => lines.push(line),
                 Err(RecvTimeoutError::Disconnected) => break,
                 _ => panic!("still running after {lines:#?}"),

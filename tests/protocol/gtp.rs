@@ -302,7 +302,7 @@ fn a_printed_game_loads_again() {
 
 #[test]
 fn every_kind_of_limit_holds_on_its_own() {
-    // At level 60, or with a year on the clock, a search would outlast the client's patience.
+    // At level 60, or with a year on the clock, a search would outlast the client's timeout.
     let year = "time_settings 31536000 0 0";
     for (flags, setup) in [
         ("--book off --level 60 --movetime 20", "clear_board".into()),

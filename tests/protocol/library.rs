@@ -7,7 +7,7 @@ use std::time::Duration;
 use outflank::protocol::{Protocol, Remote, Session};
 use outflank::{Engine, Options};
 
-use crate::client::{PATIENCE, matching, word_after};
+use crate::client::{TIMEOUT, matching, word_after};
 use crate::common::SMALL_ENDGAME;
 
 /// A session that keeps its replies, and shows each to `react`.
@@ -101,7 +101,7 @@ fn a_panic_during_a_search_reaches_the_caller() {
     let (session, _) = session(|line, _| assert!(!line.starts_with("info nodes")));
     session.remote().send("setoption name Threads value 4\ngo solve");
     std::thread::spawn(move || sender.send(catch_unwind(AssertUnwindSafe(|| session.serve()))));
-    assert!(outcome.recv_timeout(PATIENCE).unwrap().is_err());
+    assert!(outcome.recv_timeout(TIMEOUT).unwrap().is_err());
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use outflank::Position;
 
-use crate::client::{Client, PATIENCE, matches, matching, pipe, positions_of, word_after};
+use crate::client::{Client, TIMEOUT, matches, matching, pipe, positions_of, word_after};
 use crate::common::{BEFORE_PASS, PROGRAM, run};
 
 /// For each dialect, a search that would not end in years, and the pattern of its answer.
@@ -155,7 +155,7 @@ fn a_closed_output_ends_the_process_quietly_while_its_input_stays_open() {
         let mut command = Command::new(PROGRAM);
         command.stdin(Stdio::piped()).stdout(writer).stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIMEOUT;
         // Another test's child may hold the pipe for a moment, so one write may yet succeed.
         while child.try_wait().unwrap().is_none() && Instant::now() < deadline {
             child.stdin.as_mut().unwrap().write_all(script.as_bytes()).ok();
@@ -174,7 +174,7 @@ fn a_closed_output_ends_a_search_that_would_outlast_the_input() {
     let mut child = Command::new(PROGRAM).stdin(Stdio::piped()).stdout(writer).spawn().unwrap();
     child.stdin.take().unwrap().write_all(b"go solve\ngo solve\n").unwrap();
     BufReader::new(reader).lines().nth(8).unwrap().unwrap();
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + TIMEOUT;
     while child.try_wait().unwrap().is_none() && Instant::now() < deadline {
         std::thread::sleep(Duration::from_millis(20));
     }

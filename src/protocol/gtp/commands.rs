@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use super::history::{History, turn_of};
-use super::state::{Gtp, Job};
+use super::state::{Gtp, PendingReply};
 use super::{analysis, files, rules};
 use crate::board::Move;
 use crate::engine::{OPTION_SPECS, OptionKind, OptionSpec, Options};
 use crate::formats::diagram;
-use crate::protocol::context::{Context, Request};
+use crate::protocol::context::{Context, SearchRequest};
 use crate::protocol::dialect::{ENGINE_NAME, ENGINE_VERSION};
-use crate::protocol::refusal::{Refusal, Result};
+use crate::protocol::error::{CommandError, Result};
 use crate::protocol::words::{Words, read_game};
 
 const GAME_NAME: &str = "Othello";
@@ -29,10 +29,12 @@ const COMMANDS: [(&str, Handler); 35] = [
     ("set_game", set_game),
     ("boardsize", set_board_size),
     ("clear_board", clear_board),
-    ("komi", |_, _, mut words| words.real("komi").map(|_| String::new())),
+    ("komi", |_, _, mut words| words.number("komi").map(|_| String::new())),
     ("play", play),
-    ("genmove", |gtp, context, words| generate_move(gtp, context, words, Job::PlayMove)),
-    ("reg_genmove", |gtp, context, words| generate_move(gtp, context, words, Job::NameMove)),
+    ("genmove", |gtp, context, words| generate_move(gtp, context, words, PendingReply::PlayMove)),
+    ("reg_genmove", |gtp, context, words| {
+        generate_move(gtp, context, words, PendingReply::NameMove)
+    }),
     ("undo", |gtp, context, _| gtp.history.undo(&mut context.game).map(nothing)),
     ("time_settings", |gtp, _, words| gtp.clocks.time_settings(words).map(nothing)),
     ("kgs-time_settings", |gtp, _, words| gtp.clocks.kgs_time_settings(words).map(nothing)),
@@ -49,8 +51,8 @@ const COMMANDS: [(&str, Handler); 35] = [
     ("gogui-rules_legal_moves", |_, context, _| Ok(rules::legal_moves(context.game.position()))),
     ("gogui-rules_board", |_, context, _| Ok(rules::board(context.game.position()))),
     ("gogui-rules_final_result", |_, context, _| Ok(rules::result(context.game.position()))),
-    ("outflank-scores", |gtp, context, words| analyze(gtp, context, words, Job::Scores)),
-    ("outflank-line", |gtp, context, words| analyze(gtp, context, words, Job::BestLine)),
+    ("outflank-scores", |gtp, context, words| analyze(gtp, context, words, PendingReply::Scores)),
+    ("outflank-line", |gtp, context, words| analyze(gtp, context, words, PendingReply::BestLine)),
     ("outflank-position", position),
     ("outflank-confidence", |_, context, words| option(context, "confidence", words.0)),
     ("outflank-option", |_, context, mut words| match words.optional() {
@@ -79,12 +81,12 @@ fn quit(_: &mut Gtp, context: &mut Context, _: Words<'_>) -> Result<String> {
 
 fn set_game(_: &mut Gtp, _: &mut Context, Words(name): Words<'_>) -> Result<String> {
     let is_ours = [GAME_NAME, "Reversi"].iter().any(|ours| ours.eq_ignore_ascii_case(name));
-    is_ours.then(String::new).ok_or(Refusal::Plain("unsupported game"))
+    is_ours.then(String::new).ok_or(CommandError::Plain("unsupported game"))
 }
 
 fn set_board_size(gtp: &mut Gtp, context: &mut Context, mut words: Words<'_>) -> Result<String> {
-    if words.whole::<u64>("the size")? != 8 {
-        return Err(Refusal::Plain("unacceptable size"));
+    if words.integer::<u64>("the size")? != 8 {
+        return Err(CommandError::Plain("unacceptable size"));
     }
     clear_board(gtp, context, words)
 }
@@ -101,7 +103,7 @@ fn play(gtp: &mut Gtp, context: &mut Context, mut words: Words<'_>) -> Result<St
     words.finish()?;
     gtp.history
         .play(&mut context.game, color, choice)
-        .map_err(|cause| cause.under("illegal move"))?;
+        .map_err(|cause| cause.prefixed("illegal move"))?;
     if choice != Move::Pass {
         gtp.clocks.note_clients_move(color);
     }
@@ -112,34 +114,39 @@ fn generate_move(
     gtp: &mut Gtp,
     context: &mut Context,
     mut words: Words<'_>,
-    job: Job,
+    pending: PendingReply,
 ) -> Result<String> {
     let color = words.color()?;
     let Some(position) = turn_of(color, context.game.position())? else {
-        if job == Job::PlayMove {
+        if pending == PendingReply::PlayMove {
             gtp.history.play(&mut context.game, color, Move::Pass)?;
         }
         return Ok(Move::Pass.to_string());
     };
-    context.start(Request::to_play(position, context.standing_limits(gtp.clocks.of(color))));
-    gtp.job = job;
+    context.start(SearchRequest::to_play(position, context.standing_limits(gtp.clocks.of(color))));
+    gtp.pending = pending;
     Ok(String::new())
 }
 
 /// `[COLOR]`, which is needed only to look past a forced pass. No clock runs meanwhile.
-fn analyze(gtp: &mut Gtp, context: &mut Context, mut words: Words<'_>, job: Job) -> Result<String> {
+fn analyze(
+    gtp: &mut Gtp,
+    context: &mut Context,
+    mut words: Words<'_>,
+    pending: PendingReply,
+) -> Result<String> {
     let now = context.game.position();
     let color = if words.peek().is_some() { words.color()? } else { now.side_to_move() };
     words.finish()?;
     let position = match turn_of(color, now)? {
         None if color != now.side_to_move() && !now.is_over() => {
-            return Err(Refusal::TurnOf(!color));
+            return Err(CommandError::TurnOf(!color));
         }
         turn => turn.unwrap_or(now),
     };
-    let lines = if job == Job::Scores { Options::ALL_MOVES } else { 1 };
-    context.start(Request::to_analyze(position, context.standing_limits(None).lines(lines)));
-    gtp.job = job;
+    let lines = if pending == PendingReply::Scores { Options::ALL_MOVES } else { 1 };
+    context.start(SearchRequest::to_analyze(position, context.standing_limits(None).lines(lines)));
+    gtp.pending = pending;
     Ok(String::new())
 }
 
@@ -148,7 +155,8 @@ fn load_sgf(gtp: &mut Gtp, context: &mut Context, Words(arguments): Words<'_>) -
     let numbered = arguments.rsplit_once(char::is_whitespace);
     let numbered = numbered.and_then(|(path, number)| Some((path.trim(), number.parse().ok()?)));
     let (path, move_number) = numbered.unwrap_or((arguments, usize::MAX));
-    context.game = files::load(Path::new(path)).map_err(|cause| cause.under("cannot load file"))?;
+    context.game =
+        files::load(Path::new(path)).map_err(|cause| cause.prefixed("cannot load file"))?;
     gtp.history = History::of(&context.game);
     gtp.history.keep(&mut context.game, move_number.saturating_sub(1));
     Ok(side_to_move(context))

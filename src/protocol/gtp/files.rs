@@ -5,17 +5,17 @@ use std::path::Path;
 use crate::board::Game;
 use crate::formats::{Format, ReadError, Reader, Record};
 use crate::protocol::context::Context;
-use crate::protocol::refusal::{Refusal, Result};
+use crate::protocol::error::{CommandError, Result};
 
 const LARGEST_FILE_BYTES: u64 = 1 << 20;
 
 pub(super) fn load(path: &Path) -> Result<Game> {
     // A pipe or a device might never end.
     if !path.is_file() {
-        return Err(Refusal::NoFile(path.into()));
+        return Err(CommandError::NoFile(path.into()));
     }
     if path.metadata()?.len() > LARGEST_FILE_BYTES {
-        return Err(Refusal::LargeFile(path.into()));
+        return Err(CommandError::LargeFile(path.into()));
     }
     let first = Reader::open(path)?.next().ok_or(ReadError::Empty)?;
     Ok(first.map_err(|error| ReadError::from(error.cause))?.game)
@@ -28,6 +28,6 @@ pub(super) fn print(context: &Context, path: &str) -> Result<String> {
         return Ok(text);
     }
     let saved = (context.save)(Path::new(path), &(text + "\n"));
-    saved.map_err(|cause| Refusal::Io(cause).under("cannot save file"))?;
+    saved.map_err(|cause| CommandError::Io(cause).prefixed("cannot save file"))?;
     Ok(String::new())
 }

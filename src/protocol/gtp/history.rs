@@ -1,7 +1,7 @@
 //! Moves that name their colour. Some clients send passes and some never do, even after the end.
 
 use crate::board::{Color, Game, Move, Position};
-use crate::protocol::refusal::{Refusal, Result};
+use crate::protocol::error::{CommandError, Result};
 
 /// The moves of a game as the client counts them, so that `undo` takes back exactly one.
 #[derive(Debug, Default)]
@@ -25,7 +25,7 @@ impl History {
                 turn.play(choice)?;
                 game.play(choice)?;
             }
-            None if choice != Move::Pass => return Err(Refusal::MustPass(color)),
+            None if choice != Move::Pass => return Err(CommandError::MustPass(color)),
             None => {
                 if position.side_to_move() == color && position.must_pass() {
                     game.play(Move::Pass)?;
@@ -37,7 +37,7 @@ impl History {
     }
 
     pub(super) fn undo(&mut self, game: &mut Game) -> Result<()> {
-        let count = self.lengths.len().checked_sub(1).ok_or(Refusal::Plain("cannot undo"))?;
+        let count = self.lengths.len().checked_sub(1).ok_or(CommandError::Plain("cannot undo"))?;
         self.keep(game, count);
         Ok(())
     }
@@ -62,7 +62,7 @@ pub(super) fn turn_of(color: Color, position: Position) -> Result<Option<Positio
         return Ok(None);
     }
     if color != mover && !position.must_pass() {
-        return Err(Refusal::TurnOf(mover));
+        return Err(CommandError::TurnOf(mover));
     }
     Ok(Some(turn))
 }

@@ -9,10 +9,10 @@ mod state;
 mod time;
 
 pub(super) use self::state::Gtp;
-use self::state::Job;
+use self::state::PendingReply;
 use super::context::Context;
-use super::dialect::{Conclusion, Dialect, Timing};
-use super::refusal::{Refusal, Result};
+use super::dialect::{Dialect, SearchEnd, Timing};
+use super::error::{CommandError, Result};
 use super::words::{Words, split_command, split_word};
 use crate::board::Move;
 
@@ -55,7 +55,7 @@ impl Dialect for Gtp {
         if id.is_empty() && name.is_empty() {
             return Ok(());
         }
-        let handler = commands::handler(&name).ok_or(Refusal::Plain("unknown command"))?;
+        let handler = commands::handler(&name).ok_or(CommandError::Plain("unknown command"))?;
         let text = handler(self, context, Words(arguments))?;
         if context.request.is_some() {
             self.waiting_id = id.to_owned();
@@ -65,24 +65,24 @@ impl Dialect for Gtp {
         Ok(())
     }
 
-    fn refusal(&self, line: &str, cause: &str) -> String {
+    fn error_reply(&self, line: &str, cause: &str) -> String {
         reply('?', Command::read(line).id, cause)
     }
 
-    fn on_conclusion(&mut self, conclusion: Conclusion, context: &mut Context) {
-        let report = &conclusion.report;
+    fn on_search_end(&mut self, end: SearchEnd, context: &mut Context) {
+        let report = &end.report;
         let (mover, choice) = (report.position.side_to_move(), report.best_move());
         let choice = choice.unwrap_or(Move::Pass);
-        if self.job == Job::PlayMove {
+        if self.pending == PendingReply::PlayMove {
             self.history
                 .play(&mut context.game, mover, choice)
                 .expect("the engine's move is legal");
-            self.clocks.charge(mover, conclusion.time_taken(context));
+            self.clocks.charge(mover, end.time_taken(context));
         }
-        let text = match self.job {
-            Job::PlayMove | Job::NameMove => choice.to_string(),
-            Job::Scores => analysis::scores(report),
-            Job::BestLine => analysis::best_line(report),
+        let text = match self.pending {
+            PendingReply::PlayMove | PendingReply::NameMove => choice.to_string(),
+            PendingReply::Scores => analysis::scores(report),
+            PendingReply::BestLine => analysis::best_line(report),
         };
         context.say(reply('=', &self.waiting_id, &text));
     }

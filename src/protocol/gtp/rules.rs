@@ -2,11 +2,11 @@
 
 use crate::board::{Color, Move, Position, Square};
 use crate::formats::diagram;
-use crate::protocol::refusal::{Refusal, Result};
+use crate::protocol::error::{CommandError, Result};
 
 pub(super) fn final_score(position: Position) -> Result<String> {
     if !position.is_over() {
-        return Err(Refusal::Plain("cannot score: the game is not over"));
+        return Err(CommandError::Plain("cannot score: the game is not over"));
     }
     Ok(match position.final_score(Color::Black).0 {
         0 => "0".into(),

@@ -1,20 +1,20 @@
 //! What a GTP session remembers beside the game.
 
 use super::history::History;
-use super::time::Clocks;
+use super::time::GtpClocks;
 
 #[derive(Debug, Default)]
 pub(crate) struct Gtp {
     pub(super) history: History,
-    pub(super) clocks: Clocks,
-    pub(super) job: Job,
+    pub(super) clocks: GtpClocks,
+    pub(super) pending: PendingReply,
     /// The id of the command that waits for the running search.
     pub(super) waiting_id: String,
 }
 
 /// What the running search is for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Job {
+pub(super) enum PendingReply {
     #[default]
     PlayMove,
     NameMove,

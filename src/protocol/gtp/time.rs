@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use crate::board::{ByColor, Color};
 use crate::clock::{Clock, Period};
-use crate::protocol::refusal::{Refusal, Result};
+use crate::protocol::error::{CommandError, Result};
 use crate::protocol::words::Words;
 
 const SECOND: Duration = Duration::from_secs(1);
@@ -16,16 +16,16 @@ const SECOND: Duration = Duration::from_secs(1);
 const OVERSTATEMENT: Duration = Duration::from_millis(500);
 
 #[derive(Debug, Default)]
-pub(super) struct Clocks {
+pub(super) struct GtpClocks {
     /// What each side starts with. It is all zero if there is no limit.
     control: Clock,
     /// Whether the control holds only for a client that also sends `time_left`.
     needs_time_left: bool,
-    accounts: ByColor<Option<Account>>,
+    accounts: ByColor<Option<TrackedClock>>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Account {
+struct TrackedClock {
     clock: Clock,
     basis: Basis,
 }
@@ -40,12 +40,12 @@ enum Basis {
     Nothing,
 }
 
-impl Clocks {
+impl GtpClocks {
     /// `MAIN PERIOD MOVES`. Go takes a period of no moves for no limit, and writes it `0 1 0`. Reversi
     /// runners mean an increment by it, or the time for each move if there is no main time.
     pub(super) fn time_settings(&mut self, mut words: Words<'_>) -> Result<()> {
         let (main, time) = (words.seconds("the main time")?, words.seconds("the period")?);
-        let moves = words.whole("the number of moves")?;
+        let moves = words.integer("the number of moves")?;
         let control = match moves {
             0 if main.is_zero() => with_overtime(main, time, 1),
             0 => Clock::new(main, time),
@@ -66,9 +66,9 @@ impl Clocks {
             // Spare periods are not planned with: every move is made within one.
             "byoyomi" => with_overtime(main()?, words.seconds("the period")?, 1),
             "canadian" => {
-                with_overtime(main()?, words.seconds("the period")?, words.whole("the moves")?)
+                with_overtime(main()?, words.seconds("the period")?, words.integer("the moves")?)
             }
-            _ => return Err(Refusal::unsuitable("the time system", system, SYSTEMS)),
+            _ => return Err(CommandError::invalid("the time system", system, SYSTEMS)),
         };
         self.set(control, false);
         Ok(())
@@ -79,7 +79,7 @@ impl Clocks {
         let color = words.color()?;
         let has_decimals = words.peek().is_some_and(|time| time.contains('.'));
         let (time, moves) =
-            (words.seconds("the time")?, words.whole::<u32>("the number of moves")?);
+            (words.seconds("the time")?, words.integer::<u32>("the number of moves")?);
         let Clock { overtime, moves_to_go: first_moves, .. } = self.control;
         let moves_to_go = match moves {
             0 => first_moves,
@@ -95,26 +95,27 @@ impl Clocks {
             unrounded(time, own.map(|own| own.clock.remaining))
         };
         let clock = Clock { remaining, moves_to_go, ..self.control };
-        self.accounts[color] = Some(Account { clock, basis: Basis::TimeLeft });
+        self.accounts[color] = Some(TrackedClock { clock, basis: Basis::TimeLeft });
         Ok(())
     }
 
     pub(super) fn restart(&mut self) {
         let runs = self.control != Clock::default() && !self.needs_time_left;
-        let account = runs.then_some(Account { clock: self.control, basis: Basis::Control });
+        let account = runs.then_some(TrackedClock { clock: self.control, basis: Basis::Control });
         self.accounts = ByColor([account; 2]);
     }
 
     /// The engine has made a move for `color`.
     pub(super) fn charge(&mut self, color: Color, spent: Duration) {
-        if let Some(Account { clock, .. }) = &mut self.accounts[color] {
+        if let Some(TrackedClock { clock, .. }) = &mut self.accounts[color] {
             *clock = clock.after(spent);
         }
     }
 
     /// The client has made a move for `color`, in a time that only it knows.
     pub(super) fn note_clients_move(&mut self, color: Color) {
-        if let Some(Account { basis: basis @ Basis::TimeLeft, .. }) = &mut self.accounts[color] {
+        if let Some(TrackedClock { basis: basis @ Basis::TimeLeft, .. }) = &mut self.accounts[color]
+        {
             *basis = Basis::Nothing;
         }
     }
@@ -145,20 +146,20 @@ fn with_overtime(main: Duration, time: Duration, moves: u32) -> Clock {
 mod tests {
     use super::*;
 
-    fn set_to(settings: &str) -> Clocks {
-        let mut clocks = Clocks::default();
+    fn set_to(settings: &str) -> GtpClocks {
+        let mut clocks = GtpClocks::default();
         clocks.time_settings(Words(settings)).unwrap();
         clocks
     }
 
     /// Black's time and increment in seconds, and the moves to go.
-    fn reading(clocks: &Clocks) -> Option<(f64, f64, Option<u32>)> {
+    fn reading(clocks: &GtpClocks) -> Option<(f64, f64, Option<u32>)> {
         let clock = clocks.of(Color::Black)?.without_overtime();
         Some((clock.remaining.as_secs_f64(), clock.increment.as_secs_f64(), clock.moves_to_go))
     }
 
     /// Black's time once the client has said `seconds`.
-    fn told(clocks: &mut Clocks, seconds: f64) -> f64 {
+    fn told(clocks: &mut GtpClocks, seconds: f64) -> f64 {
         clocks.time_left(Words(&format!("b {seconds} 0"))).unwrap();
         reading(clocks).unwrap().0
     }
@@ -238,7 +239,7 @@ mod tests {
             ("byoyomi 0 10 3", Some((10.0, 0.0, Some(1)))),
             ("canadian 0 60 5", Some((60.0, 0.0, Some(5)))),
         ] {
-            let mut clocks = Clocks::default();
+            let mut clocks = GtpClocks::default();
             clocks.kgs_time_settings(Words(settings)).unwrap();
             assert_eq!(reading(&clocks), expected, "{settings}");
         }
@@ -246,7 +247,7 @@ mod tests {
 
     #[test]
     fn the_clock_runs_without_time_left_and_restarts_with_the_game() {
-        let mut clocks = Clocks::default();
+        let mut clocks = GtpClocks::default();
         clocks.time_settings(Words("10 0 0")).unwrap();
         clocks.charge(Color::Black, Duration::from_secs(4));
         assert_eq!(reading(&clocks), Some((6.0, 0.0, None)));

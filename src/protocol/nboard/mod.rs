@@ -5,10 +5,10 @@ mod time;
 
 use std::time::Duration;
 
-use self::time::Clocks;
-use super::context::{Context, Request};
-use super::dialect::{Conclusion, Dialect, ENGINE_NAME, Timing};
-use super::refusal::{Refusal, Result};
+use self::time::NboardClocks;
+use super::context::{Context, SearchRequest};
+use super::dialect::{Dialect, ENGINE_NAME, SearchEnd, Timing};
+use super::error::{CommandError, Result};
 use super::words::{Words, split_command, split_word};
 use crate::board::Move;
 use crate::formats::{Record, ggf};
@@ -22,15 +22,15 @@ const IDLE: &str = "status";
 
 #[derive(Debug, Default)]
 pub(super) struct Nboard {
-    clocks: Clocks,
+    clocks: NboardClocks,
     /// Whether the client has sent `set depth`.
     has_depth: bool,
-    job: Job,
+    purpose: Purpose,
 }
 
 /// What the running search is for.
 #[derive(Debug, Default)]
-enum Job {
+enum Purpose {
     #[default]
     Move,
     Hint {
@@ -54,7 +54,7 @@ impl Dialect for Nboard {
         let mut words = Words(arguments);
         match command.as_str() {
             "nboard" => context.say(format_args!("set myname {ENGINE_NAME}")),
-            "ping" => context.say(format_args!("pong {}", words.whole::<i64>("the number")?)),
+            "ping" => context.say(format_args!("pong {}", words.integer::<i64>("the number")?)),
             "set" => self.set(arguments, context)?,
             "move" => self.play(words.word("the move")?, context)?,
             "go" => self.choose_move(context),
@@ -71,12 +71,12 @@ impl Dialect for Nboard {
         Ok(())
     }
 
-    fn refusal(&self, _line: &str, cause: &str) -> String {
+    fn error_reply(&self, _line: &str, cause: &str) -> String {
         format!("status error: {cause}")
     }
 
     fn on_depth(&mut self, report: &Report) -> Option<String> {
-        let Job::Hint { shown } = &mut self.job else { return None };
+        let Purpose::Hint { shown } = &mut self.purpose else { return None };
         let lines = Some(replies::search_lines(report)).filter(|lines| lines != shown)?;
         shown.clone_from(&lines);
         Some(lines)
@@ -86,20 +86,20 @@ impl Dialect for Nboard {
         Some(replies::node_stats(nodes, elapsed))
     }
 
-    fn on_conclusion(&mut self, conclusion: Conclusion, context: &mut Context) {
-        let report = &conclusion.report;
-        let effort = replies::node_stats(report.nodes(), report.elapsed());
-        match self.job {
-            Job::Move => {
-                self.clocks.note_thought(report.position, conclusion.time_taken(context));
-                context.say(format_args!("{effort}\n{IDLE}\n{}", replies::chosen_move(report)));
+    fn on_search_end(&mut self, end: SearchEnd, context: &mut Context) {
+        let report = &end.report;
+        let stats = replies::node_stats(report.nodes(), report.elapsed());
+        match self.purpose {
+            Purpose::Move => {
+                self.clocks.note_think_time(report.position, end.time_taken(context));
+                context.say(format_args!("{stats}\n{IDLE}\n{}", replies::chosen_move(report)));
             }
-            Job::Hint { .. } => {
+            Purpose::Hint { .. } => {
                 context.replies.extend(self.on_depth(report));
-                context.say(format_args!("{effort}\n{IDLE}"));
+                context.say(format_args!("{stats}\n{IDLE}"));
             }
-            Job::Analysis { .. } if conclusion.stopped => context.say(IDLE),
-            Job::Analysis { plies } => {
+            Purpose::Analysis { .. } if end.stopped => context.say(IDLE),
+            Purpose::Analysis { plies } => {
                 context.say(replies::analysis(plies, report));
                 match plies.checked_sub(1) {
                     Some(earlier) => self.analyze(earlier, context),
@@ -115,15 +115,16 @@ impl Nboard {
         let (variable, value) = split_command(arguments);
         match variable.as_str() {
             "game" => {
-                let record: Record =
-                    value.parse().map_err(|cause| Refusal::Record(cause).under("set game"))?;
+                let record: Record = value
+                    .parse()
+                    .map_err(|cause| CommandError::Record(cause).prefixed("set game"))?;
                 self.clocks.set_game(&record);
                 context.game = record.game;
             }
             "depth" => {
-                let depth: u32 = Words(value).whole("depth")?;
+                let depth: u32 = Words(value).integer("depth")?;
                 if depth == 0 {
-                    return Err(Refusal::Plain("depth 0: expected at least 1"));
+                    return Err(CommandError::Plain("depth 0: expected at least 1"));
                 }
                 context
                     .set_option("level", &Level::new(depth).unwrap_or(Level::MAX).to_string())?;
@@ -134,7 +135,7 @@ impl Nboard {
                 let (name, value) = split_word(value);
                 context.set_option(name, value)?;
             }
-            "" => return Err(Refusal::Missing("the variable".into())),
+            "" => return Err(CommandError::Missing("the variable".into())),
             // Among these is `contempt`: a draw in the book counts as 0.
             _ => {}
         }
@@ -156,8 +157,8 @@ impl Nboard {
         // The GUI plays on when its clock has run out, and the person still wants that depth.
         let clock =
             self.clocks.of(side).filter(|_| !(self.has_depth && self.clocks.is_spent(side)));
-        context.start(Request::to_play(position, context.standing_limits(clock)));
-        self.job = Job::Move;
+        context.start(SearchRequest::to_play(position, context.standing_limits(clock)));
+        self.purpose = Purpose::Move;
         context.say("status Thinking");
     }
 
@@ -178,8 +179,9 @@ impl Nboard {
             context.say(IDLE);
             return Ok(());
         }
-        context.start(Request::to_analyze(position, limits.only_moves(&others).lines(missing)));
-        self.job = Job::Hint { shown: String::new() };
+        context
+            .start(SearchRequest::to_analyze(position, limits.only_moves(&others).lines(missing)));
+        self.purpose = Purpose::Hint { shown: String::new() };
         context.say("status Analyzing");
         Ok(())
     }
@@ -188,8 +190,8 @@ impl Nboard {
     fn analyze(&mut self, plies: usize, context: &mut Context) {
         let game = &context.game;
         let position = game.plies().get(plies).map_or(game.position(), |&(position, _)| position);
-        context.start(Request::to_analyze(position, context.standing_limits(None)));
-        self.job = Job::Analysis { plies };
+        context.start(SearchRequest::to_analyze(position, context.standing_limits(None)));
+        self.purpose = Purpose::Analysis { plies };
         context.say(format_args!("status Analyzing ply {plies}"));
     }
 }

@@ -10,7 +10,7 @@ use std::time::Duration;
 use crate::board::{ByColor, Color, Position};
 use crate::clock::{Clock, Period};
 use crate::formats::{Player, Record};
-use crate::protocol::refusal::{Refusal, Result};
+use crate::protocol::error::{CommandError, Result};
 use crate::protocol::words::{LONGEST_TIME, Words};
 
 /// What the GUI means by a clock that names no grace time.
@@ -20,36 +20,36 @@ const LONGEST_DELAY: Duration = Duration::from_millis(500);
 /// A clock that a person has run down to one part in so many is as good as spent.
 const SPENT_PARTS: u32 = 100;
 /// Enough for both sides of a game.
-const THOUGHTS_KEPT: usize = 128;
+const THINK_TIMES_KEPT: usize = 128;
 
 #[derive(Debug, Default)]
-pub(super) struct Clocks {
+pub(super) struct NboardClocks {
     /// From `set time`, which says more than a game's record does and so outranks it.
     announced: ByColor<Option<Clock>>,
-    accounts: ByColor<Option<Account>>,
+    accounts: ByColor<Option<GraceClock>>,
     /// How long the engine's latest moves took, the newest first.
-    thoughts: VecDeque<(Position, Duration)>,
+    think_times: VecDeque<(Position, Duration)>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Account {
+struct GraceClock {
     main: Clock,
     /// The same clock with the grace time on it from the start.
     with_grace: Clock,
     /// With less than this left of the grace time, the clock is spent.
-    dregs: Duration,
+    reserve: Duration,
     has_had_a_person: bool,
     has_run_out: bool,
 }
 
-impl Account {
+impl GraceClock {
     /// None if `start` gives no time at all, which is how clients say that there is no limit.
     fn open(start: Clock, grace: Duration) -> Option<Self> {
         let with_grace = Clock { remaining: start.remaining + grace, ..start };
         (start != Clock::default()).then_some(Self {
             main: start,
             with_grace,
-            dregs: with_grace.remaining / SPENT_PARTS,
+            reserve: with_grace.remaining / SPENT_PARTS,
             has_had_a_person: false,
             has_run_out: false,
         })
@@ -62,14 +62,14 @@ impl Account {
         Self::open(Clock::new(main, increment), grace)
     }
 
-    fn charge(&mut self, spent: Duration, own_thought: Duration) {
-        self.has_had_a_person |= spent > own_thought + LONGEST_DELAY;
-        self.has_run_out |= self.with_grace.remaining.saturating_sub(spent) < self.dregs;
+    fn charge(&mut self, spent: Duration, think_time: Duration) {
+        self.has_had_a_person |= spent > think_time + LONGEST_DELAY;
+        self.has_run_out |= self.with_grace.remaining.saturating_sub(spent) < self.reserve;
         (self.main, self.with_grace) = (self.main.after(spent), self.with_grace.after(spent));
     }
 }
 
-impl Clocks {
+impl NboardClocks {
     /// `COLOR main MS inc MS byoyomi MS`
     pub(super) fn set_time(&mut self, mut words: Words<'_>) -> Result<()> {
         let color = words.color()?;
@@ -79,19 +79,19 @@ impl Clocks {
                 "main" => clock.remaining = words.milliseconds(name)?,
                 "inc" => clock.increment = words.milliseconds(name)?,
                 "byoyomi" => overtime = Period::new(words.milliseconds(name)?, 1),
-                _ => return Err(Refusal::unsuitable("time", name, "main, inc or byoyomi")),
+                _ => return Err(CommandError::invalid("time", name, "main, inc or byoyomi")),
             }
         }
         let clock = clock.with_overtime(overtime);
         self.announced[color] = Some(clock);
-        self.accounts[color] = Account::open(clock, Duration::ZERO);
+        self.accounts[color] = GraceClock::open(clock, Duration::ZERO);
         Ok(())
     }
 
     pub(super) fn set_game(&mut self, record: &Record) {
         self.accounts = ByColor::from_fn(|color| match self.announced[color] {
-            Some(clock) => Account::open(clock, Duration::ZERO),
-            None => Account::of_player(record.player(color)),
+            Some(clock) => GraceClock::open(clock, Duration::ZERO),
+            None => GraceClock::of_player(record.player(color)),
         });
         for (&(position, _), note) in record.game.plies().iter().zip(&record.notes) {
             if note.time.is_some() {
@@ -100,18 +100,18 @@ impl Clocks {
         }
     }
 
-    pub(super) fn note_thought(&mut self, position: Position, time: Duration) {
-        self.thoughts.push_front((position, time));
-        self.thoughts.truncate(THOUGHTS_KEPT);
+    pub(super) fn note_think_time(&mut self, position: Position, time: Duration) {
+        self.think_times.push_front((position, time));
+        self.think_times.truncate(THINK_TIMES_KEPT);
     }
 
     /// Charges the move made in `position`, which took `time` if the client says so. If it does not,
     /// the move is free unless it is the one that the engine has just chosen.
     pub(super) fn charge(&mut self, position: Position, time: Option<Duration>) {
         let own = |&(searched, time): &(Position, Duration)| (searched == position).then_some(time);
-        let spent = time.or_else(|| self.thoughts.front().and_then(own));
+        let spent = time.or_else(|| self.think_times.front().and_then(own));
         if let (Some(account), Some(spent)) = (&mut self.accounts[position.side_to_move()], spent) {
-            account.charge(spent, self.thoughts.iter().find_map(own).unwrap_or_default());
+            account.charge(spent, self.think_times.iter().find_map(own).unwrap_or_default());
         }
     }
 
@@ -132,18 +132,18 @@ impl Clocks {
 mod tests {
     use super::*;
 
-    fn set_game(clocks: &mut Clocks, tags: &str) -> [Option<u128>; 2] {
+    fn set_game(clocks: &mut NboardClocks, tags: &str) -> [Option<u128>; 2] {
         clocks.set_game(&format!("(;GM[Othello]{tags};)").parse().unwrap());
         milliseconds_left(clocks)
     }
 
-    fn milliseconds_left(clocks: &Clocks) -> [Option<u128>; 2] {
+    fn milliseconds_left(clocks: &NboardClocks) -> [Option<u128>; 2] {
         [Color::Black, Color::White].map(|color| Some(clocks.of(color)?.remaining.as_millis()))
     }
 
     #[test]
     fn the_time_left_is_the_start_clock_less_the_moves() {
-        let mut clocks = Clocks::default();
+        let mut clocks = NboardClocks::default();
         let tags = "TB[1:00/2/0]TW[2:00//0]B[F5//10]W[d6/1.0/20.5]B[c3//5]";
         assert_eq!(set_game(&mut clocks, tags), [Some(49_000), Some(99_500)]);
         assert_eq!(set_game(&mut clocks, "TI[0]"), [None, None]);
@@ -159,7 +159,7 @@ mod tests {
             ("TI[5:00]B[F5//419]", 1000, true),
             ("TI[5:00/9]B[F5//999]", 9000, true),
         ] {
-            let mut clocks = Clocks::default();
+            let mut clocks = NboardClocks::default();
             assert_eq!(set_game(&mut clocks, tags)[0], Some(left), "{tags}");
             assert_eq!(clocks.is_spent(Color::Black), is_spent, "{tags}");
         }
@@ -167,18 +167,18 @@ mod tests {
 
     #[test]
     fn the_engines_own_moves_never_reach_into_the_grace_time() {
-        let mut clocks = Clocks::default();
-        clocks.note_thought(Position::START, Duration::from_millis(4900));
+        let mut clocks = NboardClocks::default();
+        clocks.note_think_time(Position::START, Duration::from_millis(4900));
         assert_eq!(set_game(&mut clocks, "TI[5]B[F5//5.1]")[0], Some(0));
         assert!(!clocks.is_spent(Color::Black));
     }
 
     #[test]
     fn an_announced_clock_outlasts_the_record_and_is_charged_the_engines_own_time() {
-        let mut clocks = Clocks::default();
+        let mut clocks = NboardClocks::default();
         clocks.set_time(Words("Black main 5000 inc 100 byoyomi 0")).unwrap();
         set_game(&mut clocks, "BT[00:01:00]WT[00:01:00]");
-        clocks.note_thought(Position::START, Duration::from_secs(1));
+        clocks.note_think_time(Position::START, Duration::from_secs(1));
         clocks.charge(Position::START, None);
         assert_eq!(milliseconds_left(&clocks), [Some(4100), Some(60_000)]);
         clocks.charge(Position::START, Some(Duration::from_secs(9)));

@@ -5,8 +5,8 @@ use std::time::Duration;
 use crate::board::Color::{self, Black, White};
 use crate::board::{ByColor, Move};
 use crate::clock::Clock;
-use crate::protocol::context::{Context, Request};
-use crate::protocol::refusal::{Refusal, Result};
+use crate::protocol::context::{Context, SearchRequest};
+use crate::protocol::error::{CommandError, Result};
 use crate::protocol::words::Words;
 use crate::search::{Goal, Limits};
 
@@ -20,7 +20,7 @@ pub(super) fn start(arguments: &str, context: &mut Context) -> Result<()> {
     let limits = Limits { clock: go.clock(position.side_to_move()), ..go.limits };
     let limits = context.capped(limits.only_moves(&go.moves));
     let is_played = limits.goal == Goal::BestMove;
-    context.start(Request { position, limits, is_played, ponders: go.ponder });
+    context.start(SearchRequest { position, limits, is_played, ponders: go.ponder });
     Ok(())
 }
 
@@ -39,21 +39,21 @@ impl Go {
         let mut go = Self::default();
         while let Some(name) = words.optional() {
             match name.to_ascii_lowercase().as_str() {
-                "depth" => go.limit_depth(words.whole(name)?),
+                "depth" => go.limit_depth(words.integer(name)?),
                 // The nearest thing to a mate in N moves is what N moves of each side show.
-                "mate" => go.limit_depth(words.whole::<u32>(name)?.saturating_mul(2)),
-                "nodes" => go.limits.nodes = Some(words.whole(name)?),
+                "mate" => go.limit_depth(words.integer::<u32>(name)?.saturating_mul(2)),
+                "nodes" => go.limits.nodes = Some(words.integer(name)?),
                 "movetime" => go.limits.move_time = Some(words.milliseconds(name)?),
                 "btime" | "p1time" => go.remaining[Black] = Some(words.milliseconds(name)?),
                 "wtime" | "p2time" => go.remaining[White] = Some(words.milliseconds(name)?),
                 "binc" | "p1inc" => go.increment[Black] = words.milliseconds(name)?,
                 "winc" | "p2inc" => go.increment[White] = words.milliseconds(name)?,
-                "movestogo" => go.moves_to_go = words.whole(name)?,
+                "movestogo" => go.moves_to_go = words.integer(name)?,
                 "searchmoves" => go.moves.extend(std::iter::from_fn(|| words.next_if::<Move>())),
                 "infinite" => go.limits.goal = Goal::Infinite,
                 "solve" => go.limits.goal = Goal::Solve,
                 "ponder" => go.ponder = true,
-                _ => return Err(Refusal::unknown("argument", name)),
+                _ => return Err(CommandError::unknown("argument", name)),
             }
         }
         Ok(go)

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use self::replies::{LEVEL, NO_LEVEL};
 use super::context::Context;
-use super::dialect::{Conclusion, Dialect, ENGINE_NAME, ENGINE_VERSION, Timing};
-use super::refusal::{Refusal, Result};
+use super::dialect::{Dialect, ENGINE_NAME, ENGINE_VERSION, SearchEnd, Timing};
+use super::error::{CommandError, Result};
 use super::words::{read_game, split_at_keyword, split_command};
 use crate::board::{Color, Position};
 use crate::engine::OPTION_SPECS;
@@ -79,12 +79,12 @@ impl Dialect for Uci {
             // The first two have no search left to act on by the time that their turn comes.
             "stop" | "ponderhit" | "debug" | "register" | "" => {}
             comment if comment.starts_with('#') => {}
-            _ => return Err(Refusal::unknown("command", &command)),
+            _ => return Err(CommandError::unknown("command", &command)),
         }
         Ok(())
     }
 
-    fn refusal(&self, _line: &str, cause: &str) -> String {
+    fn error_reply(&self, _line: &str, cause: &str) -> String {
         format!("info string error: {cause}")
     }
 
@@ -94,10 +94,10 @@ impl Dialect for Uci {
     }
 
     fn on_progress(&self, nodes: u64, elapsed: Duration) -> Option<String> {
-        Some(format!("info {}", replies::effort(nodes, elapsed)))
+        Some(format!("info {}", replies::node_stats(nodes, elapsed)))
     }
 
-    fn on_conclusion(&mut self, Conclusion { report, .. }: Conclusion, context: &mut Context) {
+    fn on_search_end(&mut self, SearchEnd { report, .. }: SearchEnd, context: &mut Context) {
         let is_shown = self
             .shown
             .take()
@@ -128,7 +128,7 @@ impl Uci {
     fn set_option(&mut self, arguments: &str, context: &mut Context) -> Result<()> {
         let (keyword, rest) = split_command(arguments);
         if keyword != "name" {
-            return Err(Refusal::Plain("expected setoption name NAME value VALUE"));
+            return Err(CommandError::Plain("expected setoption name NAME value VALUE"));
         }
         let (name, value) = split_at_keyword(rest, "value");
         let mut switches = self.switches().into_iter();
@@ -137,8 +137,8 @@ impl Uci {
             let is_auto = name.eq_ignore_ascii_case(LEVEL) && value.parse() == Ok(NO_LEVEL);
             return context.set_option(name, if is_auto { "auto" } else { value });
         };
-        let refusal = |_| Refusal::unsuitable(&name.to_lowercase(), value, "true or false");
-        *switch = value.to_ascii_lowercase().parse().map_err(refusal)?;
+        let invalid = |_| CommandError::invalid(&name.to_lowercase(), value, "true or false");
+        *switch = value.to_ascii_lowercase().parse().map_err(invalid)?;
         Ok(())
     }
 
@@ -163,6 +163,6 @@ fn answer_query(question: &str, position: Position) -> Result<String> {
             Ordering::Less => "p2win".into(),
             Ordering::Equal => "draw".into(),
         },
-        _ => return Err(Refusal::unsuitable("query", question, "p1turn, gameover or result")),
+        _ => return Err(CommandError::invalid("query", question, "p1turn, gameover or result")),
     })
 }

@@ -43,22 +43,24 @@ pub(super) fn option(spec: &OptionSpec, options: &Options) -> Option<String> {
 /// a varied move scores more of them than `MultiPV` asks to see.
 pub(super) fn info(report: &Report, detail: Detail) -> String {
     let head = format!("info depth {} confidence {}", report.depth(), report.confidence());
-    let effort = effort(report.nodes(), report.elapsed());
+    let node_stats = node_stats(report.nodes(), report.elapsed());
     if report.lines().is_empty() {
-        let sureness = sureness(report.chances(), report.range(), detail);
-        return format!("{head} {}{sureness} {effort}", score(report.score()));
+        let wdl_and_range = wdl_and_range(report.chances(), report.range(), detail);
+        return format!("{head} {}{wdl_and_range} {node_stats}", score(report.score()));
     }
     let describe = |(rank, line): (usize, &Line)| {
         let (score, bound, samples) = (score(line.score()), bound(line), samples(line));
-        let sureness = sureness(line.chances(), line.range(), detail);
+        let wdl_and_range = wdl_and_range(line.chances(), line.range(), detail);
         let moves: Vec<_> = line.moves().iter().map(Move::to_string).collect();
         let moves = moves.join(" ");
-        format!("{head} multipv {rank} {score}{bound}{sureness}{samples} {effort} pv {moves}")
+        format!(
+            "{head} multipv {rank} {score}{bound}{wdl_and_range}{samples} {node_stats} pv {moves}"
+        )
     };
     (1..=detail.multipv).zip(report.lines()).map(describe).collect::<Vec<_>>().join("\n")
 }
 
-pub(super) fn effort(nodes: u64, elapsed: Duration) -> String {
+pub(super) fn node_stats(nodes: u64, elapsed: Duration) -> String {
     let nodes_per_second = u128::from(nodes) * 1_000_000 / elapsed.as_micros().max(1);
     format!("nodes {nodes} nps {nodes_per_second} time {}", elapsed.as_millis())
 }
@@ -83,7 +85,7 @@ fn bound(line: &Line) -> &'static str {
     }
 }
 
-fn sureness(chances: Chances, range: RangeInclusive<i32>, detail: Detail) -> String {
+fn wdl_and_range(chances: Chances, range: RangeInclusive<i32>, detail: Detail) -> String {
     let [win, draw, loss] = chances.in_parts_of(1000);
     let wdl = detail.chances.then(|| format!(" wdl {win} {draw} {loss}"));
     let range = detail.range.then(|| format!(" range {} {}", range.start(), range.end()));

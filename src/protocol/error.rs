@@ -10,10 +10,10 @@ use crate::formats::{LineError, ReadError};
 /// A reply keeps this many characters at each end of a cause, however much input that quotes.
 const CAUSE_END_CHARS: usize = 120;
 
-pub(super) type Result<T> = std::result::Result<T, Refusal>;
+pub(super) type Result<T> = std::result::Result<T, CommandError>;
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Refusal {
+pub(super) enum CommandError {
     #[error(transparent)]
     Line(#[from] LineError),
     #[error("unknown {kind} {word:?}")]
@@ -21,9 +21,9 @@ pub(super) enum Refusal {
     #[error("{0} is missing")]
     Missing(String),
     #[error("{what} {word:?}: expected {expected}")]
-    Unsuitable { what: String, word: String, expected: &'static str },
+    Invalid { what: String, word: String, expected: &'static str },
     #[error("unexpected {0:?}")]
-    Surplus(String),
+    Unexpected(String),
     #[error("{0:?} is not a colour; expected black or white")]
     NoColor(String),
     /// A cause that quotes nothing. GTP's standard gives the words for some of these.
@@ -58,21 +58,21 @@ pub(super) enum Refusal {
     LargeFile(PathBuf),
 
     #[error("{0}: {1}")]
-    Under(&'static str, Box<Self>),
+    Prefixed(&'static str, Box<Self>),
 }
 
-impl Refusal {
+impl CommandError {
     pub(super) fn unknown(kind: &'static str, word: &str) -> Self {
         Self::Unknown { kind, word: word.into() }
     }
 
-    pub(super) fn unsuitable(what: &str, word: &str, expected: &'static str) -> Self {
-        Self::Unsuitable { what: what.into(), word: word.into(), expected }
+    pub(super) fn invalid(what: &str, word: &str, expected: &'static str) -> Self {
+        Self::Invalid { what: what.into(), word: word.into(), expected }
     }
 
     /// This cause with `heading` before it.
-    pub(super) fn under(self, heading: &'static str) -> Self {
-        Self::Under(heading, Box::new(self))
+    pub(super) fn prefixed(self, heading: &'static str) -> Self {
+        Self::Prefixed(heading, Box::new(self))
     }
 
     pub(super) fn one_short_line(&self) -> String {
