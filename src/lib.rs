@@ -36,6 +36,9 @@ mod table;
 
 mod search;
 
+pub mod json;
+pub mod parallel;
+
 pub mod book;
 mod mcts;
 
@@ -45,6 +48,8 @@ pub mod bench;
 
 pub mod formats;
 
+#[cfg(feature = "tools")]
+pub mod problem;
 pub mod review;
 
 pub mod protocol;
@@ -77,8 +82,8 @@ pub use choice::ChoiceError;
 pub use cli::{main, main_with};
 pub use clock::Clock;
 pub use engine::{
-    Algorithm, BookChoice, ConfidenceSchedule, Engine, EngineError, OptionError, Options,
-    ScheduleError,
+    Algorithm, BookChoice, ConfidenceSchedule, Engine, EngineError, IdleOption, OptionError,
+    OptionKind, OptionSpec, Options, Purpose, ScheduleError, Settings,
 };
 pub use eval::{Weights, WeightsError};
 pub use kernel::KernelChoice;

@@ -5,7 +5,9 @@ use std::io::{self, Write};
 
 use comfy_table::{CellAlignment, Table};
 use indicatif::{ProgressBar, ProgressStyle};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
+
+pub(crate) use crate::json::{Number, rounded};
 
 /// How a command ended, if it ran to its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,24 +53,4 @@ pub(crate) fn progress_bar(steps: u64) -> ProgressBar {
     let style =
         ProgressStyle::with_template("{bar:24} {pos}/{len} {elapsed}, about {eta} left {wide_msg}");
     ProgressBar::new(steps).with_style(style.expect("the template is valid"))
-}
-
-/// A score, a loss or a percentage in JSON: at most two decimals, and an integer if it is whole.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Number(pub f64);
-
-impl Serialize for Number {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match rounded(self.0, 2) {
-            whole if whole.fract() == 0.0 => serializer.serialize_i64(whole as i64),
-            value => serializer.serialize_f64(value),
-        }
-    }
-}
-
-/// `value` with at most `decimals` decimals, for JSON.
-pub(crate) fn rounded(value: f64, decimals: i32) -> f64 {
-    let scale = 10_f64.powi(decimals);
-    // Adding zero turns -0 into 0.
-    (value * scale).round() / scale + 0.0
 }

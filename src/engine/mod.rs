@@ -7,21 +7,23 @@ mod option_table;
 mod options;
 mod parts;
 mod schedule;
+mod settings;
 #[cfg(test)]
 mod tests;
 mod variety;
 
 use std::sync::Arc;
 
-use batch::Lanes;
+use batch::Workers;
 pub(crate) use batch::{Job, Size, Sizing};
 pub use error::{EngineError, OptionError};
 pub use opening::BookChoice;
-pub(crate) use opening::level_uses_book;
-pub(crate) use option_table::{OPTION_SPECS, OptionKind, OptionSpec, real};
+pub(crate) use option_table::real;
+pub use option_table::{OptionKind, OptionSpec};
 pub use options::{Algorithm, Options};
 use parts::{Parts, allocate, load_weights, select_kernel};
 pub use schedule::{ConfidenceSchedule, ScheduleError};
+pub use settings::{IdleOption, Purpose, Settings};
 use variety::Variety;
 
 use crate::board::{Board, Position};
@@ -56,7 +58,7 @@ pub struct Engine {
     memory: Memory,
     /// Only under MCTS. The table then takes no memory, unless a solve is asked for.
     tree: Option<Tree>,
-    lanes: Lanes,
+    workers: Workers,
     variety: Variety,
     pub(crate) instruments: Instruments,
 }
@@ -106,7 +108,7 @@ impl Engine {
             weights,
             memory,
             tree,
-            lanes: Lanes::default(),
+            workers: Workers::default(),
             variety,
             instruments: Instruments::default(),
         }
@@ -145,7 +147,7 @@ impl Engine {
             (self.memory, self.tree) = memory;
         }
         if let Some(weights) = weights {
-            (self.weights, self.lanes) = (weights, Lanes::default());
+            (self.weights, self.workers) = (weights, Workers::default());
             self.memory.clear_for_new_weights();
         }
         self.memory.set_threads(options.threads);

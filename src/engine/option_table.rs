@@ -1,6 +1,7 @@
 //! The options as text: the one table from which flags, UCI options and match words are made.
 
 use std::fmt::Display;
+use std::num::{NonZeroU32, NonZeroU64};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::time::Duration;
@@ -9,13 +10,19 @@ use super::error::OptionError;
 use super::opening::BookChoice;
 use super::options::{Algorithm, Options};
 use crate::mcts::{Leaf, Policy};
+use crate::search::Limits;
 
 const THREADS: RangeInclusive<u64> = 1..=1024;
 const HASH_MB: RangeInclusive<u64> = 1..=1 << 24;
 const MULTIPV: RangeInclusive<u64> = 1..=Options::ALL_MOVES as u64;
 const MOVE_OVERHEAD_MS: RangeInclusive<u64> = 0..=10_000;
+/// Over thirty years, and far from where sums of times overflow.
+const LONGEST_MOVE_TIME_MS: f64 = 1e12;
 
 impl Options {
+    /// Every option, in the order in which they are listed.
+    pub const SPECS: &[OptionSpec] = &OPTION_SPECS;
+
     /// Sets the option with the flag or UCI name `name`, in any case.
     ///
     /// # Errors
@@ -31,40 +38,103 @@ impl Options {
     }
 }
 
-/// One option, described for every front end.
-pub(crate) struct OptionSpec {
-    pub flag: &'static str,
-    /// None for an option that UCI does not list.
-    pub uci: Option<&'static str>,
-    pub placeholder: &'static str,
-    pub help: &'static str,
-    pub kind: OptionKind,
-    /// The current value, in a form that `set` reads back.
-    pub get: fn(&Options) -> String,
-    set: fn(&mut Options, &str) -> Result<(), String>,
+impl Limits {
+    /// The limits that have a flag: `depth`, `nodes` and `movetime`.
+    pub const SPECS: &[OptionSpec<Self>] = &LIMIT_SPECS;
+
+    /// Sets the limit with the flag `name`.
+    ///
+    /// # Errors
+    /// If there is no such limit, or `value` does not suit it. Nothing is changed then.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
+        let spec = Self::SPECS.iter().find(|spec| spec.flag == name);
+        spec.ok_or_else(|| OptionError::Unknown(name.into()))?.apply(self, value)
+    }
 }
 
-pub(crate) enum OptionKind {
+/// One of the [`Options`] or of the [`Limits`], described for every front end.
+#[derive(Debug)]
+pub struct OptionSpec<T = Options> {
+    /// Its name as a flag and as a word of a match, without dashes before it.
+    pub flag: &'static str,
+    /// None if UCI does not list it.
+    pub uci: Option<&'static str>,
+    /// What a help text calls its value.
+    pub placeholder: &'static str,
+    /// One line for people.
+    pub help: &'static str,
+    /// The values that it takes.
+    pub kind: OptionKind,
+    /// The current value, in a form that `set` reads back; empty for a limit that is not set.
+    pub get: fn(&T) -> String,
+    set: fn(&mut T, &str) -> Result<(), String>,
+}
+
+/// How a GUI can offer an option.
+#[derive(Debug)]
+pub enum OptionKind {
+    /// A whole number in this range.
     Number(RangeInclusive<u64>),
+    /// One of these names.
     Choice(&'static [&'static str]),
+    /// Anything else.
     Text,
 }
 
 impl OptionSpec {
-    /// Case, spaces, hyphens and underscores do not matter.
-    pub(crate) fn named(name: &str) -> Option<&'static Self> {
+    /// The option with this flag or UCI name. Case, spaces, hyphens and underscores do not matter.
+    pub fn named(name: &str) -> Option<&'static Self> {
         let letters = |text: &str| text.replace([' ', '-', '_'], "").to_ascii_lowercase();
         OPTION_SPECS.iter().find(|spec| letters(spec.flag) == letters(name))
     }
+}
 
-    fn apply(&self, options: &mut Options, value: &str) -> Result<(), OptionError> {
+impl<T> OptionSpec<T> {
+    fn apply(&self, options: &mut T, value: &str) -> Result<(), OptionError> {
         let refusal =
             |cause| OptionError::Invalid { option: self.flag, value: value.into(), cause };
         (self.set)(options, value.trim()).map_err(refusal)
     }
 }
 
-pub(crate) static OPTION_SPECS: [OptionSpec; 17] = [
+static LIMIT_SPECS: [OptionSpec<Limits>; 3] = [
+    OptionSpec {
+        flag: "depth",
+        uci: None,
+        placeholder: "N",
+        help: "Look this many placed discs ahead",
+        kind: OptionKind::Text,
+        get: |limits| or_empty(limits.depth),
+        set: |limits, text| {
+            counting(text).map(|depth: NonZeroU32| limits.depth = Some(depth.get()))
+        },
+    },
+    OptionSpec {
+        flag: "nodes",
+        uci: None,
+        placeholder: "N",
+        help: "Stop after this many nodes, or simulations under MCTS",
+        kind: OptionKind::Text,
+        get: |limits| or_empty(limits.nodes),
+        set: |limits, text| {
+            counting(text).map(|count: NonZeroU64| limits.nodes = Some(count.get()))
+        },
+    },
+    OptionSpec {
+        flag: "movetime",
+        uci: None,
+        placeholder: "MS",
+        help: "Stop after this many milliseconds",
+        kind: OptionKind::Text,
+        get: |limits| or_empty(limits.move_time.map(|time| time.as_secs_f64() * 1000.0)),
+        set: |limits, text| {
+            real(text, LONGEST_MOVE_TIME_MS)
+                .map(|ms| limits.move_time = Some(Duration::from_secs_f64(ms / 1000.0)))
+        },
+    },
+];
+
+static OPTION_SPECS: [OptionSpec; 17] = [
     OptionSpec {
         flag: "threads",
         uci: Some("Threads"),
@@ -247,6 +317,10 @@ fn whole(text: &str, range: RangeInclusive<u64>) -> Result<u64, String> {
         .ok_or_else(|| format!("expected a whole number from {} to {}", range.start(), range.end()))
 }
 
+fn counting<T: FromStr>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|_| "expected a whole number from 1 up".into())
+}
+
 pub(crate) fn real(text: &str, highest: f64) -> Result<f64, String> {
     let number = text.parse().ok().filter(|number| (0.0..=highest).contains(number));
     number.ok_or_else(|| format!("expected a number from 0 to {highest}"))
@@ -262,6 +336,10 @@ fn line_count(text: &str) -> Result<usize, String> {
 
 fn unless_auto<T>(text: &str, read: fn(&str) -> Result<T, String>) -> Result<Option<T>, String> {
     if text.eq_ignore_ascii_case("auto") { Ok(None) } else { read(text).map(Some) }
+}
+
+fn or_empty(value: Option<impl Display>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
 }
 
 fn or_auto(value: Option<impl Display>) -> String {

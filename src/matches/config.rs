@@ -9,7 +9,7 @@ use super::error::{MatchError, ensure};
 use super::time_control::{milliseconds, parse_clock, seconds};
 use crate::choice::named_choices;
 use crate::clock::Clock;
-use crate::engine::{BookChoice, OptionSpec, Options};
+use crate::engine::{BookChoice, OptionSpec, Options, Purpose, Settings};
 use crate::search::Limits;
 
 /// How long an engine may take over anything but a move. Some need ten seconds to start.
@@ -151,17 +151,14 @@ impl EngineConfig {
         if key == "timeout" || OUTSIDE_ONLY_KEYS.contains(&key) {
             return Some("without cmd");
         }
-        let by_uci_name = self.uci_options().filter_map(|(name, _)| OptionSpec::named(name));
-        let given = self.engine_options().map(|(spec, _)| spec).chain(by_uci_name);
-        use crate::cli::flags::{LimitFlags, usage};
-        let request = usage::Request {
-            given: given.map(|spec| spec.flag).collect(),
-            options: self.options.clone(),
-            limits: LimitFlags { depth: self.limits.depth, nodes: self.limits.nodes, movetime },
-            has_clock: self.clock.is_some(),
-        };
+        let mut settings = Settings::new(Purpose::Match);
+        let by_flag = self.engine_options().map(|(spec, value)| (spec.flag, value));
+        for (name, value) in by_flag.chain(self.uci_options()) {
+            settings.set(name, value).ok()?;
+        }
+        settings.limits = self.clock.map_or(self.limits, |clock| self.limits.with_clock(clock));
         let spec = OptionSpec::named(key.strip_prefix(UCI_OPTION_PREFIX).unwrap_or(key))?;
-        usage::idle_by::<usage::Match>(spec.flag, &request).map(|rule| rule.why)
+        settings.idle(spec.flag).map(|idle| idle.why)
     }
 
     /// What tells this engine from the others: its program, and its own settings.

@@ -29,7 +29,7 @@ pub struct Chances {
 
 impl Chances {
     /// A win, a draw and a loss in whole parts of `total`, which they add up to.
-    pub(crate) fn in_parts_of(self, total: u32) -> [u32; 3] {
+    pub fn in_parts_of(self, total: u32) -> [u32; 3] {
         let parts = |percent: f64| (percent * f64::from(total) / 100.0).round() as u32;
         let (win, no_loss) = (parts(self.win), parts(self.win + self.draw).min(total));
         [win, no_loss - win, total - no_loss]

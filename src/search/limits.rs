@@ -52,6 +52,14 @@ impl Limits {
         Self { window: Some(window), ..Self::solve() }
     }
 
+    /// These limits for a solve, which with `is_win_loss_draw` is only for the winner.
+    #[must_use]
+    pub fn solving(self, is_win_loss_draw: bool) -> Self {
+        let Self { goal, window, .. } =
+            if is_win_loss_draw { Self::win_loss_draw() } else { Self::solve() };
+        Self { goal, window, ..self }
+    }
+
     /// Search until a [`Control`](super::Control) stops it or the game is solved.
     pub fn infinite() -> Self {
         Self { goal: Goal::Infinite, ..Self::default() }

@@ -130,6 +130,15 @@ impl Line {
         self.score
     }
 
+    /// The score for people: `+38`, `-2.50`, or a bound such as `>=+2`.
+    pub fn score_text(&self) -> String {
+        match self.bound {
+            None => self.score.to_string(),
+            Some(Bound::AtLeast) => format!(">={:+}", self.score.discs()),
+            Some(Bound::AtMost) => format!("<={:+}", self.score.discs()),
+        }
+    }
+
     /// Set if the score is only a bound, as after an unfinished iteration or under
     /// [`Limits::win_loss_draw`](crate::Limits::win_loss_draw).
     pub fn bound(&self) -> Option<Bound> {

@@ -1,24 +1,20 @@
 //! `outflank solve` and `outflank analyze`: one search for each record of the input.
 
-mod ahead;
-mod check;
-pub(crate) mod json;
 pub(crate) mod progress;
 mod table;
 
 use std::time::Instant;
 
-use self::ahead::Ahead;
-use self::check::Verdict;
+use serde::Serialize;
+
 use self::progress::Progress;
 use self::table::ResultTable;
-use super::flags::{EngineFlags, LimitFlags, usage};
-use super::input::{Input, InputArgs};
+use super::flags::{EngineFlags, usage};
+use super::input::InputArgs;
 use super::output::{Outcome, print_json, warn};
-use crate::Shard;
-use crate::engine::{Engine, Job, Options};
-use crate::formats::{Place, ReadError, Record};
-use crate::search::{Control, Limits, Report};
+use crate::formats::Place;
+use crate::problem::{Answer, Batch, Verdict};
+use crate::{Control, Engine, Limits, Options, Shard};
 
 const SOLVE_EXAMPLES: &str = "\
 Examples:
@@ -73,146 +69,63 @@ struct BatchArgs {
     /// Do only part I of N; the parts' JSON, sorted by "line", is that of a whole run
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    #[command(flatten)]
-    limits: LimitFlags,
 }
 
-/// What is asked about each position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Task {
-    Solve,
-    WinLossDraw,
-    Analyze,
+/// A line of `--json`.
+#[derive(Serialize)]
+struct JsonRow<'a> {
+    #[serde(flatten)]
+    place: &'a Place,
+    #[serde(flatten)]
+    answer: Option<&'a Answer>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
 }
 
 pub(crate) fn solve(SolveArgs { wld, batch, engine }: SolveArgs) -> anyhow::Result<Outcome> {
-    run(if wld { Task::WinLossDraw } else { Task::Solve }, &batch, engine.options())
+    run(&batch, engine.options(), engine.limits().solving(wld), true)
 }
 
 pub(crate) fn analyze(AnalyzeArgs { batch, engine }: AnalyzeArgs) -> anyhow::Result<Outcome> {
-    run(Task::Analyze, &batch, engine.options())
+    run(&batch, engine.options(), engine.limits(), false)
 }
 
-fn run(task: Task, args: &BatchArgs, options: Options) -> anyhow::Result<Outcome> {
+fn run(
+    args: &BatchArgs,
+    options: Options,
+    limits: Limits,
+    is_solve: bool,
+) -> anyhow::Result<Outcome> {
     let input = args.input.open_live()?;
-    let (limits, threads) = (args.limits.over(task.limits()), options.threads);
-    let (progress, control) = (&Progress::new(), &Control::new());
-    let mut batch = Batch {
-        task,
-        table: (!args.json).then(|| ResultTable::new(task, &options)),
-        progress,
-        outcome: Outcome::Done,
-    };
+    let mut batch = Batch::new(limits);
+    (batch.ply, batch.shard) = (args.ply, args.shard.unwrap_or_default());
+    batch.is_live = args.input.is_stream();
+    let mut table = (!args.json).then(|| ResultTable::new(is_solve, &options));
     let mut engine = Engine::new(options)?;
 
-    let (is_live, ply) = (args.input.is_stream(), args.ply);
-    let jobs = share(input, args.shard.unwrap_or_default()).map(move |(place, record)| {
-        let record = record.map_err(|error| error.to_string()).and_then(|record| cut(record, ply));
-        let empties = record.as_ref().map_or(0, |record| record.game.position().empties());
-        Job { empties, task: (place, record) }
-    });
-    let jobs = if is_live {
-        Ahead::live(jobs, threads, control.clone())?
-    } else {
-        Ahead::stored(jobs, threads)
-    };
-    let search = |engine: &mut Engine, (place, record): (Place, Result<Record, String>)| {
-        let searched = record.map(|record| {
-            // An answer must not depend on the lines before it, nor therefore on the shard.
-            engine.new_game();
-            let observer = progress.observer(format!("line {}", place.line));
-            let report =
-                engine.search_with(record.game.position(), limits, &control.for_part(), observer);
-            (record, report)
-        });
-        (place, searched)
-    };
-    let began = Instant::now();
-    engine.share_out(jobs, limits, control, search, |(place, searched)| match searched {
-        Ok((record, report)) => batch.answer(&place, &record, &report),
-        Err(error) => batch.refuse(&place, &error),
+    let (progress, began, mut outcome) = (Progress::new(), Instant::now(), Outcome::Done);
+    let observe = |place: &Place| progress.observer(format!("line {}", place.line));
+    batch.run(&mut engine, input, &Control::new(), observe, |place, answer| {
+        let (error, answer) = (answer.as_ref().err().map(ToString::to_string), answer.ok());
+        let flaw = match answer.as_ref().map(|answer| &answer.verdict) {
+            Some(Verdict::Missed(misses)) => Some(format!("missed: {misses}")),
+            _ => error.clone(),
+        };
+        progress.make_way_for_output();
+        match (&mut table, answer.as_ref()) {
+            (Some(table), answer) => answer.map_or(Ok(()), |it| table.print(place, it))?,
+            (None, answer) => print_json(&JsonRow { place, answer, error })?,
+        }
+        if let Some(flaw) = flaw {
+            outcome = Outcome::Flawed;
+            progress.clear();
+            if answer.is_some() || !args.json {
+                warn(format_args!("{place}: {flaw}"));
+            }
+        }
+        Ok(())
     })?;
     progress.clear();
-    batch.table.map_or(Ok(()), |table| table.print_totals(began.elapsed()))?;
-    Ok(batch.outcome)
-}
-
-/// `record` as far as `ply`, if one is asked for.
-fn cut(mut record: Record, ply: Option<usize>) -> Result<Record, String> {
-    let length = record.game.plies().len();
-    let ply = ply.unwrap_or(length);
-    if ply > length {
-        return Err(format!("there is no ply {ply}; the game has {length}"));
-    }
-    record.truncate(ply);
-    Ok(record)
-}
-
-/// The records of `shard`. Those that start on one line stay together, so that sorting the shards'
-/// answers by line restores their order.
-fn share(input: Input, shard: Shard) -> impl Iterator<Item = (Place, Result<Record, ReadError>)> {
-    let (mut last, mut lines_seen) = (None, 0);
-    input.filter(move |(place, _)| {
-        let line = Some((place.file.clone(), place.line));
-        lines_seen += u64::from(line != last);
-        last = line;
-        shard.holds(lines_seen - 1)
-    })
-}
-
-impl Task {
-    fn limits(self) -> Limits {
-        match self {
-            Self::Solve => Limits::solve(),
-            Self::WinLossDraw => Limits::win_loss_draw(),
-            Self::Analyze => Limits::default(),
-        }
-    }
-
-    /// Whether `report` answers to the known scores. An estimate does not, but a solve does even
-    /// when it prunes: the misses are what a lower confidence costs.
-    fn vouches_for(self, report: &Report) -> bool {
-        if self == Self::Analyze { report.is_proven() } else { report.reaches_end() }
-    }
-}
-
-/// Prints the answers, and keeps the tally.
-struct Batch<'a> {
-    task: Task,
-    /// None under `--json`.
-    table: Option<ResultTable>,
-    progress: &'a Progress,
-    outcome: Outcome,
-}
-
-impl Batch<'_> {
-    fn answer(&mut self, place: &Place, record: &Record, report: &Report) -> anyhow::Result<()> {
-        let verdict = if self.task.vouches_for(report) {
-            check::verdict(report, &record.known)
-        } else {
-            Verdict::Unchecked
-        };
-
-        self.progress.make_way_for_output();
-        match &mut self.table {
-            Some(table) => table.print(place, record, report, &verdict)?,
-            None => print_json(&json::Answer::new(self.task, place, record, report, &verdict))?,
-        }
-        if let Verdict::Missed(misses) = verdict {
-            self.outcome = Outcome::Flawed;
-            self.progress.clear();
-            warn(format_args!("{place}: missed: {misses}"));
-        }
-        Ok(())
-    }
-
-    fn refuse(&mut self, place: &Place, error: &str) -> anyhow::Result<()> {
-        self.outcome = Outcome::Flawed;
-        self.progress.clear();
-        match self.table {
-            Some(_) => warn(format_args!("{place}: {error}")),
-            None => print_json(&json::Refusal { place, error })?,
-        }
-        Ok(())
-    }
+    table.map_or(Ok(()), |table| table.print_totals(began.elapsed()))?;
+    Ok(outcome)
 }

@@ -7,8 +7,7 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
 
-use super::check;
-use crate::search::{Event, Report};
+use crate::{Event, Report};
 
 /// Output that comes faster than this is progress enough, and a line beside it would flicker.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -93,7 +92,7 @@ impl Screen {
 fn describe(report: &Report) -> String {
     report.best_move().map_or_else(String::new, |best| {
         let (score, depth, confidence) = (report.score(), report.depth(), report.confidence());
-        if check::is_sampled(report) {
+        if report.lines()[0].samples().is_some() {
             return format!("{best} {score} at depth {depth}, ");
         }
         format!("{best} {score} at depth {depth} and {confidence}%, ")

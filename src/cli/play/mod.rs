@@ -9,13 +9,12 @@ use std::num::NonZero;
 use anyhow::{Context, Result, ensure};
 
 use self::sitting::Sitting;
-use super::flags::{EngineFlags, LimitFlags, usage};
+use super::flags::{EngineFlags, usage};
 use super::input::InputArgs;
 use super::output::{Outcome, UsageError, warn};
 use crate::board::Color;
 use crate::engine::Engine;
 use crate::formats::{Record, lines::Lines};
-use crate::search::Limits;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,8 +46,6 @@ pub(crate) struct Args {
     side: Option<Side>,
     #[command(flatten)]
     engine: EngineFlags<usage::Play>,
-    #[command(flatten)]
-    limits: LimitFlags,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -65,7 +62,7 @@ pub(crate) fn run(args: Args) -> Result<Outcome> {
         None => start.game.position().side_to_move(),
     };
     let options = args.engine.options();
-    let limits = args.limits.over(Limits::default());
+    let limits = args.engine.limits();
     let sitting = Sitting::new(start, person, Engine::new(options)?, limits);
     sitting.play(Lines::new(io::stdin().lock()))?;
     Ok(Outcome::Done)

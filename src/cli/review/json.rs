@@ -4,7 +4,6 @@ use std::ops::Not;
 
 use serde::Serialize;
 
-use crate::cli::batch::json::names;
 use crate::cli::output::Number;
 use crate::formats::Record;
 use crate::review::{self, Judgement, Phase, PlayerSummary, Tally};
@@ -137,4 +136,8 @@ impl<'a> Mistake<'a> {
         let position = judgement.position.to_string();
         Self { game: games[0], games, position, judged: judgement.into() }
     }
+}
+
+fn names(moves: &[crate::Move]) -> Vec<String> {
+    moves.iter().map(ToString::to_string).collect()
 }

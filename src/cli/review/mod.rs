@@ -12,14 +12,13 @@ use self::given::{Given, GivenArgs};
 pub(super) use self::judging::Judge;
 use self::judging::{Finding, Numbered, Refusal};
 use self::saving::{Notation, SaveArgs, Saving};
-use super::flags::{EngineFlags, LimitFlags, usage};
+use super::flags::{EngineFlags, usage};
 use super::input::InputArgs;
 use super::output::{Outcome, print_json, print_line, warn};
 use super::pick::PickArgs;
 use crate::engine::Engine;
 use crate::formats::{Place, ReadError, Record};
 use crate::review::{self, Judgement, Summary};
-use crate::search::Limits;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -52,8 +51,6 @@ pub(crate) struct Args {
     #[command(flatten)]
     save: SaveArgs,
     #[command(flatten)]
-    limits: LimitFlags,
-    #[command(flatten)]
     engine: EngineFlags<usage::Review>,
 }
 
@@ -69,8 +66,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
         is_first: true,
         outcome: Outcome::Done,
     };
-    let mut judge =
-        Judge::new(Engine::new(args.engine.options())?, args.limits.over(Limits::default()));
+    let mut judge = Judge::new(Engine::new(args.engine.options())?, args.engine.limits());
     let mut picked = args.pick.of(input);
     let games = picked.by_ref().map(|(place, record)| admit(place, record, &given));
     let reviewed = judge.review_all(games, !args.summary, |finding| review.take(finding));

@@ -9,11 +9,10 @@ use std::sync::mpsc;
 
 pub(super) use edax_flags::translate_flags;
 
-use super::flags::{EngineFlags, LimitFlags, usage};
+use super::flags::{EngineFlags, usage};
 use super::output::{Outcome, print_line};
 use crate::engine::{BookChoice, Engine};
 use crate::protocol::{Protocol, Remote, Session};
-use crate::search::Limits;
 use crate::storage::Destination;
 
 #[derive(Debug, clap::Args)]
@@ -24,8 +23,6 @@ pub(super) struct Args {
     protocol: Option<ProtocolName>,
     #[command(flatten)]
     engine: EngineFlags<usage::Serve>,
-    #[command(flatten)]
-    limits: LimitFlags,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -48,7 +45,8 @@ impl From<ProtocolName> for Protocol {
     }
 }
 
-pub(super) fn run(Args { protocol, engine: flags, limits }: Args) -> anyhow::Result<Outcome> {
+pub(super) fn run(Args { protocol, engine: flags }: Args) -> anyhow::Result<Outcome> {
+    let limits = flags.limits();
     let engine = Engine::new(flags.options())?;
     let algorithm = engine.options().algorithm;
     let has_book = engine.options().book != BookChoice::Off;
@@ -67,8 +65,7 @@ pub(super) fn run(Args { protocol, engine: flags, limits }: Args) -> anyhow::Res
         }
     };
 
-    let mut session =
-        Session::new(engine, print).capped_by(limits.over(Limits::default())).saving_with(save);
+    let mut session = Session::new(engine, print).capped_by(limits).saving_with(save);
     if let Some(protocol) = protocol {
         session = session.speaking(protocol);
     }

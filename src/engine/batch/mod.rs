@@ -1,32 +1,25 @@
 //! Many searches at once. Threads gain little inside a small search, so each takes whole positions.
 //!
-//! A thread of a batch has a *lane*: an engine of its own, with one thread and a small table. It
-//! takes the next job, does it, and hands in the result; whoever hands in the oldest delivers.
-//! A job that is too large for a lane waits for those before it, and then has the whole engine.
+//! Each thread of a batch has a *worker*: an engine of its own, with one thread and a small table.
+//! A job that is too large for a worker waits for those before it, and then has the whole engine.
 
-mod order;
 mod sizing;
 
 use std::convert::Infallible;
-use std::iter::Fuse;
 use std::sync::Arc;
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 
-use self::order::InOrder;
 use self::sizing::SMALL_TABLE_MB;
 pub(crate) use self::sizing::{Size, Sizing};
 use super::{BookChoice, Engine, Options};
 use crate::board::Position;
-use crate::eval::Weights;
-use crate::platform::threads;
+use crate::parallel::map_in_order;
 use crate::search::{Control, Limits, Memory, Report};
 
-/// How many jobs each thread may run ahead of a slow one. Their results wait in memory.
-const LEAD_PER_LANE: usize = 256;
 /// With fewer jobs waiting for each thread, some would be idle while the last ones finish: one solve
 /// often takes ten times as long as the next.
-const MANY_PER_LANE: usize = 8;
+const MANY_PER_WORKER: usize = 8;
 
 /// One piece of a batch.
 pub(crate) struct Job<T> {
@@ -35,9 +28,9 @@ pub(crate) struct Job<T> {
     pub task: T,
 }
 
-/// The lanes of earlier batches, kept because making one costs as much as a search to depth 8.
+/// The workers of earlier batches, kept because making one costs as much as a search to depth 8.
 #[derive(Default)]
-pub(super) struct Lanes(Vec<Option<Engine>>);
+pub(super) struct Workers(Vec<Option<Engine>>);
 
 impl Engine {
     /// Searches each of `positions` within `limits`, and gives the reports to `deliver` in order,
@@ -85,10 +78,10 @@ impl Engine {
     /// Has `work` do each job, searching within `limits`, and delivers the results in order. An
     /// error from `deliver` stops `control`.
     ///
-    /// A lane comes to `work` cleared. The whole engine comes as the last large job left it.
+    /// A worker comes to `work` cleared. The whole engine comes as the last large job left it.
     pub(crate) fn share_out<T, R: Send, E: Send>(
         &mut self,
-        jobs: impl Iterator<Item = Job<T>> + Send,
+        mut jobs: impl Iterator<Item = Job<T>> + Send,
         limits: Limits,
         control: &Control,
         work: impl Fn(&mut Self, T) -> R + Sync,
@@ -96,44 +89,57 @@ impl Engine {
     ) -> Result<(), E> {
         let most_jobs = jobs.size_hint().1.unwrap_or(usize::MAX);
         let sizing = Sizing::new(&self.options, limits);
-        let lane_options = Options {
+        let worker_options = Options {
             threads: 1,
-            hash_mb: sizing.lane_table_mb(),
+            hash_mb: sizing.worker_table_mb(),
             book: BookChoice::Off,
             ..self.options.clone()
         };
-        let lane_count = sizing.lanes().min(most_jobs).max(1);
-        let has_large_lanes = lane_options.hash_mb > SMALL_TABLE_MB;
-        if has_large_lanes {
+        let worker_count = sizing.workers().min(most_jobs).max(1);
+        let has_large_workers = worker_options.hash_mb > SMALL_TABLE_MB;
+        if has_large_workers {
             self.release_table();
         }
         self.new_game();
 
-        let Lanes(mut lanes) = std::mem::take(&mut self.lanes);
-        lanes.retain(|lane| lane.as_ref().is_some_and(|lane| lane.options == lane_options));
-        lanes.resize_with(lanes.len().max(lane_count), || None);
-        let batch = Batch {
-            sizing,
-            lane_count,
-            lane_options,
-            weights: Arc::clone(&self.weights),
-            wants_team: self.options.threads > 1 && most_jobs == 1,
-            intake: Mutex::new(Intake { jobs: jobs.fuse(), taken: 0, whole: self }),
-            results: InOrder::new(control, deliver),
-            work,
-        };
-        threads::scope(|scope| {
-            let (own, others) = lanes[..lane_count].split_first_mut().expect("there is a lane");
-            for lane in others {
-                if threads::spawn_helper(scope, || batch.toil(lane)).is_none() {
-                    break;
-                }
-            }
-            batch.toil(own);
+        let Workers(mut workers) = std::mem::take(&mut self.workers);
+        workers.retain(|worker| {
+            worker.as_ref().is_some_and(|worker| worker.options == worker_options)
         });
-        let outcome = batch.results.finish();
-        if !has_large_lanes {
-            self.lanes = Lanes(lanes);
+        workers.resize_with(workers.len().max(worker_count), || None);
+        let wants_all_threads = self.options.threads > 1 && most_jobs == 1;
+        let suits_a_worker = |empties, waiting| match sizing.of(empties) {
+            Size::Small => true,
+            Size::Deep => !wants_all_threads,
+            Size::Middling => worker_count > 1 && waiting >= MANY_PER_WORKER * worker_count,
+            Size::Large => false,
+        };
+        // Small jobs share the cores, and a large one has them alone. It takes its turn before the
+        // next job can be taken, which keeps the turns in order.
+        let cores = RwLock::new(());
+        let turns = std::iter::from_fn(|| {
+            let Job { empties, task } = jobs.next()?;
+            let is_small = suits_a_worker(empties, jobs.size_hint().0);
+            Some((task, is_small.then(|| cores.read()), (!is_small).then(|| cores.write())))
+        });
+        let (weights, whole) = (Arc::clone(&self.weights), Mutex::new(&mut *self));
+        let new_worker = || Self::with_weights(worker_options.clone(), Arc::clone(&weights)).ok();
+        let run = |worker: &mut Option<Self>, (task, shared, _alone): (T, Option<_>, _)| {
+            if shared.is_some() && worker.is_none() {
+                *worker = new_worker();
+            }
+            // If there is no memory for a worker, the whole engine does small jobs too.
+            match worker.as_mut().filter(|_| shared.is_some()) {
+                Some(worker) => {
+                    worker.new_game();
+                    work(worker, task)
+                }
+                None => work(&mut whole.lock(), task),
+            }
+        };
+        let outcome = map_in_order(&mut workers[..worker_count], turns, control, run, deliver);
+        if !has_large_workers {
+            self.workers = Workers(workers);
         }
         outcome
     }
@@ -144,78 +150,5 @@ impl Engine {
             self.memory = fresh;
             self.memory.set_threads(self.options.threads);
         }
-    }
-}
-
-/// What the threads of one batch share.
-struct Batch<'a, I, W, R, D, E> {
-    sizing: Sizing,
-    lane_count: usize,
-    lane_options: Options,
-    weights: Arc<Weights>,
-    /// There is only one job, and more than one thread.
-    wants_team: bool,
-    intake: Mutex<Intake<'a, I>>,
-    results: InOrder<'a, R, D, E>,
-    work: W,
-}
-
-struct Intake<'a, I> {
-    jobs: Fuse<I>,
-    taken: usize,
-    /// It is here because no job may be taken while it has all threads.
-    whole: &'a mut Engine,
-}
-
-impl<T, I, W, R, D, E> Batch<'_, I, W, R, D, E>
-where
-    I: Iterator<Item = Job<T>>,
-    W: Fn(&mut Engine, T) -> R,
-    D: FnMut(R) -> Result<(), E>,
-{
-    fn toil(&self, lane: &mut Option<Engine>) {
-        let _guard = self.results.stop_on_panic();
-        while self.do_next(lane).is_some() {}
-    }
-
-    /// None once there is no more to do.
-    fn do_next(&self, lane: &mut Option<Engine>) -> Option<()> {
-        let mut intake = self.intake.lock();
-        let number = intake.taken;
-        self.results.wait_for(number.saturating_sub(LEAD_PER_LANE * self.lane_count))?;
-        let Job { empties, task } = intake.jobs.next()?;
-        intake.taken += 1;
-
-        let waiting = intake.jobs.size_hint().0;
-        let result = if self.suits_a_lane(empties, waiting)
-            && let Some(lane) = self.prepare(lane)
-        {
-            drop(intake);
-            (self.work)(lane, task)
-        } else {
-            self.results.wait_for(number)?;
-            (self.work)(intake.whole, task)
-        };
-        self.results.hand_in(number, result);
-        Some(())
-    }
-
-    fn suits_a_lane(&self, empties: u32, waiting: usize) -> bool {
-        match self.sizing.of(empties) {
-            Size::Small => true,
-            Size::Deep => !self.wants_team,
-            Size::Middling => self.lane_count > 1 && waiting >= MANY_PER_LANE * self.lane_count,
-            Size::Large => false,
-        }
-    }
-
-    /// None if there is no memory for a lane.
-    fn prepare<'l>(&self, lane: &'l mut Option<Engine>) -> Option<&'l mut Engine> {
-        if lane.is_none() {
-            *lane = Engine::with_weights(self.lane_options.clone(), Arc::clone(&self.weights)).ok();
-        }
-        let lane = lane.as_mut()?;
-        lane.new_game();
-        Some(lane)
     }
 }

@@ -1,6 +1,6 @@
 //! How large a search will be, and what it gets for that.
 //!
-//! A lane's table never depends on the number of threads. A full table changes what a pruned search
+//! A worker's table never depends on the number of threads. A full table changes what a pruned search
 //! finds, so the answers would too.
 
 use crate::engine::{Algorithm, Options};
@@ -8,16 +8,16 @@ use crate::search::{Goal, Level, Limits};
 
 /// What each thread may use beside the engine's table. Few small searches fill it.
 pub(super) const SMALL_TABLE_MB: usize = 8;
-/// Beyond this depth a lane's table doubles with every second disc,
+/// Beyond this depth a worker's table doubles with every second disc,
 const DEEPEST_IN_SMALL_TABLE: u32 = 14;
 /// but the engine's table always has room for this many.
-const FEWEST_LANES: usize = 4;
+const FEWEST_WORKERS: usize = 4;
 
 /// Some hundredths of a second on one thread.
 const SMALL: Extent = Extent { depth: 12, empties: 18, nodes: 1_000_000 };
 /// About a second.
 const MIDDLING: Extent = Extent { depth: 18, empties: 24, nodes: 20_000_000 };
-/// The tree of this many simulations fits a lane.
+/// The tree of this many simulations fits a worker.
 const SMALL_SIMULATIONS: u64 = 10_000;
 
 /// A search is within it if any one of these holds it.
@@ -79,16 +79,16 @@ impl Sizing {
         }
     }
 
-    pub(super) fn lane_table_mb(&self) -> usize {
+    pub(super) fn worker_table_mb(&self) -> usize {
         let depth = self.fixed_depth().unwrap_or(0).min(64);
         let wanted = SMALL_TABLE_MB << (depth.saturating_sub(DEEPEST_IN_SMALL_TABLE) / 2);
-        wanted.min(self.hash_mb / FEWEST_LANES).max(SMALL_TABLE_MB).min(self.hash_mb)
+        wanted.min(self.hash_mb / FEWEST_WORKERS).max(SMALL_TABLE_MB).min(self.hash_mb)
     }
 
     /// One for each thread, as far as the engine's table and the threads' small ones go.
-    pub(super) fn lanes(&self) -> usize {
+    pub(super) fn workers(&self) -> usize {
         let megabytes = self.hash_mb + SMALL_TABLE_MB * self.threads;
-        self.threads.min(megabytes / self.lane_table_mb())
+        self.threads.min(megabytes / self.worker_table_mb())
     }
 
     fn is_within(&self, extent: &Extent, empties: u32) -> bool {
@@ -128,7 +128,7 @@ mod tests {
     }
 
     #[test]
-    fn lanes_fit_the_memory_and_their_tables_do_not_depend_on_the_threads() {
+    fn workers_fit_the_memory_and_their_tables_do_not_depend_on_the_threads() {
         for (hash_mb, depth) in [(1, 8), (16, 30), (128, 8), (128, 18), (4096, 24), (128, u32::MAX)]
         {
             let sizing = |threads| {
@@ -136,10 +136,11 @@ mod tests {
                 Sizing::new(&options, Limits::default().depth(depth))
             };
             for threads in [1, 2, 4, 16, 1024] {
-                let (lanes, table) = (sizing(threads).lanes(), sizing(threads).lane_table_mb());
-                assert_eq!(table, sizing(1).lane_table_mb());
-                assert!(lanes * table <= hash_mb + SMALL_TABLE_MB * threads);
-                assert!(lanes == threads || lanes >= FEWEST_LANES && depth > SMALL.depth);
+                let (workers, table) =
+                    (sizing(threads).workers(), sizing(threads).worker_table_mb());
+                assert_eq!(table, sizing(1).worker_table_mb());
+                assert!(workers * table <= hash_mb + SMALL_TABLE_MB * threads);
+                assert!(workers == threads || workers >= FEWEST_WORKERS && depth > SMALL.depth);
             }
         }
     }

@@ -6,7 +6,7 @@ use super::history::{History, turn_of};
 use super::state::{Gtp, PendingReply};
 use super::{analysis, files, rules};
 use crate::board::Move;
-use crate::engine::{OPTION_SPECS, OptionKind, OptionSpec, Options};
+use crate::engine::{OptionKind, OptionSpec, Options};
 use crate::formats::diagram;
 use crate::protocol::context::{Context, SearchRequest};
 use crate::protocol::dialect::{ENGINE_NAME, ENGINE_VERSION};
@@ -188,5 +188,5 @@ fn all_options(options: &Options) -> String {
         };
         format!("[{field}] {} {}", spec.flag, (spec.get)(options))
     };
-    OPTION_SPECS.iter().map(describe).collect::<Vec<_>>().join("\n")
+    Options::SPECS.iter().map(describe).collect::<Vec<_>>().join("\n")
 }

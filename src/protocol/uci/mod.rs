@@ -12,7 +12,7 @@ use super::dialect::{Dialect, ENGINE_NAME, ENGINE_VERSION, SearchEnd, Timing};
 use super::error::{CommandError, Result};
 use super::words::{read_game, split_at_keyword, split_command};
 use crate::board::{Color, Position};
-use crate::engine::OPTION_SPECS;
+use crate::engine::Options;
 use crate::formats::diagram;
 use crate::search::Report;
 
@@ -114,7 +114,7 @@ impl Uci {
         self.speaks_ugi = greeting == "ugi";
         context.say(format_args!("id name {ENGINE_NAME} {ENGINE_VERSION}"));
         context.say(format_args!("id author the {ENGINE_NAME} project"));
-        for spec in &OPTION_SPECS {
+        for spec in Options::SPECS {
             if let Some(line) = replies::option(spec, context.options()) {
                 context.say(line);
             }

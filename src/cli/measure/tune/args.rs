@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, value_parser};
 
-use crate::cli::flags::{EngineFlags, LimitFlags, usage};
+use crate::cli::flags::{EngineFlags, usage};
 use crate::cli::measure::positions::PositionArgs;
 use crate::cli::output::warn;
 use crate::cli::plot;
@@ -109,8 +109,9 @@ impl Args {
 
     /// The limits that give every search the same cost, if that is asked for.
     pub(super) fn cost(&self) -> Option<Limits> {
-        let flags = LimitFlags { depth: None, nodes: self.nodes, movetime: self.movetime };
-        self.nodes.or(self.movetime).map(|_| flags.over(Limits::default()))
+        let limits = self.nodes.map(|count| Limits::default().nodes(count));
+        let timed = |ms| limits.unwrap_or_default().move_time(std::time::Duration::from_millis(ms));
+        self.movetime.map(timed).or(limits)
     }
 
     /// The confidences to measure, each once and in the order given.

@@ -10,7 +10,7 @@ use super::phase::Phase;
 use super::rows::{self, Figures, Findings, Row};
 use crate::cli::output::Outcome;
 use crate::cli::{interrupt, matches};
-use crate::engine::{OPTION_SPECS, Options};
+use crate::engine::Options;
 use crate::matches::{EngineConfig, Match};
 use crate::score::Confidence;
 
@@ -21,7 +21,7 @@ pub(super) fn run(args: &Args, options: &Options, clock: &str) -> anyhow::Result
     let (phases, confidences) = (Phase::all(args.by_phase), args.distinct_confidences());
     let entries = phases.iter().flat_map(|&phase| confidences.iter().map(move |&p| (phase, p)));
     let baseline = vec![format!("name=baseline {}%", args.baseline)];
-    let shared = OPTION_SPECS.iter().filter(|spec| SHARED_OPTIONS.contains(&spec.flag));
+    let shared = Options::SPECS.iter().filter(|spec| SHARED_OPTIONS.contains(&spec.flag));
     let shared = shared.map(|spec| format!("{}={}", spec.flag, (spec.get)(options)));
     let each = Vec::from_iter(
         shared.chain([format!("tc={clock}"), format!("confidence={}", args.baseline)]),

@@ -1,12 +1,8 @@
 //! Shares numbered pieces of work among threads, until they are done or the user interrupts.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-use parking_lot::Mutex;
-
 use crate::cli::interrupt;
 use crate::cli::output::progress_bar;
-use crate::platform::threads;
+use crate::{Control, parallel};
 
 /// The results of pieces `0..count`, in order. Each of the `workers` gets a thread.
 ///
@@ -19,25 +15,10 @@ pub(super) fn share_out<W: Send, R: Send>(
     work: impl Fn(&mut W, usize) -> Option<R> + Sync,
 ) -> Vec<R> {
     let bar = progress_bar(count as u64).with_message(label);
-    let next = AtomicUsize::new(0);
-    let results = Mutex::new(Vec::from_iter((0..count).map(|_| None)));
-    let toil = |worker: &mut W| {
-        while !interrupt::is_requested()
-            && let piece = next.fetch_add(1, Relaxed)
-            && piece < count
-        {
-            let result = work(worker, piece);
-            results.lock()[piece] = result;
-            bar.inc(1);
-        }
-    };
-    threads::scope(|scope| {
-        let (own, others) = workers.split_first_mut().expect("there is a worker");
-        for worker in others {
-            threads::spawn_helper(scope, || toil(worker));
-        }
-        toil(own);
-    });
+    let (mut results, control) = (Vec::new(), Control::new());
+    let pieces = (0..count).take_while(|_| !interrupt::is_requested());
+    let keep = |result: Option<R>| result.map(|result| results.push(result)).ok_or(());
+    parallel::map_in_order(workers, bar.wrap_iter(pieces), &control, work, keep).ok();
     bar.finish_and_clear();
-    results.into_inner().into_iter().map_while(|result| result).collect()
+    results
 }
