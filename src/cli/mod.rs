@@ -4,13 +4,13 @@ mod batch;
 mod book;
 mod convert;
 mod files;
-pub(crate) mod flags;
+mod flags;
 mod input;
 mod interrupt;
 mod matches;
 mod measure;
 mod observer;
-pub(crate) mod output;
+mod output;
 mod perft;
 mod pick;
 pub(crate) mod play;
@@ -80,7 +80,7 @@ pub fn main() -> ExitCode {
 /// Runs the program with `words` as its name and arguments, and gives its exit status. Call it
 /// once: it takes over the log and signals, and may end the process.
 pub fn main_with(words: Vec<OsString>) -> u8 {
-    env_logger::init_from_env(env_logger::Env::new().filter_or("OUTFLANK_LOG", "off"));
+    output::start_log();
     let words = serve::translate_flags(words);
     let cli = parse(words.unwrap_or_else(|error| error.exit()));
     match run(cli) {

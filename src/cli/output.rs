@@ -1,7 +1,12 @@
 //! Standard output, progress and exit statuses, the same for every command.
+//!
+//! Names, events and quotes come from strangers' files and programs. All that is printed here has
+//! the characters escaped that a terminal would obey, so no caller needs to know whose text it has.
 
+use std::borrow::Cow;
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
+use std::sync::LazyLock;
 
 use comfy_table::{CellAlignment, Table};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -22,10 +27,40 @@ pub(crate) enum Outcome {
 #[error("{0}")]
 pub(crate) struct UsageError(pub String);
 
-/// Prints and flushes one line. Unlike `println!` it does not panic on a closed pipe.
+/// `text` with controls and bidirectional overrides spelled out, as in `\u001b`, but with its line
+/// breaks and tabs. That is JSON's escape too, so JSON keeps its meaning.
+pub(crate) fn escaped(text: &str) -> Cow<'_, str> {
+    let is_obeyed = |character: char| match character {
+        '\n' | '\t' => false,
+        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+            true
+        }
+        _ => character.is_control(),
+    };
+    let spell = |it| if is_obeyed(it) { format!("\\u{:04x}", u32::from(it)) } else { it.into() };
+    if text.contains(is_obeyed) { text.chars().map(spell).collect() } else { text.into() }
+}
+
+/// A name [`escaped`] and on one line, for a table's cell or a progress bar.
+pub(crate) fn cell(name: &str) -> String {
+    escaped(name).replace(['\n', '\t'], " ")
+}
+
+/// Records and protocol lines for stdout: as they are, unless that is a terminal.
+pub(crate) fn verbatim(text: &str) -> Cow<'_, str> {
+    static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stdout().is_terminal());
+    if *IS_TERMINAL { escaped(text) } else { text.into() }
+}
+
+/// Prints a line for people.
 pub(crate) fn print_line(line: impl Display) -> io::Result<()> {
+    print_verbatim(&escaped(&line.to_string()))
+}
+
+/// Prints and flushes a [`verbatim`] line. Unlike `println!` it does not panic on a closed pipe.
+pub(crate) fn print_verbatim(line: &str) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
-    writeln!(stdout, "{line}")?;
+    writeln!(stdout, "{}", verbatim(line))?;
     stdout.flush()
 }
 
@@ -35,7 +70,17 @@ pub(crate) fn print_json(object: &impl Serialize) -> io::Result<()> {
 
 /// Tells the user something on stderr. If that is closed there is nobody left to tell.
 pub(crate) fn warn(message: impl Display) {
-    let _ = writeln!(io::stderr(), "outflank: {message}");
+    let _ = writeln!(io::stderr(), "outflank: {}", escaped(&message.to_string()));
+}
+
+/// Starts the log that `OUTFLANK_LOG` asks for, which quotes what clients and engines send.
+pub(crate) fn start_log() {
+    env_logger::Builder::from_env(env_logger::Env::new().filter_or("OUTFLANK_LOG", "off"))
+        .format(|out, entry| {
+            let (time, message) = (out.timestamp(), entry.args().to_string());
+            writeln!(out, "[{time} {:<5} {}] {}", entry.level(), entry.target(), escaped(&message))
+        })
+        .init();
 }
 
 /// A borderless table whose columns after the first are aligned for numbers.

@@ -9,8 +9,8 @@ use super::plan::Plan;
 use super::player::{self, EngineFault, MatchPlayer, MoveRequest};
 use super::schedule::ScheduledGame;
 use crate::board::{ByColor, Color, Game, Move, Position};
-use crate::cli::output::rounded;
 use crate::clock::Clock;
+use crate::json::rounded;
 
 const FORFEIT_DISCS: i32 = 64;
 

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::game::ForfeitReason;
 use super::standings::{RunningSprt, Standings, Totals};
-use crate::cli::output::rounded;
+use crate::json::rounded;
 use crate::stats::{Hypothesis, Sprt};
 
 /// The figures of a match.

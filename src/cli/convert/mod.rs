@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Write};
 
 use self::unique::Seen;
 use super::input::InputArgs;
-use super::output::{Outcome, warn};
+use super::output::{Outcome, verbatim, warn};
 use super::pick::PickArgs;
 use crate::formats::{Format, Record};
 
@@ -76,7 +76,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
             Ok(Some(record)) if seen.as_mut().is_some_and(|seen| seen.again(&record.game)) => {
                 repeats += 1;
             }
-            Ok(Some(record)) => stdout.write_all((args.to.text(&record) + "\n").as_bytes())?,
+            Ok(Some(record)) => writeln!(stdout, "{}", verbatim(&args.to.text(&record)))?,
             Err(error) => {
                 outcome = Outcome::Flawed;
                 warn(format_args!("{place}: {error}"));

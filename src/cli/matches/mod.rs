@@ -93,7 +93,9 @@ pub(crate) fn play(asked: &Match, control: &Control, json: bool) -> anyhow::Resu
             }
             if !bar.is_hidden() {
                 bar.inc(1);
-                bar.set_message(tables::headline(&MatchResult::new(standings, false)));
+                bar.set_message(super::output::cell(&tables::headline(&MatchResult::new(
+                    standings, false,
+                ))));
             }
             if json && printed.is_ok() {
                 printed = bar.suspend(|| print_json(game)).inspect_err(|_| control.stop());

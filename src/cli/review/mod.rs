@@ -14,7 +14,7 @@ use self::judging::{Finding, Numbered, Refusal};
 use self::saving::{Notation, SaveArgs, Saving};
 use super::flags::{EngineFlags, usage};
 use super::input::InputArgs;
-use super::output::{Outcome, print_json, print_line, warn};
+use super::output::{Outcome, print_json, print_verbatim, warn};
 use super::pick::PickArgs;
 use crate::engine::Engine;
 use crate::formats::{Place, ReadError, Record};
@@ -153,7 +153,7 @@ impl Review {
         }
         review::annotate(&mut record, &judgements);
         if let Some(notation) = self.to {
-            print_line(notation.text(&record))?;
+            print_verbatim(&notation.text(&record))?;
         }
         self.saving.add(table::title(number, &record), &record, &judgements)
     }

@@ -10,7 +10,7 @@ use std::sync::mpsc;
 pub(super) use edax_flags::translate_flags;
 
 use super::flags::{EngineFlags, usage};
-use super::output::{Outcome, print_line};
+use super::output::{Outcome, print_verbatim};
 use crate::engine::{BookChoice, Engine};
 use crate::protocol::{Protocol, Remote, Session};
 use crate::storage::Destination;
@@ -58,7 +58,7 @@ pub(super) fn run(Args { protocol, engine: flags }: Args) -> anyhow::Result<Outc
     let mut has_failed = false;
     let print = move |line: &str, remote: &Remote| {
         given.warn_once(remote.protocol());
-        if !has_failed && let Err(error) = print_line(line) {
+        if !has_failed && let Err(error) = print_verbatim(line) {
             has_failed = true;
             failures.send(error).ok();
             remote.abandon();
