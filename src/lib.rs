@@ -55,6 +55,8 @@ pub mod review;
 pub mod protocol;
 
 #[cfg(feature = "tools")]
+pub mod book_tools;
+#[cfg(feature = "tools")]
 pub mod plot;
 #[cfg(feature = "tools")]
 pub mod stats;

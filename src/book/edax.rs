@@ -12,8 +12,8 @@ use super::error::BookError;
 use super::file::Book;
 use super::foreign::{self, Conversion, Imported, take};
 use super::key::{Key, after_any_pass};
-use super::survey::{Scored, Source};
-use super::value::{Finding, PROOF, Value};
+use super::node::{Candidate, Source};
+use super::value::{BookLeaf, PROOF, Value};
 use crate::board::Board;
 use crate::kernel::Portable;
 
@@ -96,20 +96,20 @@ fn read_position(
         Some(if is_proven && discs % 2 == 0 { Value { effort: PROOF, ..value } } else { value })
     };
 
-    let mut among = board.moves(Portable);
+    let mut covered = board.moves(Portable);
     for _ in 0..head.links {
         let link: ScoredMove = take(input)?;
         let Some(square) = conversion.square(board, link.number) else { continue };
-        among = among & !square.set();
+        covered = covered & !square.set();
         if let Some(value) = value(link.score.into()) {
             conversion.mention(board.play(Portable, square), -value);
         }
     }
     let leaf: ScoredMove = take(input)?;
-    let best = conversion.square(board, leaf.number).filter(|&best| among.contains(best));
+    let best = conversion.square(board, leaf.number).filter(|&best| covered.contains(best));
     match (best.and(value(leaf.score.into())), value(head.value)) {
-        (Some(value), _) => conversion.draft.offer(board, Some(Finding { among, best, value })),
-        _ if among != board.moves(Portable) => conversion.draft.add(board),
+        (Some(value), _) => conversion.graph.offer(board, Some(BookLeaf { covered, best, value })),
+        _ if covered != board.moves(Portable) => conversion.graph.add(board),
         // This is also the way of a position whose mover must pass.
         (None, Some(value)) => conversion.mention(board, value),
         (None, None) => {}
@@ -117,19 +117,25 @@ fn read_position(
     Ok(())
 }
 
-/// `book` as a file for Edax.
-pub(crate) fn write(book: &Book) -> Vec<u8> {
-    let level = book.census().depths.map_or(1, |depths| *depths.end()).clamp(1, HIGHEST_LEVEL);
+impl Book {
+    /// The contents of a `book.dat` for Edax.
+    pub fn to_edax(&self) -> Vec<u8> {
+        write(self)
+    }
+}
+
+fn write(book: &Book) -> Vec<u8> {
+    let level = book.summary().depths.map_or(1, |[_, most]| most).clamp(1, HIGHEST_LEVEL);
     let mut export = Export { book, body: Vec::new(), positions: 0, level, fewest_empties: 60 };
     let mut moveless = BTreeSet::new();
     for record in book.records() {
-        let (board, survey) = (record.key().board, book.survey_of(record));
+        let (board, node) = (record.key().board, book.node_of(record));
         let (links, leaves): (Vec<_>, Vec<_>) =
-            survey.trusted().partition(|scored| scored.source == Source::Link);
+            node.trusted().partition(|scored| scored.source == Source::Link);
         let children = links.iter().map(|link| board.play(Portable, link.square));
         moveless.extend(children.filter(|child| child.moves(Portable).is_empty()).map(Key::of));
 
-        let convert = |scored: &Scored| ScoredMove {
+        let convert = |scored: &Candidate| ScoredMove {
             score: whole_discs(scored.value),
             number: scored.square.index() as u8,
         };

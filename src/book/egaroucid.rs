@@ -10,7 +10,7 @@ use bytemuck::{Pod, Zeroable};
 use super::error::BookError;
 use super::foreign::{self, Conversion, Imported, take};
 use super::key::after_any_pass;
-use super::value::{Finding, Value};
+use super::value::{BookLeaf, Value};
 use crate::board::{Board, Square};
 use crate::kernel::Portable;
 
@@ -45,7 +45,7 @@ struct Tail {
     leaf_level: u8,
 }
 
-struct Entry {
+struct ScoredPosition {
     board: Board,
     value: Value,
     /// The best move outside the book.
@@ -68,33 +68,33 @@ pub(super) fn read(input: &mut impl BufRead) -> Result<Imported, BookError> {
     // Which moves a leaf stands for shows only when all positions are known.
     conversion.add_mentioned();
     let without_leaf: Vec<_> =
-        entries.into_iter().filter(|entry| !entry.add_finding(&mut conversion)).collect();
+        entries.into_iter().filter(|entry| !entry.add_leaf(&mut conversion)).collect();
     // Without a leaf, a value above that of every link shows that a better move is missing.
-    let book = conversion.draft.to_book();
-    for Entry { board, value, .. } in without_leaf {
+    let book = conversion.graph.to_book();
+    for ScoredPosition { board, value, .. } in without_leaf {
         if book.value(board).is_none_or(|linked| linked.score < value.score) {
-            let among = conversion.draft.unlinked(board);
-            let finding = (!among.is_empty()).then_some(Finding { among, best: None, value });
-            conversion.draft.offer(board, finding);
+            let covered = conversion.graph.unlinked(board);
+            let leaf = (!covered.is_empty()).then_some(BookLeaf { covered, best: None, value });
+            conversion.graph.offer(board, leaf);
         }
     }
     Ok(conversion.finish())
 }
 
-impl Entry {
+impl ScoredPosition {
     /// Whether the entry by itself says what its unlinked moves are worth.
-    fn add_finding(&self, conversion: &mut Conversion) -> bool {
-        let among = conversion.draft.unlinked(self.board);
-        let finding = if among == self.board.moves(Portable) {
+    fn add_leaf(&self, conversion: &mut Conversion) -> bool {
+        let covered = conversion.graph.unlinked(self.board);
+        let leaf = if covered == self.board.moves(Portable) {
             // At the end of a line Egaroucid shows the value, whatever the leaf says.
             let agreeing = self.leaf.filter(|(_, leaf)| leaf.score == self.value.score);
-            Some(Finding { among, best: agreeing.map(|(best, _)| best), value: self.value })
+            Some(BookLeaf { covered, best: agreeing.map(|(best, _)| best), value: self.value })
         } else {
-            let leaf = self.leaf.filter(|&(best, _)| among.contains(best));
-            leaf.map(|(best, value)| Finding { among, best: Some(best), value })
+            let leaf = self.leaf.filter(|&(best, _)| covered.contains(best));
+            leaf.map(|(best, value)| BookLeaf { covered, best: Some(best), value })
         };
-        conversion.draft.offer(self.board, finding);
-        finding.is_some()
+        conversion.graph.offer(self.board, leaf);
+        leaf.is_some()
     }
 }
 
@@ -103,7 +103,7 @@ fn read_entry(
     input: &mut impl BufRead,
     version: u8,
     conversion: &mut Conversion,
-) -> Result<Option<Entry>, BookError> {
+) -> Result<Option<ScoredPosition>, BookError> {
     let head: Head = take(input)?;
     let board = foreign::board(head.mover, head.opponent)?;
     let value = |discs: i8, level| {
@@ -131,6 +131,6 @@ fn read_entry(
         conversion.mention(board, value);
         return Ok(None);
     }
-    conversion.draft.add(board);
-    Ok(Some(Entry { board, value, leaf }))
+    conversion.graph.add(board);
+    Ok(Some(ScoredPosition { board, value, leaf }))
 }

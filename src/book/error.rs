@@ -12,6 +12,12 @@ pub enum BookError {
     /// It is some other kind of file.
     #[error("not an Outflank book; `outflank book import` converts Edax's and Egaroucid's")]
     Foreign,
+    /// It needs no import.
+    #[error("it is an Outflank book already")]
+    NotForeign,
+    /// It is nothing that can be imported.
+    #[error("expected Edax's binary book, which its `book save` writes, or Egaroucid's .egbk3")]
+    UnknownFormat,
     /// It has this format version, which this release does not know.
     #[error("a book of format version {0}, which this program does not read")]
     Version(u32),

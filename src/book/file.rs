@@ -6,7 +6,7 @@
 //! | 4 | format version |
 //! | 4 | number of positions |
 //! | 4 | CRC-32 of the rest |
-//! | 35 each | the [records](super::record), in the order of their keys |
+//! | 35 each | the [records](super::stored), in the order of their keys |
 
 use std::borrow::Cow;
 use std::fmt;
@@ -18,7 +18,7 @@ use std::sync::{Arc, LazyLock};
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice, pod_read_unaligned};
 
 use super::error::BookError;
-use super::record::Record;
+use super::stored::StoredPosition;
 
 pub(super) const MAGIC: [u8; 8] = *b"OUTFLNKB";
 const VERSION: u32 = 1;
@@ -51,7 +51,7 @@ impl Header {
     }
 
     fn body_size(self) -> u64 {
-        u64::from(self.positions) * size_of::<Record>() as u64
+        u64::from(self.positions) * size_of::<StoredPosition>() as u64
     }
 }
 
@@ -95,15 +95,20 @@ impl Book {
         self.records().is_empty()
     }
 
+    /// The contents of its file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.bytes.to_vec()
+    }
+
     pub(crate) fn as_bytes(&self) -> &[u8] {
         &self.bytes
     }
 
-    pub(super) fn records(&self) -> &[Record] {
+    pub(super) fn records(&self) -> &[StoredPosition] {
         cast_slice(&self.bytes[Header::SIZE..])
     }
 
-    pub(super) fn from_records(records: &[Record]) -> Self {
+    pub(super) fn from_records(records: &[StoredPosition]) -> Self {
         let body = cast_slice(records);
         let positions = records.len().try_into().expect("no memory holds more");
         let checksum = crc32fast::hash(body);
@@ -122,8 +127,11 @@ impl Book {
         require(checksum == header.checksum, "its checksum is wrong")?;
 
         let book = Self { bytes };
-        require(book.records().iter().all(Record::is_well_formed), "a position is impossible")?;
-        let keys = book.records().iter().map(Record::key);
+        require(
+            book.records().iter().all(StoredPosition::is_well_formed),
+            "a position is impossible",
+        )?;
+        let keys = book.records().iter().map(StoredPosition::key);
         require(keys.is_sorted_by(|a, b| a < b), "its positions are out of order")?;
         Ok(book)
     }

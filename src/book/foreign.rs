@@ -4,17 +4,20 @@ use std::io::{self, BufRead};
 
 use bytemuck::{Pod, bytes_of_mut};
 
-use super::draft::Draft;
 use super::error::BookError;
 use super::file::Book;
+use super::graph::BookGraph;
 use super::key::after_any_pass;
-use super::value::{Finding, Value, effort_on};
+use super::value::{BookLeaf, Value, effort_on};
 use crate::board::{Board, Square, SquareSet};
 use crate::kernel::Portable;
 use crate::score::{Confidence, Estimate};
 
 /// A converted book.
-pub(crate) struct Imported {
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Imported {
+    /// The result.
     pub book: Book,
     /// How many moves were left out because the rules forbid them.
     pub illegal_moves: usize,
@@ -23,7 +26,7 @@ pub(crate) struct Imported {
 /// A book that is being converted.
 #[derive(Default)]
 pub(super) struct Conversion {
-    pub draft: Draft,
+    pub graph: BookGraph,
     /// Positions that have a value by way of a move to them, and may have no record of their own.
     mentioned: Vec<(Board, Value)>,
     illegal_moves: usize,
@@ -40,7 +43,7 @@ impl Conversion {
 
     /// Notes what `board` is worth to its mover, who may have to pass, in case no record says more.
     pub(super) fn mention(&mut self, board: Board, value: Value) {
-        if !self.draft.reaches(board) {
+        if !self.graph.reaches(board) {
             self.mentioned.push((board, value));
         }
     }
@@ -48,17 +51,17 @@ impl Conversion {
     /// Adds the positions that were only mentioned.
     pub(super) fn add_mentioned(&mut self) {
         for (board, value) in std::mem::take(&mut self.mentioned) {
-            if let Some(next) = after_any_pass(board).filter(|_| !self.draft.reaches(board)) {
+            if let Some(next) = after_any_pass(board).filter(|_| !self.graph.reaches(board)) {
                 let value = if next == board { value } else { -value };
-                let finding = Finding { among: next.moves(Portable), best: None, value };
-                self.draft.offer(next, Some(finding));
+                let leaf = BookLeaf { covered: next.moves(Portable), best: None, value };
+                self.graph.offer(next, Some(leaf));
             }
         }
     }
 
     pub(super) fn finish(mut self) -> Imported {
         self.add_mentioned();
-        Imported { book: self.draft.to_book(), illegal_moves: self.illegal_moves }
+        Imported { book: self.graph.to_book(), illegal_moves: self.illegal_moves }
     }
 }
 

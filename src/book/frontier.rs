@@ -3,11 +3,11 @@
 //! A line costs the discs that both sides lose along it, and a little for each move. The cheapest
 //! lines are those that strong players are the likeliest to reach.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::file::Book;
 use super::key::Key;
-use super::survey::Source;
+use super::node::Source;
 use crate::board::Board;
 use crate::kernel::Portable;
 use crate::score::Estimate;
@@ -15,7 +15,7 @@ use crate::score::Estimate;
 /// The `count` positions outside `book` that are cheapest to reach from one of the `roots`.
 pub(super) fn cheapest(
     book: &Book,
-    roots: &[Key],
+    roots: &BTreeSet<Key>,
     move_cost: Estimate,
     count: usize,
 ) -> Vec<Board> {
@@ -23,8 +23,8 @@ pub(super) fn cheapest(
     // In this order a position's cost is final when its turn comes, and those outside are left over.
     for record in book.records().iter().rev() {
         let Some(cost) = costs.remove(&record.key()) else { continue };
-        for scored in book.survey_of(record).trusted() {
-            let is_settled = scored.source == Source::Finding && scored.value.is_exact();
+        for scored in book.node_of(record).trusted() {
+            let is_settled = scored.source == Source::Leaf && scored.value.is_exact();
             let child = Key::reached_by(record.key().board.play(Portable, scored.square));
             let Some(child) = child.filter(|_| !is_settled) else { continue };
             let cost = cost + move_cost + record.value().score - scored.value.score;

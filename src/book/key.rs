@@ -30,7 +30,7 @@ pub(super) fn after_any_pass(board: Board) -> Option<Board> {
     [board, board.pass()].into_iter().find(|board| !board.moves(Portable).is_empty())
 }
 
-/// The symmetry that turns `board` into the image that stands for all eight.
+/// The symmetry that maps `board` to the image that stands for all eight.
 pub(crate) fn orientation(board: Board) -> Symmetry {
     Symmetry::all().min_by_key(|symmetry| symmetry.board(board)).expect("there are eight")
 }

@@ -14,11 +14,11 @@
 //!
 //! A book holds each position once for its eight images, and none whose mover must pass. A move
 //! that leads to another of its positions, or ends the game, is a *link*. One search, the
-//! position's *finding*, covers all its other moves. Values are backed up from the findings.
+//! position's *leaf*, covers all its other moves. Values are backed up from the leaves.
 
 // What is known of one position.
 mod key;
-mod survey;
+mod node;
 mod value;
 
 // A finished book.
@@ -26,16 +26,19 @@ mod error;
 mod file;
 mod lookup;
 mod names;
-mod record;
 mod report;
+mod stored;
+mod summary;
 
 // Making one.
-mod builder;
-mod draft;
+#[cfg(feature = "tools")]
 mod frontier;
+mod graph;
+#[cfg(feature = "tools")]
+pub(crate) mod growth;
 
 // Other programs' books.
-pub(crate) mod edax;
+mod edax;
 mod egaroucid;
 mod foreign;
 mod import;
@@ -43,11 +46,11 @@ mod import;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use builder::{Builder, Recipe, Stage, Task};
-pub(crate) use draft::Draft;
 pub use error::BookError;
 pub use file::Book;
-pub(crate) use import::import;
+pub use foreign::Imported;
+#[cfg(feature = "tools")]
 pub(crate) use key::orientation;
 pub use lookup::BookMove;
 pub use names::opening_name;
+pub use summary::BookSummary;

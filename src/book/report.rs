@@ -1,5 +1,6 @@
 //! A book's move in the form that a search would give it.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::file::Book;
@@ -13,14 +14,19 @@ use crate::score::Estimate;
 use crate::search::{Line, Report};
 
 /// A book does not keep how steady its searches were, so each is taken for an ordinary one.
-const USUAL_UNREST: Estimate = Estimate::discs(1);
+const USUAL_VOLATILITY: Estimate = Estimate::discs(1);
 
 impl Book {
+    /// The range that one search of its depth would give the score of `known`, a move of `position`.
+    pub fn range(&self, position: Position, known: BookMove) -> RangeInclusive<i32> {
+        self.report(position, known, &Weights::embedded()).range()
+    }
+
     /// The score is trusted like that of one search of its depth, however long the line before it.
     pub(crate) fn report(&self, position: Position, known: BookMove, weights: &Weights) -> Report {
         let (moves, depth, confidence) =
             (self.line(position, known), known.depth(), known.confidence());
-        let doubt_after = |moves| {
+        let uncertainty_after = |moves| {
             let board = Game::new(position).with_legal(moves).position().board();
             weights.evaluator().assess(Portable, board).uncertainty
         };
@@ -29,8 +35,8 @@ impl Book {
             depth,
             confidence,
             pruning: Pruning::Aggressive,
-            uncertainties: [&moves[..1], &moves].map(doubt_after),
-            volatility: USUAL_UNREST,
+            uncertainties: [&moves[..1], &moves].map(uncertainty_after),
+            volatility: USUAL_VOLATILITY,
         };
         let (score, spread) =
             (known.score(), weights.calibration.error_model.spread(&error_features));

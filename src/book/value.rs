@@ -56,20 +56,20 @@ impl Neg for Value {
     }
 }
 
-/// What one search found: none of the moves `among` is better than `value`, which `best` reaches.
+/// What one search found: none of the moves `covered` is better than `value`, which `best` reaches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Finding {
-    pub among: SquareSet,
+pub(super) struct BookLeaf {
+    pub covered: SquareSet,
     /// Other programs' books have values without a move.
     pub best: Option<Square>,
     pub value: Value,
 }
 
-impl Finding {
-    pub(super) fn turned(self, symmetry: Symmetry) -> Self {
-        let add = |among, square| among | symmetry.square(square).set();
+impl BookLeaf {
+    pub(super) fn transformed(self, symmetry: Symmetry) -> Self {
+        let add = |covered, square| covered | symmetry.square(square).set();
         Self {
-            among: self.among.into_iter().fold(SquareSet::EMPTY, add),
+            covered: self.covered.into_iter().fold(SquareSet::EMPTY, add),
             best: self.best.map(|square| symmetry.square(square)),
             value: self.value,
         }
@@ -81,10 +81,10 @@ impl Finding {
         self.value.effort > Effort { depth, ..link.effort }
     }
 
-    /// Of two findings for one position, the one of higher rank is kept: the deeper, and then the
+    /// Of two leaves for one position, the one of higher rank is kept: the deeper, and then the
     /// one from the larger book. The rest only makes the order of merging immaterial.
     pub(super) fn rank(self) -> impl Ord {
-        let Self { among, best, value } = self;
-        (value.effort, best.is_some(), Reverse(among.len()), among, value.score, best)
+        let Self { covered, best, value } = self;
+        (value.effort, best.is_some(), Reverse(covered.len()), covered, value.score, best)
     }
 }

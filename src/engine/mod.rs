@@ -18,7 +18,6 @@ use batch::Workers;
 pub(crate) use batch::{Job, Size, Sizing};
 pub use error::{EngineError, OptionError};
 pub use opening::BookChoice;
-pub(crate) use option_table::real;
 pub use option_table::{OptionKind, OptionSpec};
 pub use options::{Algorithm, Options};
 use parts::{Parts, allocate, load_weights, select_kernel};

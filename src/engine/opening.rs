@@ -28,7 +28,8 @@ pub enum BookChoice {
 }
 
 impl BookChoice {
-    pub(crate) fn named(text: &str) -> Self {
+    /// Reads `builtin`, `off` or a path.
+    pub fn named(text: &str) -> Self {
         match text.to_ascii_lowercase().as_str() {
             "builtin" | "embedded" | "" | "<empty>" => Self::Builtin,
             "off" => Self::Off,
@@ -36,7 +37,8 @@ impl BookChoice {
         }
     }
 
-    pub(crate) fn load(&self) -> Result<Option<Arc<Book>>, EngineError> {
+    /// The book, unless it is off.
+    pub fn load(&self) -> Result<Option<Arc<Book>>, EngineError> {
         match self {
             Self::Builtin => Ok(Some(Book::embedded())),
             Self::Off => Ok(None),

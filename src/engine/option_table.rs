@@ -321,7 +321,7 @@ fn counting<T: FromStr>(text: &str) -> Result<T, String> {
     text.parse().map_err(|_| "expected a whole number from 1 up".into())
 }
 
-pub(crate) fn real(text: &str, highest: f64) -> Result<f64, String> {
+fn real(text: &str, highest: f64) -> Result<f64, String> {
     let number = text.parse().ok().filter(|number| (0.0..=highest).contains(number));
     number.ok_or_else(|| format!("expected a number from 0 to {highest}"))
 }

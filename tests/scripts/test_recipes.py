@@ -84,14 +84,3 @@ def test_training_goes_on_after_a_stop_and_embeds_only_weights_that_win(monkeypa
         embedded.write_bytes(old)
         run([ROOT / "scripts/train.sh", "."], status=status)
         assert embedded.read_bytes() == good
-
-
-def test_the_book_recipe_gives_the_size_and_depth_that_are_asked_for(monkeypatch):
-    settings = {"EMBED": "new.book", "JOBS": "2", "SCOUT_DEPTH": "2", "LINES_OUT": "2"}
-    for name, value in settings.items():
-        monkeypatch.setenv(name, value)
-    run([ROOT / "scripts" / "build_book.sh", "work", "700", "3"])
-    book = json.loads(outflank("book show --book new.book --json").stdout)
-    assert (book["depths"], book["open"]) == ([3, 11], 0)
-    # Each of the two best lines adds at most a game.
-    assert 700 < book["positions"] <= 700 + 2 * 60

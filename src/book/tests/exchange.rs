@@ -1,10 +1,9 @@
 //! Other programs' books, written here byte by byte from their layouts.
 
 use super::*;
-use crate::book::{edax, import};
 
 fn imported(bytes: &[u8]) -> Book {
-    let imported = import(bytes).unwrap();
+    let imported = Book::import(bytes).unwrap();
     assert_eq!(imported.illegal_moves, 0);
     imported.book
 }
@@ -112,7 +111,7 @@ fn a_leaf_that_is_a_pass_gives_the_position_its_value() {
 #[test]
 fn an_illegal_move_is_counted_and_left_out() {
     let file = edax_file(&[edax_record("f5", 1, &[(1, number("a1")), (0, number("f6"))])]);
-    let imported = import(&file[..]).unwrap();
+    let imported = Book::import(&file[..]).unwrap();
     assert_eq!(imported.illegal_moves, 1);
     assert_eq!(shown(imported.book.moves(after("f5"))), ["f6 +0.00 at 18"]);
 }
@@ -121,7 +120,7 @@ fn an_illegal_move_is_counted_and_left_out() {
 fn a_foreign_book_that_is_cut_anywhere_is_refused() {
     for file in [small_edax_file(), small_egaroucid_file()] {
         for length in 9..file.len() {
-            let error = import(&file[..length]).err().unwrap();
+            let error = Book::import(&file[..length]).err().unwrap();
             assert_eq!(error.to_string(), "the book is cut off");
         }
     }
@@ -132,8 +131,8 @@ proptest! {
 
     #[test]
     fn a_book_comes_back_from_edax_s_format(seed: u64) {
-        let book = random_draft(seed, 10).to_book();
-        let back = imported(&edax::write(&book));
+        let book = random_graph(seed, 10).to_book();
+        let back = imported(&book.to_edax());
         prop_assert_eq!(back.len(), book.len());
         let plain = |book: &Book, position| {
             let mut moves: Vec<_> = book.moves(position).iter().map(|m| (m.choice().to_string(), m.score().value, m.depth())).collect();
@@ -150,7 +149,7 @@ proptest! {
         for mut file in [small_edax_file(), small_egaroucid_file()] {
             let length = file.len();
             noise.iter().for_each(|&(at, byte)| file[at % length] = byte);
-            if let Ok(imported) = import(&file[..]) {
+            if let Ok(imported) = Book::import(&file[..]) {
                 prop_assert!(Book::from_bytes(imported.book.as_bytes()).is_ok());
             }
         }

@@ -1,21 +1,22 @@
-//! The builder, with a real engine.
+//! Growth, with a real engine.
 
 use super::*;
-use crate::book::{Builder, Recipe, Stage, frontier};
+use crate::book::frontier;
+use crate::book::growth::{BuildStage, Growth, GrowthPlan, Roots};
 use crate::engine::{Engine, Options};
 use crate::search::Limits;
 
 /// Nothing is pruned, so no score depends on what was searched before.
-fn recipe(root: Position, positions: usize, depth: u32) -> Recipe {
-    Recipe {
-        roots: vec![root],
+fn plan(root: Position, positions: usize, depth: u32) -> GrowthPlan {
+    GrowthPlan {
+        roots: Roots([Key::of(root.board())].into()),
         positions,
         move_cost: Estimate(50),
         scout_depth: depth.min(2),
         depth,
         confidence: Confidence::CERTAIN,
         endgame_confidence: Confidence::CERTAIN,
-        is_ours: Box::new(|_| true),
+        shard: crate::Shard::default(),
     }
 }
 
@@ -24,20 +25,18 @@ fn engine() -> Engine {
 }
 
 /// The book after at most `searches`, and how many of those were deep.
-fn build_from(base: Option<&Book>, recipe: Recipe, searches: usize) -> (Book, usize) {
-    let mut draft = Draft::default();
-    base.into_iter().for_each(|book| draft.merge(book));
-    let (mut builder, mut engine, mut deep) = (Builder::new(draft, recipe), engine(), 0);
+fn build_from(base: Option<&Book>, plan: GrowthPlan, searches: usize) -> (Book, usize) {
+    let (mut growth, mut engine, mut deep) = (Growth::new(base, plan), engine(), 0);
     for _ in 0..searches {
-        let Some(task) = builder.next_task() else { break };
-        deep += usize::from(builder.progress().0 == Stage::Deepening);
-        builder.answer(task, &engine.search(task.position(), task.limits()));
+        let Some(task) = growth.next_task() else { break };
+        deep += usize::from(growth.progress().stage == BuildStage::Deepening);
+        growth.answer(task, &engine.search(task.position(), task.limits()));
     }
-    (builder.book(), deep)
+    (growth.book(), deep)
 }
 
-fn build(recipe: Recipe) -> Book {
-    build_from(None, recipe, usize::MAX).0
+fn build(plan: GrowthPlan) -> Book {
+    build_from(None, plan, usize::MAX).0
 }
 
 fn scores(book: &Book) -> Vec<(Position, Estimate, u32)> {
@@ -47,19 +46,19 @@ fn scores(book: &Book) -> Vec<(Position, Estimate, u32)> {
 
 #[test]
 fn each_position_costs_at_most_one_deep_search_and_none_later() {
-    let (book, deep) = build_from(None, recipe(Position::START, 150, 4), usize::MAX);
+    let (book, deep) = build_from(None, plan(Position::START, 150, 4), usize::MAX);
     assert!(book.len() == 150 && deep <= 150);
-    let census = book.census();
-    assert_eq!((census.depths, census.open), (Some(4..=4), 0));
+    let summary = book.summary();
+    assert_eq!((summary.depths, summary.open), (Some([4, 4]), 0));
     for depth in [3, 4] {
-        let again = build_from(Some(&book), recipe(Position::START, 150, depth), usize::MAX);
+        let again = build_from(Some(&book), plan(Position::START, 150, depth), usize::MAX);
         assert_eq!(again, (book.clone(), 0));
     }
 }
 
 #[test]
 fn no_move_outside_the_book_is_better_and_a_search_agrees_where_the_book_ends() {
-    let (book, mut engine) = (build(recipe(Position::START, 60, 4)), engine());
+    let (book, mut engine) = (build(plan(Position::START, 60, 4)), engine());
     let limits = Limits::default().depth(4).confidence(Confidence::CERTAIN).lines(64);
     for position in positions(&book) {
         let best = book.sure_moves(position)[0].score().value;
@@ -79,7 +78,7 @@ fn good_lines_grow_before_bad_ones_unless_moves_cost_more_than_mistakes() {
     let book = book_of(&[("f5", "f4", -6, 9), ("f5d6", "c3", 0, 9), ("f5f6", "e6", 1, 9)]);
     let key = |line| Key::of(after(line).board());
     for (discs, lines) in [(1, ["f5d6c3", "f5f6e6", "f5f4"]), (7, ["f5f4", "f5d6c3", "f5f6e6"])] {
-        let next = frontier::cheapest(&book, &[key("f5")], Estimate::discs(discs), 9);
+        let next = frontier::cheapest(&book, &[key("f5")].into(), Estimate::discs(discs), 9);
         assert_eq!(next, lines.map(|line| key(line).board));
     }
 }
@@ -88,7 +87,7 @@ fn good_lines_grow_before_bad_ones_unless_moves_cost_more_than_mistakes() {
 fn an_endgame_book_has_the_solver_s_scores_through_passes() {
     let (mut engine, mut passes) = (engine(), 0);
     for root in random_positions(5, 8).take(6) {
-        let book = build(recipe(root, 60, 8));
+        let book = build(plan(root, 60, 8));
         for position in positions(&book) {
             for known in book.moves(position) {
                 let child = position.play(known.choice()).unwrap();
@@ -102,27 +101,27 @@ fn an_endgame_book_has_the_solver_s_scores_through_passes() {
 
 #[test]
 fn shards_merge_into_the_book_of_a_single_run() {
-    let whole = || recipe(Position::START, 100, 3);
-    let part = |part| Recipe { is_ours: Box::new(move |run| run % 3 == part), ..whole() };
-    let parts = [0, 1, 2].map(|number| build(part(number)));
-    assert!(parts.iter().all(|part| part.census().depths == Some(2..=3)));
-    assert_eq!(scores(&merged(&parts)), scores(&build(whole())));
+    let whole = || plan(Position::START, 100, 3);
+    let part = |part| GrowthPlan { shard: format!("{part}/3").parse().unwrap(), ..whole() };
+    let parts = [1, 2, 3].map(|number| build(part(number)));
+    assert!(parts.iter().all(|part| part.summary().depths == Some([2, 3])));
+    assert_eq!(scores(&Book::merged(&parts)), scores(&build(whole())));
 }
 
 #[test]
 fn a_build_that_is_cut_off_anywhere_is_completed_by_another() {
     for searches in [1, 2, 7, 40, 75, 90] {
-        let (begun, _) = build_from(None, recipe(Position::START, 40, 3), searches);
-        let (book, _) = build_from(Some(&begun), recipe(Position::START, 40, 3), usize::MAX);
-        let census = book.census();
-        assert_eq!((book.len(), census.depths, census.open), (40, Some(3..=3), 0));
+        let (begun, _) = build_from(None, plan(Position::START, 40, 3), searches);
+        let (book, _) = build_from(Some(&begun), plan(Position::START, 40, 3), usize::MAX);
+        let summary = book.summary();
+        assert_eq!((book.len(), summary.depths, summary.open), (40, Some([3, 3]), 0));
     }
 }
 
 #[test]
 fn a_deep_book_grows_under_shallow_searches_and_keeps_its_values() {
-    let deep = build(recipe(Position::START, 20, 5));
-    let (grown, _) = build_from(Some(&deep), recipe(Position::START, 60, 2), usize::MAX);
+    let deep = build(plan(Position::START, 20, 5));
+    let (grown, _) = build_from(Some(&deep), plan(Position::START, 60, 2), usize::MAX);
     assert_eq!(grown.len(), 60);
     assert!(positions(&deep).all(|position| grown.score(position) == deep.score(position)));
 }

@@ -6,9 +6,8 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use super::summary::Summary;
-use super::{Out, open};
-use crate::book::{self, Draft, edax};
+use super::{Out, open, tell_of};
+use crate::book::Book;
 use crate::cli::output::{Outcome, warn};
 
 /// Join books or the shards of one. Where they differ, the deeper search counts
@@ -49,13 +48,11 @@ enum Target {
 }
 
 pub(super) fn merge(args: &MergeArgs) -> anyhow::Result<Outcome> {
-    let (out, mut draft) = (args.out.claim()?, Draft::default());
-    for name in &args.books {
-        draft.merge(&*open(name)?);
-    }
-    let book = draft.to_book();
-    out.write(book.as_bytes())?;
-    Summary::of(&book).tell(&args.out.path);
+    let out = args.out.claim()?;
+    let books = args.books.iter().map(|name| open(name)).collect::<Result<Vec<_>, _>>()?;
+    let book = Book::merged(books.iter().map(|book| &**book));
+    out.write(book.to_bytes())?;
+    tell_of(&book, &args.out.path);
     Ok(Outcome::Done)
 }
 
@@ -63,9 +60,9 @@ pub(super) fn import(args: &ImportArgs) -> anyhow::Result<Outcome> {
     let (out, name) = (args.out.claim()?, args.file.display());
     let file = File::open(&args.file).with_context(|| format!("cannot open {name}"))?;
     let imported =
-        book::import(BufReader::new(file)).with_context(|| format!("cannot import {name}"))?;
-    out.write(imported.book.as_bytes())?;
-    Summary::of(&imported.book).tell(&args.out.path);
+        Book::import(BufReader::new(file)).with_context(|| format!("cannot import {name}"))?;
+    out.write(imported.book.to_bytes())?;
+    tell_of(&imported.book, &args.out.path);
     if imported.illegal_moves == 0 {
         return Ok(Outcome::Done);
     }
@@ -76,7 +73,7 @@ pub(super) fn import(args: &ImportArgs) -> anyhow::Result<Outcome> {
 pub(super) fn export(args: &ExportArgs) -> anyhow::Result<Outcome> {
     let (out, book) = (args.out.claim()?, open(&args.book)?);
     match args.to {
-        Target::Edax => out.write(edax::write(&book))?,
+        Target::Edax => out.write(book.to_edax())?,
     }
     Ok(Outcome::Done)
 }

@@ -1,11 +1,8 @@
 //! `outflank book`: making, reading and exchanging opening books.
 
 mod build;
-mod checkpoint;
 mod exchange;
-mod games;
 mod show;
-mod summary;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -13,9 +10,11 @@ use std::sync::Arc;
 use anyhow::Context;
 
 use super::files::Out;
-use super::output::Outcome;
-use crate::book::Book;
-use crate::engine::BookChoice;
+use super::output::{Outcome, warn};
+use crate::BookChoice;
+use crate::book::{Book, BookSummary};
+
+const CLOSING_ADVICE: &str = "`book build --from` searches them";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -56,4 +55,23 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
 fn open(name: &Path) -> anyhow::Result<Arc<Book>> {
     let choice = name.to_str().map_or_else(|| BookChoice::File(name.into()), BookChoice::named);
     choice.load()?.context("expected builtin or a book's file, not off")
+}
+
+fn describe(book: &Book) -> String {
+    let BookSummary { positions, bytes, depths, open, .. } = book.summary();
+    let mut text = format!("{positions} positions in {bytes} bytes");
+    match depths {
+        Some([least, most]) if least < most => text += &format!(", at depths {least} to {most}"),
+        Some([depth, _]) => text += &format!(", at depth {depth}"),
+        None => {}
+    }
+    if open > 0 {
+        text += &format!("; in {open} the best move is not known, and {CLOSING_ADVICE}");
+    }
+    text
+}
+
+/// On stderr, since the book itself may have gone to stdout.
+fn tell_of(book: &Book, path: &Path) {
+    warn(format_args!("{}: {}", path.display(), describe(book)));
 }

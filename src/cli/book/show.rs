@@ -5,17 +5,15 @@ use std::io;
 use std::path::PathBuf;
 
 use serde::Serialize;
+use serde_json::{Value, json};
 
-use super::games::{Tallies, Tally};
-use super::open;
-use super::summary::Summary;
-use crate::board::Move;
+use super::{describe, open};
 use crate::book::{Book, BookMove, opening_name};
+use crate::book_tools::{MoveCount, MoveCounts};
 use crate::cli::input::InputArgs;
-use crate::cli::output::{Number, Outcome, UsageError, print_json, print_line, table};
-use crate::eval::Weights;
+use crate::cli::output::{Outcome, UsageError, print_json, print_line, table};
 use crate::formats::Record;
-use crate::score::Estimate;
+use crate::{Move, Position, Score};
 
 const INPUT_HELP: &str = "A transcript, a position, files or folders of either, or - for standard \
     input [default: describe the whole book]";
@@ -38,35 +36,32 @@ pub(super) struct Args {
 }
 
 #[derive(Serialize)]
-struct Entry {
+struct Shown {
     line: usize,
-    position: String,
+    position: Position,
     name: Option<&'static str>,
-    score: Option<Number>,
+    score: Option<Score>,
     depth: Option<u32>,
-    moves: Vec<Row>,
-    /// None if every move has a score, or if nothing is known of the others.
-    others_at_most: Option<Number>,
+    moves: Vec<ShownMove>,
+    others_at_most: Option<Score>,
 }
 
 #[derive(Serialize)]
-struct Row {
-    #[serde(rename = "move")]
-    choice: String,
-    score: Option<Number>,
-    depth: Option<u32>,
-    confidence: Option<Number>,
-    exact: bool,
-    range: Option<[i32; 2]>,
+struct ShownMove {
+    /// A [`BookMove`], or its keys without values.
     #[serde(flatten)]
-    tally: Option<Tally>,
+    keys: Value,
+    range: Option<(i32, i32)>,
+    #[serde(flatten)]
+    count: Option<MoveCount>,
+    #[serde(skip)]
+    known: Result<BookMove, Move>,
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Outcome> {
     let book = open(&args.book)?;
     if args.input.is_empty() {
-        let summary = Summary::of(&book);
-        if args.json { print_json(&summary) } else { print_line(summary) }?;
+        if args.json { print_json(&book.summary()) } else { print_line(describe(&book)) }?;
         return Ok(Outcome::Done);
     }
     if args.input.has_stdin() && args.games.iter().any(|word| word == "-") {
@@ -78,12 +73,12 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Outcome> {
         records.push(record);
         Ok(())
     })?;
-    let mut tallies = None;
+    let mut counts = None;
     if !args.games.is_empty() {
-        let tallies =
-            tallies.insert(Tallies::of(records.iter().map(|record| record.game.position())));
+        let counts =
+            counts.insert(MoveCounts::of(records.iter().map(|record| record.game.position())));
         let count = |_, record| {
-            tallies.count(&record);
+            counts.count(&record);
             Ok(())
         };
         if args.input.text.open(&args.games)?.for_each_good(count)? == Outcome::Flawed {
@@ -91,76 +86,67 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Outcome> {
         }
     }
     for record in &records {
-        let entry = Entry::new(&book, record, tallies.as_ref());
+        let entry = Shown::new(&book, record, counts.as_ref());
         if args.json { print_json(&entry) } else { entry.print() }?;
     }
     Ok(outcome)
 }
 
-impl Entry {
-    fn new(book: &Book, record: &Record, tallies: Option<&Tallies>) -> Self {
-        let position = record.game.position();
+impl Shown {
+    fn new(book: &Book, record: &Record, counts: Option<&MoveCounts>) -> Self {
+        let (position, name) = (record.game.position(), opening_name(&record.game));
         let (known, mut others) = (book.moves(position), position.legal_moves());
-        let tally = |choice| tallies.map(|tallies| tallies.get(position, choice));
-        let games = |&choice: &Move| tally(choice).map_or(0, |tally| tally.games);
+        let count = |choice| counts.map(|counts| counts.get(position, choice));
+        let games = |&choice: &Move| count(choice).map_or(0, |count| count.games);
         others.retain(|other| games(other) > 0 && known.iter().all(|m| m.choice() != *other));
         others.sort_by_key(|other| Reverse(games(other)));
 
-        let row = |choice: Move, known: Option<BookMove>| Row {
-            choice: choice.to_string(),
-            score: known.map(|known| Number(known.score().discs())),
-            depth: known.map(BookMove::depth),
-            confidence: known.map(|known| Number(known.confidence().percent())),
-            exact: known.is_some_and(|known| known.score().is_exact()),
-            range: known.map(|known| {
-                book.report(position, known, &Weights::embedded()).range().into_inner().into()
-            }),
-            tally: tally(choice),
+        let unscored = |choice: Move| json!({"move": choice, "score": null, "depth": null, "confidence": null, "exact": false});
+        let shown = |known: Result<BookMove, Move>| ShownMove {
+            keys: known.map_or_else(unscored, |known| json!(known)),
+            range: known.ok().map(|known| book.range(position, known).into_inner()),
+            count: count(known.map_or_else(|choice| choice, BookMove::choice)),
+            known,
         };
-        let scored = known.iter().map(|&known| row(known.choice(), Some(known)));
-        let own = book.score(position);
-        let ceiling = book.ceiling(position).filter(|ceiling| ceiling.value < Estimate::MAX);
-        Self {
-            line: record.line,
-            position: position.to_string(),
-            name: opening_name(&record.game),
-            score: own.map(|(score, _)| Number(score.discs())),
-            depth: own.map(|(_, depth)| depth),
-            moves: scored.chain(others.iter().map(|&other| row(other, None))).collect(),
-            others_at_most: ceiling.map(|ceiling| Number(ceiling.discs())),
-        }
+        let moves =
+            known.into_iter().map(Ok).chain(others.into_iter().map(Err)).map(shown).collect();
+        let ((score, depth), others_at_most) =
+            (book.score(position).unzip(), book.others_at_most(position));
+        Self { line: record.line, position, name, score, depth, moves, others_at_most }
     }
 
     fn print(&self) -> io::Result<()> {
         let verdict = match self.score.zip(self.depth) {
-            Some((Number(score), depth)) => format!("{score:+.2} at depth {depth}"),
+            Some((score, depth)) => format!("{:+.2} at depth {depth}", score.discs()),
             None => "not in the book".into(),
         };
         let name = self.name.map(|name| format!("{name}: ")).unwrap_or_default();
         print_line(format_args!("{}\n{name}{verdict}", self.position))?;
         if let Some(first) = self.moves.first() {
-            let played = first.tally.map_or(&[][..], |_| &["games", "wins", "draws", "losses"]);
+            let played = first.count.map_or(&[][..], |_| &["games", "wins", "draws", "losses"]);
             let mut rows = table(&[&["move", "score", "range", "depth"], played].concat());
-            rows.add_rows(self.moves.iter().map(Row::cells));
+            rows.add_rows(self.moves.iter().map(ShownMove::cells));
             print_line(rows.trim_fmt())?;
         }
-        if let Some(Number(ceiling)) = self.others_at_most {
-            print_line(format_args!("No other move scores more than {ceiling:+.2}."))?;
+        if let Some(most) = self.others_at_most {
+            print_line(format_args!("No other move scores more than {most}."))?;
         }
         print_line("")
     }
 }
 
-impl Row {
+impl ShownMove {
     fn cells(&self) -> Vec<String> {
-        let [score, depth] = match self.score.zip(self.depth) {
-            Some((Number(score), _)) if self.exact => [format!("{score:+}"), "exact".into()],
-            Some((Number(score), depth)) => [format!("{score:+.2}"), depth.to_string()],
-            None => Default::default(),
+        let [choice, score, depth] = match self.known {
+            Ok(known) => {
+                let is_exact = known.score().is_exact();
+                let depth = if is_exact { "exact".into() } else { known.depth().to_string() };
+                [known.choice().to_string(), known.score().to_string(), depth]
+            }
+            Err(choice) => [choice.to_string(), String::new(), String::new()],
         };
-        let range = self.range.map(|[low, high]| format!("{low:+}..{high:+}")).unwrap_or_default();
-        let counts = self.tally.into_iter().flat_map(|t| [t.games, t.wins, t.draws, t.losses]);
-        let counts = counts.map(|count| count.to_string());
-        [self.choice.clone(), score, range, depth].into_iter().chain(counts).collect()
+        let range = self.range.map(|(low, high)| format!("{low:+}..{high:+}")).unwrap_or_default();
+        let counts = self.count.into_iter().flat_map(|t| [t.games, t.wins, t.draws, t.losses]);
+        [choice, score, range, depth].into_iter().chain(counts.map(|n| n.to_string())).collect()
     }
 }

@@ -10,14 +10,18 @@ use crate::formats::{GameResult, Record};
 
 /// The games with one move, and their results for its player. Some may have no result.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
-pub(super) struct Tally {
+pub struct MoveCount {
+    /// All of them.
     pub games: u64,
+    /// Those that it won.
     pub wins: u64,
+    /// Those that were drawn.
     pub draws: u64,
+    /// Those that it lost.
     pub losses: u64,
 }
 
-impl Tally {
+impl MoveCount {
     fn add(&mut self, mover: Color, result: Option<GameResult>) {
         self.games += 1;
         match result.map(GameResult::winner) {
@@ -29,27 +33,30 @@ impl Tally {
     }
 }
 
-/// Boards and moves are turned to one image, so a game counts in any orientation.
-pub(super) struct Tallies(HashMap<Board, HashMap<Move, Tally>>);
+/// The moves that some games have in some positions, in any orientation.
+#[derive(Debug)]
+pub struct MoveCounts(HashMap<Board, HashMap<Move, MoveCount>>);
 
-impl Tallies {
+impl MoveCounts {
     /// Only these `positions` are counted, so that any number of games fits in memory.
-    pub(super) fn of(positions: impl Iterator<Item = Position>) -> Self {
+    pub fn of(positions: impl Iterator<Item = Position>) -> Self {
         Self(positions.map(|position| (key(position), HashMap::new())).collect())
     }
 
-    pub(super) fn count(&mut self, record: &Record) {
-        // Nobody chose the moves of an opening that was drawn by lot.
+    /// Adds a game, but for the moves of an opening that was drawn by lot.
+    pub fn count(&mut self, record: &Record) {
         for &(position, choice) in record.game.plies().iter().skip(record.given) {
             if let Some(moves) = self.0.get_mut(&key(position)) {
-                let tally = moves.entry(turned(position, choice)).or_default();
-                tally.add(position.side_to_move(), record.result);
+                let count = moves.entry(image_of(position, choice)).or_default();
+                count.add(position.side_to_move(), record.result);
             }
         }
     }
 
-    pub(super) fn get(&self, position: Position, choice: Move) -> Tally {
-        self.0[&key(position)].get(&turned(position, choice)).copied().unwrap_or_default()
+    /// The games with `choice` in `position`.
+    pub fn get(&self, position: Position, choice: Move) -> MoveCount {
+        let moves = self.0.get(&key(position));
+        moves.and_then(|moves| moves.get(&image_of(position, choice))).copied().unwrap_or_default()
     }
 }
 
@@ -57,7 +64,7 @@ fn key(position: Position) -> Board {
     Symmetry::canonical(position.board())
 }
 
-fn turned(position: Position, choice: Move) -> Move {
+fn image_of(position: Position, choice: Move) -> Move {
     match choice {
         Move::Place(square) => Move::Place(orientation(position.board()).square(square)),
         Move::Pass => Move::Pass,

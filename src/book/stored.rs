@@ -3,7 +3,7 @@
 //! | Bytes | Content, little-endian |
 //! |---|---|
 //! | 8, 8 | the mover's discs and the opponent's; bit 0 is a1 |
-//! | 8 | the moves that the finding covers; none if there is no finding |
+//! | 8 | the moves that the leaf covers; none if there is no leaf |
 //! | 1 | its best move, or 64 |
 //! | 5 | its value: hundredths of a disc (2), depth (1), hundredths of a percent of confidence (2) |
 //! | 5 | the backed-up value of the position, likewise |
@@ -11,7 +11,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::key::{Key, after_any_pass};
-use super::value::{Finding, TO_THE_END, Value};
+use super::value::{BookLeaf, TO_THE_END, Value};
 use crate::board::{Board, Square, SquareSet};
 use crate::score::{Confidence, Estimate};
 use crate::table::Effort;
@@ -23,24 +23,24 @@ compile_error!("a book is read in place, which needs a little-endian CPU");
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, packed)]
-pub(super) struct Record {
+pub(super) struct StoredPosition {
     mover: u64,
     opponent: u64,
-    among: u64,
+    covered: u64,
     best: u8,
     found: PackedValue,
     backed_up: PackedValue,
 }
 
-impl Record {
-    pub(super) fn new(key: Key, finding: Option<Finding>, value: Value) -> Self {
-        let best = finding.and_then(|finding| finding.best);
+impl StoredPosition {
+    pub(super) fn new(key: Key, leaf: Option<BookLeaf>, value: Value) -> Self {
+        let best = leaf.and_then(|leaf| leaf.best);
         Self {
             mover: key.board.mover.0,
             opponent: key.board.opponent.0,
-            among: finding.map_or(0, |finding| finding.among.0),
+            covered: leaf.map_or(0, |leaf| leaf.covered.0),
             best: best.map_or(NO_MOVE, |square| square.index() as u8),
-            found: finding.map_or_else(PackedValue::zeroed, |finding| finding.value.into()),
+            found: leaf.map_or_else(PackedValue::zeroed, |leaf| leaf.value.into()),
             backed_up: value.into(),
         }
     }
@@ -50,9 +50,9 @@ impl Record {
         Key::of_canonical(Board { mover, opponent })
     }
 
-    pub(super) fn finding(&self) -> Option<Finding> {
-        (self.among != 0).then(|| Finding {
-            among: SquareSet(self.among),
+    pub(super) fn leaf(&self) -> Option<BookLeaf> {
+        (self.covered != 0).then(|| BookLeaf {
+            covered: SquareSet(self.covered),
             best: (self.best < NO_MOVE).then(|| Square::from_index(self.best.into())),
             value: self.found.into(),
         })
@@ -71,17 +71,17 @@ impl Record {
         };
         self.mover & self.opponent == 0
             && is_valid(self.value())
-            && self.finding().is_none_or(|finding| is_valid(finding.value))
+            && self.leaf().is_none_or(|leaf| is_valid(leaf.value))
     }
 }
 
 /// Finds `key` among `records`, which are in order.
-pub(super) fn find(records: &[Record], key: Key) -> Option<&Record> {
-    records.binary_search_by_key(&key, Record::key).ok().map(|index| &records[index])
+pub(super) fn find(records: &[StoredPosition], key: Key) -> Option<&StoredPosition> {
+    records.binary_search_by_key(&key, StoredPosition::key).ok().map(|index| &records[index])
 }
 
 /// What `board` is worth to its mover, who may have to pass, if the rules or `records` say.
-pub(super) fn value_in(records: &[Record], board: Board) -> Option<Value> {
+pub(super) fn value_in(records: &[StoredPosition], board: Board) -> Option<Value> {
     let Some(next) = after_any_pass(board) else {
         return Some(Value::of_finished_game(board));
     };

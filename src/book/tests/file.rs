@@ -44,15 +44,15 @@ fn every_cut_and_every_changed_byte_is_refused() {
 
 #[test]
 fn twenty_thousand_positions_fit_in_a_megabyte() {
-    let book = random_draft(1, 10).to_book();
+    let book = random_graph(1, 10).to_book();
     assert!(book.as_bytes().len() * 20_000 / book.len() < 1_000_000);
 }
 
 #[test]
 fn the_embedded_book_is_backed_up_and_knows_its_best_moves() {
     let book = Book::embedded();
-    assert_eq!(merged([&*book]), *book);
-    assert_eq!(book.census().open, 0);
+    assert_eq!(Book::merged([&*book]), *book);
+    assert_eq!(book.summary().open, 0);
     assert!(!book.moves(Position::START).is_empty());
 }
 
@@ -61,19 +61,19 @@ proptest! {
 
     #[test]
     fn a_book_comes_back_from_its_bytes(seed: u64) {
-        let book = random_draft(seed, 10).to_book();
+        let book = random_graph(seed, 10).to_book();
         prop_assert_eq!(Book::from_bytes(book.as_bytes()).unwrap(), book);
     }
 
     #[test]
     fn nonsense_under_a_right_checksum_gives_no_illegal_move(seed: u64, noise: [(usize, u8); 4]) {
-        let mut bytes = random_draft(seed, 10).to_book().as_bytes().to_vec();
+        let mut bytes = random_graph(seed, 10).to_book().as_bytes().to_vec();
         for (at, byte) in noise {
-            // The finding's moves, which leave the order of the records alone.
+            // The leaf's moves, which leave the order of the records alone.
             let record = at % (bytes.len() / 35);
             bytes[20 + 35 * record + 16 + at % 9] = byte;
         }
-        // Moves in a record that had no finding give it one with no confidence.
+        // Moves in a record that had no leaf give it one with no confidence.
         let book = Book::from_bytes(with_checksum(bytes));
         prop_assume!(book.is_ok());
         let book = book.unwrap();
@@ -82,6 +82,6 @@ proptest! {
                 prop_assert!(position.legal_moves().contains(&book.line(position, known)[0]));
             }
         }
-        prop_assert!(crate::book::import(&crate::book::edax::write(&book)[..]).is_ok());
+        prop_assert!(Book::import(&book.to_edax()[..]).is_ok());
     }
 }

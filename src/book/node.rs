@@ -1,9 +1,9 @@
-//! The one rule by which a position's links and its finding give its moves their values.
+//! The one rule by which a position's links and its leaf give its moves their values.
 
 use std::cmp::Reverse;
 
 use super::key::Key;
-use super::value::{Finding, Value};
+use super::value::{BookLeaf, Value};
 use crate::board::{Board, Square, SquareSet};
 use crate::kernel::Portable;
 use crate::score::{Confidence, Estimate};
@@ -13,95 +13,95 @@ use crate::table::Effort;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Source {
     Link,
-    Finding,
-    /// A link that the finding has searched deeper, without finding it best. Its value is held
-    /// below the finding's, and is only shown.
+    Leaf,
+    /// A link that the leaf has searched deeper, without finding it best. Its value is held
+    /// below the leaf's, and is only shown.
     Outranked,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Scored {
+pub(super) struct Candidate {
     pub square: Square,
     pub value: Value,
     pub source: Source,
 }
 
 /// All that a book knows of the moves of one position.
-pub(super) struct Survey {
+pub(super) struct BookNode {
     /// Best first.
-    pub moves: Vec<Scored>,
-    /// The finding, if it covers moves that have no trusted value of their own.
-    bound: Option<Finding>,
+    pub moves: Vec<Candidate>,
+    /// The leaf, if it covers moves that have no trusted value of their own.
+    bound: Option<BookLeaf>,
     /// The moves of which nothing is known.
     unknown: SquareSet,
 }
 
-impl Survey {
-    /// `finding` is for `board` as it lies, and `value_of` looks up any other board.
+impl BookNode {
+    /// `leaf` is for `board` as it lies, and `value_of` looks up any other board.
     pub(super) fn new(
         board: Board,
-        finding: Option<Finding>,
+        leaf: Option<BookLeaf>,
         value_of: impl Fn(Board) -> Option<Value>,
     ) -> Self {
         let key_after = |square| Key::of(board.play(Portable, square));
-        let mut survey = Self { moves: Vec::new(), bound: None, unknown: SquareSet::EMPTY };
+        let mut node = Self { moves: Vec::new(), bound: None, unknown: SquareSet::EMPTY };
         let legal = board.moves(Portable);
         // In a symmetric position the best move has twins.
-        let best = finding.and_then(|finding| finding.best).filter(|&best| legal.contains(best));
+        let best = leaf.and_then(|leaf| leaf.best).filter(|&best| legal.contains(best));
         let after_best = best.map(key_after);
         for square in legal {
             let link = value_of(board.play(Portable, square)).map(|value| -value);
-            let deeper = finding.filter(|finding| {
-                finding.among.contains(square) && link.is_none_or(|link| finding.outranks(link))
+            let deeper = leaf.filter(|leaf| {
+                leaf.covered.contains(square) && link.is_none_or(|link| leaf.outranks(link))
             });
-            let mut add = |value, source| survey.moves.push(Scored { square, value, source });
+            let mut add = |value, source| node.moves.push(Candidate { square, value, source });
             match (deeper, link) {
                 (None, Some(link)) => add(link, Source::Link),
-                (None, None) => survey.unknown |= square.set(),
-                (Some(finding), _) if after_best == Some(key_after(square)) => {
-                    add(finding.value, Source::Finding);
+                (None, None) => node.unknown |= square.set(),
+                (Some(leaf), _) if after_best == Some(key_after(square)) => {
+                    add(leaf.value, Source::Leaf);
                 }
-                (Some(finding), link) => {
+                (Some(leaf), link) => {
                     if let Some(link) = link {
-                        let score = link.score.min(finding.value.score);
+                        let score = link.score.min(leaf.value.score);
                         add(Value { score, ..link }, Source::Outranked);
                     }
-                    survey.bound = Some(finding);
+                    node.bound = Some(leaf);
                 }
             }
         }
-        survey.moves.sort_by_key(|scored| (Reverse(scored.value), scored.source));
-        survey
+        node.moves.sort_by_key(|scored| (Reverse(scored.value), scored.source));
+        node
     }
 
     /// The moves whose values count, best first.
-    pub(super) fn trusted(&self) -> impl Iterator<Item = Scored> {
+    pub(super) fn trusted(&self) -> impl Iterator<Item = Candidate> {
         self.moves.iter().copied().filter(|scored| scored.source != Source::Outranked)
     }
 
     /// The most that any other move can score. None if there is no other move.
-    pub(super) fn ceiling(&self) -> Option<Estimate> {
-        let bound = self.bound.map(|finding| finding.value.score);
+    pub(super) fn upper_bound(&self) -> Option<Estimate> {
+        let bound = self.bound.map(|leaf| leaf.value.score);
         if self.unknown.is_empty() { bound } else { Some(Estimate::MAX) }
     }
 
     /// The trusted moves that no other move can beat, best first.
-    pub(super) fn sure(&self) -> impl Iterator<Item = Scored> {
-        self.trusted().filter(|scored| Some(scored.value.score) >= self.ceiling())
+    pub(super) fn sure(&self) -> impl Iterator<Item = Candidate> {
+        self.trusted().filter(|scored| Some(scored.value.score) >= self.upper_bound())
     }
 
     /// The value of the position, unless nothing at all is known.
     pub(super) fn value(&self) -> Option<Value> {
         let values = || self.trusted().map(|scored| scored.value);
-        let moveless = self.bound.filter(|finding| finding.best.is_none());
-        let best = values().chain(moveless.map(|finding| finding.value)).max()?;
+        let moveless = self.bound.filter(|leaf| leaf.best.is_none());
+        let best = values().chain(moveless.map(|leaf| leaf.value)).max()?;
         if !best.is_exact() {
             return Some(best);
         }
         // A proof of one move proves nothing of the position until the others are refuted.
-        let all = values().chain(self.bound.map(|finding| finding.value));
+        let all = values().chain(self.bound.map(|leaf| leaf.value));
         let mut effort = all.map(|value| value.effort).min()?;
-        if self.ceiling() > Some(best.score) {
+        if self.upper_bound() > Some(best.score) {
             effort = Effort { confidence: effort.confidence.min(Confidence::DEFAULT), ..effort };
         }
         Some(Value { effort, ..best })
