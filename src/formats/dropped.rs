@@ -2,10 +2,12 @@
 
 use std::fmt;
 
-use super::error::quote;
+use super::fields::known;
+use super::tags::Tag;
 
 /// A file may have another tag in each game. Neither memory nor the message grows with them.
 const MOST_NAMES: usize = 40;
+const LONGEST_NAME: usize = 40;
 
 /// The kinds of things that were left out in [writing](super::Record::write), each named once. It
 /// prints as a list: `comments, variations, Site`.
@@ -26,11 +28,17 @@ impl Dropped {
             self.names.push(name.to_owned());
         }
     }
+
+    /// Notes that `tag` was left out, unless it only holds a place, as `[Site "?"]` does.
+    pub(super) fn add_tag(&mut self, tag: &Tag) {
+        let is_placeholder = |value: &String| !value.is_empty() && known(value).is_none();
+        self.add_if(!matches!(&tag.values[..], [only] if is_placeholder(only)), &tag.name);
+    }
 }
 
 impl fmt::Display for Dropped {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let shown = |name: &String| quote(name).escape_debug().to_string();
+        let shown = |name: &String| name.escape_debug().take(LONGEST_NAME).collect::<String>();
         let names: Vec<_> = self.names.iter().take(MOST_NAMES).map(shown).collect();
         let more = if self.names.len() > MOST_NAMES { " and more" } else { "" };
         write!(f, "{}{more}", names.join(", "))

@@ -2,10 +2,11 @@
 //! the tags of PGN, GGF and SGF.
 
 use super::error::{FormatError, Remarks, quote};
-use super::record::{Record, XOT_PLIES, one_line};
+use super::record::{Record, names_xot, one_line};
 use super::result::{Ending, GameResult};
 use super::source::narrow;
-use crate::board::{Color, Position};
+use super::tags::Tag;
+use crate::board::Color;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Field {
@@ -97,34 +98,41 @@ impl Fields {
                 *text = one_line(value);
             }
         }
-        let says_xot = [variant, &record.event].into_iter().any(names_xot);
-        if says_xot && record.given == 0 && record.game.start() == Position::START {
-            record.given = XOT_PLIES;
+        if record.given == 0 {
+            record.given = record.implied_given(names_xot(variant));
         }
-        let ending = self.get(Field::Termination).map(Ending::in_words);
-        let result = self.result(&record, remarks).or(record.result);
-        record.result = result.map(|result| result.ended_by(ending.unwrap_or(result.ending())));
+        let termination = self.get(Field::Termination);
+        let result = self.result(&mut record, remarks).or(record.result);
+        let ended = |it: GameResult| it.ended_by(termination.map_or(it.ending(), Ending::in_words));
+        record.result = result.map(ended);
+
+        let said = record.result.map_or("", |result| result.ending().words());
+        let termination = termination.filter(|words| *words != said).unwrap_or_default();
+        for (name, value) in [("Termination", termination), ("Variant", variant)] {
+            if !value.is_empty() && record.tag(name).is_none() {
+                record.tags.push(Tag::new(name, one_line(value)));
+            }
+        }
         Ok(record)
     }
 
-    /// A finished game has a result whatever is written here, so only another is remarked on.
-    fn result(&self, record: &Record, remarks: &mut Remarks) -> Option<GameResult> {
-        const NO_RESULT: [&str; 3] = ["*", "void", "unknown"];
+    /// A result that is not understood is kept as a tag. A finished game has a result whatever is
+    /// written here, so only another is remarked on.
+    fn result(&self, record: &mut Record, remarks: &mut Remarks) -> Option<GameResult> {
         let is_over = record.game.position().is_over();
         let (text, result) = match self.get(Field::Result) {
             Some(text) => (text, GameResult::parse(text)),
             None if is_over => return None,
             None => self.get(Field::Winner).map(|text| (text, parse_winner(text, record)))?,
         };
-        if result.is_none() && !is_over && !NO_RESULT.contains(&&*text.to_ascii_lowercase()) {
-            remarks.add(format_args!("the result {:?} is not understood", quote(text)));
+        if result.is_none() && text != "*" {
+            record.tags.push(Tag::new("Result", one_line(text)));
+            if !is_over && !["void", "unknown"].contains(&&*text.to_ascii_lowercase()) {
+                remarks.add(format_args!("the result {:?} is not understood", quote(text)));
+            }
         }
         result
     }
-}
-
-pub(super) fn names_xot(text: &str) -> bool {
-    text.split(|c: char| !c.is_alphabetic()).any(|word| word.eq_ignore_ascii_case("xot"))
 }
 
 /// Reads a name, a colour, or eOthello's 1 for Black, -1 for White and 0 for a draw.

@@ -17,9 +17,13 @@
 //! record is recognised by its own first line, so formats may be mixed.
 
 // What is read.
+mod builder;
+mod date;
 mod dropped;
 mod error;
+mod escape;
 mod fields;
+mod figures;
 mod note;
 mod record;
 mod result;
@@ -39,7 +43,6 @@ mod json;
 mod message;
 mod pgn;
 mod sgf;
-mod shape;
 mod sheet;
 mod title;
 mod transcript;

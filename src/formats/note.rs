@@ -1,10 +1,15 @@
 //! What a record says about a move. A note holds variations, whose moves have notes: a tree.
 
-use std::fmt;
 use std::time::Duration;
+use std::{fmt, mem};
+
+use serde::{Deserialize, Serialize};
 
 use super::tags::Tag;
 use crate::board::{Game, Move, Position};
+
+/// The tag for one of PGN's numeric annotation glyphs, such as `$14`.
+pub(super) const GLYPH: &str = "NAG";
 
 /// What a [`Record`](super::Record) says about one move.
 ///
@@ -59,6 +64,18 @@ impl Note {
             self.variations.push(variation);
         }
     }
+
+    /// The variations that can be played in `position`, where this note's move was.
+    pub(super) fn variations_from(&self, position: Position) -> impl Iterator<Item = &Variation> {
+        let starts_here = move |&(start, _): &(Position, Move)| start == position;
+        self.variations.iter().filter(move |it| it.game.plies().first().is_some_and(starts_here))
+    }
+
+    /// Whether `tag` is only how PGN spelt the mark.
+    pub(super) fn is_mark(&self, tag: &Tag) -> bool {
+        let mark = tag.value().parse().ok().and_then(Mark::from_glyph);
+        tag.name == GLYPH && tag.values.len() == 1 && mark.is_some() && mark == self.mark
+    }
 }
 
 /// Adds `text` to `comment`, on a line of its own.
@@ -91,7 +108,7 @@ pub struct Variation {
 impl Variation {
     /// `moves` from `start`, as far as they are legal, with a `comment` that may be empty.
     pub fn new(start: Position, moves: &[Move], comment: impl Into<String>) -> Self {
-        Self { game: Game::new(start).with_legal(moves), comment: comment.into(), notes: vec![] }
+        Self { comment: comment.into(), ..Game::new(start).with_legal(moves).into() }
     }
 
     /// Its moves, from the position in which it branches off.
@@ -108,22 +125,97 @@ impl Variation {
     pub fn notes(&self) -> &[Note] {
         &self.notes
     }
+
+    pub(super) fn trim_notes(&mut self) {
+        self.notes.truncate(self.game.plies().len());
+        while self.notes.pop_if(|note| note.is_empty()).is_some() {}
+    }
+
+    /// Makes this line that of `game`, which starts where it does.
+    pub(super) fn follow(&mut self, game: &Game) {
+        for (index, &ply) in game.plies().iter().enumerate() {
+            if self.game.plies().get(index) == Some(&ply) {
+                continue;
+            }
+            let mut left = self.split_off(index);
+            let mut others = mem::take(&mut note_at(&mut left.notes, 0).variations);
+            let taken = others.iter().position(|other| other.game.plies().first() == Some(&ply));
+            let taken =
+                taken.map_or_else(|| Self::new(ply.0, &[ply.1], ""), |it| others.remove(it));
+            self.game = mem::take(&mut self.game).with_legal(&taken.moves(0));
+            self.notes.resize_with(index, Note::default);
+            self.notes.extend(taken.notes);
+
+            let note = note_at(&mut self.notes, index);
+            let after = mem::replace(&mut note.comment, taken.comment);
+            append_line(&mut note.comment, &after);
+            note.variations = left.if_noted().into_iter().chain(others).collect();
+        }
+        // What is taken back branches off at the last move that stays, and repeats it.
+        let length = game.plies().len();
+        if let Some(last) = length.checked_sub(1) {
+            let mut rest = self.split_off(last);
+            let note = mem::take(note_at(&mut rest.notes, 0));
+            *note_at(&mut self.notes, last) = note;
+            self.notes[last].variations.extend(rest.if_noted());
+        }
+        self.game = game.clone();
+        self.trim_notes();
+    }
+
+    /// Cuts this line after `plies` plies, and returns the rest.
+    fn split_off(&mut self, plies: usize) -> Self {
+        let moves = self.moves(plies);
+        self.game.truncate(plies);
+        let notes = self.notes.split_off(plies.min(self.notes.len()));
+        Self { notes, ..Self::new(self.game.position(), &moves, "") }
+    }
+
+    fn moves(&self, from: usize) -> Vec<Move> {
+        self.game.plies().iter().skip(from).map(|&(_, choice)| choice).collect()
+    }
+
+    fn if_noted(mut self) -> Option<Self> {
+        self.trim_notes();
+        (!self.notes.is_empty()).then_some(self)
+    }
+}
+
+impl From<Game> for Variation {
+    fn from(game: Game) -> Self {
+        Self { game, comment: String::new(), notes: Vec::new() }
+    }
+}
+
+/// Each ply of `game` with its note.
+pub(super) fn noted_plies<'a>(
+    game: &'a Game,
+    notes: &'a [Note],
+) -> impl Iterator<Item = (Position, Move, Option<&'a Note>)> {
+    let plies = game.plies().iter().enumerate();
+    plies.map(|(index, &(position, choice))| (position, choice, notes.get(index)))
 }
 
 /// An annotator's verdict on a move. It prints as its symbol.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mark {
     /// `!`
+    #[serde(rename = "!")]
     Good,
     /// `?`
+    #[serde(rename = "?")]
     Mistake,
     /// `!!`
+    #[serde(rename = "!!")]
     Brilliant,
     /// `??`
+    #[serde(rename = "??")]
     Blunder,
     /// `!?`
+    #[serde(rename = "!?")]
     Interesting,
     /// `?!`
+    #[serde(rename = "?!")]
     Dubious,
 }
 
@@ -141,6 +233,10 @@ impl Mark {
     /// Such as `?!`.
     pub fn symbol(self) -> &'static str {
         ["!", "?", "!!", "??", "!?", "?!"][self as usize]
+    }
+
+    pub(super) fn from_glyph(glyph: usize) -> Option<Self> {
+        Self::ALL.get(glyph.checked_sub(1)?).copied()
     }
 
     /// The mark that is written so.

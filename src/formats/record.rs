@@ -1,9 +1,11 @@
 //! The one record of a game, whichever format it comes from or goes to.
 
+use std::mem::take;
 use std::time::Duration;
 
 use super::error::FormatError;
-use super::note::{Note, note_at};
+use super::figures::{parse_number, parse_time_control};
+use super::note::{Note, Variation, note_at};
 use super::result::{Ending, GameResult};
 use super::tags::Tag;
 use crate::board::{Color, Game, Move, ParseMoveError, Position, TranscriptError};
@@ -11,9 +13,13 @@ use crate::clock::Clock;
 use crate::score::Score;
 
 /// The plies of an XOT opening, which is drawn by lot.
-pub(super) const XOT_PLIES: usize = 8;
+const XOT_PLIES: usize = 8;
 
-/// A game with what is known about it. A position is a game without moves.
+/// The tags that no longer hold when a game takes another course.
+const ABOUT_THE_END: [&str; 6] = ["Result", "RE", "Termination", "Winner", "Loser", "PlyCount"];
+
+/// A game with all that a file says about it: a main line, whose [notes](Note) hold the variations.
+/// A position is a game without moves.
 ///
 /// Text that a record lacks is empty.
 ///
@@ -39,7 +45,7 @@ pub struct Record {
     pub white: Player,
     /// The tournament or the server; in a list of openings, the opening's name.
     pub event: String,
-    /// As it was written.
+    /// As it was written. PGN and SGF get it in their own spelling.
     pub date: String,
     /// How the game ended. Where none is recorded, readers and writers take a finished board's.
     pub result: Option<GameResult>,
@@ -91,9 +97,11 @@ impl Record {
         }
     }
 
-    /// The value of the first tag called `name`.
+    /// The value of the first tag called `name`, in any case, or of one that means the same.
     pub fn tag(&self, name: &str) -> Option<&str> {
-        Some(self.tags.iter().find(|tag| tag.name == name)?.values.first()?)
+        let means = |tag: &Tag| tag.shared().is_some_and(|shared| shared.pgn == name);
+        let tag = self.tags.iter().find(|tag| tag.name == name || tag.is(name) || means(tag))?;
+        Some(tag.values.first()?)
     }
 
     /// The note on the ply at `index`, from 0. An empty one is made if there is none.
@@ -107,6 +115,7 @@ impl Record {
             self.game.truncate(plies);
             self.notes.truncate(plies);
             self.known.clear();
+            self.tags.retain(|tag| !tag.is("PlyCount"));
         }
     }
 
@@ -125,43 +134,115 @@ impl Record {
         self.result
     }
 
-    /// Each ply with its note.
-    pub(super) fn noted_plies(&self) -> impl Iterator<Item = (Position, Move, Option<&Note>)> {
-        let plies = self.game.plies().iter().enumerate();
-        plies.map(|(index, &(position, choice))| (position, choice, self.notes.get(index)))
+    /// This record with another main line: what it becomes as moves are taken back and played.
+    ///
+    /// A variation that `game` follows brings its notes along. The moves that it leaves become a
+    /// variation, if anything is said about them. The result holds only for the same game, and a
+    /// game from another start keeps nothing.
+    ///
+    /// ```
+    /// use outflank::formats::{Format, Record};
+    ///
+    /// let record: Record = "1. f5 d6 {Usual} (1... f6 {Also good})".parse()?;
+    /// let text = record.with_game(&"f5f6e6".parse()?).to_text(Format::Pgn);
+    /// assert!(text.ends_with("1. f5 f6 {Also good} (1... d6 {Usual}) 2. e6 *"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn with_game(&self, game: &Game) -> Self {
+        if game.start() != self.game.start() {
+            return game.clone().into();
+        }
+        let mut record = self.clone();
+        if *game == self.game {
+            return record;
+        }
+        let shared = game.plies().iter().zip(self.game.plies()).take_while(|(new, old)| new == old);
+        (record.given, record.result) = (self.given.min(shared.count()), None);
+        record.known.clear();
+        record.tags.retain(|tag| !ABOUT_THE_END.iter().any(|name| tag.is(name)));
+        let mut line = record.take_line();
+        line.follow(game);
+        record.with_line(line)
     }
 
-    /// Plays a move that is given to `side`, and fails if that is not whose turn it is. The record
-    /// is then of no further use. A pass after the end of the game is ignored.
+    pub(super) fn take_line(&mut self) -> Variation {
+        let Self { game, comment, notes, .. } = self;
+        Variation { game: take(game), comment: take(comment), notes: take(notes) }
+    }
+
+    pub(super) fn with_line(self, Variation { game, comment, notes }: Variation) -> Self {
+        Self { game, comment, notes, ..self }
+    }
+
+    /// The discs that White is given before the winner is named.
+    pub(super) fn komi(&self) -> f64 {
+        self.tag("Komi").and_then(parse_number).unwrap_or_default()
+    }
+
+    /// How many plies a reader takes as given if it is not told, and a tag `says_xot` or not.
+    pub(super) fn implied_given(&self, says_xot: bool) -> usize {
+        let is_xot = (says_xot || names_xot(&self.event)) && self.game.start() == Position::START;
+        if is_xot { XOT_PLIES } else { 0 }
+    }
+
+    /// The given plies, if a file has to state them.
+    pub(super) fn stated_given(&self, says_xot: bool) -> Option<String> {
+        (self.given != self.implied_given(says_xot)).then(|| self.given.to_string())
+    }
+
+    /// Whether `tag` is only how PGN spelt the clocks.
+    pub(super) fn is_clock(&self, tag: &Tag) -> bool {
+        let clocks = [self.black.clock, self.white.clock];
+        let is_both = |clock| clocks == [Some(clock); 2];
+        tag.name == "TimeControl" && parse_time_control(tag.value()).is_some_and(is_both)
+    }
+
+    /// Like [`play_as`], and adds the move's note.
     pub(super) fn play_as(
         &mut self,
         side: Color,
         choice: Result<Move, ParseMoveError>,
         note: Note,
     ) -> Result<(), FormatError> {
-        let (ply, position) = (self.game.plies().len() + 1, self.game.position());
-        let choice = choice.map_err(|cause| TranscriptError::Unreadable { ply, cause })?;
-        if choice == Move::Pass && position.is_over() {
-            return Ok(());
-        }
-        let played = self.game.play(choice);
-        // Asking who must move costs as much as the move, so only a refused one asks.
-        let mover = match played {
-            Ok(()) => !self.game.position().side_to_move(),
-            Err(_) if position.is_over() => side,
-            Err(_) if choice != Move::Pass && position.must_pass() => !position.side_to_move(),
-            Err(_) => position.side_to_move(),
-        };
-        if side != mover {
-            return Err(FormatError::OutOfTurn { ply, choice, side });
-        }
-        played.map_err(|cause| TranscriptError::Illegal { ply, cause })?;
-        if note != Note::default() {
-            self.notes.resize_with(self.game.plies().len() - 1, Note::default);
-            self.notes.push(note);
+        let length = self.game.plies().len();
+        play_as(&mut self.game, side, choice)?;
+        if self.game.plies().len() > length && !note.is_empty() {
+            *self.note_mut(self.game.plies().len() - 1) = note;
         }
         Ok(())
     }
+}
+
+/// Plays a move that is given to `side`, unless that is not whose turn it is. A pass after the end
+/// of the game is ignored.
+pub(super) fn play_as(
+    game: &mut Game,
+    side: Color,
+    choice: Result<Move, ParseMoveError>,
+) -> Result<(), FormatError> {
+    let (ply, position) = (game.plies().len() + 1, game.position());
+    let choice = choice.map_err(|cause| TranscriptError::Unreadable { ply, cause })?;
+    if choice == Move::Pass && position.is_over() {
+        return Ok(());
+    }
+    let played = game.play(choice);
+    // Asking who must move costs as much as the move, so only a refused one asks.
+    let mover = match played {
+        Ok(()) => !game.position().side_to_move(),
+        Err(_) if position.is_over() => side,
+        Err(_) if choice != Move::Pass && position.must_pass() => !position.side_to_move(),
+        Err(_) => position.side_to_move(),
+    };
+    if side != mover {
+        game.truncate(ply - 1);
+        return Err(FormatError::OutOfTurn { ply, choice, side });
+    }
+    Ok(played.map_err(|cause| TranscriptError::Illegal { ply, cause })?)
+}
+
+pub(super) fn names_xot(text: &str) -> bool {
+    text.split(|c: char| !c.is_alphabetic()).any(|word| word.eq_ignore_ascii_case("xot"))
 }
 
 /// `text` on one line, and without anything that a terminal would take for a command.

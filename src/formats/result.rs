@@ -109,6 +109,16 @@ pub(super) fn parse_margin(text: &str) -> Option<i32> {
 }
 
 impl Ending {
+    /// As PGN's `Termination` has it.
+    pub(super) fn words(self) -> &'static str {
+        match self {
+            Self::Played => "",
+            Self::Resignation => "resignation",
+            Self::Time => "time forfeit",
+            Self::Forfeit => "abandoned",
+        }
+    }
+
     /// The ending that words such as `time forfeit` or `LOSE:RESIGN` tell of.
     pub(super) fn in_words(words: &str) -> Self {
         let words = words.to_ascii_lowercase();

@@ -59,7 +59,7 @@ impl<'a> TextRecords<'a> {
     fn next_outcome(&mut self) -> Option<Outcome> {
         loop {
             if let Some(game) = self.json_games.next() {
-                return Some(json::read_game(&game, &mut self.source.remarks));
+                return Some(json::read_game(game, &mut self.source.remarks));
             }
             let Some(line) = self.source.next() else {
                 return self.heading.take().map(|_| Err(FormatError::NoGame));

@@ -5,7 +5,7 @@ use super::error::FormatError;
 use super::note::Note;
 use super::record::{Record, push_move};
 use super::result::{GameResult, parse_margin};
-use crate::board::{Color, Move, Position, Square};
+use crate::board::{Color, Game, Move, Position, Square};
 
 /// The word for a transcript with no moves yet.
 pub(super) const START: &str = "startpos";
@@ -66,8 +66,8 @@ pub(super) fn read_logistello(line: &str) -> Result<Record, FormatError> {
 }
 
 /// The moves without passes, but for a last one, which no later move implies.
-pub(super) fn moves(record: &Record) -> String {
-    let plies = record.game.plies();
+pub(super) fn moves(game: &Game) -> String {
+    let plies = game.plies();
     let mut text = String::with_capacity(2 * plies.len());
     for (ply, &(_, choice)) in (1..).zip(plies) {
         push_move(&mut text, choice, if ply == plies.len() { "pa" } else { "" });
@@ -76,7 +76,7 @@ pub(super) fn moves(record: &Record) -> String {
 }
 
 pub(super) fn write(record: &Record) -> String {
-    match (record.game.start(), moves(record)) {
+    match (record.game.start(), moves(&record.game)) {
         (Position::START, moves) if moves.is_empty() => START.to_owned(),
         (Position::START, moves) => moves,
         (start, moves) => format!("{start} {moves}").trim_end().to_owned(),

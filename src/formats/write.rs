@@ -3,9 +3,13 @@
 use std::fmt;
 use std::path::Path;
 
+use self::Format::{Ggf, Json, Obf, Pgn, Sgf, Transcript};
 use super::dropped::Dropped;
+use super::note::Note;
 use super::record::Record;
-use super::{board, ggf, pgn, sgf, transcript};
+use super::result::GameResult;
+use super::{board, ggf, json, pgn, sgf, transcript};
+use crate::board::Color;
 
 /// A form in which a [`Record`] can be written. Each is read back. It prints as its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,15 +69,43 @@ impl Record {
 
     /// Like [`to_text`](Self::to_text), and adds to `dropped` what `format` cannot hold.
     pub fn write(&self, format: Format, dropped: &mut Dropped) -> String {
-        let has_variations = self.notes.iter().any(|note| !note.variations.is_empty());
-        dropped.add_if(has_variations && format == Format::Ggf, "variations");
-        match format {
-            Format::Transcript => transcript::write(self),
-            Format::Obf => board::write_obf(self),
-            Format::Ggf => ggf::write(self),
-            Format::Sgf => sgf::write(self),
-            Format::Pgn => pgn::write(self),
-            Format::Json => super::shape::write(self),
+        dropped.add_if(!self.known.is_empty() && !matches!(format, Obf | Json), "known scores");
+        if matches!(format, Transcript | Obf) {
+            self.drop_all_but_moves(format, dropped);
         }
+        match format {
+            Transcript => transcript::write(self),
+            Obf => board::write_obf(self),
+            Ggf => ggf::write(self, dropped),
+            Sgf => sgf::write(self, dropped),
+            Pgn => pgn::write(self, dropped),
+            Json => json::write(self),
+        }
+    }
+
+    fn drop_all_but_moves(&self, format: Format, dropped: &mut Dropped) {
+        let players = [&self.black, &self.white];
+        let end = self.game.position();
+        let counted = end.is_over().then(|| GameResult::by_margin(end.final_score(Color::Black).0));
+        let any_note = |has: fn(&Note) -> bool| self.notes.iter().any(has);
+        for (is_there, name) in [
+            (format == Obf && !self.game.plies().is_empty(), "moves"),
+            (players.iter().any(|player| !player.name.is_empty()), "players"),
+            (!self.event.is_empty(), "events"),
+            (!self.date.is_empty(), "dates"),
+            (self.settled_result() != counted, "results"),
+            (players.iter().any(|player| player.clock.is_some()), "clocks"),
+            (self.given > 0, "given moves"),
+            (!self.comment.is_empty() || any_note(|note| !note.comment.is_empty()), "comments"),
+            (any_note(|note| !note.variations.is_empty()), "variations"),
+            (any_note(|note| note.mark.is_some()), "marks"),
+            (any_note(|note| note.score.is_some()), "scores of moves"),
+            (any_note(|note| note.time.is_some()), "move times"),
+            (any_note(|note| note.time_left.is_some()), "times left"),
+        ] {
+            dropped.add_if(is_there, name);
+        }
+        let on_moves = self.notes.iter().flat_map(|note| &note.tags);
+        self.tags.iter().chain(on_moves).for_each(|tag| dropped.add_tag(tag));
     }
 }

@@ -1,6 +1,8 @@
 //! The readers together, from bytes to records.
 
 mod families;
+mod keeping;
+mod trees;
 mod writing;
 
 use proptest::prelude::*;

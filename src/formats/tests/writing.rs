@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::*;
-use crate::board::{Color, Move};
+use crate::board::Color;
 use crate::clock::Clock;
 
 /// A random game, which may start and end anywhere.
@@ -40,10 +40,11 @@ fn result() -> impl Strategy<Value = Option<GameResult>> {
     ])
 }
 
-fn record() -> impl Strategy<Value = Record> {
-    (game(), [text(), text(), text(), text()], result(), any::<bool>()).prop_map(
-        |(game, [black, white, event, date], result, is_xot)| {
-            let given = if is_xot && game.start() == Position::START { 8 } else { 0 };
+pub(super) fn record() -> impl Strategy<Value = Record> {
+    (game(), [text(), text(), text(), text()], result(), 0..12_usize).prop_map(
+        |(game, [black, white, event, date], result, given)| {
+            // What is a date is respelt.
+            let date = if date::Date::parse(&date).is_some() { String::new() } else { date };
             let (black, white) = (Player::named(black), Player::named(white));
             let record = Record { black, white, event, date, result, given, ..game.into() };
             Record { result: record.settled_result(), ..record }
@@ -51,30 +52,13 @@ fn record() -> impl Strategy<Value = Record> {
     )
 }
 
-/// `record` with `comment` and a variation on every move.
-fn annotated(record: &Record, comment: &str) -> Record {
-    let note = |(position, _): &(Position, Move)| Note {
-        comment: comment.into(),
-        variations: vec![Variation::new(*position, &position.legal_moves(), "")],
-        ..Note::default()
-    };
-    Record { notes: record.game.plies().iter().map(note).collect(), ..record.clone() }
-}
-
 proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn a_file_of_records_comes_back_unchanged(
-        records in prop::collection::vec(record(), 1..4),
-        comment in prop::option::of(text()),
-    ) {
-        for format in GAME_FORMATS {
-            let write = |record: &Record| match &comment {
-                Some(comment) => annotated(record, comment).to_text(format) + "\n",
-                None => record.to_text(format) + "\n",
-            };
-            let file: String = records.iter().map(write).collect();
+    fn a_file_of_records_comes_back_unchanged(records in prop::collection::vec(record(), 1..4)) {
+        for &format in Format::ALL.iter().filter(|&&format| format != Format::Obf) {
+            let file: String = records.iter().map(|record| record.to_text(format) + "\n").collect();
             let read: Vec<_> = Reader::from_text(&file).map(Result::unwrap).collect();
             prop_assert_eq!(read.len(), records.len());
             for (read, record) in read.into_iter().zip(&records) {
@@ -121,7 +105,9 @@ fn a_ggf_clock_is_written_in_whole_seconds() {
     let clock = Some(Clock::new(Duration::from_millis(2975), Duration::from_millis(20)));
     let player = Player { clock, ..Player::default() };
     let record = Record { black: player.clone(), white: player, ..Record::default() };
-    assert!(record.to_text(Format::Ggf).contains("RE[?]TI[00:02]TY[8]"));
+    let mut dropped = Dropped::default();
+    assert!(record.write(Format::Ggf, &mut dropped).contains("RE[?]TI[00:02]TY[8]"));
+    assert_eq!(dropped.to_string(), "fractions of a second in clocks");
 }
 
 #[test]
@@ -134,7 +120,7 @@ fn comments_and_variations_stand_at_their_move() {
     for (format, end) in [
         (Format::Sgf, ";B[fe](;W[df]V[-1.50]C[Hm\\]];B[cc])(;W[ff];B[ef]))"),
         (Format::Ggf, "B[f5]W[d6/1.50]CO[Hm%5D]B[c3];)"),
-        (Format::Pgn, "\n\n1. f5 d6 {Hm]} (1... f6 2. e6) 2. c3 *"),
+        (Format::Pgn, "\n\n1. f5 d6 {[%eval -1.50] Hm]} (1... f6 2. e6) 2. c3 *"),
     ] {
         assert!(record.to_text(format).ends_with(end), "{}", record.to_text(format));
     }
