@@ -63,6 +63,7 @@ pub mod stats;
 
 #[cfg(feature = "tools")]
 pub mod matches;
+
 #[cfg(feature = "tools")]
 pub mod progress;
 

@@ -7,6 +7,8 @@ use plotters::coord::Shift;
 use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
 use plotters::prelude::*;
 
+use crate::json::rounded;
+
 const FONT: &str = "sans-serif";
 const HEIGHT: u32 = 440;
 const PANEL_WIDTH: u32 = 560;
@@ -93,6 +95,11 @@ pub fn svg(panels: &[Panel]) -> io::Result<String> {
 }
 
 impl Panel {
+    /// A chart of `series`.
+    pub fn new(title: &str, x: Axis, y: Axis, series: Vec<Series>) -> Self {
+        Self { title: title.into(), x, y, series }
+    }
+
     fn draw(&self, area: &Area) -> Drawn {
         let points = || self.series.iter().flat_map(|series| self.visible(series));
         let x = self.x.range(points().map(|point| point.x));
@@ -203,6 +210,11 @@ impl Axis {
         Self { label: label.to_owned(), is_log: false, includes: Vec::new() }
     }
 
+    /// The same on a logarithmic scale.
+    pub fn log(label: &str) -> Self {
+        Self { is_log: true, ..Self::linear(label) }
+    }
+
     fn can_show(&self, value: f64) -> bool {
         value.is_finite() && (value > 0.0 || !self.is_log)
     }
@@ -259,8 +271,7 @@ fn tick_label(value: &f64) -> String {
     let units = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")];
     let (unit, suffix) =
         units.into_iter().find(|(unit, _)| value.abs() >= *unit).unwrap_or((1.0, ""));
-    // Ticks are sums of inexact steps. Adding zero turns -0 into 0.
-    format!("{}{suffix}", (value / unit * 1e6).round() / 1e6 + 0.0)
+    format!("{}{suffix}", rounded(value / unit, 6))
 }
 
 #[cfg(test)]

@@ -5,6 +5,8 @@ use std::fmt::Display;
 
 use crate::board::Position;
 use crate::engine::Engine;
+use crate::matches::{Match, MatchError, MatchEvent, MatchResult};
+use crate::parallel::map_in_order;
 use crate::search::{Control, Limits, Report};
 
 /// What a run tells on its way.
@@ -74,6 +76,37 @@ impl<'a> Observer<'a> {
         let told =
             move |(done, &item)| self.progress(task, done, items.len() as u64).map(|()| item);
         (0..).zip(items).map(told).map_while(Result::ok)
+    }
+
+    /// The results of the `work` on each of `items` and its number, by a thread for each of the
+    /// `workers`. If the run is stopped, they end before the first item that is unfinished.
+    pub(crate) fn map<W: Send, T: Sync, R: Send>(
+        &self,
+        task: &str,
+        workers: &mut [W],
+        items: &[T],
+        work: impl Fn(&mut W, usize, &T) -> Result<R, Stopped> + Sync,
+    ) -> Vec<R> {
+        let (mut results, numbered) = (Vec::new(), items.iter().enumerate());
+        let work = |worker: &mut W, (number, item)| work(worker, number, item);
+        let _ = map_in_order(workers, numbered, &self.control, work, |result| {
+            results.push(result?);
+            self.progress(task, results.len() as u64, items.len() as u64)
+        });
+        results
+    }
+
+    /// A match that ends with the run.
+    pub(crate) fn play(&self, asked: &Match) -> Result<MatchResult, MatchError> {
+        let (mut done, mut total) = (0, 0);
+        asked.play(&self.control, |event| {
+            match event {
+                MatchEvent::Started { games, finished } => (done, total) = (finished, games),
+                MatchEvent::Game(..) => done += 1,
+                MatchEvent::Warning(text) => self.warn(text),
+            }
+            self.tell(Event::Progress { task: "games", done: done as u64, total: total as u64 });
+        })
     }
 
     /// A search that ends with the run.

@@ -1,6 +1,7 @@
 //! The command line: parses it, runs one command, and turns the result into an exit status.
 
 mod batch;
+mod bench;
 mod book;
 mod convert;
 mod files;
@@ -26,7 +27,7 @@ use std::process::ExitCode;
 use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::measure::{bench, compare, tune};
+use self::measure::{compare, tune};
 use self::output::{Outcome, UsageError, print_line, warn};
 use crate::formats::Reader;
 

@@ -23,9 +23,6 @@ const BATCH: usize = 4096;
 const STAGES: [RangeInclusive<u32>; 6] = [1..=10, 11..=16, 17..=24, 25..=36, 37..=60, 1..=60];
 
 /// Weights that know nothing, for the first generation to play with.
-///
-/// # Errors
-/// If they do not fit in memory.
 pub fn blank_weights() -> Result<Weights, Error> {
     let folding = Folding::new();
     let rows = bytemuck::zeroed_vec(folding.count);
@@ -86,9 +83,6 @@ pub struct StageError {
 
 impl Fit {
     /// Fits the network.
-    ///
-    /// # Errors
-    /// If a file cannot be read, the games have no labels, or the run is stopped.
     pub fn run(&self, observer: &Observer) -> Result<Fitted, Error> {
         let options = Options { hash_mb: 1, weights: self.weights.clone(), ..Options::default() };
         let start = self.weights.as_ref().map(|_| Engine::new(options)).transpose()?;

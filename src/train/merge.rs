@@ -9,9 +9,6 @@ use crate::storage::{Destination, ensure_same_settings};
 
 /// Joins all `shards` of a run, in any order, into the file that a single run gives. Returns whether
 /// they were sound; if one had a damaged end, the games before that are still written.
-///
-/// # Errors
-/// If they are not the shards of one run, or a file cannot be read or written.
 pub fn merge(shards: &[PathBuf], out: Destination, observer: &Observer) -> Result<bool, Error> {
     let mut readers = GameReader::open_all(shards, observer)?;
     readers.sort_by_key(|reader| reader.header.shard);

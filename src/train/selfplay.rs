@@ -61,17 +61,11 @@ impl Default for SelfPlay {
 impl SelfPlay {
     /// Plays the games, and adds each to the file `out` as it ends. If that exists, it is refused;
     /// or with `overwrite`, replaced once the new one is finished.
-    ///
-    /// # Errors
-    /// If the weights cannot be read, the file cannot be written, or the run is stopped.
     pub fn run(&self, out: &Path, overwrite: bool, observer: &Observer) -> Result<(), Error> {
         self.play(|_| Ok((Journal::start(out, overwrite)?, 0)), observer)
     }
 
-    /// Plays the games that the file `out` lacks.
-    ///
-    /// # Errors
-    /// As for [`run`](Self::run), or if the file was made with other settings.
+    /// Plays the games that the file `out` lacks. One of other settings is refused.
     pub fn resume(&self, out: &Path, observer: &Observer) -> Result<(), Error> {
         self.play(|header| Journal::resume(out, |path| examine(path, header, observer)), observer)
     }

@@ -42,16 +42,6 @@ def test_sprt_builds_both_versions_and_tells_the_verdict_by_its_status(monkeypat
     assert "git rev-parse failed" in test("no-such-branch", "", status=2).stderr
 
 
-def test_the_sweep_has_a_row_for_each_confidence():
-    words = "--confidences 50,100 --games 4 --each nodes=3000 hash=1"
-    rows = [
-        line.split("|")[1:-1] for line in script("sweep_confidence.py", words).stdout.split("\n")
-    ]
-    assert [row[0].strip() for row in rows[2:-1]] == ["50", "100"]
-    # The baseline against itself.
-    assert (rows[3][1].strip(), rows[3][4].strip()) == ("+0", "+0.00")
-
-
 def test_made_openings_repeat_and_are_distinct_and_level():
     words = "--count 10 --plies 5 --depth 4 --margin 3"
     openings = script("make_openings.py", words).stdout

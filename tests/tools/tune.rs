@@ -111,7 +111,7 @@ fn the_sample_depth_keeps_shallow_nodes_out() {
         samples.iter().map(|sample| sample["depth"].as_u64().unwrap()).min().unwrap()
     };
     assert!(shallowest("") < 5 && shallowest(" --sample-depth 5") == 5);
-    assert!(folder.run(&format!("{command} --sample-depth 20")).stderr.contains("--sample-depth"));
+    assert!(folder.run(&format!("{command} --sample-depth 20")).stderr.contains("of depth 20"));
 }
 
 #[test]
@@ -175,7 +175,9 @@ fn every_way_of_measuring_splits_by_phase_and_advises_a_schedule() {
         let keys = rows.iter().map(|row| format!("{} {}", row["empties"], row["confidence"]));
         let phases = ["[60,45]", "[44,30]", "[29,1]"];
         assert!(keys.eq(phases.iter().flat_map(|phase| [60, 90].map(|p| format!("{phase} {p}")))));
-        assert!(advice["advice"].as_str().unwrap().starts_with("--confidence-schedule 60:"));
+        let schedule = advice["advice"].as_str().unwrap().split([' ', ',']);
+        let steps = schedule.map(|word| word.split(':').next().unwrap());
+        assert!(steps.eq(["--confidence-schedule", "60", "44", "29"]), "{advice}");
         assert!(
             String::from_utf8(folder.read("plot.svg")).unwrap().contains("44-30 empty squares")
         );

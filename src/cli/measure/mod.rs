@@ -1,7 +1,52 @@
-//! The commands that measure the search itself.
+//! The commands that measure the search itself, and the flags that they share.
 
-pub(crate) mod bench;
 pub(crate) mod compare;
-mod positions;
+mod tables;
 pub(crate) mod tune;
-mod yardstick;
+
+use anyhow::ensure;
+
+use super::input::InputArgs;
+use super::output::{Outcome, warn};
+use crate::measure::{Positions, TestPosition};
+
+const INPUT_HELP: &str = "Files or folders of positions or games, - for standard input, or one \
+    position [default: built in]";
+
+#[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None, mut_arg("input", |input| input.help(INPUT_HELP)))]
+struct PositionArgs {
+    #[command(flatten)]
+    input: InputArgs<false>,
+    /// Use only the first N positions [default: all of INPUT; built in, 62, or 310 at equal cost]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    positions: Option<u32>,
+    /// Search to the end of the game, and measure against exact scores
+    #[arg(long, conflicts_with = "depth")]
+    solve: bool,
+}
+
+impl PositionArgs {
+    /// Bad records are named on stderr and left out.
+    fn load(&self) -> anyhow::Result<(Positions, Outcome)> {
+        let count = self.positions.map(|count| count as usize);
+        let (mut given, mut outcome) = (Vec::new(), Outcome::Done);
+        if !self.input.is_empty() {
+            let mut input = self.input.open()?;
+            while Some(given.len()) != count
+                && let Some((place, record)) = input.next()
+            {
+                match record.map(|it| TestPosition::new(it.game.position(), &it.known)) {
+                    Ok(Some(position)) => given.push(position),
+                    Ok(None) => warn(format_args!("{place}: left out, since the game is over")),
+                    Err(error) => {
+                        warn(format_args!("{place}: {error}"));
+                        outcome = Outcome::Flawed;
+                    }
+                }
+            }
+            ensure!(!given.is_empty(), "{} gives no position to measure on", input.name());
+        }
+        Ok((Positions { given, count, solve: self.solve }, outcome))
+    }
+}

@@ -79,9 +79,6 @@ impl Default for Calibrate {
 
 impl Calibrate {
     /// The calibrated weights.
-    ///
-    /// # Errors
-    /// If a file cannot be read, the games are too few, or the run is stopped.
     pub fn run(&self, observer: &Observer) -> Result<Weights, Error> {
         let engine = Engine::new(Options { weights: self.weights.clone(), ..Options::default() })?;
         let (given, picks) = (engine.weights(), self.pick_positions(&engine, observer)?);

@@ -6,12 +6,13 @@ use serde::Serialize;
 
 use crate::board::Position;
 
-/// The most and the fewest empty squares, both included.
+/// A phase of the game: the most and the fewest empty squares, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub(super) struct Phase(pub u32, pub u32);
+pub struct Phase(pub u32, pub u32);
 
 impl Phase {
-    pub(super) const WHOLE_GAME: Self = Self(60, 1);
+    /// All of it.
+    pub const WHOLE_GAME: Self = Self(60, 1);
     /// The opening, the midgame, and the moves from which searches come near the end.
     const PARTS: [Self; 3] = [Self(60, 45), Self(44, 30), Self(29, 1)];
 
@@ -25,14 +26,9 @@ impl Phase {
         (self.1..=self.0).contains(&position.empties().min(Self::WHOLE_GAME.0))
     }
 
-    /// None for the whole game, which needs no mention.
-    pub(super) fn if_part(self) -> Option<Self> {
-        (self != Self::WHOLE_GAME).then_some(self)
-    }
-
-    /// What tells this phase's line in a plot from the others.
+    /// What tells this phase's line in a plot from the others. The whole game needs no mention.
     pub(super) fn legend(self) -> String {
-        self.if_part().map_or_else(String::new, |phase| format!("{phase} empty squares"))
+        if self == Self::WHOLE_GAME { String::new() } else { format!("{self} empty squares") }
     }
 }
 

@@ -1,16 +1,17 @@
 //! Measured figures with their 95% intervals.
 
-use crate::cli::output::rounded;
+use crate::json::rounded;
+use crate::stats::student_t_95;
 
 /// The 97.5th percentile of the normal distribution.
 const NORMAL_95: f64 = 1.959_964;
-/// Student's t is that, plus these over the powers of its degrees of freedom.
-const STUDENT_SERIES: [f64; 4] = [2.372_27, 2.822_50, 2.555_85, 1.589_53];
 
-/// An end that the data does not bound is infinite, and `null` in JSON.
+/// A measured figure.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Figure {
+pub struct Figure {
+    /// The best estimate.
     pub value: f64,
+    /// Of 95%. An end that the data does not bound is infinite, and `null` in JSON.
     pub interval: [f64; 2],
 }
 
@@ -25,8 +26,7 @@ impl Figure {
         let (count, freedom) = (values.len() as f64, values.len() as f64 - 1.0);
         let value = values.iter().sum::<f64>() / count;
         let variance = values.iter().map(|each| (each - value).powi(2)).sum::<f64>() / freedom;
-        let widening = STUDENT_SERIES.iter().rfold(0.0, |sum, term| (sum + term) / freedom);
-        let radius = (NORMAL_95 + widening) * (variance / count).sqrt();
+        let radius = student_t_95(freedom) * (variance / count).sqrt();
         let radius = if values.len() > 1 { radius } else { f64::INFINITY };
         Self { value, interval: [value - radius, value + radius] }
     }
@@ -56,18 +56,11 @@ impl Figure {
         self.interval[0] <= other.interval[1] && other.interval[0] <= self.interval[1]
     }
 
-    pub(super) fn rounded_value(self, decimals: i32) -> f64 {
-        rounded(self.value, decimals)
-    }
-
-    pub(super) fn rounded_interval(self, decimals: i32) -> [f64; 2] {
-        self.interval.map(|end| rounded(end, decimals))
-    }
-
-    /// The interval for a table.
-    pub(super) fn span(self, decimals: usize) -> String {
-        let [low, high] = self.rounded_interval(decimals as i32);
-        format!("{low:.decimals$} to {high:.decimals$}")
+    /// With at most `decimals` decimals.
+    #[must_use]
+    pub fn rounded(self, decimals: i32) -> Self {
+        let round = |number| rounded(number, decimals);
+        Self { value: round(self.value), interval: self.interval.map(round) }
     }
 }
 
@@ -79,15 +72,15 @@ mod tests {
     fn a_mean_gets_the_interval_of_the_textbooks() {
         // The standard error is the root of 1/2, and t for four degrees of freedom is 2.776.
         let mean = Figure::mean([1.0, 2.0, 3.0, 4.0, 5.0].into_iter());
-        assert_eq!((mean.value, mean.rounded_interval(2)), (3.0, [1.04, 4.96]));
+        assert_eq!((mean.value, mean.rounded(2).interval), (3.0, [1.04, 4.96]));
         assert!(Figure::mean([7.0].into_iter()).may_be(-1000.0));
     }
 
     #[test]
     fn a_share_of_none_claims_no_certainty() {
         let share = |hits, count| Figure::share((0..count).map(|index| index < hits));
-        assert_eq!(share(0, 10).unwrap().rounded_interval(1), [0.0, 27.8]);
-        assert_eq!(share(50, 100).unwrap().rounded_interval(1), [40.4, 59.6]);
+        assert_eq!(share(0, 10).unwrap().rounded(1).interval, [0.0, 27.8]);
+        assert_eq!(share(50, 100).unwrap().rounded(1).interval, [40.4, 59.6]);
         assert_eq!(share(0, 0), None);
     }
 }

@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use crate::cli::output::{Outcome, print_json, print_line, rounded};
+use crate::cli::output::{Outcome, print_json, print_line};
+use crate::json::rounded;
 use crate::{KernelChoice, bench};
 
 /// Run fixed searches on one thread; the node count is the same on every run, CPU and kernel

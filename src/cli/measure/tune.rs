@@ -1,16 +1,24 @@
-//! The command line of `outflank tune`.
+//! `outflank tune`: what each confidence buys and costs, and which to use.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::time::Duration;
 
+use anyhow::ensure;
 use clap::{ArgGroup, value_parser};
 
+use super::{PositionArgs, tables};
+use crate::cli::files::write_if_new;
 use crate::cli::flags::{EngineFlags, usage};
-use crate::cli::measure::positions::PositionArgs;
-use crate::cli::output::warn;
-use crate::cli::plot;
-use crate::score::Confidence;
-use crate::search::Limits;
+use crate::cli::matches::read_openings;
+use crate::cli::observer::observed;
+use crate::cli::output::{Outcome, warn};
+use crate::cli::{interrupt, plot};
+use crate::measure::{Budget, Positions, Tune};
+use crate::storage::Destination;
+use crate::{Confidence, Limits, Options};
+
+/// The discs a move that the advice allows, unless `--max-loss` says otherwise.
+const USUAL_ALLOWED_LOSS: f64 = 0.05;
 
 const AFTER_HELP: &str = "\
 With --nodes, --movetime or --tc each search has one thread, and --threads of them run at a time.
@@ -31,20 +39,20 @@ const DEPTH_FLAGS: [&str; 5] = ["depth", "allowed_loss", "sample_size", "sample_
 #[command(group(ArgGroup::new("equal").args(["nodes", "movetime", "tc"]).conflicts_with_all(DEPTH_FLAGS)))]
 pub(crate) struct Args {
     #[command(flatten)]
-    pub(super) positions: PositionArgs,
+    positions: PositionArgs,
     /// The confidences to measure
     #[arg(long = "confidence", value_name = "P,P,..", value_delimiter = ',')]
     #[arg(default_value = "60,73,90,99")]
-    pub(super) confidences: Vec<Confidence>,
+    confidences: Vec<Confidence>,
     /// Give a row for each phase of the game, and advise a --confidence-schedule
     #[arg(long, conflicts_with = "solve")]
-    pub(super) by_phase: bool,
+    by_phase: bool,
     /// Draw the result; an old picture is replaced
     #[arg(long, value_name = "FILE.svg", value_parser = plot::svg_path)]
-    pub(super) plot: Option<PathBuf>,
+    plot: Option<PathBuf>,
     /// Print one JSON object for each row
     #[arg(long)]
-    pub(super) json: bool,
+    json: bool,
 
     /// Give every search this many nodes
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
@@ -58,48 +66,48 @@ pub(crate) struct Args {
     /// Play each confidence against the baseline on this clock; INPUT gives the openings
     #[arg(long, value_name = "SECONDS+INCREMENT", value_parser = clock, help_heading = "By games")]
     #[arg(conflicts_with_all = ["solve", "positions"])]
-    pub(super) tc: Option<String>,
+    tc: Option<String>,
     /// The games of each row
     #[arg(long, value_name = "N", default_value_t = 200, help_heading = "By games")]
     #[arg(value_parser = value_parser!(u64).range(1..=100_000_000), requires = "tc")]
     #[arg(conflicts_with_all = ["nodes", "movetime", "depth"])]
-    pub(super) games: u64,
+    games: u64,
     /// The confidence of the opponent
-    #[arg(long, value_name = "P", default_value_t = Confidence::DEFAULT, requires = "tc")]
+    #[arg(long, value_name = "P", default_value_t = Options::default().confidence, requires = "tc")]
     #[arg(conflicts_with_all = ["nodes", "movetime", "depth"], help_heading = "By games")]
-    pub(super) baseline: Confidence,
+    baseline: Confidence,
 
     /// The depth of every search
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
     #[arg(help_heading = "At one depth")]
-    pub(super) depth: u32,
+    depth: u32,
     /// Name the fastest confidence whose moves lose at most this much on average
     #[arg(long = "max-loss", value_name = "DISCS", value_parser = discs, help_heading = "At one depth")]
-    pub(super) allowed_loss: Option<f64>,
+    allowed_loss: Option<f64>,
     /// How many of the nodes where ProbCut was tried are searched in full, for each row
     #[arg(long, value_name = "N", default_value_t = 5000, help_heading = "At one depth")]
-    pub(super) sample_size: usize,
+    sample_size: usize,
     /// Sample only nodes with at least this depth left; deep ones are dear to search in full
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=60))]
     #[arg(help_heading = "At one depth")]
-    pub(super) sample_depth: Option<u32>,
+    sample_depth: Option<u32>,
     /// Write those nodes to this new file, as JSON lines
     #[arg(long, value_name = "FILE", help_heading = "At one depth")]
-    pub(super) samples: Option<PathBuf>,
+    samples: Option<PathBuf>,
     /// Replace the file of --samples if it exists
     #[arg(long, help_heading = "At one depth")]
-    pub(super) overwrite: bool,
+    overwrite: bool,
 
     #[command(flatten)]
-    pub(super) engine: EngineFlags<usage::Tune>,
+    engine: EngineFlags<usage::Tune>,
 }
 
 impl Args {
-    pub(super) fn warn_of_idle_flags(&self) {
+    fn warn_of_idle_flags(&self) {
         if self.overwrite && self.samples.is_none() {
             warn("--overwrite has no effect without --samples");
         }
-        if self.engine.has("seed") && self.cost().is_some() {
+        if self.engine.has("seed") && self.nodes.or(self.movetime).is_some() {
             warn("--seed has no effect at equal cost, where nothing is left to chance");
         }
         if self.engine.has("move-overhead") && self.tc.is_none() && self.movetime.is_none() {
@@ -107,22 +115,61 @@ impl Args {
         }
     }
 
-    /// The limits that give every search the same cost, if that is asked for.
-    pub(super) fn cost(&self) -> Option<Limits> {
-        let limits = self.nodes.map(|count| Limits::default().nodes(count));
-        let timed = |ms| limits.unwrap_or_default().move_time(std::time::Duration::from_millis(ms));
-        self.movetime.map(timed).or(limits)
-    }
-
-    /// The confidences to measure, each once and in the order given.
-    pub(super) fn distinct_confidences(&self) -> Vec<Confidence> {
-        let mut seen = BTreeSet::new();
-        self.confidences.iter().copied().filter(|&confidence| seen.insert(confidence)).collect()
+    fn budget(&self) -> anyhow::Result<Budget> {
+        let Self { games, baseline, depth, sample_size, sample_depth, .. } = *self;
+        let (input, limits) = (&self.positions.input, Limits::default());
+        Ok(match (self.tc.clone(), self.nodes, self.movetime) {
+            (Some(clock), ..) => {
+                let openings = (!input.is_empty()).then(|| read_openings(input.open()?));
+                Budget::Games { clock, games, baseline, openings: openings.transpose()? }
+            }
+            (_, Some(nodes), _) => Budget::Cost(limits.nodes(nodes)),
+            (.., Some(time)) => Budget::Cost(limits.move_time(Duration::from_millis(time))),
+            _ => {
+                let max_loss = self.allowed_loss.unwrap_or(USUAL_ALLOWED_LOSS);
+                Budget::Depth { depth, max_loss, sample_size, sample_depth }
+            }
+        })
     }
 }
 
-fn clock(text: &str) -> anyhow::Result<String> {
-    crate::matches::parse_clock(text).map(|_| text.to_owned()).map_err(anyhow::Error::msg)
+pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
+    let options = args.engine.options();
+    args.warn_of_idle_flags();
+    let claim_samples = |path| Destination::claim(path, args.overwrite);
+    let samples = args.samples.as_deref().map(claim_samples).transpose()?;
+    let picture = args.plot.as_deref().map(plot::claim).transpose()?;
+    let (positions, outcome) = match args.tc {
+        Some(_) => (Positions::default(), Outcome::Done),
+        None => args.positions.load()?,
+    };
+    let (confidences, budget) = (args.confidences.clone(), args.budget()?);
+    let is_at_depth = matches!(budget, Budget::Depth { .. });
+    let tune = Tune { positions, confidences, by_phase: args.by_phase, budget, options };
+    let tuning = observed(|observer| tune.run(observer))??;
+
+    tables::print_rows(&tuning.rows, &args.confidences, args.json)?;
+    if args.by_phase || !is_at_depth {
+        tables::print_advice(&tuning.advice, args.json)?;
+    } else if let Some(max_loss) = args.allowed_loss {
+        tables::print_fastest(&tuning.advice, max_loss, args.json)?;
+    }
+    let lines = tuning.samples.iter().map(|it| serde_json::to_string(it).map(|line| line + "\n"));
+    let (lines, svg) = (lines.collect::<Result<_, _>>()?, crate::plot::svg(&tuning.charts)?);
+    let is_partial = interrupt::is_requested();
+    for (file, text) in [(samples, lines), (picture, svg)] {
+        match file {
+            Some(file) if is_partial => write_if_new(file, text)?,
+            Some(file) => file.write(text)?,
+            None => {}
+        }
+    }
+    ensure!(!is_partial, "interrupted; the figures rest on the work that was finished");
+    Ok(outcome)
+}
+
+fn clock(text: &str) -> Result<String, &'static str> {
+    crate::matches::parse_clock(text).map(|_| text.to_owned())
 }
 
 fn discs(text: &str) -> Result<f64, &'static str> {
