@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # `built` comes from common.sh.
 # The builds for other platforms and profiles. They stand apart from their jobs so that `run` can make them ahead.
 
 ARM=aarch64-unknown-linux-gnu

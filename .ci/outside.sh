@@ -7,10 +7,10 @@ left_out=()
 # without WORDS WHY: leaves out the tests that have those words in their reason to be ignored.
 without() {
     local name
-    for name in $(grep -rhA1 "#\[ignore = .*$1" src tests | grep -oP 'fn \K\w+'); do
+    while read -r name; do
         left_out+=(--skip "$name")
         skip "the test $name: $2"
-    done
+    done < <(grep -rhA1 "#\[ignore = .*$1" src tests | grep -oP 'fn \K\w+')
 }
 
 [[ -d $OUTFLANK_DATA ]] || without "public data" "no public data in OUTFLANK_DATA"
