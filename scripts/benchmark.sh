@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Times the exact solver beside other programs, in one run. Use an idle machine. It needs jq.
 #
-# Usage: scripts/benchmark.sh [FLAGS] [PATH-TO-SCRZEBRA] fforum-40-59.obf
+# Usage: scripts/benchmark.sh [FLAGS] fforum-40-59.obf
 #   --release PATH          an older outflank
 #   --neural-reversi PATH   its `cli` program
 #   --edax PATH             with data/eval.dat beside it
@@ -38,10 +38,6 @@ while [[ ${1:-} == -* ]]; do
     esac
     shift 2
 done
-if [[ $# -eq 2 ]]; then
-    programs[zebra]=$(realpath -e "$1")
-    shift
-fi
 [[ $# -eq 1 ]] || usage
 ffo=$(realpath -e "$1")
 root=$(dirname "$(dirname "$(realpath "$0")")")

@@ -7,7 +7,7 @@ pub struct ChoiceError(pub(crate) &'static [&'static str]);
 
 /// Lets an enum print as its variants' names, and parse from them in any case.
 macro_rules! named_choices {
-    ($choice:ty { $($variant:ident => $name:literal),+ $(,)? }) => {
+    ($choice:ty { $($variant:ident => $name:literal $(| $alias:literal)*),+ $(,)? }) => {
         impl $choice {
             pub(crate) const NAMES: &[&str] = &[$($name),+];
         }
@@ -23,7 +23,7 @@ macro_rules! named_choices {
 
             fn from_str(text: &str) -> Result<Self, Self::Err> {
                 match text.to_ascii_lowercase().as_str() {
-                    $($name => Ok(Self::$variant),)+
+                    $($name $(| $alias)* => Ok(Self::$variant),)+
                     _ => Err($crate::choice::ChoiceError(Self::NAMES)),
                 }
             }

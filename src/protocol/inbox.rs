@@ -17,8 +17,8 @@ pub(super) struct Inbox {
     pub protocol: Option<Protocol>,
     /// Lines for the client. They are kept here so that those given at once are in order with the rest.
     pub replies: VecDeque<String>,
-    backlog: Backlog,
-    has_ended: bool,
+    pub backlog: Backlog,
+    pub has_ended: bool,
     /// Whether the client has no use for any further answer.
     is_abandoned: bool,
     search: Option<RunningSearch>,
@@ -69,21 +69,9 @@ impl Inbox {
         self.attend_search();
     }
 
-    pub(super) fn has_ended(&self) -> bool {
-        self.has_ended
-    }
-
-    pub(super) fn is_full(&self) -> bool {
-        self.backlog.is_full()
-    }
-
     /// Whether a session that is not searching has something to do.
     pub(super) fn has_work(&self) -> bool {
         self.search.as_ref().map_or(!self.backlog.is_empty(), |search| !search.is_unbounded())
-    }
-
-    pub(super) fn next_in_turn(&mut self) -> Option<InputLine> {
-        self.backlog.pop_oldest()
     }
 
     /// Gives the control of a search whose time runs from `since`, unless it ponders.
@@ -140,11 +128,11 @@ mod tests {
         let request = SearchRequest::to_play(Position::START, Limits::default());
         script.iter().cycle().take(2 * ROUNDS).for_each(|&line| inbox.receive(Ok(line.into())));
         for round in 0..ROUNDS {
-            assert_eq!(inbox.next_in_turn().unwrap().line.unwrap(), script[0]);
+            assert_eq!(inbox.backlog.pop_oldest().unwrap().line.unwrap(), script[0]);
             assert!(!inbox.begin_search(request, Instant::now()).is_stopped());
             inbox.receive(Ok("isready".into()));
             assert!(inbox.end_search().is_some() && inbox.replies.len() == round + 1);
-            assert_eq!(inbox.next_in_turn().unwrap().line.unwrap(), script[1]);
+            assert_eq!(inbox.backlog.pop_oldest().unwrap().line.unwrap(), script[1]);
         }
         assert!(!inbox.has_work());
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use std::io::BufRead;
 use std::sync::Arc;
 
-use parking_lot::{Condvar, Mutex, ReentrantMutex};
+use parking_lot::{Condvar, Mutex, MutexGuard, ReentrantMutex};
 
 use super::inbox::Inbox;
 use super::selection::Protocol;
@@ -70,7 +70,7 @@ impl Remote {
         let _closing = Closing(self);
         for line in Lines::new(input) {
             self.update(|inbox| inbox.receive(line));
-            if self.wait_until(|inbox| !inbox.is_full(), Inbox::has_ended) {
+            if self.wait_until(|inbox| !inbox.backlog.is_full()).has_ended {
                 break;
             }
         }
@@ -109,15 +109,10 @@ impl Remote {
         self.update(|inbox| inbox.replies.extend(text.split('\n').map(str::to_owned)));
     }
 
-    /// Sleeps until the inbox `is_ready`, and then gives the answer to `question`.
-    pub(super) fn wait_until(
-        &self,
-        is_ready: fn(&Inbox) -> bool,
-        question: fn(&Inbox) -> bool,
-    ) -> bool {
+    pub(super) fn wait_until(&self, is_ready: fn(&Inbox) -> bool) -> MutexGuard<'_, Inbox> {
         let mut inbox = self.0.inbox.lock();
         self.0.inbox_changed.wait_while(&mut inbox, |inbox| !is_ready(inbox));
-        question(&inbox)
+        inbox
     }
 
     fn deliver(&self) {

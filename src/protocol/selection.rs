@@ -2,6 +2,7 @@
 
 use super::dialect::{Dialect, Timing};
 use super::{cassio, gtp, nboard, uci, words};
+use crate::choice::named_choices;
 
 /// What a [`Session`](super::Session) can speak.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,6 +17,7 @@ pub enum Protocol {
     /// Cassio's engine protocol.
     Cassio,
 }
+named_choices!(Protocol { Uci => "uci" | "ugi", Gtp => "gtp", Nboard => "nboard", Cassio => "cassio" });
 
 impl Protocol {
     /// The protocol whose clients may begin with `line`.

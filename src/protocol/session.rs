@@ -110,11 +110,8 @@ impl Session {
     /// Obeys the lines that other threads send through a [`Remote`], and sleeps between them. It
     /// returns after `quit`, or when the input is [closed](Remote::close) and every answer is out.
     pub fn serve(mut self) {
-        while !self.has_quit()
-            && self
-                .remote
-                .wait_until(|inbox| inbox.has_work() || inbox.has_ended(), Inbox::has_work)
-        {
+        let is_ready = |inbox: &Inbox| inbox.has_work() || inbox.has_ended;
+        while !self.has_quit() && self.remote.wait_until(is_ready).has_work() {
             self.catch_up();
         }
     }
@@ -139,7 +136,7 @@ impl Session {
         } else if let Some(request) = self.context.request.take() {
             self.report = Some(self.search(request));
         } else {
-            let input = self.remote.update(Inbox::next_in_turn)?;
+            let input = self.remote.update(|inbox| inbox.backlog.pop_oldest())?;
             self.execute(input);
         }
         Some(())

@@ -7,7 +7,7 @@ use std::vec;
 
 use clap::error::ErrorKind;
 
-use crate::search::Level;
+use crate::Level;
 
 /// Edax sizes its table by the power of two of its entries. So many fill one MB here.
 const ENTRY_BITS_PER_MB: u32 = 15;

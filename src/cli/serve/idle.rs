@@ -1,56 +1,35 @@
 //! The flags that a protocol has no use for. They draw a warning and no refusal, since clients add
 //! flags unasked, and one command line may serve several of them.
 
-use crate::cli::flags::{EngineFlags, usage};
-use crate::cli::output::warn;
-use crate::engine::Algorithm;
-use crate::protocol::Protocol;
+use crate::protocol::Protocol::{self, Cassio, Gtp, Nboard};
+use crate::{Algorithm, BookChoice, Options};
 
-/// Where flags are idle, which they are, and why.
-const RULES: [(Protocol, &[&str], &str); 5] = [
-    (Protocol::Gtp, &["multipv"], "under GTP; outflank-scores scores every move"),
-    (Protocol::Nboard, &["multipv"], "under NBoard, where each hint names its number of moves"),
-    (Protocol::Cassio, &["multipv"], "under Cassio, whose results have one move"),
-    (
-        Protocol::Cassio,
-        &["max-loss", "move-overhead", "book"],
-        "under Cassio, where no move is played",
-    ),
-    (
-        Protocol::Cassio,
-        &["confidence", "endgame-confidence", "confidence-schedule"],
-        "under Cassio, where each search names its precision",
-    ),
-];
-/// The other protocols can change the algorithm later.
-const MCTS_RULE: (Protocol, &[&str], &str) =
-    (Protocol::Cassio, &["mcts-policy", "mcts-leaf", "exploration", "seed"], "under alpha-beta");
-
-/// The flags of one command line.
-pub(super) struct Given {
-    pub engine: EngineFlags<usage::Serve>,
-    pub algorithm: Algorithm,
-    pub has_book: bool,
-    pub has_warned: bool,
-}
-
-impl Given {
-    /// Warns of the idle flags as soon as it is known what is `spoken`.
-    pub(super) fn warn_once(&mut self, spoken: Option<Protocol>) {
-        if spoken.is_none() || std::mem::replace(&mut self.has_warned, true) {
-            return;
-        }
-        let rules =
-            RULES.into_iter().chain((self.algorithm != Algorithm::Mcts).then_some(MCTS_RULE));
-        for (_, flags, why) in rules.filter(|&(protocol, ..)| Some(protocol) == spoken) {
-            for flag in flags.iter().filter(|flag| self.has(flag)) {
-                warn(format_args!("--{flag} has no effect {why}"));
-            }
-        }
+/// A warning for each flag that `is_given`, with the protocol under which it is due.
+pub(super) fn warnings(
+    options: &Options,
+    is_given: impl Fn(&str) -> bool,
+) -> Vec<(Protocol, String)> {
+    const NO_PLAY: &str = "under Cassio, where no move is played";
+    const CONFIDENCES: &[&str] = &["confidence", "endgame-confidence", "confidence-schedule"];
+    let mut rules: Vec<(_, &[&str], _)> = vec![
+        (Gtp, &["multipv"], "under GTP; outflank-scores scores every move"),
+        (Nboard, &["multipv"], "under NBoard, where each hint names its number of moves"),
+        (Cassio, &["multipv"], "under Cassio, whose results have one move"),
+        (Cassio, &["max-loss", "move-overhead"], NO_PLAY),
+        (Cassio, CONFIDENCES, "under Cassio, where each search names its precision"),
+    ];
+    // Edax's clients turn the book off unasked.
+    if options.book != BookChoice::Off {
+        rules.push((Cassio, &["book"], NO_PLAY));
     }
-
-    fn has(&self, flag: &str) -> bool {
-        // Edax's clients turn the book off unasked.
-        self.engine.has(flag) && (flag != "book" || self.has_book)
+    // The other protocols can change the algorithm later.
+    if options.algorithm != Algorithm::Mcts {
+        let flags = &["mcts-policy", "mcts-leaf", "exploration", "seed"];
+        rules.push((Cassio, flags, "under alpha-beta"));
     }
+    let due = rules.into_iter().flat_map(|(protocol, flags, why)| {
+        let given = flags.iter().filter(|flag| is_given(flag));
+        given.map(move |flag| (protocol, format!("--{flag} has no effect {why}")))
+    });
+    due.collect()
 }

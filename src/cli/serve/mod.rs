@@ -7,57 +7,41 @@ use std::io::{self, BufReader};
 use std::path::Path;
 use std::sync::mpsc;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub(super) use edax_flags::translate_flags;
 
 use super::flags::{EngineFlags, usage};
-use super::output::{Outcome, print_verbatim};
-use crate::engine::{BookChoice, Engine};
+use super::output::{Outcome, print_verbatim, warn};
+use crate::Engine;
 use crate::protocol::{Protocol, Remote, Session};
 use crate::storage::Destination;
+
+const NAMES: [&str; 5] = ["uci", "ugi", "gtp", "nboard", "cassio"];
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
     /// The dialect to speak. Edax's flags work too, such as -cassio, -n 2, -l 5 and -solve FILE
     /// [default: the first line decides]
     #[arg(long, value_name = "NAME", ignore_case = true, help_heading = "Protocol")]
-    protocol: Option<ProtocolName>,
+    #[arg(value_parser = PossibleValuesParser::new(NAMES).try_map(|name| name.parse::<Protocol>()))]
+    protocol: Option<Protocol>,
     #[command(flatten)]
     engine: EngineFlags<usage::Serve>,
 }
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum ProtocolName {
-    #[value(alias = "ugi")]
-    Uci,
-    Gtp,
-    Nboard,
-    Cassio,
-}
-
-impl From<ProtocolName> for Protocol {
-    fn from(name: ProtocolName) -> Self {
-        match name {
-            ProtocolName::Uci => Self::Uci,
-            ProtocolName::Gtp => Self::Gtp,
-            ProtocolName::Nboard => Self::Nboard,
-            ProtocolName::Cassio => Self::Cassio,
-        }
-    }
-}
-
 pub(super) fn run(Args { protocol, engine: flags }: Args) -> anyhow::Result<Outcome> {
-    let limits = flags.limits();
     let engine = Engine::new(flags.options())?;
-    let algorithm = engine.options().algorithm;
-    let has_book = engine.options().book != BookChoice::Off;
-    let mut given = idle::Given { engine: flags, algorithm, has_book, has_warned: false };
-    let protocol = protocol.map(Protocol::from);
-    given.warn_once(protocol);
+    let mut warnings = idle::warnings(engine.options(), |flag| flags.has(flag));
+    let mut warn_once = move |spoken: Option<Protocol>| {
+        let due = warnings.extract_if(.., |(protocol, _)| Some(*protocol) == spoken);
+        due.for_each(|(_, warning)| warn(warning));
+    };
+    warn_once(protocol);
 
     let (failures, failure) = mpsc::channel();
     let mut has_failed = false;
     let print = move |line: &str, remote: &Remote| {
-        given.warn_once(remote.protocol());
+        warn_once(remote.protocol());
         if !has_failed && let Err(error) = print_verbatim(line) {
             has_failed = true;
             failures.send(error).ok();
@@ -65,7 +49,7 @@ pub(super) fn run(Args { protocol, engine: flags }: Args) -> anyhow::Result<Outc
         }
     };
 
-    let mut session = Session::new(engine, print).capped_by(limits).saving_with(save);
+    let mut session = Session::new(engine, print).capped_by(flags.limits()).saving_with(save);
     if let Some(protocol) = protocol {
         session = session.speaking(protocol);
     }

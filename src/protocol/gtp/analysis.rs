@@ -13,8 +13,8 @@ string/Position/outflank-position";
 
 /// Each move with its score, best first. The form has no room to mark a mere prior.
 pub(super) fn scores(report: &Report) -> String {
-    let scored = |line: &Line| format!("{} {}", line.first_move(), line.score());
-    report.lines().iter().filter(|line| !line.is_prior()).map(scored).collect::<Vec<_>>().join("\n")
+    let scored = report.lines().iter().filter(|line| !line.is_prior());
+    Vec::from_iter(scored.map(|line| format!("{} {}", line.first_move(), line.score()))).join("\n")
 }
 
 /// The best move and the expected play after it.

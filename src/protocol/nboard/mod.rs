@@ -25,12 +25,12 @@ pub(super) struct Nboard {
     clocks: NboardClocks,
     /// Whether the client has sent `set depth`.
     has_depth: bool,
-    purpose: Purpose,
+    kind: SearchKind,
 }
 
 /// What the running search is for.
 #[derive(Debug, Default)]
-enum Purpose {
+enum SearchKind {
     #[default]
     Move,
     Hint {
@@ -76,8 +76,8 @@ impl Dialect for Nboard {
     }
 
     fn on_depth(&mut self, report: &Report) -> Option<String> {
-        let Purpose::Hint { shown } = &mut self.purpose else { return None };
-        let lines = Some(replies::search_lines(report)).filter(|lines| lines != shown)?;
+        let SearchKind::Hint { shown } = &mut self.kind else { return None };
+        let lines = Some(replies::hint_lines("search", report)).filter(|lines| lines != shown)?;
         shown.clone_from(&lines);
         Some(lines)
     }
@@ -89,17 +89,17 @@ impl Dialect for Nboard {
     fn on_search_end(&mut self, end: SearchEnd, context: &mut Context) {
         let report = &end.report;
         let stats = replies::node_stats(report.nodes(), report.elapsed());
-        match self.purpose {
-            Purpose::Move => {
+        match self.kind {
+            SearchKind::Move => {
                 self.clocks.note_think_time(report.position, end.time_taken(context));
                 context.say(format_args!("{stats}\n{IDLE}\n{}", replies::chosen_move(report)));
             }
-            Purpose::Hint { .. } => {
+            SearchKind::Hint { .. } => {
                 context.replies.extend(self.on_depth(report));
                 context.say(format_args!("{stats}\n{IDLE}"));
             }
-            Purpose::Analysis { .. } if end.stopped => context.say(IDLE),
-            Purpose::Analysis { plies } => {
+            SearchKind::Analysis { .. } if end.stopped => context.say(IDLE),
+            SearchKind::Analysis { plies } => {
                 context.say(replies::analysis(plies, report));
                 match plies.checked_sub(1) {
                     Some(earlier) => self.analyze(earlier, context),
@@ -158,7 +158,7 @@ impl Nboard {
         let clock =
             self.clocks.of(side).filter(|_| !(self.has_depth && self.clocks.is_spent(side)));
         context.start(SearchRequest::to_play(position, context.standing_limits(clock)));
-        self.purpose = Purpose::Move;
+        self.kind = SearchKind::Move;
         context.say("status Thinking");
     }
 
@@ -171,7 +171,7 @@ impl Nboard {
         let known = context.engine.book_reports(position, &limits);
         for report in known.iter().take(options.multipv) {
             others.retain(|&choice| Some(choice) != report.best_move());
-            context.say(replies::book_lines(report));
+            context.say(replies::hint_lines("book", report));
         }
         // No other move is better than those, so a search finds the next best.
         let missing = options.multipv.saturating_sub(known.len());
@@ -181,7 +181,7 @@ impl Nboard {
         }
         context
             .start(SearchRequest::to_analyze(position, limits.only_moves(&others).lines(missing)));
-        self.purpose = Purpose::Hint { shown: String::new() };
+        self.kind = SearchKind::Hint { shown: String::new() };
         context.say("status Analyzing");
         Ok(())
     }
@@ -191,7 +191,7 @@ impl Nboard {
         let game = &context.game;
         let position = game.plies().get(plies).map_or(game.position(), |&(position, _)| position);
         context.start(SearchRequest::to_analyze(position, context.standing_limits(None)));
-        self.purpose = Purpose::Analysis { plies };
+        self.kind = SearchKind::Analysis { plies };
         context.say(format_args!("status Analyzing ply {plies}"));
     }
 }

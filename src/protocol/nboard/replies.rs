@@ -16,28 +16,15 @@ pub(super) fn chosen_move(report: &Report) -> String {
     }
 }
 
-/// A `search` line for each scored move. The form has no room to mark a mere prior.
-pub(super) fn search_lines(report: &Report) -> String {
-    hint_lines("search", report)
-}
-
-/// The same for moves from the book, which the GUI marks. It has no games to count.
-pub(super) fn book_lines(report: &Report) -> String {
-    hint_lines("book", report)
-}
-
-fn hint_lines(kind: &str, report: &Report) -> String {
+/// A line for each scored move, of the `kind` `search` or `book`. The book has no games to count,
+/// and the form has no room to mark a mere prior.
+pub(super) fn hint_lines(kind: &str, report: &Report) -> String {
     let describe = |line: &Line| {
         let moves = line.moves().iter().map(spell).collect::<Vec<_>>().join("-");
         format!("{kind} {moves} {:.2} 0 {}", line.score().discs(), depth(report, line))
     };
-    report
-        .lines()
-        .iter()
-        .filter(|line| !line.is_prior())
-        .map(describe)
-        .collect::<Vec<_>>()
-        .join("\n")
+    let scored = report.lines().iter().filter(|line| !line.is_prior());
+    scored.map(describe).collect::<Vec<_>>().join("\n")
 }
 
 /// Unlike every other score, this one is Black's.
