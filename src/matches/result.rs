@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::game::ForfeitReason;
 use super::standings::{RunningSprt, Standings, Totals};
 use crate::json::rounded;
-use crate::stats::{Hypothesis, Sprt};
+use crate::stats::{HeadToHead, Hypothesis, Sprt, ratings};
 
 /// The figures of a match.
 #[derive(Clone, Debug, Serialize)]
@@ -21,7 +21,7 @@ pub struct MatchResult {
     /// The state of the test, if there is one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sprt: Option<SprtState>,
-    /// Every engine against all the others, best first.
+    /// Every engine, best first, with its rating from one fit of all games.
     pub standings: Vec<ResultRow>,
     /// The earlier engine of each pairing against the later one, in the order of the engines.
     pub pairings: Vec<ResultRow>,
@@ -51,6 +51,8 @@ pub struct ResultRow {
     pub lost_on_time: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub opponent_lost_on_time: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<usize>,
 }
 
 /// The forfeits of one engine for one reason.
@@ -84,11 +86,6 @@ impl MatchResult {
     /// The figures of `standings`, which may be of a match that is not yet `complete`.
     pub fn new(standings: &Standings, complete: bool) -> Self {
         let names = &standings.names;
-        let overall =
-            |engine: usize| ResultRow::new(&names[engine], standings.against_the_field(engine));
-        let mut ranked: Vec<_> = (0..names.len()).map(overall).collect();
-        ranked.sort_by(|a, b| b.elo.total_cmp(&a.elo));
-
         let pairings = standings.pairings().map(|([first, second], [ours, theirs])| ResultRow {
             opponent: Some(names[second].clone()),
             opponent_lost_on_time: Some(theirs.lost_on_time),
@@ -104,16 +101,43 @@ impl MatchResult {
                 accepted: verdict,
             });
         Self {
-            first: overall(0),
+            first: ResultRow::new(&names[0], standings.against_the_field(0)),
             forfeits_by: forfeits
                 .map(|((name, reason), games)| ForfeitCount { name, reason, games })
                 .collect(),
             complete,
             sprt,
-            standings: ranked,
+            standings: ranked(standings),
             pairings: pairings.collect(),
         }
     }
+}
+
+/// The ratings have a mean of 0. But the weaker of just two engines is 0, so that the other's
+/// rating is its lead.
+fn ranked(standings: &Standings) -> Vec<ResultRow> {
+    let results = standings.pairings().map(|(engines, [ours, _])| HeadToHead::pairs(engines, ours.pairs));
+    let fitted = ratings(standings.names.len(), &Vec::from_iter(results));
+    let has_groups = fitted.iter().flatten().any(|rating| rating.group > 0);
+    let row = |engine: usize| {
+        let totals = standings.against_the_field(engine);
+        let row = ResultRow::new(&standings.names[engine], totals);
+        let Some(rating) = fitted[engine] else { return row };
+        let (mut elo, mut interval) = (rating.elo, [-rating.margin, rating.margin].map(|it| rating.elo + it));
+        if fitted.len() == 2 {
+            // Each engine's interval is that of its lead, laid on the other's rating. The
+            // pentanomial bounds are the better ones, where they are finite.
+            let (other, exact) = ((-2.0 * elo).max(0.0), totals.pairs.elo_95());
+            let bound = |end: usize| if exact[end].is_finite() { exact[end] } else { 2.0 * interval[end] };
+            (elo, interval) = (other + 2.0 * elo, [0, 1].map(|end| other + bound(end)));
+        }
+        let (elo, elo_95) = (rounded(elo, 1), interval.map(|bound| rounded(bound, 1)));
+        ResultRow { elo, elo_95, group: has_groups.then_some(rating.group + 1), ..row }
+    };
+    let mut rows = Vec::from_iter((0..fitted.len()).map(row));
+    let place = |row: &ResultRow| (row.elo.is_nan(), row.group);
+    rows.sort_by(|a, b| place(a).cmp(&place(b)).then(b.elo.total_cmp(&a.elo)));
+    rows
 }
 
 impl ResultRow {
@@ -137,6 +161,7 @@ impl ResultRow {
             clock_used: (given > 0.0).then(|| rounded(100.0 * spent / given, 1)),
             lost_on_time: totals.lost_on_time,
             opponent_lost_on_time: None,
+            group: None,
         }
     }
 }

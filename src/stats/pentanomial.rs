@@ -57,7 +57,7 @@ impl Pentanomial {
         [0.0, 1.0].map(|extreme| elo_of(bisect(self.score(), extreme, is_plausible)))
     }
 
-    fn distinct(self) -> f64 {
+    pub(super) fn distinct(self) -> f64 {
         (self.pairs() - self.repeats) as f64
     }
 
@@ -67,7 +67,7 @@ impl Pentanomial {
     }
 
     /// Each score that occurred, with how often.
-    fn outcomes(self) -> impl Iterator<Item = (f64, f64)> {
+    pub(super) fn outcomes(self) -> impl Iterator<Item = (f64, f64)> {
         let all = [0.0, 0.25, 0.5, 0.75, 1.0].into_iter().zip(self.counts);
         all.filter(|&(_, count)| count > 0).map(|(score, count)| (score, count as f64))
     }

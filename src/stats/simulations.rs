@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::pentanomial::score_of;
-use super::{Hypothesis, Pentanomial, Sprt};
+use super::{HeadToHead, Hypothesis, Pentanomial, Sprt, ratings};
 
 /// About as many as there are in real games.
 const DRAW_RATE: f64 = 0.05;
@@ -86,4 +86,40 @@ fn the_sprt_keeps_both_its_error_rates() {
             assert!((50.0 * promised..=100.0 * promised + 1.0).contains(&errors));
         }
     }
+}
+
+/// The percentage of the players of a random tournament whose interval holds their true rating.
+fn covered_in_tournament(simulator: &mut Simulator, players: usize, games: usize) -> f64 {
+    let truth = Vec::from_iter((0..players).map(|_| simulator.random.random_range(-250.0..250.0)));
+    let play = |_| {
+        let pair = [(); 2].map(|()| simulator.random.random_range(0..players));
+        let half_points = simulator.half_points(score_of(truth[pair[0]] - truth[pair[1]]));
+        let [wins, draws, losses] = [2, 1, 0].map(|result| u64::from(half_points == result));
+        HeadToHead::games(pair, wins, draws, losses)
+    };
+    let fitted = ratings(players, &Vec::from_iter((0..games).map(play)));
+    let mean = truth.iter().sum::<f64>() / players as f64;
+    let mut rows = fitted.into_iter().flatten().zip(truth);
+    percentage(players as u32, || {
+        rows.next().is_some_and(|(rating, truth)| (truth - mean - rating.elo).abs() < rating.margin)
+    })
+}
+
+#[test]
+fn the_intervals_of_a_joint_fit_cover_the_truth_about_95_times_in_100() {
+    let mut simulator = Simulator::new(0.0, 0.0);
+    for (players, games, tournaments) in [(3, 150, 700), (10, 400, 200), (200, 10_000, 10)] {
+        let each = (0..tournaments).map(|_| covered_in_tournament(&mut simulator, players, games));
+        let covered = each.sum::<f64>() / f64::from(tournaments);
+        eprintln!("{games} games among {players} players: covered in {covered:.1}%");
+        assert!((93.0..=97.0).contains(&covered));
+    }
+}
+
+#[test]
+#[ignore = "takes some seconds"]
+fn a_hundred_thousand_games_among_two_thousand_players_are_fitted() {
+    let covered = covered_in_tournament(&mut Simulator::new(0.0, 0.0), 2000, 100_000);
+    eprintln!("covered in {covered:.1}%");
+    assert!((93.0..=97.0).contains(&covered));
 }

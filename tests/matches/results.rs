@@ -157,3 +157,56 @@ fn a_word_without_effect_is_named_unless_it_is_meant_for_another_engine() {
     }
     assert_eq!(warnings("--engine algorithm=mcts nodes=9 --each mcts-leaf=eval"), "");
 }
+
+/// A match file in which the earlier engine of each pairing wins so many of its 40 games.
+fn with_wins(folder: &Folder, flags: &str, wins: &[usize]) {
+    let engines = "--engine name=One --engine name=Two --engine name=Three --engine name=Four";
+    folder.play(&format!("{engines} --each depth=1 hash=1 --games 40 {flags} --out out"));
+    let rig = |line: &str| {
+        let mut game: serde_json::Value = line.parse().unwrap();
+        let index = number(&game["game"]) as usize - 1;
+        let (round, pairing, leg) = (index / 2 / wins.len(), index / 2 % wins.len(), index % 2);
+        let black_wins = (2 * round + leg < wins[pairing]) == (leg == 0);
+        game["score"] = if black_wins { 2 } else { -2 }.into();
+        format!("{game}\n")
+    };
+    folder.write("out", folder.read("out").lines().map(rig).collect::<String>());
+}
+
+#[test]
+fn a_gauntlet_ranks_its_first_engine_below_the_one_that_beat_it() {
+    let folder = Folder::new();
+    with_wins(&folder, "--gauntlet", &[39, 40, 16]);
+    let summary = folder.play("--merge out").summary;
+    let rows = summary["standings"].as_array().unwrap();
+    assert_eq!(column(rows, "name"), ["Four", "One", "Two", "Three"]);
+    let gaps = rows.iter().map(|row| (number(&rows[1]["elo"]) - number(&row["elo"])).round());
+    assert_eq!(Vec::from_iter(gaps), [-70.0, 0.0, 636.0, 763.0]);
+    for row in rows {
+        let [low, high] = [0, 1].map(|end| number(&row["elo_95"][end]));
+        assert!(low < number(&row["elo"]) && number(&row["elo"]) < high, "{row}");
+    }
+    let table = folder.run("--merge out").stdout;
+    assert!(table.contains("above +") && !table.contains("inf"), "{table}");
+}
+
+#[test]
+fn engines_that_no_games_link_are_not_put_on_one_scale() {
+    let folder = Folder::new();
+    with_wins(&folder, "", &[30, 0, 0, 0, 0, 10]);
+    let is_kept = |line: &&str| line.matches("\"One\"").count() == line.matches("\"Two\"").count();
+    folder.write("part", Vec::from_iter(folder.read("out").lines().filter(is_kept)).join("\n"));
+    let summary = folder.run("--merge part --json").json().pop().unwrap();
+    let rows = summary["standings"].as_array().unwrap();
+    assert_eq!(column(rows, "name"), ["One", "Two", "Four", "Three"]);
+    assert_eq!(column(rows, "group"), [1, 1, 2, 2]);
+    assert!(folder.run("--merge part").stdout.contains("cannot be compared"));
+}
+
+#[test]
+fn the_rating_of_the_stronger_of_two_engines_is_its_lead() {
+    let summary = Folder::new().play(&format!("{UNEQUAL} --games 60")).summary;
+    let rows = summary["standings"].as_array().unwrap();
+    assert_eq!([&rows[0]["elo"], &rows[0]["elo_95"]], [&summary["elo"], &summary["elo_95"]]);
+    assert_eq!(rows[1]["elo"], 0.0);
+}

@@ -6,6 +6,9 @@ use crate::stats::{Hypothesis, Sprt};
 
 pub(super) fn report(result: &MatchResult) -> String {
     let mut text = rows("Engine", &result.standings) + "\n\n";
+    if result.standings.iter().any(|row| row.group.is_some()) {
+        text += "No games link the groups, so their ratings cannot be compared.\n\n";
+    }
     if result.pairings.len() > 1 {
         text += &(rows("Pairing", &result.pairings) + "\n\n");
     }
@@ -41,15 +44,23 @@ fn rows(title: &str, rows: &[ResultRow]) -> String {
 
 fn cells(row: &ResultRow) -> [String; 10] {
     let opponent = row.opponent.as_ref().map(|name| format!(" vs {name}")).unwrap_or_default();
-    let elo = |elo: f64| if elo.is_nan() { "-".into() } else { format!("{elo:+.1}") };
+    let group = row.group.map(|group| format!(" (group {group})")).unwrap_or_default();
+    // A perfect score bounds the lead on one side only.
+    let elo = |elo: f64| elo.is_finite().then(|| format!("{elo:+.1}"));
+    let interval = match row.elo_95.map(elo) {
+        [Some(low), Some(high)] => format!("{low} to {high}"),
+        [Some(low), None] => format!("above {low}"),
+        [None, Some(high)] => format!("below {high}"),
+        [None, None] => "-".into(),
+    };
     [
-        format!("{}{opponent}", row.name),
+        format!("{}{opponent}{group}", row.name),
         row.wins.to_string(),
         row.draws.to_string(),
         row.losses.to_string(),
         row.discs.map_or("-".into(), |discs| format!("{discs:+.2}")),
-        elo(row.elo),
-        row.elo_95.map(elo).join(" to "),
+        elo(row.elo).unwrap_or("-".into()),
+        interval,
         format!("{:.2}", row.seconds[0]),
         row.clock_used.map_or("-".into(), |percent| format!("{percent:.0}%")),
         row.lost_on_time.to_string(),
