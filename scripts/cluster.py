@@ -14,19 +14,24 @@ stopped, the same command line goes on from the shards that were finished.
 import argparse
 import hashlib
 import json
+import logging
 import os
 import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import dask
-from distributed import Client, KilledWorker, LocalCluster, as_completed, get_worker
+from dask.system import CPU_COUNT
+from distributed import Client, Future, KilledWorker, LocalCluster, get_worker, wait
+from distributed.client import ClosedClientError
+from distributed.comm import CommClosedError
 
 from program import add_program_flag, make_parser, positive, replace_file, sole_writer
 
@@ -45,6 +50,9 @@ PROGRAM, OUTPUT, STANDARD_INPUT = "cluster-outflank", "cluster-output", "cluster
 # The step before a book's shards, which chooses their positions, and its file.
 OUTLINE = "cluster-outline"
 LOOPBACK = "127.0.0.1"
+# How often the scheduler is asked whether it still has workers, in seconds.
+POLL_SECONDS = 2
+RESUME_ADVICE = "the same command goes on from the finished shards"
 
 
 class ClusterError(Exception):
@@ -79,7 +87,7 @@ class Job:
             argument = STANDARD_INPUT
         elif key == "cmd":
             # An absolute path or a bare name is a program that the workers have installed.
-            for word in shlex.split(value):
+            for word in [value] if os.path.isfile(value) else shlex.split(value):
                 if is_below_here(word) and os.path.isfile(word):
                     self.add_file(word)
         elif key != "name" and os.path.isfile(value):
@@ -160,8 +168,17 @@ def run_shard(job: Job, shard: str) -> ShardResult:
 @contextmanager
 def connect(scheduler: str | None, workers: int) -> Iterator[Client]:
     if scheduler:
-        with Client(scheduler) as client:
-            yield client
+        # Dask would log a traceback for what the message below says in a line.
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        try:
+            client = Client(scheduler)
+        except OSError:
+            raise ClusterError(f"no Dask scheduler answers at {scheduler}") from None
+        with client:
+            try:
+                yield client
+            except (CancelledError, CommClosedError, ClosedClientError):
+                raise ClusterError(f"lost the scheduler at {scheduler}; {RESUME_ADVICE}") from None
         return
     # Whoever reaches a scheduler can run code on it, so ours listens to this machine only.
     cluster = LocalCluster(
@@ -175,6 +192,23 @@ def connect(scheduler: str | None, workers: int) -> Iterator[Client]:
         yield client
 
 
+def as_finished(client: Client, futures: Iterable[Future]) -> Iterator[Future]:
+    """Each future as it ends. Workers may come and go, but a wait without any is not a silent one."""
+    pending, had_workers = set(futures), True
+    while pending:
+        try:
+            done, pending = wait(pending, timeout=POLL_SECONDS, return_when="FIRST_COMPLETED")
+            yield from done
+        except TimeoutError:
+            if client.status != "running":
+                raise CommClosedError from None
+            has_workers = bool(client.nthreads())
+            if had_workers and not has_workers:
+                advice = f"start some with `dask worker {client.scheduler.address}`"
+                print(f"cluster: the scheduler has no workers; waiting: {advice}", file=sys.stderr)
+            had_workers = has_workers
+
+
 def run_shards(client: Client, job: Job, paths: dict[str, Path], retries: int) -> None:
     """Saves the output of each shard under its path as it arrives."""
     # As the result of a task, unlike scattered data, the job survives the loss of its worker.
@@ -185,7 +219,7 @@ def run_shards(client: Client, job: Job, paths: dict[str, Path], retries: int) -
         for shard, path in paths.items()
     }
     warned: set[str] = set()
-    for done, future in enumerate(as_completed(futures), 1):
+    for done, future in enumerate(as_finished(client, futures), 1):
         result = future.result()
         save(result, futures.pop(future))
         news = [warning for warning in result.warnings if warning not in warned]
@@ -196,7 +230,8 @@ def run_shards(client: Client, job: Job, paths: dict[str, Path], retries: int) -
 def start_from_outline(client: Client, job: Job, path: Path, retries: int) -> Job:
     """The job for a book's shards, which would otherwise each choose all positions again."""
     if not path.exists():
-        save(client.submit(run_shard, job, OUTLINE, retries=retries, pure=False).result(), path)
+        outline = client.submit(run_shard, job, OUTLINE, retries=retries, pure=False)
+        save(next(as_finished(client, [outline])).result(), path)
         print("cluster: the positions are chosen", file=sys.stderr)
     files = {**job.files, OUTLINE: path.read_bytes()}
     return Job(job.program, [*job.arguments, "--from", OUTLINE], files)
@@ -228,6 +263,9 @@ def spread(args: argparse.Namespace, command: list[str]) -> int:
     job = make_job(command, args.outflank, args.worker_outflank)
     if args.json and not job.has_json:
         print(f"cluster: --json has no effect on {command[0]} {command[1]}", file=sys.stderr)
+    words = (part for word in command for part in (word, word.partition("=")[2]))
+    if args.out.is_file() and any(os.path.isfile(w) and args.out.samefile(w) for w in words):
+        raise ClusterError(f"{args.out} is also an input, and would be lost; write to another file")
     if args.out.exists() and not args.overwrite:
         raise ClusterError(f"{args.out} exists; --overwrite replaces it")
     folder = Path(f"{args.out}.shards-{job.fingerprint(args.shards)}")
@@ -259,8 +297,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     add("--overwrite", action="store_true", help="replace that file if it exists")
     add("--json", action="store_true", help="print a match's result as JSON")
     add("--scheduler", metavar="ADDRESS", help="a running Dask scheduler [default: a local one]")
-    cores = os.cpu_count() or 1
-    add("--workers", type=positive, default=cores, metavar="N", help="local [default: all cores]")
+    add("--workers", type=positive, default=CPU_COUNT, metavar="N", help="local [default: cores]")
     add("--shards", type=positive, default=64, metavar="N", help="pieces of work [default: 64]")
     add("--retries", type=int, default=2, metavar="N", help="of a shard that fails [default: 2]")
     add_program_flag(parser)
@@ -277,7 +314,7 @@ def main() -> int:
         comfort = f"; {args.out} stays as it was" if args.out.exists() else ""
         sys.exit(f"cluster: {error}{comfort}")
     except KeyboardInterrupt:
-        sys.exit("cluster: interrupted; the same command goes on from the finished shards")
+        sys.exit(f"cluster: interrupted; {RESUME_ADVICE}")
 
 
 if __name__ == "__main__":

@@ -147,6 +147,7 @@ def test_the_default_cluster_is_local_and_listens_on_loopback_only(tmp_path):
         ("perft 3 --out new", "must be match"),
         ("match --engine --engine --sprt 0 5 --out new", "--sprt cannot be used"),
         ("match --engine --engine --out precious", "precious exists"),
+        ("analyze precious --out precious --overwrite", "precious is also an input"),
         ("match --engine --engine deep=3 --shards 1 --out new", "deep=3: unknown key"),
     ],
 )
@@ -203,3 +204,23 @@ def test_a_book_has_the_positions_and_scores_of_a_single_run(cluster):
         ]
         assert shown[0] == shown[1]
     assert shown[0]["depth"] == 4
+
+
+def test_a_scheduler_without_workers_and_then_its_loss_are_told_in_a_line_each():
+    empty = LocalCluster(
+        n_workers=0,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+    )
+    words = f"analyze f5 --depth 1 --out out --scheduler {empty.scheduler_address}"
+    command = script_command("cluster.py", words)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as client:
+        with empty:
+            assert "has no workers" in client.stderr.readline()
+        (complaint,) = client.stderr.readlines()
+    assert "lost the scheduler" in complaint and client.returncode == 1
+
+    impatient = {**os.environ, "DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "1s"}
+    (complaint,) = script("cluster.py", words, status=1, env=impatient).stderr.splitlines()
+    assert "no Dask scheduler answers" in complaint
