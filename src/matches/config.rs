@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
+use super::command::{split_command, split_quoted};
 use super::error::{MatchError, ensure};
 use super::time_control::{milliseconds, parse_clock, seconds};
 use crate::choice::named_choices;
@@ -75,7 +76,8 @@ impl EngineConfig {
         let words: Words = shared.iter().chain(own).map(split_word).collect::<Result<_, _>>()?;
         // A match is about the engines' own moves, from openings that it deals.
         let options = Options { book: BookChoice::Off, ..Options::default() };
-        let mut config = Self { options, ..Self::default() };
+        let mut config =
+            Self { options, folder: words.get("dir").map(PathBuf::from), ..Self::default() };
         for (key, value) in &words {
             if OptionSpec::named(key).is_some() {
                 config.options.set(key, value).map_err(|cause| cause.to_string())?;
@@ -102,8 +104,7 @@ impl EngineConfig {
     fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
         match key {
             "name" => self.name = value.into(),
-            "cmd" => self.command = split_command(value)?,
-            "dir" => self.folder = Some(value.into()),
+            "cmd" => self.command = split_command(value, self.folder.as_deref())?,
             "proto" => self.protocol = value.parse().map_err(|cause| format!("{cause}"))?,
             "restart" => {
                 ensure!(["on", "off"].contains(&value), "expected on or off");
@@ -118,7 +119,7 @@ impl EngineConfig {
                 self.timeout = Some(seconds(value)?);
                 ensure!(self.timeout > Some(Duration::ZERO), "expected more than 0 seconds");
             }
-            "init" => {}
+            "dir" | "init" => {}
             _ if key.strip_prefix(UCI_OPTION_PREFIX).is_some_and(|name| !name.is_empty()) => {}
             _ => return Err("unknown key; `outflank match --help` lists the keys".into()),
         }
@@ -193,6 +194,17 @@ impl EngineConfig {
         Some(self.folder.clone().unwrap_or_default().join(path))
     }
 
+    /// Every file that it may read: its program, and what its arguments and options name.
+    pub(super) fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let arguments = self.command.iter().flat_map(|word| word.splitn(2, '=').chain([&**word]));
+        let options = self.uci_options().map(|(_, value)| value);
+        let words =
+            arguments.chain(options).chain(self.init_lines().flat_map(str::split_whitespace));
+        let paths = words.map(Path::new).chain(self.options.files());
+        let folder = self.folder.clone().unwrap_or_default();
+        paths.flat_map(move |path| [folder.join(path), path.into()]).filter(|path| path.is_file())
+    }
+
     /// Whether any word, flag or line for an outside engine is about its book.
     pub(super) fn mentions_book(&self) -> bool {
         let flags = self.command.iter().filter(|word| word.starts_with('-'));
@@ -252,18 +264,6 @@ fn key_of(word: &str) -> &str {
 
 fn uci_options(words: &Words) -> impl Iterator<Item = (&str, &str)> {
     words.iter().filter_map(|(key, value)| Some((key.strip_prefix(UCI_OPTION_PREFIX)?, &**value)))
-}
-
-fn split_command(text: &str) -> Result<Vec<String>, String> {
-    let command = split_quoted(text)?;
-    ensure!(!command.is_empty(), "expected a program and its arguments");
-    Ok(command)
-}
-
-fn split_quoted(text: &str) -> Result<Vec<String>, String> {
-    // On Windows a backslash separates folders and escapes nothing.
-    let text = if cfg!(windows) { text.replace('\\', r"\\") } else { text.into() };
-    Ok(shlex::split(&text).ok_or("a quote is not closed")?)
 }
 
 fn positive<T: FromStr + Default + PartialOrd>(text: &str) -> Result<T, &'static str> {

@@ -24,6 +24,8 @@ pub struct MatchFiles {
     pub resume: bool,
     /// Whether to replace files that exist, once the match is finished.
     pub overwrite: bool,
+    /// Files that none of these may be, such as the list of openings. The engines' own need no mention.
+    pub inputs: Vec<PathBuf>,
 }
 
 /// The files of a match that is being played.
@@ -44,11 +46,13 @@ impl Journals {
         let (journals, games) = if let Some(out) = files.out.as_ref().filter(|_| files.resume) {
             let (out, stored) = Journal::resume(out, |path| resumable(path, settings, shard))?;
             let all = stored.games.iter().map(|game| &game.settings).chain([settings]);
-            version_warning(all).inspect(|text| warn(text));
+            version_warning(&Vec::from_iter(all)).inspect(|text| warn(text));
             Self::resume(out, stored, files)?
         } else {
             let start = |path: &Option<PathBuf>| {
-                path.as_deref().map(|path| Journal::start(path, files.overwrite)).transpose()
+                path.as_deref()
+                    .map(|path| Journal::start(path, files.overwrite)?.apart_from(&files.inputs))
+                    .transpose()
             };
             (
                 Self { out: start(&files.out)?, ggf: start(&files.ggf)?, log: start(&files.log)? },
@@ -69,9 +73,12 @@ impl Journals {
         let games: Vec<_> = stored.games.into_iter().map(|game| game.played).collect();
         let resume_ggf = |path| Journal::resume(path, |path| games_in_ggf(path, &games));
         let mut ggf = files.ggf.as_deref().map(resume_ggf).transpose()?;
-        let resume_log =
-            |path| Journal::resume(path, |path| fs::metadata(path).map(|it| ((), it.len())));
-        let log = files.log.as_deref().map(resume_log).transpose()?.map(|(log, ())| log);
+        let resume_log = |path| {
+            Journal::resume(path, |path| fs::metadata(path).map(|it| ((), it.len())))?
+                .0
+                .apart_from(&files.inputs)
+        };
+        let log = files.log.as_deref().map(resume_log).transpose()?;
 
         if stored.lacks_line_end {
             out.append(b"\n")?;
@@ -89,7 +96,11 @@ impl Journals {
     ) -> Result<(), MatchError> {
         let dropped = |cause| MatchError::Dropped(game.game, cause);
         if let Some(out) = &mut self.out {
-            let stored = StoredGame { played: game.clone(), settings: settings.clone() };
+            let stored = StoredGame {
+                played: game.clone(),
+                settings: settings.clone(),
+                others: Default::default(),
+            };
             out.append(stored.line().as_bytes()).map_err(dropped)?;
         }
         self.ggf
@@ -122,7 +133,7 @@ fn resumable(
     shard: Shard,
 ) -> Result<(StoredMatch, u64), String> {
     let (stored, schedule, mut seen) = (StoredMatch::read(path)?, ours.schedule(), HashSet::new());
-    for StoredGame { played, settings } in &stored.games {
+    for StoredGame { played, settings, .. } in &stored.games {
         ours.check_same_match(settings)?;
         let (number, index) = (played.game, played.index());
         ensure!(index < schedule.len(), "it was made with --games {}", settings.games);
@@ -145,33 +156,45 @@ fn games_in_ggf(path: &Path, games: &[PlayedGame]) -> Result<(usize, u64), Strin
             ensure!(read.is_ok_and(|read| read.game.to_string() == game.moves), "{FOREIGN}");
             (count, length) = (count + 1, length + line.len() as u64);
         } else {
-            ensure!(game.ggf_line().as_bytes().starts_with(line), "{FOREIGN}");
+            ensure!(line.iter().zip(b"(;GM[Othello]").all(|(a, b)| a == b), "{FOREIGN}");
         }
     }
     Ok((count, length))
 }
 
-/// Writes the games of several files of one match to `files`, which may be among them: each game
+/// Writes the games of several files of one match to `files`, whose `out` may be among them: each game
 /// once, in the order of the schedule.
 pub(super) fn merge(
     paths: &[PathBuf],
     files: &MatchFiles,
     mut warn: impl FnMut(&str),
 ) -> Result<(MatchSettings, Vec<PlayedGame>), MatchError> {
-    let draft = |path: &Option<PathBuf>| {
-        path.as_deref().map(|path| Destination::claim(path, files.overwrite)?.draft()).transpose()
-    };
-    let (mut out, mut ggf, mut merger) =
-        (draft(&files.out)?, draft(&files.ggf)?, Merger::default());
+    let claim = |path: &PathBuf| Destination::claim(path, files.overwrite);
+    let mut out = files.out.as_ref().map(|path| claim(path)?.draft()).transpose()?;
+    let mut ggf =
+        files.ggf.as_ref().map(|path| claim(path)?.apart_from(paths)?.draft()).transpose()?;
+    let mut merger = Merger::default();
     for path in paths {
         let unreadable = |cause| MatchError::Read(path.clone(), cause);
         let stored = StoredMatch::read(path).map_err(unreadable)?;
         if stored.is_cut_short {
+            out.iter().try_for_each(|out| {
+                out.destination().forbid_loss([path], "its last game, which is cut short")
+            })?;
             warn(&format!("{}: its last game is cut short, and is dropped", path.display()));
         }
         stored.games.into_iter().try_for_each(|game| merger.add(game)).map_err(unreadable)?;
     }
-    version_warning(merger.settings.iter()).inspect(|text| warn(text));
+    version_warning(&Vec::from_iter(&merger.settings)).inspect(|text| warn(text));
+    // Releases 1 and 2 both call themselves 0.1.0.
+    if paths.len() > 1
+        && !merger.settings.is_empty()
+        && merger.settings.iter().all(|it| it.program == "0.1.0")
+    {
+        warn(
+            "files of version 0.1.0 do not say which release or embedded weights played; check that they are the same",
+        );
+    }
     let Some(longest) = merger.settings.into_iter().max_by_key(|settings| settings.games) else {
         return Err(MatchError::Read(
             paths.first().cloned().unwrap_or_default(),

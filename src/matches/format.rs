@@ -2,12 +2,13 @@
 //!
 //! There is no header, so lines can be counted, filtered and joined with ordinary tools.
 
-use std::collections::BTreeSet;
-use std::fs;
+use std::collections::{BTreeSet, HashSet};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::config::Words;
 use super::error::ensure;
@@ -19,6 +20,12 @@ use crate::storage::ensure_same_settings;
 pub(super) const VERSION: u32 = 1;
 /// The word under which an engine's settings hold the checksum of its weights.
 pub(super) const WEIGHTS_CHECKSUM: &str = "weights-checksum";
+/// A round robin of more would not fit in memory.
+pub(super) const MOST_ENGINES: usize = 1000;
+const LONGEST_LINE: u64 = 1 << 20;
+/// A file may have so many empty or repeated lines, and ten more for each game. One with more has no end.
+const IDLE_LINES: usize = 10_000;
+const FOREIGN: &str = "not a game from `outflank match --out`";
 const LINE_START: &[u8] = br#"{"game":"#;
 
 /// All that decides what the games of a match are, and when it ends.
@@ -27,6 +34,9 @@ pub(super) struct MatchSettings {
     pub version: u32,
     /// The version of this program.
     pub program: String,
+    /// The checksum of its embedded weights, if it plays with them. Version 0.1.0 kept none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub weights: Option<String>,
     pub engines: Vec<Words>,
     /// A checksum of the list.
     pub openings: String,
@@ -50,10 +60,10 @@ impl MatchSettings {
         same.map_err(|cause| cause.to_string())
     }
 
-    /// Without what may differ within a match: the program; the number of games, since a longer
+    /// Without what may differ within a match: the program with its weights; the number of games, since a longer
     /// match begins with the games of a shorter one; and the checksums that `other` lacks.
     fn comparable_to(&self, other: &Self) -> Self {
-        let mut ours = Self { program: String::new(), games: 0, ..self.clone() };
+        let mut ours = Self { program: String::new(), weights: None, games: 0, ..self.clone() };
         for (ours, theirs) in ours.engines.iter_mut().zip(&other.engines) {
             ours.retain(|key, _| key != WEIGHTS_CHECKSUM || theirs.contains_key(key));
         }
@@ -62,10 +72,14 @@ impl MatchSettings {
 }
 
 /// A match outlasts an update of this program, though its own engine may then play differently.
-pub(super) fn version_warning<'a>(all: impl Iterator<Item = &'a MatchSettings>) -> Option<String> {
-    let versions = Vec::from_iter(BTreeSet::from_iter(all.map(|settings| &*settings.program)));
-    let list = (versions.len() > 1).then(|| versions.join(" and "))?;
-    Some(format!("this match pools games that versions {list} of this program ran"))
+pub(super) fn version_warning(all: &[&MatchSettings]) -> Option<String> {
+    let list =
+        |values: BTreeSet<&str>| (values.len() > 1).then(|| Vec::from_iter(values).join(" and "));
+    let by_version = list(all.iter().map(|settings| &*settings.program).collect())
+        .map(|list| format!("this match pools games that versions {list} of this program ran"));
+    let by_weights = list(all.iter().filter_map(|settings| settings.weights.as_deref()).collect())
+        .map(|list| format!("this match pools games of different embedded weights, {list}"));
+    by_version.or(by_weights)
 }
 
 /// One line.
@@ -75,6 +89,9 @@ pub(super) struct StoredGame {
     pub played: PlayedGame,
     #[serde(rename = "match")]
     pub settings: MatchSettings,
+    /// Keys that a user or a later version has added.
+    #[serde(flatten)]
+    pub others: Map<String, Value>,
 }
 
 impl StoredGame {
@@ -83,7 +100,6 @@ impl StoredGame {
     }
 
     fn parse(line: &[u8]) -> Result<Self, String> {
-        const FOREIGN: &str = "not a game from `outflank match --out`";
         let object: Value = serde_json::from_slice(line).or(Err(FOREIGN))?;
         let version = object["match"]["version"].as_u64().ok_or(FOREIGN)?;
         ensure!(
@@ -92,6 +108,7 @@ impl StoredGame {
         );
 
         let stored: Self = serde_json::from_value(object).map_err(|cause| cause.to_string())?;
+        ensure!(stored.settings.engines.len() <= MOST_ENGINES, "more than {MOST_ENGINES} engines");
         let (number, planned) = (stored.played.game, stored.settings.schedule().len());
         ensure!((1..=planned).contains(&number), "game {number} in a match of {planned} games");
         ensure!(stored.played.score.unsigned_abs() <= 64, "the score is beyond 64");
@@ -113,17 +130,28 @@ pub(super) struct StoredMatch {
 
 impl StoredMatch {
     pub(super) fn read(path: &Path) -> Result<Self, String> {
-        let (bytes, mut found) =
-            (fs::read(path).map_err(|cause| cause.to_string())?, Self::default());
-        for (number, line) in (1..).zip(bytes.split_inclusive(|&byte| byte == b'\n')) {
-            if is_cut_short(line) {
-                return Ok(Self { is_cut_short: true, ..found });
+        let mut file = BufReader::new(File::open(path).map_err(|cause| cause.to_string())?);
+        let (mut found, mut line, mut seen) = (Self::default(), Vec::new(), HashSet::new());
+        for number in 1.. {
+            line.clear();
+            let read = file.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line);
+            let length = read.map_err(|cause| cause.to_string())? as u64;
+            ensure!(length < LONGEST_LINE, "line {number}: over 1 MiB, so {FOREIGN}");
+            ensure!(
+                number <= IDLE_LINES + 10 * seen.len(),
+                "line {number}: too many lines that are empty or repeat a game"
+            );
+            found.is_cut_short = length > 0 && is_cut_short(&line);
+            if length == 0 || found.is_cut_short {
+                break;
             }
             if !line.trim_ascii().is_empty() {
-                let game = StoredGame::parse(line);
-                found.games.push(game.map_err(|cause| format!("line {number}: {cause}"))?);
+                let game =
+                    StoredGame::parse(&line).map_err(|cause| format!("line {number}: {cause}"))?;
+                seen.insert(game.played.game);
+                found.games.push(game);
             }
-            found.length += line.len() as u64;
+            found.length += length;
             found.lacks_line_end = !line.ends_with(b"\n");
         }
         Ok(found)

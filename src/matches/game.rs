@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::error::ensure;
 use crate::board::{ByColor, Game, Move, Position};
 use crate::formats::{Ending, Format, GameResult, Player, Record};
 
@@ -46,7 +47,12 @@ impl PlayedGame {
             GameResult::by_margin(self.score).ended_by(ending)
         });
         let [black, white] = [&self.black, &self.white].map(Player::named);
-        Ok(Record { black, white, result, ..Record::from(self.replay(&self.moves)?) })
+        let (game, opening) = (self.replay(&self.moves)?, self.replay(&self.opening)?);
+        ensure!(
+            game.plies().starts_with(opening.plies()),
+            "the moves do not begin with the opening"
+        );
+        Ok(Record { black, white, result, given: opening.plies().len(), ..Record::from(game) })
     }
 
     fn replay(&self, transcript: &str) -> Result<Game, String> {
@@ -57,9 +63,8 @@ impl PlayedGame {
 
     /// How many moves each engine was asked for.
     pub(super) fn moves_asked(&self) -> Result<ByColor<u32>, String> {
-        let (game, given) = (self.replay(&self.moves)?, self.replay(&self.opening)?.plies().len());
-        let mut counts = ByColor::default();
-        for (position, choice) in game.plies().iter().skip(given) {
+        let (record, mut counts) = (self.record()?, ByColor::default());
+        for (position, choice) in &record.game.plies()[record.given..] {
             counts[position.side_to_move()] += u32::from(*choice != Move::Pass);
         }
         Ok(counts)

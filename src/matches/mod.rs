@@ -10,8 +10,10 @@ mod openings;
 mod schedule;
 mod time_control;
 
+mod command;
 mod config;
 mod game;
+mod time_use;
 
 // How it is kept and counted.
 mod files;

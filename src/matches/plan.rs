@@ -1,7 +1,7 @@
 //! A match as it is asked for, and everything that is settled from that before the first game.
 
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
 
 use super::config::{EngineConfig, EngineProtocol, Words};
 use super::error::{MatchError, ensure};
@@ -11,6 +11,7 @@ use super::openings;
 use super::schedule::ScheduledGame;
 use crate::board::{Game, Position};
 use crate::engine::BookChoice;
+use crate::eval::Weights;
 use crate::shard::Shard;
 use crate::stats::Sprt;
 
@@ -42,6 +43,11 @@ pub struct Match {
 impl Match {
     fn check(&self, openings: &[Game]) -> Result<(), String> {
         ensure!(self.engines.len() >= 2, "a match needs at least two engines");
+        ensure!(
+            self.engines.len() <= format::MOST_ENGINES,
+            "more than {} engines",
+            format::MOST_ENGINES
+        );
         ensure!(self.sprt.is_none() || self.engines.len() == 2, "an SPRT compares two engines");
         ensure!(!openings.is_empty(), "there is no opening");
         let speaks_gtp =
@@ -83,9 +89,14 @@ impl Plan {
         if pairs > count {
             warn(&format!("{pairs} pairs of games from {count} openings: games may repeat"));
         }
+        let is_embedded = |it: &EngineConfig| it.is_built_in() && it.options.weights.is_none();
         let settings = MatchSettings {
             version: format::VERSION,
             program: env!("CARGO_PKG_VERSION").into(),
+            weights: engines
+                .iter()
+                .any(is_embedded)
+                .then(|| format!("{:08x}", Weights::embedded().checksum())),
             engines: engines.iter().map(describe).collect::<Result<_, _>>()?,
             openings: fingerprint(&openings),
             seed: asked.seed,
@@ -126,9 +137,16 @@ fn with_distinct_names(mut engines: Vec<EngineConfig>) -> Vec<EngineConfig> {
 /// The engine's words, and the checksums of its weights and book, whose names may be reused.
 fn describe(engine: &EngineConfig) -> Result<Words, MatchError> {
     let sum_of = |path: &Path| {
-        let unreadable = |cause| format!("cannot read {}: {cause}", path.display());
-        let bytes = fs::read(path)
-            .map_err(|cause| MatchError::Engine(engine.name.clone(), unreadable(cause)));
+        // A device may have no end, and a pipe can be read only once.
+        let read = |found: fs::Metadata| {
+            if found.is_file() { fs::read(path) } else { Err(io::Error::other("it is not a file")) }
+        };
+        let bytes = fs::metadata(path).and_then(read).map_err(|cause| {
+            MatchError::Engine(
+                engine.name.clone(),
+                format!("cannot read {}: {cause}", path.display()),
+            )
+        });
         bytes.map(|bytes| checksum(&bytes))
     };
     let weights = if engine.is_built_in() {

@@ -1,7 +1,9 @@
 //! Plays games between engines that it does not trust, by the rules and the clock.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use super::config::EngineConfig;
 use super::context::{EngineContext, WorkerContext};
 use super::error::MatchError;
 use super::game::{Forfeit, ForfeitReason, PlayedGame};
@@ -13,11 +15,15 @@ use crate::clock::Clock;
 use crate::json::rounded;
 
 const FORFEIT_DISCS: i32 = 64;
+/// An engine that failed sooner than this is worth a second try, if it has yet to make a move.
+const QUICK_FAILURE: Duration = Duration::from_secs(5);
 
 /// Plays one game after another, and keeps the engines running in between.
 pub(super) struct Referee<'a> {
     plan: &'a Plan,
     worker: &'a WorkerContext,
+    /// Whether each engine has made a legal move, for any referee.
+    has_moved: &'a [AtomicBool],
     /// One for each engine; none until it is needed, and again after a forfeit.
     players: Vec<Option<Box<dyn MatchPlayer + 'a>>>,
 }
@@ -29,9 +35,20 @@ struct RunningGame {
     thinking: ByColor<Duration>,
 }
 
+impl RunningGame {
+    fn new(game: Game, engines: ByColor<usize>, plan: &Plan) -> Self {
+        let clocks = ByColor(engines.0.map(|index| plan.engines[index].clock));
+        Self { game, engines, clocks, thinking: ByColor::default() }
+    }
+}
+
 impl<'a> Referee<'a> {
-    pub(super) fn new(plan: &'a Plan, worker: &'a WorkerContext) -> Self {
-        Self { plan, worker, players: plan.engines.iter().map(|_| None).collect() }
+    pub(super) fn new(
+        plan: &'a Plan,
+        worker: &'a WorkerContext,
+        has_moved: &'a [AtomicBool],
+    ) -> Self {
+        Self { plan, worker, has_moved, players: plan.engines.iter().map(|_| None).collect() }
     }
 
     /// The finished game, or nothing if the match was stopped first.
@@ -42,25 +59,33 @@ impl<'a> Referee<'a> {
         let (plan, engines) = (self.plan, ByColor([scheduled.black, scheduled.white]));
         let (opening, name) =
             (plan.opening(scheduled), |side| plan.engines[engines[side]].name.clone());
-        let clocks = ByColor(engines.0.map(|index| plan.engines[index].clock));
-        let mut running =
-            RunningGame { game: opening.clone(), engines, clocks, thinking: ByColor::default() };
-
+        let mut running = RunningGame::new(opening.clone(), engines, plan);
         let (score, forfeit) = match self.play_out(scheduled, &mut running) {
             Ok(()) => (running.game.position().final_score(Color::Black).0, None),
+            Err((_, EngineFault::Stopped)) => return Ok(None),
             Err((side, EngineFault::Fatal(cause))) => {
                 return Err(MatchError::Engine(name(side), cause));
             }
-            // Whatever stopped the match may have hit the engine too.
-            Err((side, EngineFault::Forfeit(reason, detail)))
-                if !self.worker.control.is_stopped() =>
-            {
+            Err((side, EngineFault::Forfeit(reason, detail))) => {
                 // An engine's state is unknown after a fault, so its next game gets a new one.
-                self.players[engines[side]] = None;
+                let engine = engines[side];
+                self.players[engine] = None;
+                let was_quick =
+                    reason != ForfeitReason::Silence && running.thinking[side] < QUICK_FAILURE;
+                let can_play = self.has_moved[engine].load(Relaxed)
+                    || (was_quick && self.moves_in_a_trial(scheduled, engine));
+                // Whatever stopped the match may have hit the engine too.
+                if self.worker.control.is_stopped() {
+                    return Ok(None);
+                }
+                if !can_play {
+                    let advice = advice(reason, &plan.engines[engine]);
+                    let cause = format!("it never played ({reason}): {detail}. {advice}");
+                    return Err(MatchError::Engine(name(side), cause));
+                }
                 let score = if side == Color::Black { -FORFEIT_DISCS } else { FORFEIT_DISCS };
                 (score, Some(Forfeit { engine: name(side), reason, detail }))
             }
-            Err(_) => return Ok(None),
         };
         Ok(Some(PlayedGame {
             game: scheduled.index + 1,
@@ -73,6 +98,15 @@ impl<'a> Referee<'a> {
             forfeit,
             seconds: running.thinking.0.map(|time| rounded(time.as_secs_f64(), 6)),
         }))
+    }
+
+    /// Tells a mishap from an engine that cannot play: a new copy is asked to open a game.
+    fn moves_in_a_trial(&mut self, scheduled: ScheduledGame, engine: usize) -> bool {
+        let mut trial = RunningGame::new(Game::default(), ByColor([engine; 2]), self.plan);
+        let moved = self
+            .new_game(scheduled, engine)
+            .and_then(|()| self.play_move(&mut trial, Color::Black));
+        moved.is_ok()
     }
 
     fn play_out(
@@ -102,10 +136,10 @@ impl<'a> Referee<'a> {
     fn play_move(&mut self, running: &mut RunningGame, side: Color) -> Result<(), EngineFault> {
         let must_pass = running.game.position().must_pass();
         let choice = if must_pass { Move::Pass } else { self.ask(running, side)? };
-        running
-            .game
-            .play(choice)
-            .map_err(|cause| EngineFault::forfeit(ForfeitReason::IllegalMove, cause))
+        let illegal = |cause| EngineFault::forfeit(ForfeitReason::IllegalMove, cause);
+        running.game.play(choice).map_err(illegal)?;
+        self.has_moved[running.engines[side]].fetch_or(!must_pass, Relaxed);
+        Ok(())
     }
 
     /// Gets a move, and charges its time to the mover.
@@ -130,5 +164,20 @@ impl<'a> Referee<'a> {
             }
             (_, answer) => answer,
         }
+    }
+}
+
+/// The likely cause, when an engine fails like this before its first move.
+fn advice(reason: ForfeitReason, config: &EngineConfig) -> String {
+    match reason {
+        ForfeitReason::Time => "Its time may be too short for it; see also timemargin".into(),
+        ForfeitReason::IllegalMove | ForfeitReason::Resignation => {
+            "Does it play Reversi, with d3, c4, f5 and e6 as the first moves?".into()
+        }
+        _ => format!(
+            "Does its command run by itself, and speak {}? proto= sets another protocol, \
+             and some programs need a flag or a dir= for theirs",
+            config.protocol
+        ),
     }
 }

@@ -116,19 +116,22 @@ impl MatchResult {
 /// The ratings have a mean of 0. But the weaker of just two engines is 0, so that the other's
 /// rating is its lead.
 fn ranked(standings: &Standings) -> Vec<ResultRow> {
-    let results = standings.pairings().map(|(engines, [ours, _])| HeadToHead::pairs(engines, ours.pairs));
+    let results =
+        standings.pairings().map(|(engines, [ours, _])| HeadToHead::pairs(engines, ours.pairs));
     let fitted = ratings(standings.names.len(), &Vec::from_iter(results));
     let has_groups = fitted.iter().flatten().any(|rating| rating.group > 0);
     let row = |engine: usize| {
         let totals = standings.against_the_field(engine);
         let row = ResultRow::new(&standings.names[engine], totals);
         let Some(rating) = fitted[engine] else { return row };
-        let (mut elo, mut interval) = (rating.elo, [-rating.margin, rating.margin].map(|it| rating.elo + it));
+        let (mut elo, mut interval) =
+            (rating.elo, [-rating.margin, rating.margin].map(|it| rating.elo + it));
         if fitted.len() == 2 {
             // Each engine's interval is that of its lead, laid on the other's rating. The
             // pentanomial bounds are the better ones, where they are finite.
             let (other, exact) = ((-2.0 * elo).max(0.0), totals.pairs.elo_95());
-            let bound = |end: usize| if exact[end].is_finite() { exact[end] } else { 2.0 * interval[end] };
+            let bound =
+                |end: usize| if exact[end].is_finite() { exact[end] } else { 2.0 * interval[end] };
             (elo, interval) = (other + 2.0 * elo, [0, 1].map(|end| other + bound(end)));
         }
         let (elo, elo_95) = (rounded(elo, 1), interval.map(|bound| rounded(bound, 1)));

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 use std::thread;
 use std::time::Instant;
 
@@ -20,6 +21,10 @@ use crate::search::Control;
 
 /// A worker searches as the main thread does in other commands, so it gets as much stack.
 const WORKER_STACK_BYTES: usize = 8 << 20;
+
+/// After so many games for each pairing, the use of time is first judged. A long match need not
+/// end before the user hears of it.
+const EARLY_GAMES: usize = 20;
 
 /// What happens in a match, told on the thread that runs it.
 #[derive(Clone, Copy)]
@@ -47,8 +52,9 @@ impl Match {
     ) -> Result<MatchResult, MatchError> {
         let mut warn = |text: &str| on_event(MatchEvent::Warning(text));
         let plan = Plan::new(self, &mut warn)?;
-        let (journals, earlier) =
-            Journals::open(&self.files, &plan.settings, self.shard, &mut warn)?;
+        let mut files = self.files.clone();
+        files.inputs.extend(self.engines.iter().flat_map(|engine| engine.files()));
+        let (journals, earlier) = Journals::open(&files, &plan.settings, self.shard, &mut warn)?;
         on_event(MatchEvent::Started { games: plan.games().count(), finished: earlier.len() });
 
         let standings = Standings::of(&plan.settings, &earlier);
@@ -56,6 +62,7 @@ impl Match {
         // A failure stops the workers, but not whatever else the caller's handle is for.
         let played = runner.run(self.concurrency.max(1), &control.for_part());
         let Runner { journals, standings, mut on_event, .. } = runner;
+        standings.time_warnings().for_each(|text| on_event(MatchEvent::Warning(&text)));
         let complete = standings.is_decided() || plan.games().all(|game| standings.has(game.index));
         journals.close(complete && played.is_ok(), |text| on_event(MatchEvent::Warning(text)))?;
         played.map(|()| MatchResult::new(&standings, complete))
@@ -72,6 +79,7 @@ impl Match {
         let (standings, planned) = (Standings::of(&settings, &games), settings.schedule().len());
         on_event(MatchEvent::Started { games: planned as usize, finished: 0 });
         games.iter().for_each(|game| on_event(MatchEvent::Game(game, &standings)));
+        standings.time_warnings().for_each(|text| on_event(MatchEvent::Warning(&text)));
         Ok(MatchResult::new(&standings, standings.is_decided() || games.len() as u64 == planned))
     }
 }
@@ -88,12 +96,13 @@ impl<F: FnMut(MatchEvent<'_>)> Runner<'_, F> {
         let (orders, queue) = channel::unbounded();
         let (messages, inbox) = channel::unbounded();
         let (plan, log_start) = (self.plan, self.journals.log.is_some().then(Instant::now));
+        let has_moved = &Vec::from_iter(plan.engines.iter().map(|_| AtomicBool::new(false)));
         thread::scope(|scope| {
             for number in 1..=workers {
                 let (queue, control, messages) = (queue.clone(), control.clone(), messages.clone());
                 let worker = WorkerContext { number, control, messages, log_start };
                 let work = move || {
-                    let mut referee = Referee::new(plan, &worker);
+                    let mut referee = Referee::new(plan, &worker, has_moved);
                     queue
                         .iter()
                         .for_each(|game| worker.send(WorkerMessage::Played(referee.play(game))));
@@ -118,7 +127,8 @@ impl<F: FnMut(MatchEvent<'_>)> Runner<'_, F> {
         inbox: &Receiver<WorkerMessage>,
     ) -> Result<(), MatchError> {
         let (mut games, mut warnings) = (self.plan.games(), HashSet::new());
-        let (mut running, mut last_begun) = (0, None);
+        let (mut running, mut last_begun, mut played_games) = (0, None, 0);
+        let early = EARLY_GAMES * self.standings.pairings().count();
         loop {
             while running < workers
                 && !control.is_stopped()
@@ -141,6 +151,12 @@ impl<F: FnMut(MatchEvent<'_>)> Runner<'_, F> {
                     self.journals.add(&game, &self.plan.settings)?;
                     self.standings.add(&game);
                     (self.on_event)(MatchEvent::Game(&game, &self.standings));
+                    played_games += 1;
+                    if played_games == early && self.plan.settings.games > 2 * EARLY_GAMES as u64 {
+                        self.standings
+                            .time_warnings()
+                            .for_each(|text| (self.on_event)(MatchEvent::Warning(&text)));
+                    }
                 }
             }
         }

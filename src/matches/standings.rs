@@ -7,8 +7,7 @@ use std::ops::Add;
 use super::format::MatchSettings;
 use super::game::{ForfeitReason, PlayedGame};
 use super::schedule::{Schedule, ScheduledGame};
-use super::time_control::parse_clock;
-use crate::clock::Clock;
+use super::time_use::TimeLimit;
 use crate::stats::{Hypothesis, Pentanomial, Sprt};
 
 /// What some games came to, for one engine.
@@ -26,7 +25,8 @@ pub(super) struct Totals {
     pub discs: i64,
     /// The thinking time of this engine and of its opponents.
     pub seconds: [f64; 2],
-    /// The seconds that it spent and that it was given, in the games that it played out on a clock.
+    /// The seconds that it spent and that it was given, in the games that it played out on a
+    /// clock or a move time.
     pub clock: [f64; 2],
     pub pairs: Pentanomial,
 }
@@ -85,7 +85,7 @@ pub struct Standings {
     pub(super) sprt: Option<RunningSprt>,
     schedule: Schedule,
     /// One for each engine.
-    clocks: Vec<Option<Clock>>,
+    limits: Vec<TimeLimit>,
     /// For each pairing, those of its earlier engine and of its later one.
     totals: Vec<[Totals; 2]>,
     /// Black's half points in each finished game, and a hash of the pairing and the moves.
@@ -106,7 +106,7 @@ impl Standings {
             sprt: settings.sprt.map(RunningSprt::new),
             totals: vec![Default::default(); schedule.pairings().len()],
             schedule,
-            clocks: engines.map(|words| parse_clock(words.get("tc")?).ok()).collect(),
+            limits: engines.map(TimeLimit::of).collect(),
             finished: HashMap::new(),
             seen_games: HashSet::new(),
             seen_pairs: HashSet::new(),
@@ -136,12 +136,11 @@ impl Standings {
                 continue;
             }
             totals.discs += i64::from(score);
-            if let Some(clock) = self.clocks[engines[side]]
-                && let Ok(asked) = game.moves_asked()
+            if let Some(given) =
+                self.limits[engines[side]].given(|| Some(game.moves_asked().ok()?.0[side]))
             {
                 totals.clock[0] += game.seconds[side];
-                totals.clock[1] +=
-                    (clock.remaining() + clock.increment() * asked.0[side]).as_secs_f64();
+                totals.clock[1] += given.as_secs_f64();
             }
         }
         if let Some(forfeit) = &game.forfeit {
@@ -172,6 +171,14 @@ impl Standings {
 
     pub(super) fn is_decided(&self) -> bool {
         self.sprt.as_ref().is_some_and(|sprt| sprt.verdict.is_some())
+    }
+
+    /// A warning for each engine whose thinking time is far from what it was given.
+    pub(super) fn time_warnings(&self) -> impl Iterator<Item = String> {
+        self.limits.iter().enumerate().filter_map(|(engine, limit)| {
+            let [spent, given] = self.against_the_field(engine).clock;
+            Some(format!("{}: {}", self.names[engine], limit.warning(spent / given)?))
+        })
     }
 
     /// The two engines of each pairing, with their totals.

@@ -12,22 +12,35 @@ use serde_json::json;
 
 use crate::{Folder, Played, column};
 
-const AGAINST_FAKE: &str = "--engine depth=1 hash=1 --engine name=fake cmd='/bin/sh fake'";
+pub(crate) const AGAINST_FAKE: &str =
+    "--engine depth=1 hash=1 --engine name=fake cmd='/bin/sh fake'";
 /// Long enough for any machine. A test that passes does not wait it out.
 const PATIENCE: Duration = Duration::from_secs(60);
 
-/// A folder with an engine that greets well in every protocol, and runs `on_move` for a move.
-fn with_fake(on_move: &str) -> Folder {
+/// A folder with an engine that greets well in every protocol, plays f5 in the starting position,
+/// and runs `on_move` for any other move.
+pub(crate) fn with_fake(on_move: &str) -> Folder {
+    with_fake_that("", on_move)
+}
+
+/// The same, with `cases` of the shell for the commands that it answers in its own way.
+pub(crate) fn with_fake_that(cases: &str, on_move: &str) -> Folder {
     let folder = Folder::new();
     let script = format!(
         r#"echo started >>starts
         printf 'a banner that is not UTF-8: \351\r\n'
-        while read -r command rest; do case $command in
+        while read -r line; do case $line in
+            {cases}
             uci) echo uciok;;
             isready) echo readyok;;
-            ping) echo pong $rest;;
-            set_game | boardsize | clear_board | play | time_*) printf '=\n\n';;
-            go | genmove) {on_move};;
+            ping*) echo "pong ${{line#ping }}";;
+            'position startpos') first='bestmove f5\n';;
+            'set game'*'---------------------------O*------*O--------------------------- *];)') first='=== f5\n';;
+            clear_board) first='= f5\n\n'; printf '=\n\n';;
+            position* | 'set game'*) first=;;
+            play*) first=; printf '=\n\n';;
+            name | set_game* | boardsize* | time_*) printf '=\n\n';;
+            go* | genmove*) if [ -n "$first" ]; then printf "$first"; else {on_move}; fi;;
         esac; done"#
     );
     folder.write("fake", script);
@@ -47,12 +60,11 @@ fn an_engine_that_misbehaves_forfeits_is_restarted_and_the_match_ends() {
         ("", "exit 3", "crash", "with no answer to `go`"),
         ("", "kill -s KILL $$", "crash", "with no answer"),
         ("", "exec sleep 600 >&-", "crash", "closed its output"),
-        ("tc=0.05", "sleep 600", "time", "50.0ms"),
-        ("movetime=20 timemargin=30", "sleep 600", "time", "50.0ms"),
+        ("tc=0.5", "sleep 600", "time", "500.0ms"),
+        ("movetime=200 timemargin=300", "sleep 600", "time", "500.0ms"),
         ("", "yes info", "flood", "bytes"),
         ("", "yes >&2", "flood", "bytes"),
         ("", "cat /dev/zero", "flood", "bytes"),
-        ("timeout=0.3", "sleep 600", "silence", "300ms passed"),
     ] {
         let folder = with_fake(on_move);
         let Played { games, summary, stderr } =
@@ -68,16 +80,109 @@ fn an_engine_that_misbehaves_forfeits_is_restarted_and_the_match_ends() {
 }
 
 #[test]
-fn an_engine_that_never_greets_forfeits_in_every_protocol() {
+fn silence_forfeits_once_the_engine_has_played() {
+    let folder = with_fake("sleep 600");
+    folder.write("start", "startpos\n");
+    let engines = "--engine cmd='/bin/sh fake' timeout=1 --engine depth=1 hash=1";
+    let played = folder.play(&format!("{engines} --openings start --games 2"));
+    assert_eq!(played.summary["forfeits_by"][0]["games"], 2);
+    assert!(played.stderr.contains("(silence): 1s passed"), "{}", played.stderr);
+}
+
+#[test]
+fn an_engine_that_never_greets_ends_the_match_in_every_protocol() {
     for protocol in ["uci", "ugi", "gtp", "nboard"] {
-        for (script, reason) in [("exit", "crash"), ("sleep 600", "silence")] {
+        for (script, timeout, cause) in [
+            ("echo no eval file >&2; exit 1", 600.0, "stderr: no eval file"),
+            ("sleep 600", 0.05, "never played (silence)"),
+            ("yes", 600.0, "never played (flood)"),
+        ] {
             let folder = Folder::new();
             folder.write("fake", script);
-            let timeout = if reason == "silence" { 0.05 } else { 60.0 };
-            let words = format!("{AGAINST_FAKE} proto={protocol} timeout={timeout} --games 2");
-            assert_eq!(folder.play(&words).summary["forfeits_by"][0]["reason"], reason);
+            let words = format!("{AGAINST_FAKE} proto={protocol} timeout={timeout} --out out");
+            folder.assert_refused(&format!("{words} --concurrency 2"), 1, cause);
+            assert_eq!(folder.read("out"), "");
         }
     }
+}
+
+#[test]
+fn an_engine_that_greets_but_makes_no_move_ends_the_match_without_a_result() {
+    for (words, on_move, cause) in [
+        ("", "exit 3", "never played (crash)"),
+        ("", "echo bestmove a1", "Does it play Reversi"),
+        ("tc=0.05", "sleep 600", "too short"),
+        ("proto=gtp", r"printf '? no\n\n'", "never played (refusal)"),
+    ] {
+        let folder = with_fake_that(&format!("go* | genmove*) {on_move};;"), ":");
+        let run = folder.run(&format!("{AGAINST_FAKE} {words} --games 200 --out out"));
+        assert!(run.status == Some(1) && run.stderr.contains(cause), "{run:?}");
+        assert_eq!([run.stdout, folder.read("out")], ["", ""]);
+        assert_eq!(folder.read("starts").lines().count(), 2);
+    }
+}
+
+#[test]
+fn a_wrong_protocol_is_named_without_waiting_for_the_timeout() {
+    let speakers = [
+        ("uci", "gtp", r"'7 name') printf '=7 Fake\n\n';; *) printf '? unknown command\n\n';;"),
+        ("gtp", "uci", "uci) echo uciok;; *) ;;"),
+        ("ugi", "nboard", "'ping 7') echo pong 7;; *) ;;"),
+    ];
+    thread::scope(|scope| {
+        for (given, spoken, cases) in speakers {
+            let words = format!("{AGAINST_FAKE} proto={given} timeout=100");
+            let cause = format!("give it proto={spoken}");
+            scope.spawn(move || with_fake_that(cases, ":").assert_refused(&words, 1, &cause));
+        }
+    });
+}
+
+#[test]
+fn an_engine_that_is_slow_to_start_hears_only_its_own_protocol() {
+    let folder = Folder::new();
+    folder.write("fake", r#"mkdir first && { sleep 5; tee heard | "$1"; }"#);
+    let engines = "--engine --engine cmd='/bin/sh fake OUTFLANK' --each depth=1 hash=1";
+    assert_eq!(folder.play(&format!("{engines} --games 2")).summary["forfeits"], 0);
+    assert!(folder.read("heard").starts_with("uci\nsetoption"), "{}", folder.read("heard"));
+}
+
+#[test]
+fn a_value_that_the_engine_does_not_list_draws_a_warning() {
+    let lists = "uci) echo option name Hash type spin default 8 min 1 max 64
+        echo option name Style type combo default calm var calm var wild
+        echo option name Ponder type check default false; echo uciok;;";
+    let warnings = |words| {
+        let played =
+            with_fake_that(lists, "exit").play(&format!("{AGAINST_FAKE} {words} --games 2"));
+        Vec::from_iter(
+            played.stderr.lines().filter_map(|line| Some(line.split_once(" lists ")?.1.to_owned())),
+        )
+    };
+    assert_eq!(
+        warnings("hash=65 option.Style=mad option.ponder=on"),
+        ["max 64", "only calm, wild", "only true, false"]
+    );
+    assert!(warnings("option.Hash=64 option.Style=wild option.Ponder=true").is_empty());
+}
+
+#[test]
+fn a_path_with_spaces_never_runs_the_program_that_its_first_word_names() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = Folder::new();
+    folder.write("Bot", "#!/bin/sh\necho >wrong");
+    std::fs::set_permissions(folder.path("Bot"), PermissionsExt::from_mode(0o700)).unwrap();
+    std::fs::create_dir(folder.path("Bot v2")).unwrap();
+    symlink(crate::PROGRAM, folder.path("Bot v2/it's")).unwrap();
+    let against =
+        |words: &str| format!("--engine {words} --engine --each depth=1 hash=1 --games 2");
+    for words in
+        [r#""cmd=./Bot v2/it's""#, r#""cmd=./Bot v2/it's --seed 3""#, r#""cmd=Bot v2/it's" dir=."#]
+    {
+        assert_eq!(folder.play(&against(words)).summary["forfeits"], 0);
+    }
+    folder.assert_refused(&against("'cmd=./Bot v2/absent'"), 2, "in quotes");
+    assert!(!folder.path("wrong").exists());
 }
 
 #[test]
@@ -194,27 +299,7 @@ fn an_interrupt_stops_a_long_search_of_the_built_in_engine() {
 #[test]
 fn the_result_counts_losses_on_time_against_the_late_engine_alone() {
     let folder = with_fake("sleep 600");
-    let played = folder.play(&format!("{AGAINST_FAKE} tc=0.05 --games 2 --out out"));
+    let played = folder.play(&format!("{AGAINST_FAKE} tc=0.5 --games 2 --out out"));
     assert_eq!(column(played.summary["standings"].as_array().unwrap(), "lost_on_time"), [0, 2]);
     assert!(folder.run("--merge out").stdout.contains("Lost on time"));
-}
-
-#[test]
-fn a_foreign_nboard_engine_gets_one_depth_before_it_moves_and_a_clock_in_whole_seconds() {
-    for (words, depth, clock) in [
-        ("tc=65.5+1.5", 17, "TI[01:05/00:01"),
-        ("tc=0.9 timemargin=60000 depth=5", 5, "TI[00:01"),
-        ("init='set depth 7'", 7, ""),
-        ("level=3", 3, ""),
-    ] {
-        let folder = with_fake("exit");
-        folder.play(&format!("{AGAINST_FAKE} proto=nboard {words} --games 2 --log log"));
-        let log = folder.read("log");
-        let (before_go, _) = log.split_once("> go").unwrap();
-        assert_eq!(before_go.matches("> set depth").count(), 1, "{log}");
-        assert!(before_go.contains(&format!("> set depth {depth}\n")), "{log}");
-        let game = before_go.lines().find(|line| line.contains("> set game")).unwrap();
-        let (_, game) = game.split_once('>').unwrap();
-        assert!(game.contains(clock) && (clock.is_empty() || !game.contains('.')), "{game}");
-    }
 }

@@ -224,3 +224,92 @@ fn a_gauntlet_is_sharded_merged_and_resumed_as_a_gauntlet() {
     folder.assert_refused(&format!("{words} --out all --resume"), 1, "other settings: gauntlet");
     assert!(folder.play(&format!("{words} --gauntlet --out all --resume")).games.is_empty());
 }
+
+#[test]
+fn games_of_other_embedded_weights_or_of_an_unknown_release_draw_a_warning() {
+    let folder = Folder::new();
+    folder.play(&format!("{UNEQUAL} --games 2 --out out"));
+    let mut first: serde_json::Value = folder.read("out").lines().next().unwrap().parse().unwrap();
+    assert!(first["match"]["weights"].is_string());
+    first["match"]["weights"] = "0badc0de".into();
+    folder.write("other", first.to_string());
+    assert_eq!(folder.play("--merge out out").stderr, "");
+    assert!(folder.play("--merge other out --out both").stderr.contains("0badc0de"));
+    let resumed = folder.play(&format!("{UNEQUAL} --games 4 --out both --resume"));
+    assert!(resumed.stderr.contains("different embedded weights"), "{}", resumed.stderr);
+
+    folder.write("old", include_str!("stored/release-1.jsonl"));
+    assert!(folder.play("--merge old old").stderr.contains("which release"));
+}
+
+#[test]
+fn the_drawn_opening_is_nobodys_mistake_in_either_file() {
+    let folder = Folder::new();
+    // Black's last move gives away the corner a1.
+    folder.write("openings", "f5d6c3d3c4f4c5b3c2e3d2c6b2\n");
+    folder.play(&format!("{UNEQUAL} --games 2 --openings openings --out out --ggf ggf"));
+    for file in ["out", "ggf"] {
+        let records = outflank::formats::Reader::open(folder.path(file)).unwrap();
+        assert_eq!(Vec::from_iter(records.map(|record| record.unwrap().given)), [13; 2], "{file}");
+    }
+}
+
+#[test]
+fn no_output_replaces_an_input_with_less() {
+    let folder = Folder::new();
+    folder.play(&format!("{UNEQUAL} --games 2 --out out"));
+    let out = folder.read("out");
+    folder.write("cut", &out[..out.len() - 9]);
+    folder.write("list", "f5d6\n");
+    folder.write("bot", "exit");
+    let contents = || ["out", "cut", "list", "bot"].map(|name| folder.read(name));
+    let before = contents();
+    for words in [
+        "--merge out --ggf out".into(),
+        "--merge cut --out cut".into(),
+        format!("{UNEQUAL} --openings list --games 2 --out list"),
+        format!("{UNEQUAL} --engine cmd='sh bot' --log bot"),
+    ] {
+        folder.assert_refused(&format!("{words} --overwrite"), 1, "is also an input");
+        assert_eq!(contents(), before);
+    }
+
+    folder.write("noted", out.replace(r#""score""#, r#""note":"kept","score""#));
+    folder.play("--merge noted --out noted --overwrite");
+    assert_eq!(column(&folder.stored("noted"), "note"), ["kept"; 2]);
+}
+
+#[test]
+#[cfg(unix)]
+fn an_input_without_end_is_refused() {
+    use std::io::Write;
+    let folder = Folder::new();
+    folder.assert_refused("--merge /dev/zero", 1, "over 1 MiB");
+    folder.assert_refused(&format!("{UNEQUAL} weights=/dev/zero"), 1, "not a file");
+
+    folder.play(&format!("{UNEQUAL} --games 2 --out out"));
+    for lines in ["\n".into(), folder.read("out")] {
+        let mut command = folder.command("--merge /dev/stdin");
+        let mut merge = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        while merge.stdin.as_mut().unwrap().write_all(lines.as_bytes()).is_ok() {}
+        let stderr = merge.wait_with_output().unwrap().stderr;
+        assert!(String::from_utf8_lossy(&stderr).contains("too many lines"));
+    }
+}
+
+#[test]
+fn a_name_in_a_file_cannot_command_the_terminal() {
+    let folder = Folder::new();
+    folder.play(&format!("{UNEQUAL} --games 2 --out out"));
+    let forfeit = r#""forfeit":{"engine":"deep","reason":"crash","detail":""}"#;
+    let forfeited = folder.read("out").replace(r#""forfeit":null"#, forfeit);
+    folder.write("odd", forfeited.replace("deep", r"de\u001b[2J\u202e\nep"));
+    for words in ["--merge odd", "--merge odd --json", "--merge out odd"] {
+        let run = folder.run(words);
+        let text = run.stdout + &run.stderr;
+        assert!(
+            text.contains("2J") && !text.contains(['\u{1b}', '\u{202e}']) && !text.contains("\nep"),
+            "{text}"
+        );
+    }
+}

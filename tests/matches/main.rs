@@ -4,6 +4,8 @@
 mod common;
 
 #[cfg(unix)]
+mod clocks;
+#[cfg(unix)]
 mod fakes;
 mod files;
 mod protocols;

@@ -15,13 +15,17 @@ use crate::matches::{EngineConfig, Match, MatchError, MatchEvent, MatchFiles, Ma
 use crate::stats::Sprt;
 use crate::{Control, Game};
 
+/// Far more than any list has. It ends an input that does not.
+const MOST_OPENINGS: usize = 1_000_000;
+
 pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
     let args::FileFlags { out, ggf, log, resume, overwrite } = args.files.clone();
     if overwrite && [&out, &ggf, &log].iter().all(|path| path.is_none()) {
         warn("--overwrite has no effect without --out, --ggf or --log");
     }
     let advice = if out.is_some() { "; --resume plays the rest" } else { "" };
-    let files = MatchFiles { out, ggf, log, resume, overwrite };
+    let inputs = args.openings.iter().map(Into::into).collect();
+    let files = MatchFiles { out, ggf, log, resume, overwrite, inputs };
     let (mut planned, mut printed) = (0, Ok(()));
 
     let result = if args.merge.is_empty() {
@@ -72,6 +76,7 @@ pub(crate) fn read_openings(records: Input) -> anyhow::Result<Vec<Game>> {
     for record in records.strict() {
         let (place, record) = record?;
         ensure!(!record.game.position().is_over(), "{place}: the game is already over");
+        ensure!(openings.len() < MOST_OPENINGS, "{place}: more than {MOST_OPENINGS} openings");
         openings.push(record.game);
     }
     ensure!(!openings.is_empty(), "{input} holds no opening");
@@ -93,9 +98,7 @@ pub(crate) fn play(asked: &Match, control: &Control, json: bool) -> anyhow::Resu
             }
             if !bar.is_hidden() {
                 bar.inc(1);
-                bar.set_message(super::output::cell(&tables::headline(&MatchResult::new(
-                    standings, false,
-                ))));
+                bar.set_message(tables::headline(&MatchResult::new(standings, false)));
             }
             if json && printed.is_ok() {
                 printed = bar.suspend(|| print_json(game)).inspect_err(|_| control.stop());

@@ -1,6 +1,6 @@
 //! The result of a match, for people.
 
-use crate::cli::output::table;
+use crate::cli::output::{cell, table};
 use crate::matches::{ForfeitCount, MatchResult, ResultRow, SprtState};
 use crate::stats::{Hypothesis, Sprt};
 
@@ -16,7 +16,7 @@ pub(super) fn report(result: &MatchResult) -> String {
     let (games, duplicates) = (total(|row| row.games), total(|row| row.duplicates));
     text += &format!("{games} games, {duplicates} duplicates, {} forfeits", total(|r| r.forfeits));
     for ForfeitCount { name, reason, games } in &result.forfeits_by {
-        text += &format!("\n{name} forfeited {games}: {reason}");
+        text += &format!("\n{} forfeited {games}: {reason}", cell(name));
     }
     text + &result.sprt.map(sprt_line).unwrap_or_default()
 }
@@ -54,7 +54,7 @@ fn cells(row: &ResultRow) -> [String; 10] {
         [None, None] => "-".into(),
     };
     [
-        format!("{}{opponent}{group}", row.name),
+        cell(&format!("{}{opponent}{group}", row.name)),
         row.wins.to_string(),
         row.draws.to_string(),
         row.losses.to_string(),

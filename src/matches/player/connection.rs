@@ -10,6 +10,7 @@ use crossbeam::channel::{self, Receiver, RecvTimeoutError, Sender};
 
 use super::interface::EngineFault;
 use super::process::Process;
+use crate::matches::config::EngineProtocol;
 use crate::matches::context::EngineContext;
 use crate::matches::game::ForfeitReason;
 
@@ -25,6 +26,9 @@ const FLOOD_BYTES: usize = 16 << 20;
 const STOP_POLL: Duration = Duration::from_millis(50);
 /// How long an engine has to leave by itself, before it is killed.
 const EXIT_TIMEOUT: Duration = Duration::from_millis(500);
+
+/// How long a greeting may go unanswered before other protocols are tried, and how long those have.
+const PROBE_AFTER: Duration = Duration::from_secs(2);
 
 enum Output {
     Stdout(String),
@@ -50,7 +54,9 @@ impl<'a> Connection<'a> {
         let (program, arguments) =
             context.config.command.split_first().expect("there is a command");
         let folder = context.config.folder.as_deref();
-        let fatal = |error| EngineFault::Fatal(format!("cannot start {program}: {error}"));
+        let advice =
+            if arguments.is_empty() { "" } else { "; a path with spaces needs quotes of its own" };
+        let fatal = |error| EngineFault::Fatal(format!("cannot start {program}: {error}{advice}"));
         let process = Process::spawn(program, arguments.iter().chain(flags), folder);
         let mut process = process.map_err(fatal)?;
         let (to_engine, from_engine) = attach(&mut process).map_err(fatal)?;
@@ -71,6 +77,48 @@ impl<'a> Connection<'a> {
         self.last_sent = line.into();
         self.context.log('>', &self.last_sent);
         let _ = self.to_engine.send(format!("{}\n", self.last_sent));
+    }
+
+    /// Awaits the engine's first answer. Silence may be a slow start, but is not waited out if the
+    /// program turns out to speak another protocol.
+    pub(super) fn greeting<T>(
+        &mut self,
+        mut read: impl FnMut(&str) -> Option<T>,
+    ) -> Result<T, EngineFault> {
+        let config = self.context.config;
+        if config.reply_timeout() > PROBE_AFTER {
+            match self.listen(PROBE_AFTER, &mut read) {
+                Err(EngineFault::Forfeit(ForfeitReason::Silence, _)) => {}
+                answer => return answer.inspect_err(|_| self.is_lost = true),
+            }
+            if let Some(other) = self.probe().filter(|&other| other != config.protocol) {
+                let asked = config.protocol;
+                let cause = format!(
+                    "it never played: it answers {other} but not {asked}; give it proto={other}"
+                );
+                return Err(EngineFault::Fatal(cause));
+            }
+        }
+        self.reply(read)
+    }
+
+    /// The first protocol, from its own on, that the program answers. A second copy is asked, so
+    /// that an engine that is only slow gets no foreign command.
+    fn probe(&self) -> Option<EngineProtocol> {
+        use EngineProtocol::{Gtp, Nboard, Uci, Ugi};
+        let mut copy = Self::open(self.context, &[]).ok()?;
+        let mut probes = [(Gtp, "7 name"), (Uci, "uci"), (Ugi, "ugi"), (Nboard, "ping 7")];
+        probes.sort_by_key(|&(protocol, _)| protocol != self.context.config.protocol);
+        probes.into_iter().for_each(|(_, line)| copy.send(line));
+        let answer =
+            copy.reply_within(PROBE_AFTER, |line| match Vec::from_iter(line.split(' '))[..] {
+                ["=7" | "?7", ..] | ["=", "7", ..] => Some(Gtp),
+                ["uciok"] => Some(Uci),
+                ["ugiok"] => Some(Ugi),
+                ["pong", "7"] => Some(Nboard),
+                _ => None,
+            });
+        answer.ok()
     }
 
     /// Awaits the answer to anything but a request for a move.

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::connection::Connection;
+use super::gtp_clock::GtpClock;
 use super::interface::{EngineFault, MatchPlayer, MoveRequest, read_move};
 use crate::board::Move;
 use crate::matches::context::EngineContext;
@@ -15,17 +16,22 @@ pub(super) struct Gtp<'a> {
     connection: Connection<'a>,
     /// How many plies of this game the engine knows.
     known_plies: usize,
-    /// GTP counts whole seconds. Decimals are tried if the time limit needs them.
-    sends_decimals: bool,
+    is_edax: bool,
+    /// The form in which it took its limit of time.
+    clock: Option<GtpClock>,
 }
 
 impl<'a> Gtp<'a> {
     pub(super) fn start(context: EngineContext<'a>) -> Result<Self, EngineFault> {
-        let connection = Connection::open(context, &context.flags_for(&["depth", "nodes"]))?;
-        let mut engine = Self { connection, known_plies: 0, sends_decimals: false };
+        let mut connection = Connection::open(context, &context.flags_for(&["depth", "nodes"]))?;
         // An engine that knows only this game and size may not know these commands.
-        for command in ["set_game Othello", "boardsize 8"] {
-            engine.offer(command.into())?;
+        connection.send("set_game Othello");
+        connection.greeting(reply_reader())?.ok();
+        let mut engine = Self { connection, known_plies: 0, is_edax: false, clock: None };
+        engine.offer("boardsize 8".into())?;
+        if context.config.limits.move_time.is_some() {
+            let name = engine.ask("name".into(), context.config.reply_timeout())?;
+            engine.is_edax = name.is_ok_and(|name| name.to_ascii_lowercase().starts_with("edax"));
         }
         if context.config.is_named_as_ours() && !context.config.mentions_book() {
             engine.offer("outflank-option book off".into())?;
@@ -39,14 +45,7 @@ impl<'a> Gtp<'a> {
 
     fn ask(&mut self, command: String, timeout: Duration) -> Result<Reply, EngineFault> {
         self.connection.send(command);
-        let mut reply = None;
-        self.connection.reply_within(timeout, |line| {
-            if reply.is_none() {
-                let text = |mark| line.strip_prefix(mark).map(|text| text.trim().to_owned());
-                reply = text('=').map(Ok).or_else(|| text('?').map(Err));
-            }
-            reply.take_if(|_| line.is_empty())
-        })
+        self.connection.reply_within(timeout, reply_reader())
     }
 
     /// Sends a command that the engine may refuse, and tells whether it took it.
@@ -62,42 +61,54 @@ impl<'a> Gtp<'a> {
         })
     }
 
-    /// The main time, the time of a period and the moves in it. A period of no moves is how
-    /// Othello programs write an increment.
-    fn time_settings(&self) -> Option<(Duration, Duration, u8)> {
-        let clock = self.connection.context.config.clock;
-        let by_clock = clock.map(|clock| (clock.remaining(), clock.increment(), 0));
-        by_clock.or(self.move_time_asked().map(|time| (Duration::ZERO, time, 1)))
-    }
-
-    /// The move time, unless a clock takes its place: GTP has room for only one of them.
-    fn move_time_asked(&self) -> Option<Duration> {
-        let config = self.connection.context.config;
-        config.limits.move_time.filter(|_| config.clock.is_none())
-    }
-
     fn set_clock(&mut self) -> Result<(), EngineFault> {
-        let Some((main, period, moves)) = self.time_settings() else { return Ok(()) };
         let context = self.connection.context;
-        if main.subsec_nanos() != 0 || period.subsec_nanos() != 0 {
-            let (main, period) = (main.as_secs_f64(), period.as_secs_f64());
-            self.sends_decimals = self.offer(format!("time_settings {main} {period} {moves}"))?;
-            if self.sends_decimals {
-                return Ok(());
+        let forms = match (context.config.clock, context.config.limits.move_time) {
+            (Some(clock), None) => GtpClock::for_game(clock),
+            (Some(clock), Some(_)) => {
+                context.warn("movetime is not sent, since GTP has no room for it beside tc");
+                GtpClock::for_game(clock)
             }
-            context.warn("it is told its time in whole seconds, since it refuses decimals");
+            (None, Some(time)) => GtpClock::for_move(time, self.is_edax),
+            (None, None) => return Ok(()),
+        };
+        for (refused, form) in forms.into_iter().enumerate() {
+            if !self.offer(format!("time_settings {}", form.settings()))? {
+                continue;
+            }
+            match form.move_time() {
+                None if refused > 0 => context
+                    .warn("it refuses decimals, so its clock is rounded down to whole seconds"),
+                Some(told) if Some(told) != self.move_time() => {
+                    context.warn(format_args!(
+                        "it is told {told:.0?} a move, the nearest that it can be"
+                    ));
+                }
+                _ => {}
+            }
+            self.clock = Some(form);
+            return Ok(());
         }
-        let period = self.move_time().unwrap_or(period);
-        if !self.offer(format!("time_settings {} {} {moves}", main.as_secs(), period.as_secs()))? {
-            context.warn("it refuses time_settings, but is held to its time all the same");
+        let is_short = context.config.clock.is_some_and(|clock| clock.remaining().as_secs() == 0);
+        if is_short && self.offer("time_settings 1 0 0".into())? {
+            const CAUSE: &str = "it counts whole seconds, and would take this tc for another kind \
+                                 of clock; begin with 1 second or more, or use movetime";
+            return Err(EngineFault::Fatal(CAUSE.into()));
         }
+        context.warn("it refuses time_settings, but is held to its time all the same");
         Ok(())
     }
+}
 
-    /// Rounded down, so that the engine never counts on time that it does not have.
-    fn seconds(&self, time: Duration) -> String {
-        let decimals = format!("{}.{:03}", time.as_secs(), time.subsec_millis());
-        if self.sends_decimals { decimals } else { time.as_secs().to_string() }
+/// Reads lines up to the empty one that ends a reply.
+fn reply_reader() -> impl FnMut(&str) -> Option<Reply> {
+    let mut reply = None;
+    move |line| {
+        if reply.is_none() {
+            let text = |mark| line.strip_prefix(mark).map(|text| text.trim().to_owned());
+            reply = text('=').map(Ok).or_else(|| text('?').map(Err));
+        }
+        reply.take_if(|_| line.is_empty())
     }
 }
 
@@ -115,10 +126,11 @@ impl MatchPlayer for Gtp<'_> {
                 self.demand(format!("play {} {choice}", position.side_to_move()), timeout)?;
             }
         }
-        let side = request.game.position().side_to_move();
-        let by_clock = request.own_clock().map(|clock| (clock.remaining(), 0));
-        if let Some((time, moves)) = by_clock.or(self.move_time().map(|time| (time, 1))) {
-            self.offer(format!("time_left {side} {} {moves}", self.seconds(time)))?;
+        if let Some(clock) = self.clock {
+            let position = request.game.position();
+            let left = request.own_clock().unwrap_or_default().remaining();
+            let (side, empties) = (position.side_to_move(), position.empties());
+            self.offer(format!("time_left {side} {}", clock.time_left(left, empties)))?;
         }
         Ok(())
     }
@@ -130,9 +142,8 @@ impl MatchPlayer for Gtp<'_> {
         read_move(&self.demand(format!("genmove {side}"), request.timeout)?)
     }
 
-    /// In whole seconds it is rounded up, because a period of 0 would mean no limit.
     fn move_time(&self) -> Option<Duration> {
-        let whole = |time: Duration| Duration::from_secs_f64(time.as_secs_f64().ceil().max(1.0));
-        self.move_time_asked().map(|time| if self.sends_decimals { time } else { whole(time) })
+        let config = self.connection.context.config;
+        config.limits.move_time.filter(|_| config.clock.is_none())
     }
 }

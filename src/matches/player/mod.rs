@@ -1,8 +1,11 @@
 //! The kinds of engine that can play in a match.
 
-mod connection;
+mod gtp_clock;
 mod interface;
 mod process;
+mod uci_option;
+
+mod connection;
 
 mod built_in;
 mod gtp;

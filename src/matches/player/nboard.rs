@@ -56,11 +56,12 @@ impl<'a> NBoard<'a> {
         self.pings += 1;
         let number = self.pings.to_string();
         self.connection.send(format!("ping {number}"));
-        self.connection.reply(|line| {
+        let read = |line: &str| {
             let name = line.strip_prefix("set myname ").unwrap_or_default();
             self.is_ours |= name.eq_ignore_ascii_case(env!("CARGO_PKG_NAME"));
             line.split_whitespace().eq(["pong", &number]).then_some(())
-        })
+        };
+        if self.pings == 1 { self.connection.greeting(read) } else { self.connection.reply(read) }
     }
 }
 
@@ -71,14 +72,16 @@ impl MatchPlayer for NBoard<'_> {
 
     fn prepare(&mut self, request: &MoveRequest<'_>) -> Result<(), EngineFault> {
         // GGF counts whole seconds. This extension is exact, and others ignore it.
-        if let Some(own) = request.own_clock() {
-            let (main, increment) = (own.remaining().as_millis(), own.increment().as_millis());
-            let side = if request.game.position().side_to_move() == Color::Black {
-                "Black"
-            } else {
-                "White"
-            };
-            self.connection.send(format!("set time {side} main {main} inc {increment} byoyomi 0"));
+        let (own, side) = (request.own_clock(), request.game.position().side_to_move());
+        let move_time = self.connection.context.config.limits.move_time.filter(|_| own.is_none());
+        if own.is_some() || move_time.is_some() {
+            // Without any time it would be no clock.
+            let [main, byoyomi] = [own.map(Clock::remaining), move_time]
+                .map(|time| time.map_or(0, |time| time.as_millis().max(1)));
+            let increment = own.unwrap_or_default().increment().as_millis();
+            let side = if side == Color::Black { "Black" } else { "White" };
+            self.connection
+                .send(format!("set time {side} main {main} inc {increment} byoyomi {byoyomi}"));
         }
         self.connection.send(format!("set game {}", record(request).to_text(Format::Ggf)));
         self.ping()
@@ -100,8 +103,10 @@ impl MatchPlayer for NBoard<'_> {
 fn fitting_depth(config: &EngineConfig) -> u32 {
     let by_clock = config.clock.map(|clock| clock.remaining() + clock.increment() * MOVES_PER_GAME);
     let time = by_clock.or(config.limits.move_time.map(|time| time * MOVES_PER_GAME));
-    let Some(time) = time else { return config.options.level.unwrap_or(Level::DEFAULT).number() };
-    (DEPTH_AT_ONE_SECOND + DEPTH_PER_LOG_SECOND * time.as_secs_f64().ln()).clamp(1.0, 60.0) as u32
+    let level = config.options.level.map(Level::number);
+    let Some(time) = time else { return level.unwrap_or(Level::DEFAULT.number()) };
+    let depth = DEPTH_AT_ONE_SECOND + DEPTH_PER_LOG_SECOND * time.as_secs_f64().ln();
+    (depth as u32).clamp(1, level.unwrap_or(60).max(1))
 }
 
 /// The protocol itself has no command for the clock: an engine works it out from the game's first clock

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::connection::Connection;
 use super::interface::{EngineFault, MatchPlayer, MoveRequest, read_move, reseeding};
+use super::uci_option::{AllowedValues, ListedOption};
 use crate::board::{Color, Game, Move, Position};
 use crate::matches::context::EngineContext;
 
@@ -24,8 +25,7 @@ pub(super) const UGI: UciDialect = UciDialect { name: "ugi", sides: ["p1", "p2"]
 pub(super) struct Uci<'a> {
     connection: Connection<'a>,
     dialect: &'static UciDialect,
-    /// The names of the options that the engine lists.
-    listed: Vec<String>,
+    listed: Vec<ListedOption>,
     /// Whether the engine has introduced itself by this program's name.
     is_ours: bool,
 }
@@ -45,10 +45,8 @@ impl<'a> Uci<'a> {
     fn greet(&mut self) -> Result<(), EngineFault> {
         let done = format!("{}ok", self.dialect.name);
         self.connection.send(self.dialect.name);
-        self.connection.reply(|line| {
-            let option =
-                line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type"));
-            self.listed.extend(option.map(|(name, _)| name.trim().to_owned()));
+        self.connection.greeting(|line| {
+            self.listed.extend(ListedOption::parse(line));
             let name = line.strip_prefix("id name ").and_then(|rest| rest.split(' ').next());
             self.is_ours |=
                 name.is_some_and(|name| name.eq_ignore_ascii_case(env!("CARGO_PKG_NAME")));
@@ -58,14 +56,19 @@ impl<'a> Uci<'a> {
 
     fn configure(&mut self) -> Result<(), EngineFault> {
         let context = self.connection.context;
-        if self.is_ours && self.lists("Book") && !context.config.mentions_book() {
+        if self.is_ours && self.listed("Book").is_some() && !context.config.mentions_book() {
             self.set_option("Book", "off");
         }
         let by_flag = context.config.engine_options();
         let by_flag = by_flag.map(|(spec, value)| (spec.uci.unwrap_or(spec.flag), value));
         for (name, value) in by_flag.chain(context.config.uci_options()) {
-            if !self.lists(name) {
-                context.warn(format_args!("it lists no option {name}, and may ignore it"));
+            match self.listed(name).map(|option| option.objection_to(value)) {
+                None => context.warn(format_args!("it lists no option {name}, and may ignore it")),
+                // This program takes more spellings than UCI can list, and refuses a bad value.
+                Some(Some(allowed)) if !self.is_ours => context.warn(format_args!(
+                    "option {name}={value} may be ignored or changed: the engine lists {allowed}"
+                )),
+                Some(_) => {}
             }
             self.set_option(name, value);
         }
@@ -76,12 +79,15 @@ impl<'a> Uci<'a> {
         })
     }
 
-    fn lists(&self, option: &str) -> bool {
-        self.listed.iter().any(|name| name.eq_ignore_ascii_case(option))
+    fn listed(&self, name: &str) -> Option<&ListedOption> {
+        self.listed.iter().find(|option| option.name.eq_ignore_ascii_case(name))
     }
 
     fn set_option(&mut self, name: &str, value: &str) {
-        self.connection.send(format!("setoption name {name} value {value}"));
+        let is_button =
+            self.listed(name).is_some_and(|it| matches!(it.values, AllowedValues::Nothing));
+        let value = if is_button { String::new() } else { format!(" value {value}") };
+        self.connection.send(format!("setoption name {name}{value}"));
     }
 
     /// Waits until the engine has caught up, and returns the last error that it reported.
@@ -98,18 +104,20 @@ impl<'a> Uci<'a> {
 
     fn go_command(&self, request: &MoveRequest<'_>) -> String {
         let limits = self.connection.context.config.limits;
+        // Many engines take a time of 0 for no limit.
+        let millis = |time: Duration| time.as_millis().max(1);
         let mut words = vec!["go".to_owned()];
         if let Some(own) = request.own_clock() {
             for (color, side) in [Color::Black, Color::White].into_iter().zip(self.dialect.sides) {
                 // Engines expect both clocks, even if the opponent plays without one.
                 let clock = request.clocks[color].unwrap_or(own);
-                words.push(format!("{side}time {}", clock.remaining().as_millis()));
+                words.push(format!("{side}time {}", millis(clock.remaining())));
                 words.push(format!("{side}inc {}", clock.increment().as_millis()));
             }
         }
         words.extend(limits.depth.map(|depth| format!("depth {depth}")));
         words.extend(limits.nodes.map(|nodes| format!("nodes {nodes}")));
-        words.extend(limits.move_time.map(|time| format!("movetime {}", time.as_millis())));
+        words.extend(limits.move_time.map(|time| format!("movetime {}", millis(time))));
         words.join(" ")
     }
 }
@@ -118,8 +126,8 @@ impl MatchPlayer for Uci<'_> {
     fn new_game(&mut self, seed: u64) -> Result<(), EngineFault> {
         let mut options = self.connection.context.config.uci_options();
         let is_fixed = options.any(|(name, _)| name.eq_ignore_ascii_case(SEED_OPTION));
-        if self.lists(SEED_OPTION) && !is_fixed {
-            for seed in reseeding(seed & SEED_MASK) {
+        if let Some(option) = self.listed(SEED_OPTION).filter(|_| !is_fixed) {
+            for seed in reseeding(seed & SEED_MASK).map(|seed| option.wrapped(seed)) {
                 self.set_option(SEED_OPTION, &seed.to_string());
             }
         }
