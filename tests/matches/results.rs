@@ -180,9 +180,8 @@ fn a_gauntlet_ranks_its_first_engine_below_the_one_that_beat_it() {
     let summary = folder.play("--merge out").summary;
     let rows = summary["standings"].as_array().unwrap();
     assert_eq!(column(rows, "name"), ["Four", "One", "Two", "Three"]);
-    let gaps = rows.iter().map(|row| (number(&rows[1]["elo"]) - number(&row["elo"])).round());
-    assert_eq!(Vec::from_iter(gaps), [-70.0, 0.0, 636.0, 763.0]);
-    for row in rows {
+    for (row, lead) in rows.iter().zip([70.4, 0.0, -636.4, -763.4]) {
+        assert!((number(&row["elo"]) - number(&rows[1]["elo"]) - lead).abs() < 0.2, "{row}");
         let [low, high] = [0, 1].map(|end| number(&row["elo_95"][end]));
         assert!(low < number(&row["elo"]) && number(&row["elo"]) < high, "{row}");
     }
