@@ -26,12 +26,13 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeAlias
 
 import dask
 from dask.system import CPU_COUNT
 from distributed import Client, Future, KilledWorker, LocalCluster, get_worker, wait
 from distributed.client import ClosedClientError
-from distributed.comm import CommClosedError
+from distributed.comm.core import CommClosedError
 
 from program import add_program_flag, make_parser, positive, replace_file, sole_writer
 
@@ -142,6 +143,9 @@ class ShardResult:
     is_flawed: bool
 
 
+ShardFuture: TypeAlias = "Future[ShardResult]"
+
+
 def run_shard(job: Job, shard: str) -> ShardResult:
     """Runs on a worker."""
     with tempfile.TemporaryDirectory(dir=get_worker().local_directory) as folder:
@@ -192,8 +196,8 @@ def connect(scheduler: str | None, workers: int) -> Iterator[Client]:
         yield client
 
 
-def as_finished(client: Client, futures: Iterable[Future]) -> Iterator[Future]:
-    """Each future as it ends. Workers may come and go, but a wait without any is not a silent one."""
+def as_finished(client: Client, futures: Iterable[ShardFuture]) -> Iterator[ShardFuture]:
+    """Each future as it ends. Workers may come and go, so their absence is only told."""
     pending, had_workers = set(futures), True
     while pending:
         try:
@@ -204,8 +208,7 @@ def as_finished(client: Client, futures: Iterable[Future]) -> Iterator[Future]:
                 raise CommClosedError from None
             has_workers = bool(client.nthreads())
             if had_workers and not has_workers:
-                advice = f"start some with `dask worker {client.scheduler.address}`"
-                print(f"cluster: the scheduler has no workers; waiting: {advice}", file=sys.stderr)
+                print("cluster: the scheduler has no workers; waiting for some", file=sys.stderr)
             had_workers = has_workers
 
 
