@@ -160,5 +160,8 @@ fn a_level_caps_the_other_limits_but_a_commands_default_level_does_not() {
     let depth = |words: &str| answers(words, "e6f4c3").last().unwrap()["depth"].clone();
     assert_eq!(depth("analyze --level 3 --depth 8"), 3);
     assert_eq!(depth("analyze --level 3 --movetime 3600000"), 3);
-    assert_eq!(depth("review --depth 11"), 11);
+
+    let mut review = outflank::Settings::new(outflank::Purpose::Review);
+    review.set("depth", "14").unwrap();
+    assert_eq!(review.options().level, None);
 }

@@ -21,6 +21,14 @@ fn equal_engines_finish_exactly_level_even_if_they_use_chance() {
     }
 }
 
+/// Without the cap, each game would take hours.
+#[test]
+fn a_level_caps_an_engine_on_a_clock() {
+    let words = "--engine level=1 --engine level=5 cmd=OUTFLANK --each tc=9000+0 hash=1 --games 4";
+    let Played { summary, .. } = Folder::new().play(words);
+    assert_eq!([&summary["losses"], &summary["forfeits"]], [4, 0]);
+}
+
 #[test]
 fn each_opening_is_played_once_with_each_colour_and_the_summary_adds_up() {
     let Played { games, summary, .. } = Folder::new().play(&format!("{UNEQUAL} --games 60"));

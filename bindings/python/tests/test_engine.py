@@ -171,3 +171,8 @@ def test_a_refused_option_changes_nothing(engine):
 def test_bad_input_names_its_cause(engine, call, error, words):
     with pytest.raises(error, match=words):
         call(engine)
+
+
+def test_an_engines_level_caps_its_clock_and_its_depth():
+    engine = outflank.Engine(level=5, hash=1)
+    assert engine.play("e6f4", clock=3_600_000).depth == engine.search("e6", depth=9).depth == 5
