@@ -75,7 +75,9 @@ pub(crate) fn warn(message: impl Display) {
 
 /// Starts the log that `OUTFLANK_LOG` asks for, which quotes what clients and engines send.
 pub(crate) fn start_log() {
-    env_logger::Builder::from_env(env_logger::Env::new().filter_or("OUTFLANK_LOG", "off"))
+    /// GTP has no reply for what `loadsgf` reads past, or `printsgf` leaves out.
+    const WARNINGS: &str = "outflank::protocol::gtp::files=warn";
+    env_logger::Builder::from_env(env_logger::Env::new().filter_or("OUTFLANK_LOG", WARNINGS))
         .format(|out, entry| {
             let (time, message) = (out.timestamp(), entry.args().to_string());
             writeln!(out, "[{time} {:<5} {}] {}", entry.level(), entry.target(), escaped(&message))

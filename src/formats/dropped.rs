@@ -22,6 +22,11 @@ impl Dropped {
         self.names.is_empty()
     }
 
+    /// Adds what `other` names.
+    pub fn merge(&mut self, other: &Self) {
+        other.names.iter().for_each(|name| self.add_if(true, name));
+    }
+
     /// Notes that `name` was left out, if it `is_there`.
     pub(super) fn add_if(&mut self, is_there: bool, name: &str) {
         if is_there && self.names.len() <= MOST_NAMES && !self.names.iter().any(|it| it == name) {

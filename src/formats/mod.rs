@@ -68,7 +68,7 @@ pub use reader::Reader;
 pub use record::{Player, Record};
 pub use result::{Ending, GameResult};
 pub use tags::Tag;
-pub use write::Format;
+pub use write::{Format, ParseFormatError};
 
 /// The most bytes in one line, and in one record of several lines.
 const SIZE_LIMIT: usize = 1 << 20;

@@ -149,7 +149,9 @@ impl Variation {
             let note = note_at(&mut self.notes, index);
             let after = mem::replace(&mut note.comment, taken.comment);
             append_line(&mut note.comment, &after);
-            note.variations = left.if_noted().into_iter().chain(others).collect();
+            left.trim_notes();
+            note.add_variation(left);
+            note.variations.extend(others);
         }
         // What is taken back branches off at the last move that stays, and repeats it.
         let length = game.plies().len();
@@ -157,7 +159,8 @@ impl Variation {
             let mut rest = self.split_off(last);
             let note = mem::take(note_at(&mut rest.notes, 0));
             *note_at(&mut self.notes, last) = note;
-            self.notes[last].variations.extend(rest.if_noted());
+            rest.trim_notes();
+            self.notes[last].variations.extend((!rest.notes.is_empty()).then_some(rest));
         }
         self.game = game.clone();
         self.trim_notes();
@@ -173,11 +176,6 @@ impl Variation {
 
     fn moves(&self, from: usize) -> Vec<Move> {
         self.game.plies().iter().skip(from).map(|&(_, choice)| choice).collect()
-    }
-
-    fn if_noted(mut self) -> Option<Self> {
-        self.trim_notes();
-        (!self.notes.is_empty()).then_some(self)
     }
 }
 

@@ -136,9 +136,9 @@ impl Record {
 
     /// This record with another main line: what it becomes as moves are taken back and played.
     ///
-    /// A variation that `game` follows brings its notes along. The moves that it leaves become a
-    /// variation, if anything is said about them. The result holds only for the same game, and a
-    /// game from another start keeps nothing.
+    /// A variation that `game` follows brings its notes along. The line that it leaves becomes a
+    /// variation, and so do moves that are only taken back, if anything is said about them. The
+    /// result holds only for the same game, and a game from another start keeps nothing.
     ///
     /// ```
     /// use outflank::formats::{Format, Record};

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::Path;
+use std::str::FromStr;
 
 use self::Format::{Ggf, Json, Obf, Pgn, Sgf, Transcript};
 use super::dropped::Dropped;
@@ -52,6 +53,19 @@ impl Format {
     /// What follows each record in a file: a line break, and in PGN a blank line too.
     pub fn terminator(self) -> &'static str {
         if self == Self::Pgn { "\n\n" } else { "\n" }
+    }
+}
+
+/// A name that is no format's. It prints with the names that there are.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is not one of {names:?}", names = Vec::from_iter(Format::ALL.iter().map(|it| it.name())))]
+pub struct ParseFormatError(String);
+
+impl FromStr for Format {
+    type Err = ParseFormatError;
+
+    fn from_str(name: &str) -> Result<Self, ParseFormatError> {
+        Self::named(name).ok_or_else(|| ParseFormatError(name.to_owned()))
     }
 }
 

@@ -56,6 +56,8 @@ pub(super) enum CommandError {
     NoFile(PathBuf),
     #[error("{0:?} is larger than 1 MiB")]
     LargeFile(PathBuf),
+    #[error("it would lose {0}; write to another file")]
+    WouldLose(String),
 
     #[error("{0}: {1}")]
     Prefixed(&'static str, Box<Self>),

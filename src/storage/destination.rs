@@ -219,11 +219,26 @@ pub(super) fn holds_data(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|found| found.is_file() && found.len() > 0)
 }
 
+/// For a run that writes to standard output while it reads `inputs`. Refuses if that is a file
+/// among them: the run would write over what it has yet to read, or read what it writes for ever.
+pub fn ensure_stdout_apart_from(inputs: impl IntoIterator<Item: AsRef<Path>>) -> Result<(), Error> {
+    let Some(path) = fs::canonicalize("/dev/stdout").ok().filter(|it| it.is_file()) else {
+        return Ok(());
+    };
+    let is_read = inputs.into_iter().any(|input| covers(input.as_ref(), &path));
+    if is_read { Err(Error::IsInput(path)) } else { Ok(()) }
+}
+
 /// Whether whoever reads `input` reads data of the file at the resolved `path`.
 pub(super) fn is_read_through(path: &Path, input: &Path) -> bool {
+    holds_data(path) && covers(input, path)
+}
+
+/// Whether `input` is the file at the resolved `path`, or a folder that it is in.
+fn covers(input: &Path, path: &Path) -> bool {
     let input = if input == Path::new("-") { Path::new("/dev/stdin") } else { input };
     let is_inside = fs::canonicalize(input).is_ok_and(|input| path.starts_with(input));
-    holds_data(path) && (is_inside || have_one_inode(path, input))
+    is_inside || have_one_inode(path, input)
 }
 
 #[cfg(unix)]

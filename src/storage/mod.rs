@@ -23,7 +23,7 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
-pub use destination::{Destination, Draft};
+pub use destination::{Destination, Draft, ensure_stdout_apart_from};
 pub use error::Error;
 pub use journal::Journal;
 pub use settings::ensure_same_settings;

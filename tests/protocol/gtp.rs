@@ -363,3 +363,37 @@ fn bad_input_is_refused_with_its_cause() {
     gtp.0.send(b"play b \xff");
     assert_eq!(gtp.reply(), "? the line is not UTF-8");
 }
+
+#[test]
+fn a_loaded_tree_outlasts_undo_and_play() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.sgf");
+    let head = "(;GM[2]FF[4]CA[UTF-8]SZ[8]PB[One]RO[2];B[dc]C[a\n\nb]";
+    let whole = format!("{head}(;W[cc]C[c])(;W[ec]DO[];B[fb]))\n");
+    std::fs::write(&path, &whole).unwrap();
+    let (mut gtp, name) = (Gtp::start(""), path.display());
+    gtp.ask(&format!("loadsgf {name}\nundo\nplay w c3\nprintsgf {name}"));
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), whole);
+
+    let changed = head.replace("\n\n", "\n") + "(;W[ec]DO[];B[ff])(;W[cc]C[c]))";
+    let changed = changed.replace(";B[ff]", "(;B[ff])(;B[fb])");
+    assert_eq!(gtp.ask("undo\nplay w e3\nplay b f6\nprintsgf"), changed);
+    assert!(!gtp.ask("clear_board\nprintsgf").contains("One"));
+}
+
+#[test]
+fn printsgf_replaces_no_file_with_less_than_it_held() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games");
+    let (mut gtp, name) = (Gtp::start(""), path.display());
+    for (text, move_number, loss) in [
+        ("f5d6\nd3c3\n", "", "other games"),
+        ("f5d6c3\n", "2", "the end of its game"),
+        ("[Mine \"x\"]\nf5 *\n", "", "Mine"),
+    ] {
+        std::fs::write(&path, text).unwrap();
+        gtp.ask(&format!("loadsgf {name} {move_number}"));
+        assert!(gtp.refusal(&format!("printsgf {name}")).contains(loss));
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
+    }
+}

@@ -1,23 +1,15 @@
 //! `outflank.Game`.
 
 use outflank::book::opening_name;
-use outflank::formats::{Format, Record};
+use outflank::formats::{Dropped, Format, Record};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyType};
 
 use crate::errors::bad_value;
 use crate::position::{Position, record};
 
-const FORMATS: [(&str, Format); 5] = [
-    ("transcript", Format::Transcript),
-    ("obf", Format::Obf),
-    ("ggf", Format::Ggf),
-    ("sgf", Format::Sgf),
-    ("pgn", Format::Pgn),
-];
-
-/// The game in GGF, its last position in OBF, its line and its given plies.
-type Pickled = (String, String, usize, usize);
+/// The record in JSON, and its line.
+type Pickled = (String, usize);
 
 /// A game with what is known about it. A position in a file is a game without moves.
 ///
@@ -115,12 +107,38 @@ impl Game {
         self.0.line
     }
 
-    /// The game as "transcript", "obf", "ggf", "sgf" or "pgn".
-    fn to_text(&self, format: &str) -> PyResult<String> {
-        let known = FORMATS.iter().find(|(name, _)| name.eq_ignore_ascii_case(format));
-        let names = FORMATS.map(|(name, _)| name);
-        let refusal = || bad_value(format_args!("{format:?} is not one of {names:?}"));
-        Ok(self.0.to_text(known.ok_or_else(refusal)?.1))
+    /// What is said before the first move, or None.
+    #[getter]
+    fn comment(&self) -> Option<&str> {
+        unless_empty(&self.0.comment)
+    }
+
+    /// The other facts, such as "Site" and "BlackElo", each with its first value.
+    #[getter]
+    fn tags<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let tags = PyDict::new(py);
+        for tag in &self.0.tags {
+            tags.call_method1("setdefault", (&tag.name, tag.value()))?;
+        }
+        Ok(tags)
+    }
+
+    /// All of the record, with its notes and variations, as `outflank convert --to json` has it.
+    fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        py.import("json")?.call_method1("loads", (self.0.to_text(Format::Json),))
+    }
+
+    /// The game as "transcript", "obf", "ggf", "sgf", "pgn" or "json". The first two are only
+    /// moves or a position. What one of the others cannot hold is named in a warning.
+    fn to_text(&self, py: Python<'_>, format: &str) -> PyResult<String> {
+        let format = format.parse::<Format>().map_err(bad_value)?;
+        let mut dropped = Dropped::default();
+        let text = self.0.write(format, &mut dropped);
+        if !dropped.is_empty() && !matches!(format, Format::Transcript | Format::Obf) {
+            py.import("warnings")?
+                .call_method1("warn", (format!("{format} cannot hold: {dropped}"),))?;
+        }
+        Ok(text)
     }
 
     fn __str__(&self) -> String {
@@ -132,20 +150,14 @@ impl Game {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Pickled)> {
-        let [ggf, obf] = [Format::Ggf, Format::Obf].map(|format| self.0.to_text(format));
-        Ok((py.get_type::<Self>().getattr("_unpickle")?, (ggf, obf, self.0.line, self.0.given)))
+        let whole = (self.0.to_text(Format::Json), self.0.line);
+        Ok((py.get_type::<Self>().getattr("_unpickle")?, whole))
     }
 
     #[classmethod]
-    fn _unpickle(
-        _class: &Bound<'_, PyType>,
-        ggf: &str,
-        obf: &str,
-        line: usize,
-        given: usize,
-    ) -> PyResult<Self> {
-        let mut whole = record(Some(ggf))?;
-        (whole.known, whole.line, whole.given) = (record(Some(obf))?.known, line, given);
+    fn _unpickle(_class: &Bound<'_, PyType>, json: &str, line: usize) -> PyResult<Self> {
+        let mut whole = record(Some(json))?;
+        whole.line = line;
         Ok(Self(whole))
     }
 }

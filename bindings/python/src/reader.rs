@@ -3,11 +3,11 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use outflank::formats::{self, ReadError};
+use outflank::formats::{self, Encoding, ReadError};
 use parking_lot::Mutex;
 use pyo3::prelude::*;
 
-use crate::errors::{bad_file, unreadable};
+use crate::errors::{bad_file, bad_value, unreadable};
 use crate::game::Game;
 use crate::patience;
 
@@ -15,11 +15,18 @@ use crate::patience;
 ///
 /// The file may hold OBF, boards, transcripts, GGF, SGF, PGN, CSV, JSON or WTHOR. A bad record
 /// raises ValueError with its line, after which the rest can still be read. With `skip_bad` it
-/// draws a warning instead, as does other text that is read past.
+/// draws a warning instead, as does other text that is read past. `encoding`, such as "shift_jis", is
+/// that of a text that does not say its own; without it that is UTF-8.
 #[pyfunction]
-#[pyo3(signature = (path, *, skip_bad = false))]
-pub(crate) fn read(py: Python<'_>, path: PathBuf, skip_bad: bool) -> PyResult<Reader> {
-    match py.detach(|| formats::Reader::open(&path)) {
+#[pyo3(signature = (path, *, skip_bad = false, encoding = None))]
+pub(crate) fn read(
+    py: Python<'_>,
+    path: PathBuf,
+    skip_bad: bool,
+    encoding: Option<&str>,
+) -> PyResult<Reader> {
+    let encoding = encoding.map(str::parse::<Encoding>).transpose().map_err(bad_value)?;
+    match py.detach(|| formats::Reader::open_with_encoding(&path, encoding.unwrap_or_default())) {
         Ok(records) => Ok(Reader { records: Mutex::new(records), path, skip_bad }),
         Err(ReadError::Io(cause)) => Err(unreadable(&path, &cause)),
         Err(cause) => Err(bad_file(&path, cause)),

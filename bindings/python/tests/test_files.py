@@ -1,3 +1,4 @@
+import json
 import pickle
 
 import pytest
@@ -24,6 +25,22 @@ def test_a_game_knows_its_players_moves_and_result():
     assert (game.start, game.position) == (Position(), game.positions[5])
     with pytest.raises(ValueError, match="pgn"):
         game.to_text("docx")
+
+
+def test_a_game_keeps_its_tree_and_says_what_a_format_drops():
+    text = "(;GM[2]FF[4]CA[UTF-8]SZ[8]C[Before]RO[2]XY[a][b];B[dc]C[Hm](;W[cc])(;W[ec]BM[2]))"
+    game = pickle.loads(pickle.dumps(Game(text)))
+    assert (game.to_text("sgf"), game.comment) == (text, "Before")
+    assert game.tags == {"Round": "2", "XY": "a"}
+    assert [game.to_dict()] == [json.loads(command("convert", text, "--to", "json").stdout)]
+    with pytest.warns(UserWarning, match="ggf cannot hold: Round, variations"):
+        game.to_text("ggf")
+
+
+def test_a_file_is_read_in_the_encoding_that_is_named(tmp_path):
+    path = tmp_path / "game.pgn"
+    path.write_bytes('[Black "名人"]\nf5 *'.encode("shift_jis"))
+    assert next(outflank.read(path, encoding="shift_jis")).black == "名人"
 
 
 def test_a_bad_record_costs_no_other(tmp_path):

@@ -4,11 +4,14 @@ mod unique;
 
 use std::io::{self, BufWriter, Write};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
 use self::unique::Seen;
 use super::input::InputArgs;
 use super::output::{Outcome, verbatim, warn};
 use super::pick::PickArgs;
-use crate::formats::{Format, Record};
+use crate::formats::{Dropped, Format, Record};
+use crate::storage::ensure_stdout_apart_from;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,8 +27,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     input: InputArgs,
     /// The format to write
-    #[arg(long, value_name = "FORMAT", ignore_case = true)]
-    to: Target,
+    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = formats())]
+    to: Format,
     #[command(flatten)]
     pick: PickArgs,
     /// Cut each game after N plies, passes included, and leave out the shorter ones
@@ -39,36 +42,20 @@ pub(crate) struct Args {
     unique: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-enum Target {
-    Transcript,
-    Obf,
-    Ggf,
-    Sgf,
-    Pgn,
-    Json,
-}
-
-impl Target {
-    fn text(self, record: &Record) -> String {
-        match self {
-            Self::Transcript => record.to_text(Format::Transcript),
-            Self::Obf => record.to_text(Format::Obf),
-            Self::Ggf => record.to_text(Format::Ggf),
-            Self::Sgf => record.to_text(Format::Sgf),
-            Self::Pgn => record.to_text(Format::Pgn) + "\n",
-            Self::Json => record.to_text(Format::Json),
-        }
-    }
+fn formats() -> impl TypedValueParser<Value = Format> {
+    let names = PossibleValuesParser::new(Format::ALL.iter().map(|format| format.name()));
+    names.try_map(|name| name.parse::<Format>())
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
+    ensure_stdout_apart_from(&args.input.words)?;
     let input = args.input.open()?;
     let source = input.name().to_owned();
-    let is_position = args.to == Target::Obf || args.ply.is_some() || args.empties.is_some();
+    let is_position = args.to == Format::Obf || args.ply.is_some() || args.empties.is_some();
     let mut seen = args.unique.then(|| Seen::new(is_position));
     let mut stdout = BufWriter::new(io::stdout().lock());
     let (mut outcome, mut too_short, mut repeats) = (Outcome::Done, 0_u64, 0_u64);
+    let mut dropped = Dropped::default();
 
     args.pick.for_each(input, |place, record| {
         match record.map(|record| args.cut(record)) {
@@ -76,7 +63,10 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
             Ok(Some(record)) if seen.as_mut().is_some_and(|seen| seen.again(&record.game)) => {
                 repeats += 1;
             }
-            Ok(Some(record)) => writeln!(stdout, "{}", verbatim(&args.to.text(&record)))?,
+            Ok(Some(record)) => {
+                let text = record.write(args.to, &mut dropped) + args.to.terminator();
+                stdout.write_all(verbatim(&text).as_bytes())?;
+            }
             Err(error) => {
                 outcome = Outcome::Flawed;
                 warn(format_args!("{place}: {error}"));
@@ -86,6 +76,9 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
     })?;
     stdout.flush()?;
 
+    if !dropped.is_empty() {
+        warn(format_args!("{} cannot hold: {dropped}", args.to));
+    }
     for (count, why) in [(too_short, "for never getting there"), (repeats, "as repeats")] {
         if count > 0 {
             warn(format_args!("{source}: left out {count} {why}"));

@@ -2,7 +2,7 @@
 
 use super::*;
 
-const NOTED: &str = "(;GM[2]FF[4]CA[UTF-8]SZ[8]PB[One]PW[Two]TM[600]C[Before\nit]BR[1700]PC[Hall]RO[2]\
+pub(super) const NOTED: &str = "(;GM[2]FF[4]CA[UTF-8]SZ[8]PB[One]PW[Two]TM[600]C[Before\nit]BR[1700]PC[Hall]RO[2]\
     XY[a][b];B[dc]BL[595.5]TE[1]C[First](;W[cc]LB[aa:x][bb:y];B[cd])(;C[Or];W[ec]BM[2](;B[fb])(;B[ff]DO[])))";
 
 /// `text` in `format`, and what that dropped.

@@ -180,6 +180,40 @@ proptest! {
     }
 }
 
+/// An annotated game in each format, damaged here and there.
+fn damaged_tree() -> impl Strategy<Value = String> {
+    const SIGNS: [&str; 12] =
+        ["(", ")", ";", "B[]", "W[]", "pass", "RE[B+2.5]", "KM[3]", "TM[1]", "PB[]", "$2", "!"];
+    let piece = prop_oneof![select(&PIECES[..]), select(&SIGNS[..]), Just("")];
+    let edits = prop::collection::vec((any::<Index>(), 0..4_usize, piece), 1..4);
+    let format = select(&[Format::Sgf, Format::Pgn, Format::Json, Format::Ggf][..]);
+    (prop_oneof![tree(false), Just(first(keeping::NOTED))], format, edits).prop_map(
+        |(record, format, edits)| {
+            let mut text = record.to_text(format);
+            for (index, length, piece) in edits {
+                let start = text.floor_char_boundary(index.index(text.len()));
+                text.replace_range(start..text.floor_char_boundary(start + length), piece);
+            }
+            text
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { max_shrink_iters: 200, ..seeded(30000) })]
+
+    #[test]
+    fn whatever_is_read_is_settled_after_one_trip(text in damaged_tree()) {
+        for record in Reader::from_text(&text).flatten() {
+            for format in [Format::Sgf, Format::Pgn, Format::Json, Format::Ggf] {
+                let once = first(&record.to_text(format));
+                prop_assert_eq!((&once.game, once.given), (&record.game, record.given));
+                prop_assert_eq!(&first(&once.to_text(format)), &once, "{}", record.to_text(format));
+            }
+        }
+    }
+}
+
 /// How much is said in a tree.
 fn letters(notes: &[Note]) -> usize {
     let count = |text: &str| text.split_whitespace().map(str::len).sum::<usize>();

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::history::{History, turn_of};
 use super::state::{Gtp, PendingReply};
-use super::{analysis, files, rules};
+use super::{analysis, rules};
 use crate::board::Move;
 use crate::engine::{OptionKind, OptionSpec, Options};
 use crate::formats::diagram;
@@ -42,7 +42,7 @@ const COMMANDS: [(&str, Handler); 35] = [
     ("final_score", |_, context, _| rules::final_score(context.game.position())),
     ("showboard", |_, context, _| Ok(format!("\n{}", diagram::plain(context.game.position())))),
     ("loadsgf", load_sgf),
-    ("printsgf", |_, context, words| files::print(context, words.0)),
+    ("printsgf", |gtp, context, words| gtp.loaded.print(context, words.0)),
     ("gogui-analyze_commands", |_, _, _| Ok(analysis::GOGUI_MENU.into())),
     ("gogui-interrupt", |_, _, _| Ok(String::new())),
     ("gogui-rules_game_id", |_, _, _| Ok(GAME_NAME.into())),
@@ -94,6 +94,7 @@ fn set_board_size(gtp: &mut Gtp, context: &mut Context, mut words: Words<'_>) ->
 fn clear_board(gtp: &mut Gtp, context: &mut Context, _: Words<'_>) -> Result<String> {
     context.new_game();
     gtp.history = History::default();
+    gtp.loaded.forget();
     gtp.clocks.restart();
     Ok(String::new())
 }
@@ -156,7 +157,7 @@ fn load_sgf(gtp: &mut Gtp, context: &mut Context, Words(arguments): Words<'_>) -
     let numbered = numbered.and_then(|(path, number)| Some((path.trim(), number.parse().ok()?)));
     let (path, move_number) = numbered.unwrap_or((arguments, usize::MAX));
     context.game =
-        files::load(Path::new(path)).map_err(|cause| cause.prefixed("cannot load file"))?;
+        gtp.loaded.load(Path::new(path)).map_err(|cause| cause.prefixed("cannot load file"))?;
     gtp.history = History::of(&context.game);
     gtp.history.keep(&mut context.game, move_number.saturating_sub(1));
     Ok(side_to_move(context))
@@ -167,6 +168,7 @@ fn position(gtp: &mut Gtp, context: &mut Context, Words(setup): Words<'_>) -> Re
         return Ok(context.game.position().to_string());
     }
     context.game = read_game(setup)?;
+    gtp.loaded.forget();
     gtp.history = History::of(&context.game);
     Ok(String::new())
 }

@@ -1,33 +1,88 @@
-//! Loading and saving a game as SGF.
+//! Loading and saving a game as SGF. All that was loaded with the moves is saved with them.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use crate::board::Game;
-use crate::formats::{Format, ReadError, Reader, Record};
+use crate::formats::{Dropped, Format, ReadError, Reader, Record};
 use crate::protocol::context::Context;
 use crate::protocol::error::{CommandError, Result};
 
 const LARGEST_FILE_BYTES: u64 = 1 << 20;
 
-pub(super) fn load(path: &Path) -> Result<Game> {
-    // A pipe or a device might never end.
-    if !path.is_file() {
-        return Err(CommandError::NoFile(path.into()));
-    }
-    if path.metadata()?.len() > LARGEST_FILE_BYTES {
-        return Err(CommandError::LargeFile(path.into()));
-    }
-    let first = Reader::open(path)?.next().ok_or(ReadError::Empty)?;
-    Ok(first.map_err(|error| ReadError::from(error.cause))?.game)
+/// The record that the game was loaded from, as it was. `undo` and `play` change only the game.
+#[derive(Debug, Default)]
+pub(super) struct Loaded {
+    source: Option<(PathBuf, Record)>,
+    /// What SGF could not hold in this session, so that nothing is told twice.
+    dropped: Dropped,
 }
 
-/// `printsgf [FILE]` as in GNU Go: without a file, or with `-`, the game is the reply.
-pub(super) fn print(context: &Context, path: &str) -> Result<String> {
-    let text = Record::from(context.game.clone()).to_text(Format::Sgf);
-    if matches!(path, "" | "-") {
-        return Ok(text);
+impl Loaded {
+    pub(super) fn load(&mut self, path: &Path) -> Result<Game> {
+        // A pipe or a device might never end.
+        if !path.is_file() {
+            return Err(CommandError::NoFile(path.into()));
+        }
+        if path.metadata()?.len() > LARGEST_FILE_BYTES {
+            return Err(CommandError::LargeFile(path.into()));
+        }
+        let mut reader = Reader::open(path)?;
+        let first = reader.next().ok_or(ReadError::Empty)?;
+        let record = first.map_err(|error| ReadError::from(error.cause))?;
+        reader.remarks().iter().for_each(|remark| log::warn!("{path:?}: {remark}"));
+        Ok(self.source.insert((fs::canonicalize(path)?, record)).1.game.clone())
     }
-    let saved = (context.save)(Path::new(path), &(text + "\n"));
-    saved.map_err(|cause| CommandError::Io(cause).prefixed("cannot save file"))?;
-    Ok(String::new())
+
+    /// For a new game.
+    pub(super) fn forget(&mut self) {
+        self.source = None;
+    }
+
+    /// `printsgf [FILE]` as in GNU Go: without a file, or with `-`, the game is the reply.
+    pub(super) fn print(&mut self, context: &Context, path: &str) -> Result<String> {
+        let record = match &self.source {
+            Some((_, loaded)) => loaded.with_game(&context.game),
+            None => context.game.clone().into(),
+        };
+        let (mut dropped, told) = (Dropped::default(), self.dropped.clone());
+        let text = record.write(Format::Sgf, &mut dropped);
+        let reply = if matches!(path, "" | "-") {
+            // A blank line, as a comment may have, would end the reply.
+            Vec::from_iter(text.lines().filter(|line| !line.trim().is_empty())).join("\n")
+        } else {
+            let path = Path::new(path);
+            let saved = self.check_loss(path, context, &dropped);
+            let saved = saved.and_then(|()| Ok((context.save)(path, &(text + "\n"))?));
+            saved.map_err(|cause| cause.prefixed("cannot save file"))?;
+            String::new()
+        };
+        self.dropped.merge(&dropped);
+        if self.dropped != told {
+            log::warn!("sgf cannot hold: {dropped}");
+        }
+        Ok(reply)
+    }
+
+    /// Refuses to replace a collection, a file of the engine's, or the loaded file with less.
+    fn check_loss(&self, path: &Path, context: &Context, dropped: &Dropped) -> Result<()> {
+        let Some(path) = fs::canonicalize(path).ok().filter(|it| it.is_file()) else {
+            return Ok(());
+        };
+        let records = Vec::from_iter(Reader::open(&path).into_iter().flatten().take(3));
+        let loaded = self.source.as_ref().filter(|(source, _)| *source == path).map(|it| &it.1);
+        let goes_on = |loaded: &Record| match loaded.result {
+            Some(_) => context.game == loaded.game,
+            None => context.game.plies().starts_with(loaded.game.plies()),
+        };
+        let is_it = |file: &Path| fs::canonicalize(file).is_ok_and(|file| file == path);
+        let loss = match loaded {
+            _ if context.options().files().any(is_it) => "the engine's weights or book".into(),
+            _ if records.len() > 1 && records.iter().any(|it| it.is_ok()) => "other games".into(),
+            Some(loaded) if !goes_on(loaded) => "the end of its game".into(),
+            Some(_) if !dropped.is_empty() => dropped.to_string(),
+            _ => return Ok(()),
+        };
+        Err(CommandError::WouldLose(loss))
+    }
 }

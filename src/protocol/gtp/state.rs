@@ -1,11 +1,13 @@
 //! What a GTP session remembers beside the game.
 
+use super::files::Loaded;
 use super::history::History;
 use super::time::GtpClocks;
 
 #[derive(Debug, Default)]
 pub(crate) struct Gtp {
     pub(super) history: History,
+    pub(super) loaded: Loaded,
     pub(super) clocks: GtpClocks,
     pub(super) pending: PendingReply,
     /// The id of the command that waits for the running search.

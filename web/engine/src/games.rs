@@ -1,7 +1,7 @@
 //! The rules, the readers and the writers, for the page.
 
 use outflank::book::opening_name;
-use outflank::formats::{Format, ReadError, Reader, Record};
+use outflank::formats::{Dropped, Format, ReadError, Reader, Record};
 use outflank::{Color, Game, Move, Position};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -30,15 +30,11 @@ impl Moves {
     pub(crate) fn in_record(&self, text: &str) -> Outcome<Record> {
         let game = self.played()?;
         let mut record: Record = if text.is_empty() { Record::default() } else { text.parse()? };
-        if record.game != game {
-            let pairs = record.game.plies().iter().zip(game.plies());
-            let shared = pairs.take_while(|(old, new)| old == new).count();
-            record.truncate(shared);
-            record.known.clear();
-            (record.game, record.result) = (game, None);
-            record.given = record.given.min(shared);
+        // A record without moves only names the players, wherever their game starts.
+        if record.game == Game::default() {
+            record.game = Game::new(game.start());
         }
-        Ok(record)
+        Ok(record.with_game(&game))
     }
 }
 
@@ -67,22 +63,32 @@ pub(crate) fn replay(game: &Game) -> Value {
     positions.map(describe).collect()
 }
 
-pub(crate) fn write(record: &Record, format: &str) -> Outcome<String> {
-    Ok(record.to_text(match format {
-        "transcript" => Format::Transcript,
-        "obf" => Format::Obf,
-        "ggf" => Format::Ggf,
-        "sgf" => Format::Sgf,
-        "pgn" => Format::Pgn,
-        _ => return Err(format!("unknown format {format:?}").into()),
-    }))
+/// The text, and what its format could not hold. Without a `format` it is the shortest that holds
+/// all, for a link.
+pub(crate) fn write(record: &Record, format: Option<&str>) -> Outcome<Value> {
+    let written = |format: Format| {
+        let mut dropped = Dropped::default();
+        json!({ "text": record.write(format, &mut dropped), "dropped": dropped.to_string() })
+    };
+    let mut whole = [Format::Transcript, Format::Pgn].into_iter().map(written).filter(|it| it["dropped"] == "");
+    Ok(match format {
+        Some(name) => written(name.parse()?),
+        None => whole.next().unwrap_or_else(|| written(Format::Json)),
+    })
 }
 
 /// Tells of the records of `file`, good and bad, some at a time.
 pub(crate) fn read(file: &[u8], tell: impl Fn(Value)) -> Outcome {
-    let mut entries = Reader::new(file)?.map(|record| match record {
-        Ok(record) => entry(&record),
-        Err(cause) => json!({ "problem": cause.to_string() }),
+    let mut reader = Reader::new(file)?;
+    let mut entries = std::iter::from_fn(|| {
+        let mut entry = match reader.next()? {
+            Ok(record) => entry(&record),
+            Err(cause) => json!({ "problem": cause.to_string() }),
+        };
+        if let Some(remark) = reader.remarks().last() {
+            entry["remark"] = remark.to_string().into();
+        }
+        Some(entry)
     });
     for posts in 0.. {
         let batch: Vec<_> = entries.by_ref().take(RECORDS_PER_POST).collect();
@@ -109,7 +115,6 @@ fn entry(record: &Record) -> Value {
         "event": record.event,
         "date": record.date,
         "result": record.result.map(|result| result.to_string()).unwrap_or_default(),
-        // Of the formats, this one keeps the most.
-        "record": record.to_text(Format::Ggf),
+        "record": record.to_text(Format::Json),
     })
 }

@@ -12,7 +12,7 @@ use crate::{Outcome, host};
 #[serde(rename_all = "lowercase")]
 enum Request {
     Replay { game: Moves },
-    Write { game: Moves, record: String, format: String },
+    Write { game: Moves, record: String, format: Option<String> },
     Read {},
     Analyse { position: String, settings: Settings, limit: Limit },
     Choose { position: String, settings: Settings },
@@ -32,7 +32,7 @@ fn answer(input: &[u8]) -> Outcome {
     match serde_json::from_slice(request)? {
         Request::Replay { game } => tell(games::replay(&game.played()?)),
         Request::Write { game, record, format } => {
-            tell(games::write(&game.in_record(&record)?, &format)?.into());
+            tell(games::write(&game.in_record(&record)?, format.as_deref())?);
         }
         Request::Read {} => games::read(file, tell)?,
         Request::Analyse { position, settings, limit } => {

@@ -3,7 +3,7 @@
 export type Colour = "black" | "white";
 /** A square such as `f5`, or `pass`. */
 export type Move = string;
-export type Format = "transcript" | "obf" | "ggf" | "sgf" | "pgn";
+export type Format = "transcript" | "obf" | "ggf" | "sgf" | "pgn" | "json";
 /** Engine options, by the names of their flags. */
 export type Settings = Record<string, string>;
 export type Limit = { seconds: number } | { depth: number } | "none";
@@ -77,7 +77,7 @@ export interface Heading extends Record<Colour, string> {
   event: string;
   date: string;
   result: string;
-  /** All of the record, for the library to read back. */
+  /** All of the record, with its tags, comments and variations, in any format that is read. */
   record: string;
 }
 
@@ -85,6 +85,8 @@ export interface GoodEntry extends Heading {
   start: string | null;
   /** With spaces between them. */
   moves: string;
+  /** What the reader has to say about it, as of text that is not UTF-8. */
+  remark?: string;
 }
 
 export type Entry = GoodEntry | { problem: string };
@@ -92,7 +94,8 @@ export type Entry = GoodEntry | { problem: string };
 /** Each kind of request, with the news that it gives. */
 interface Requests {
   replay: [{ game: Game }, [Position, ...Position[]]];
-  write: [{ game: Game; record: string; format: Format }, string];
+  /** Without a format, it is the shortest that drops nothing. */
+  write: [{ game: Game; record: string; format?: Format }, { text: string; dropped: string }];
   read: [Record<string, never>, Entry[]];
   analyse: [{ position: string; settings: Settings; limit: Limit }, Report | Effort];
   choose: [{ position: string; settings: Settings }, Move];

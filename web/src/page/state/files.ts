@@ -69,21 +69,19 @@ export function open(input: Blob, source: string, ply?: number): void {
   reader.start("read", {}, { news, done, failed: refuse }, input);
 }
 
-export function choose({ start, moves, ...heading }: GoodEntry, ply?: number): void {
+export function choose({ start, moves, remark, ...heading }: GoodEntry, ply?: number): void {
   const game = { start, moves: moves ? moves.split(" ") : [] };
+  const news = `${moves ? "Game" : "Position"} opened${remark ? ` (${remark})` : ""}.`;
   batch(() => {
-    begin(game, heading, moves ? "Game opened." : "Position opened.", ply);
+    begin(game, heading, news, ply);
     isChooserOpen.value = false;
   });
 }
 
 /** The game travels after the `#`, which browsers do not send to the server. */
 export function linkTo(game: Game, heading: Heading | null, ply: number): string {
-  const record = heading?.record ?? "";
-  const text = (format: "pgn" | "transcript"): string => ask("write", { game, record, format });
-  // Tags are worth their length only if they say something.
-  const isNamed = heading && (heading.black || heading.white || heading.event || heading.date);
-  const fields = new URLSearchParams({ game: text(isNamed ? "pgn" : "transcript") });
+  const { text } = ask("write", { game, record: heading?.record ?? "" });
+  const fields = new URLSearchParams({ game: text });
   if (ply < game.moves.length) fields.set("ply", String(ply));
   return new URL(fields.get("game") ? `#${fields}` : "#game=", location.href).href;
 }

@@ -45,8 +45,7 @@ export const players = computed((): Heading | null => {
   const { person, level } = match.value;
   const names = { [person]: "You", [other(person)]: `Outflank level ${level}` };
   const [black = "", white = ""] = [names.black, names.white];
-  // Tags alone are no record. The library puts the real moves in the place of this one.
-  const record = `[Black "${black}"]\n[White "${white}"]\n\nf5`;
+  const record = `[Black "${black}"]\n[White "${white}"]\n\n*`;
   return { black, white, event: "", date: "", result: "", record };
 });
 
@@ -85,7 +84,7 @@ export function takeBack(): void {
 export function reviewMatch(): void {
   const named = players.value;
   if (!named) return;
-  const record = ask("write", { game: game.value, record: named.record, format: "ggf" });
+  const record = ask("write", { game: game.value, record: named.record, format: "json" }).text;
   batch(() => {
     begin(game.value, { ...named, record }, "Your game is on the board.");
     tab.value = "review";

@@ -18,6 +18,7 @@ const FORMATS: Record<Format, string> = {
   pgn: "PGN",
   sgf: "SGF",
   ggf: "GGF",
+  json: "JSON",
 };
 const format = savedChoice("format", FORMATS, "transcript");
 export const isShareOpen = signal(false);
@@ -36,12 +37,14 @@ function Texts(): VNode {
       ? [matchGame.value, players.value, Infinity]
       : [shownGame.value, heading.value, study.value.ply];
   const written = format.value === "obf" ? { ...game, moves: game.moves.slice(0, ply) } : game;
-  const text = ask("write", { game: written, record: named?.record ?? "", format: format.value });
+  const record = named?.record ?? "";
+  const { text, dropped } = ask("write", { game: written, record, format: format.value });
   return (
     <>
       <Copyable label="Link" rows={2} text={linkTo(game, named, ply)} />
       <Segments label="Format" choices={FORMATS} value={format} />
       <Copyable key={format.value} label="Text" rows={5} text={text} />
+      {dropped && <p class="quiet">This format leaves out: {dropped}.</p>}
     </>
   );
 }
