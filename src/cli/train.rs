@@ -58,7 +58,7 @@ enum Step {
     },
     /// Join the shards of one self-play run into the file that a single run gives
     Merge {
-        /// Every shard of the run, in any order
+        /// Every shard of the run, in any order, or a folder of them
         #[arg(required = true, value_name = "SHARD")]
         shards: Vec<PathBuf>,
         #[command(flatten)]
@@ -66,7 +66,7 @@ enum Step {
     },
     /// Fit the network to self-play games; the result has no ProbCut margins yet
     Fit {
-        /// Files from `train selfplay`
+        /// Files from `train selfplay`, or folders of them
         #[arg(required = true, value_name = "GAMES")]
         games: Vec<PathBuf>,
         /// Passes over the positions
@@ -89,7 +89,7 @@ enum Step {
     },
     /// Add the tempo bonus, scale scores to results, and measure ProbCut's margins and the ranges of results
     Calibrate {
-        /// Files from `train selfplay` to take positions from
+        /// Files from `train selfplay`, or folders of them, to take positions from
         #[arg(required = true, value_name = "GAMES")]
         games: Vec<PathBuf>,
         /// The weights to measure [default: embedded]
@@ -125,14 +125,14 @@ fn take(step: Step, observer: &Observer) -> anyhow::Result<Outcome> {
         }
         Step::Fit { games, epochs, hindsight, weights, pace, seed, out } => {
             let [lambda, learning_rate] = [hindsight, pace].map(|it| f32::from(it) / 100.0);
-            let out = out.claim()?;
+            let out = out.claim()?.apart_from(&games)?;
             let fitted =
                 Fit { games, weights, epochs, lambda, learning_rate, seed }.run(observer)?;
             out.write(fitted.weights.to_bytes())?;
             print_errors(&fitted.errors)?;
         }
         Step::Calibrate { games, weights, positions, out } => {
-            let out = out.claim()?;
+            let out = out.claim()?.apart_from(&games)?;
             out.write(Calibrate { games, weights, positions }.run(observer)?.to_bytes())?;
         }
     }

@@ -195,8 +195,11 @@ impl Compare {
         let (limits, depth) = (limits(depth), depth.unwrap_or(u32::MAX).max(1));
         match technique {
             Technique::Textbook(method) => {
-                let textbook = Textbook::new(method, self.node_limit);
-                Ok(engine.kernel().run(TextbookSearch { textbook, engine, position, depth }))
+                let mut textbook = Textbook::new(method, self.node_limit);
+                textbook.control = observer.control.clone();
+                let found =
+                    engine.kernel().run(TextbookSearch { textbook, engine, position, depth });
+                observer.check().map(|()| found)
             }
             Technique::Parts { table, stability } => {
                 engine.instruments = Instruments {

@@ -1,6 +1,7 @@
 //! The three searches of Knuth and Moore's "An Analysis of Alpha-Beta Pruning" (1975), as plain as
 //! can be. They are the baseline of `compare`, and the oracles that the real search is tested against.
 
+use super::control::Control;
 use crate::board::{Board, Move};
 use crate::eval::Evaluator;
 use crate::kernel::Kernel;
@@ -28,11 +29,13 @@ pub(crate) struct Textbook {
     node_limit: u64,
     pub nodes: u64,
     pub leaves: u64,
+    /// Ends the search as the node limit does.
+    pub control: Control,
 }
 
 impl Textbook {
     pub(crate) fn new(method: Method, node_limit: u64) -> Self {
-        Self { method, node_limit, nodes: 0, leaves: 0 }
+        Self { method, node_limit, nodes: 0, leaves: 0, control: Control::new() }
     }
 
     /// The value of `root` and its best child, if any; none if the node limit was met.
@@ -49,7 +52,7 @@ impl Textbook {
         let (mut best, mut best_child) = (-INFINITY, None);
         for child in node.children() {
             self.nodes += 1;
-            if self.nodes > self.node_limit {
+            if self.nodes > self.node_limit || self.control.is_stopped() {
                 return None;
             }
             let (child_alpha, child_beta) = match self.method {

@@ -44,6 +44,9 @@ pub enum GamesError {
     /// It is some other kind of file.
     #[error("not a file of Outflank self-play games")]
     Foreign,
+    /// It is a folder, with no such file in it.
+    #[error("the folder holds no file of self-play games")]
+    EmptyFolder,
     /// It has this format version, which this release does not know.
     #[error("games of format version {0}, which this program does not read")]
     Version(u32),

@@ -5,7 +5,7 @@
 //! A move is its square, plus 64 if it is not the search's choice, and the score of the position
 //! before it in hundredths of a disc. Passes are left out.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
@@ -103,12 +103,20 @@ impl LabelledGame {
     }
 }
 
+/// How a file ends, as far as it was read.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum End {
+    Whole,
+    /// By a kill or a full disk.
+    CutShort,
+    Damaged,
+}
+
 /// Streams the games of a file. An end that is no whole game is left out, with a warning.
 pub(super) struct GameReader<'a> {
     pub header: Header,
     pub path: PathBuf,
-    /// Whether the end was lost to damage, and not merely to a kill or a full disk.
-    pub has_damaged_end: bool,
+    pub end: End,
     /// The length of the header and of the whole games so far.
     pub sound_bytes: u64,
     input: BufReader<File>,
@@ -128,9 +136,13 @@ impl Iterator for GameReader<'_> {
 }
 
 impl<'a> GameReader<'a> {
-    pub(super) fn open_all(paths: &[PathBuf], observer: &'a Observer) -> Result<Vec<Self>, Error> {
-        let open = |path| Self::open(path, observer).map_err(|it| Error::Games(path.into(), it));
-        paths.iter().map(PathBuf::as_path).map(open).collect()
+    /// Each of `paths` in turn. A folder stands for the files of games in it.
+    pub(super) fn open_all(
+        paths: &[PathBuf],
+        observer: &'a Observer,
+    ) -> Result<impl Iterator<Item = Result<Self, Error>> + use<'a>, Error> {
+        let open = |path: PathBuf| Self::open(&path, observer).map_err(|it| Error::Games(path, it));
+        Ok(files(paths)?.into_iter().map(open))
     }
 
     pub(super) fn open(path: &Path, observer: &'a Observer) -> Result<Self, GamesError> {
@@ -142,7 +154,7 @@ impl<'a> GameReader<'a> {
             return Err(GamesError::Version(header.version));
         }
         let (path, sound_bytes) = (path.into(), HEADER_BYTES as u64);
-        Ok(Self { header, path, has_damaged_end: false, sound_bytes, input, games: 0, observer })
+        Ok(Self { header, path, end: End::Whole, sound_bytes, input, games: 0, observer })
     }
 
     pub(super) fn read_game(&mut self) -> Result<Option<LabelledGame>, GamesError> {
@@ -176,8 +188,9 @@ impl<'a> GameReader<'a> {
         let is_game =
             |bytes: &[u8]| LabelledGame::decode(bytes.get(..game_bytes(*bytes.get(COUNT_AT)?))?);
         let hidden = (1..end.len()).filter_map(|start| is_game(&end[start..])).count();
-        self.has_damaged_end = hidden > 0 || end.get(COUNT_AT) > Some(&MOST_MOVES);
-        let dropped = match (self.has_damaged_end, hidden) {
+        let is_damaged = hidden > 0 || end.get(COUNT_AT) > Some(&MOST_MOVES);
+        self.end = if is_damaged { End::Damaged } else { End::CutShort };
+        let dropped = match (is_damaged, hidden) {
             (false, _) => "a game that is cut short".to_owned(),
             (true, 0) => "a damaged game".to_owned(),
             (true, _) => format!("a damaged game and the {hidden} behind it"),
@@ -186,6 +199,30 @@ impl<'a> GameReader<'a> {
         self.observer
             .warn(format!("{path}: after {kept} games, dropped {dropped} ({bytes} bytes)"));
     }
+}
+
+/// `paths`, with each folder replaced by its files of games in the order of their names.
+pub(super) fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
+    let may_hold_games = |path: &PathBuf| {
+        let mut start = [0; MAGIC.len()];
+        match path.is_file().then(|| File::open(path)) {
+            Some(Ok(mut file)) => file.read_exact(&mut start).is_ok() && start == *MAGIC,
+            // One that cannot be opened must not be passed over in silence.
+            refused => refused.is_some(),
+        }
+    };
+    let list = |path: &PathBuf| {
+        if !fs::metadata(path)?.is_dir() {
+            return Ok(vec![path.clone()]);
+        }
+        let inside = fs::read_dir(path)?.map(|entry| Ok(entry?.path()));
+        let mut inside: Vec<_> = inside.collect::<io::Result<_>>()?;
+        inside.retain(may_hold_games);
+        inside.sort();
+        if inside.is_empty() { Err(GamesError::EmptyFolder) } else { Ok(inside) }
+    };
+    let lists = paths.iter().map(|path| list(path).map_err(|it| Error::Games(path.clone(), it)));
+    Ok(lists.collect::<Result<Vec<_>, _>>()?.concat())
 }
 
 const fn game_bytes(moves: u8) -> usize {

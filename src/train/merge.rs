@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use super::error::{Error, GamesError};
-use super::games::{GameReader, Header};
+use super::games::{End, GameReader, Header};
 use crate::progress::Observer;
 use crate::storage::{Destination, ensure_same_settings};
 
 /// Joins all `shards` of a run, in any order, into the file that a single run gives. Returns whether
 /// they were sound; if one had a damaged end, the games before that are still written.
 pub fn merge(shards: &[PathBuf], out: Destination, observer: &Observer) -> Result<bool, Error> {
-    let mut readers = GameReader::open_all(shards, observer)?;
+    let mut readers: Vec<_> = GameReader::open_all(shards, observer)?.collect::<Result<_, _>>()?;
     readers.sort_by_key(|reader| reader.header.shard);
     let first = readers.first().ok_or(Error::TooFewGames("to merge".into()))?;
     let (whole, parts) = (Header { shard: [1, 1], ..first.header }, readers.len());
@@ -29,14 +29,18 @@ pub fn merge(shards: &[PathBuf], out: Destination, observer: &Observer) -> Resul
     for reader in &mut readers {
         let left = reader.try_fold(0, |left, game| game.map(|_| left + 1))?;
         if left > 0 {
+            draft.destination().forbid_loss([&reader.path], format_args!("{left} games"))?;
             observer.warn(format_args!(
                 "{} has {left} games past the first {merged} of the run, where another shard ends; \
                  they are left out",
                 reader.path.display()
             ));
         }
+        if reader.end != End::Whole {
+            draft.destination().forbid_loss([&reader.path], "its broken end")?;
+        }
     }
-    let is_sound = readers.into_iter().all(|reader| !reader.has_damaged_end);
+    let is_sound = readers.into_iter().all(|reader| reader.end != End::Damaged);
     draft.publish()?;
     Ok(is_sound)
 }

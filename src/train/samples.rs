@@ -36,7 +36,7 @@ impl Samples {
     pub(super) fn load(paths: &[PathBuf], lambda: f32, observer: &Observer) -> Result<Self, Error> {
         let mut samples = Self::default();
         for reader in GameReader::open_all(paths, observer)? {
-            let games = reader.collect::<Result<Vec<_>, _>>()?;
+            let games = reader?.collect::<Result<Vec<_>, _>>()?;
             // Each file has one teacher, and so one bias.
             let bias = LabelBias::of(&games);
             games.iter().for_each(|game| samples.add(game, &bias, lambda));

@@ -83,7 +83,11 @@ impl SelfPlay {
         let (weights_checksum, shard) = (engine.weights().checksum(), self.shard.numbers());
         let header =
             Header { version: VERSION, seed, weights_checksum, depth, exact, label_from, shard };
-        let (mut journal, first) = open(header)?;
+        let (journal, first) = open(header)?;
+        let mut journal = journal.apart_from(&self.weights)?;
+        if first > self.games {
+            observer.warn(format!("the file already goes up to game {first}, and keeps them all"));
+        }
         journal.notice().into_iter().for_each(|notice| observer.warn(notice));
         if journal.is_empty() {
             journal.append(&header.encode())?;

@@ -82,6 +82,23 @@ impl Folder {
         Running(program.stderr(Stdio::null()).spawn().unwrap())
     }
 
+    /// The exit status and the output of a command that runs until Ctrl-C. Nothing shows when it
+    /// has its first result, so the wait grows until it has had one.
+    #[cfg(unix)]
+    fn interrupt(&self, command: &str) -> (Option<i32>, String) {
+        let printed = (0..8).find_map(|doublings| {
+            self.write("stdout", "");
+            let mut running = self.start(command);
+            std::thread::sleep(Duration::from_millis(300 << doublings));
+            let kill = format!("kill -s INT {}", running.0.id());
+            assert!(Command::new("/bin/sh").args(["-c", &kill]).status().unwrap().success());
+            let status = running.0.wait().unwrap().code();
+            let text = String::from_utf8(self.read("stdout")).unwrap();
+            (!text.is_empty()).then_some((status, text))
+        });
+        printed.unwrap()
+    }
+
     fn attempt(&self, command: &str) -> Run {
         let words = self.words(command);
         common::run(&words.iter().map(String::as_str).collect::<Vec<_>>(), "")

@@ -40,3 +40,29 @@ fn bench_counts_the_nodes_of_its_signature_on_any_kernel() {
     let advice = "a change that is meant to alter the search updates src/bench/signature.txt";
     assert_eq!([nodes("auto"), nodes("portable")], [signature; 2], "{advice}");
 }
+
+#[test]
+fn no_output_replaces_the_positions() {
+    let folder = Folder::new();
+    folder.write("positions.svg", "f5d6\n");
+    for command in ["tune --overwrite --samples", "tune --plot", "compare --plot"] {
+        folder.refuses(&format!("{command} @positions.svg @positions.svg --depth 1"), "an input");
+        assert_eq!(folder.read("positions.svg"), b"f5d6\n");
+    }
+}
+
+#[test]
+fn more_positions_than_are_held_are_refused() {
+    let folder = Folder::new();
+    folder.write("many", "f5\n".repeat(1_000_001));
+    folder.refuses("compare @many", "more than 1000000 positions");
+    folder.run("compare @many --positions 1 --depth 1 --simulations 1");
+}
+
+#[test]
+#[cfg(unix)]
+fn an_interrupted_comparison_gives_the_rows_that_it_has() {
+    let command = "compare --positions 1 --depth 2 --simulations 999999999999 --hash 1";
+    let (status, table) = Folder::new().interrupt(command);
+    assert!(status == Some(1) && table.contains("minimax") && !table.contains("mcts"), "{table}");
+}

@@ -110,3 +110,50 @@ fn games_that_a_damaged_count_of_moves_hides_are_not_dropped_in_silence() {
     folder.refuses("train merge @games --out @merged", dropped);
     assert!(folder.read("merged") == start && folder.read("mended") == start);
 }
+
+#[test]
+fn no_step_replaces_its_own_input_with_less() {
+    let folder = Folder::new();
+    folder.run("train init --out @weights");
+    folder.run(&format!("{PLAY} --shard 1/2 --out @long"));
+    folder.run(&format!("{} --shard 2/2 --out @short", PLAY.replace("30", "10")));
+    folder.run(&format!("{PLAY} --out @games"));
+    let games = folder.read("games");
+    folder.write("cut", &games[..games.len() - 1]);
+    for (command, file) in [
+        ("train fit @games", "games"),
+        ("train calibrate @games --positions 8", "games"),
+        ("train merge @long @short", "long"),
+        ("train merge @cut", "cut"),
+        ("train selfplay --games 1 --depth 1 --exact 4 --weights @weights", "weights"),
+    ] {
+        let before = folder.read(file);
+        folder.refuses(&format!("{command} --out @{file} --overwrite"), "is also an input");
+        assert!(folder.read(file) == before, "{command}");
+    }
+}
+
+#[test]
+fn a_resumed_run_says_what_differs() {
+    let folder = Folder::new();
+    folder.run(&format!("{PLAY} --out @games"));
+    let other = "train selfplay --games 30 --depth 3 --exact 9 --out @games --resume";
+    folder.refuses(other, "depth 2, not 3; exact 8, not 9");
+    let fewer = folder.run(&format!("{} --out @games --resume", PLAY.replace("30", "10")));
+    assert!(fewer.stderr.contains("up to game 30"), "{fewer:?}");
+}
+
+#[test]
+fn a_folder_stands_for_its_files_of_games() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("shards")).unwrap();
+    folder.write("shards/notes.txt", "two shards");
+    folder.refuses("train fit @shards --out @weights", "holds no file of self-play games");
+    folder.run(&format!("{PLAY} --out @whole"));
+    for part in 1..=2 {
+        folder.run(&format!("{PLAY} --shard {part}/2 --out @shards/{part}"));
+    }
+    folder.run("train merge @shards --out @merged");
+    assert!(folder.read("merged") == folder.read("whole"));
+    assert!(folder.run("train fit @shards --out @weights").stdout.starts_with("30 games"));
+}

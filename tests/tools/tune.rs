@@ -228,24 +228,7 @@ fn an_interrupt_gives_the_figures_so_far_and_keeps_an_old_plot() {
     folder.write("old.svg", "precious");
     for (way, rows) in [("--nodes 999999999999", 5), ("--depth 50", 4)] {
         let command = format!("tune @positions {way} --threads 1 --json --plot @old.svg");
-        // Nothing shows when the first position is done, so the wait grows until it has been.
-        let printed = (0..8).find_map(|doublings| {
-            folder.write("stdout", "");
-            let mut running = folder.start(&command);
-            std::thread::sleep(std::time::Duration::from_millis(300 << doublings));
-            let kill = format!("kill -s INT {}", running.0.id());
-            assert!(
-                std::process::Command::new("/bin/sh")
-                    .args(["-c", &kill])
-                    .status()
-                    .unwrap()
-                    .success()
-            );
-            let status = running.0.wait().unwrap().code();
-            Some((status, String::from_utf8(folder.read("stdout")).unwrap()))
-                .filter(|(_, text)| !text.is_empty())
-        });
-        let (status, text) = printed.unwrap();
+        let (status, text) = folder.interrupt(&command);
         assert_eq!((status, text.lines().count()), (Some(1), rows), "{text}");
         assert_eq!(text.matches(r#""positions":1,"#).count(), 4);
         assert_eq!(folder.read("old.svg"), b"precious");

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
+use anyhow::ensure;
+
 use super::PositionArgs;
 use crate::Confidence;
 use crate::cli::flags::{EngineFlags, usage};
 use crate::cli::observer::observed;
 use crate::cli::output::{Outcome, print_json, print_line, table};
-use crate::cli::plot;
+use crate::cli::{interrupt, plot};
 use crate::measure::{Compare, CompareRow};
 
 /// Measure what each search technique saves, from plain minimax to ProbCut and MCTS
@@ -43,20 +45,26 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
     let Args { depth, confidences, simulations, node_limit, json, .. } = args;
-    let picture = args.plot.as_deref().map(plot::claim).transpose()?;
-    let (positions, outcome) = args.positions.load()?;
-    let (charts, options) = (picture.is_some(), args.engine.options());
+    let options = args.engine.options();
+    let claim = |path| args.positions.apart(plot::claim(path)?, &options);
+    let picture = args.plot.as_deref().map(claim).transpose()?;
+    let ((positions, outcome), charts) = (args.positions.load()?, picture.is_some());
     let compare =
         Compare { positions, depth, confidences, simulations, node_limit, charts, options };
-    let mut printed = Ok(());
-    let comparison = observed(|observer| {
-        compare.run(observer, |row| {
-            if json && printed.is_ok() {
-                printed = print_json(row);
-            }
-        })
-    })??;
-    if json { printed } else { print_table(&comparison.rows) }?;
+    let (mut rows, mut printed) = (Vec::new(), Ok(()));
+    let on_row = |row: &CompareRow| {
+        rows.push(row.clone());
+        if json && printed.is_ok() {
+            printed = print_json(row);
+        }
+    };
+    let comparison = observed(|observer| compare.run(observer, on_row))?;
+    if json || rows.is_empty() { printed } else { print_table(&rows) }?;
+    ensure!(
+        rows.is_empty() || !interrupt::is_requested(),
+        "interrupted; the other rows are missing"
+    );
+    let comparison = comparison?;
     if let Some(picture) = picture {
         picture.write(crate::plot::svg(&comparison.charts)?)?;
     }

@@ -8,10 +8,15 @@ use anyhow::ensure;
 
 use super::input::InputArgs;
 use super::output::{Outcome, warn};
+use crate::Options;
 use crate::measure::{Positions, TestPosition};
+use crate::storage::Destination;
 
 const INPUT_HELP: &str = "Files or folders of positions or games, - for standard input, or one \
     position [default: built in]";
+
+/// They are all held in memory, and each is searched many times.
+const MOST_POSITIONS: usize = 1_000_000;
 
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None, mut_arg("input", |input| input.help(INPUT_HELP)))]
@@ -19,7 +24,7 @@ struct PositionArgs {
     #[command(flatten)]
     input: InputArgs<false>,
     /// Use only the first N positions [default: all of INPUT; built in, 62, or 310 at equal cost]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MOST_POSITIONS as i64))]
     positions: Option<u32>,
     /// Search to the end of the game, and measure against exact scores
     #[arg(long, conflicts_with = "depth")]
@@ -27,6 +32,11 @@ struct PositionArgs {
 }
 
 impl PositionArgs {
+    /// `file`, unless the command also reads it.
+    fn apart(&self, file: Destination, options: &Options) -> anyhow::Result<Destination> {
+        Ok(file.apart_from(&self.input.words)?.apart_from(options.files())?)
+    }
+
     /// Bad records are named on stderr and left out.
     fn load(&self) -> anyhow::Result<(Positions, Outcome)> {
         let count = self.positions.map(|count| count as usize);
@@ -36,6 +46,10 @@ impl PositionArgs {
             while Some(given.len()) != count
                 && let Some((place, record)) = input.next()
             {
+                ensure!(
+                    given.len() < MOST_POSITIONS,
+                    "{place}: more than {MOST_POSITIONS} positions; --positions takes the first ones"
+                );
                 match record.map(|it| TestPosition::new(it.game.position(), &it.known)) {
                     Ok(Some(position)) => given.push(position),
                     Ok(None) => warn(format_args!("{place}: left out, since the game is over")),

@@ -136,9 +136,10 @@ impl Args {
 pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
     let options = args.engine.options();
     args.warn_of_idle_flags();
-    let claim_samples = |path| Destination::claim(path, args.overwrite);
+    let apart = |file| args.positions.apart(file, &options);
+    let claim_samples = |path| apart(Destination::claim(path, args.overwrite)?);
     let samples = args.samples.as_deref().map(claim_samples).transpose()?;
-    let picture = args.plot.as_deref().map(plot::claim).transpose()?;
+    let picture = args.plot.as_deref().map(|path| apart(plot::claim(path)?)).transpose()?;
     let (positions, outcome) = match args.tc {
         Some(_) => (Positions::default(), Outcome::Done),
         None => args.positions.load()?,

@@ -111,7 +111,8 @@ impl Calibrate {
     }
 
     fn pick_positions(&self, engine: &Engine, observer: &Observer) -> Result<Picks, Error> {
-        let mut games = GameReader::open_all(&self.games, observer)?.into_iter().flatten();
+        let files = GameReader::open_all(&self.games, observer)?.collect::<Result<Vec<_>, _>>()?;
+        let mut games = files.into_iter().flatten();
         let (wanted, mut picks) = (self.positions.max(1) as usize, Picks::default());
         // A stride that shares no factor with the count of stages visits them all, evenly from the start.
         let mut stages =
