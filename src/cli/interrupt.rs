@@ -11,7 +11,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use crate::Control;
 
 /// What a shell reports for a program that Ctrl-C ended.
-const INTERRUPTED_STATUS: i32 = 130;
+pub(crate) const INTERRUPTED_STATUS: u8 = 130;
 const POLL: Duration = Duration::from_millis(20);
 
 static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
@@ -43,7 +43,7 @@ pub(crate) fn exit_after(farewell: impl FnOnce() + Send + 'static) -> io::Result
     note(signal_hook::consts::SIGHUP)?;
     when_requested(|| {
         farewell();
-        std::process::exit(INTERRUPTED_STATUS)
+        std::process::exit(INTERRUPTED_STATUS.into())
     })
 }
 

@@ -87,6 +87,7 @@ pub fn main_with(words: Vec<OsString>) -> u8 {
     match run(cli) {
         Ok(Outcome::Done) => 0,
         Ok(Outcome::Flawed) => 1,
+        Ok(Outcome::Interrupted) => interrupt::INTERRUPTED_STATUS,
         // Whoever closed the pipe has all the output they want.
         Err(error) if is_closed_pipe(&error) => 0,
         Err(error) => {
@@ -114,7 +115,7 @@ fn parse(words: Vec<OsString>) -> Cli {
 /// A board may start with hyphens. A space before it keeps it from being taken for a flag.
 fn shield_record(word: OsString) -> OsString {
     let is_record = |text: &&str| {
-        let is_flag = text.contains('=') || text.len() < "-depth8".len();
+        let is_flag = text.contains('=') || text.len() < "-depth8".len() && !text.contains(' ');
         text.starts_with('-') && !is_flag && Reader::typed(text).is_some()
     };
     word.to_str().filter(is_record).map(|text| format!(" {text}").into()).unwrap_or(word)

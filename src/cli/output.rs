@@ -20,6 +20,8 @@ pub(crate) enum Outcome {
     Done,
     /// Some input was bad, or a known score was missed.
     Flawed,
+    /// A signal ended it early, and it gave what it had.
+    Interrupted,
 }
 
 /// Wrong usage that only shows after the flags are parsed. It gives exit status 2.

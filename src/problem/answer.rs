@@ -8,11 +8,12 @@ use crate::board::Move;
 use crate::engine::Engine;
 use crate::formats::Record;
 use crate::json::ReportKeys;
-use crate::score::{Estimate, Score};
+use crate::score::{Confidence, Estimate, Score};
 use crate::search::{Bound, Control, Event, Goal, Limits, Line, Report};
 
 /// A search of a record's position. It is serialised as its [`Report`] is, with `correct`, each
-/// move's `known`, and the `outcome` of a solve for the winner.
+/// move's `known`, the `outcome` of a solve for the winner, and `solved` and `interrupted` if it
+/// was cut short.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Answer {
@@ -22,8 +23,11 @@ pub struct Answer {
     pub known: Vec<(Move, Score)>,
     /// How the two compare.
     pub verdict: Verdict,
-    /// None unless the search was a solve.
+    /// Whether a solve got to the end of the game at the confidence that it was asked for. None for
+    /// any other search.
     pub is_solved: Option<bool>,
+    /// The search was stopped, and the report is the best that it had finished by then.
+    pub is_interrupted: bool,
     is_win_loss_draw: bool,
 }
 
@@ -49,13 +53,16 @@ impl Answer {
         // An answer must not depend on the lines before it, nor therefore on the shard.
         engine.new_game();
         let report = engine.search_with(record.game.position(), limits, control, observer);
-        let is_solved = (limits.goal == Goal::Solve).then(|| report.reaches_end());
+        let asked = limits.endgame_confidence.or(engine.options().endgame_confidence);
+        let is_as_asked = report.confidence() >= asked.unwrap_or(Confidence::CERTAIN);
+        let is_solved = (limits.goal == Goal::Solve).then(|| report.reaches_end() && is_as_asked);
         // An estimate does not answer to the known scores, but a solve does even when it prunes:
         // the misses are what a lower confidence costs.
         let is_checked = is_solved.unwrap_or_else(|| report.is_proven());
         let verdict = if is_checked { verdict(&report, &record.known) } else { Verdict::Unchecked };
+        let is_interrupted = control.is_stopped() && !is_checked;
         let is_win_loss_draw = limits.window == Limits::win_loss_draw().window;
-        Self { report, known: record.known, verdict, is_solved, is_win_loss_draw }
+        Self { report, known: record.known, verdict, is_solved, is_interrupted, is_win_loss_draw }
     }
 
     /// The known score of `choice`.
@@ -85,18 +92,29 @@ impl Serialize for Answer {
             outcome: Option<Option<&'static str>>,
             #[serde(skip_serializing_if = "Option::is_none")]
             known: Option<Score>,
+        }
+        #[derive(Serialize)]
+        struct Whole<T> {
+            #[serde(flatten)]
+            found: T,
             #[serde(skip_serializing_if = "Option::is_none")]
             correct: Option<bool>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            solved: Option<bool>,
+            #[serde(skip_serializing_if = "std::ops::Not::not")]
+            interrupted: bool,
         }
         let Self { report, verdict, .. } = self;
         let outcome = |score| self.is_win_loss_draw.then(|| self.outcome(score));
         let moves = report.lines().iter().map(|line| {
             let known = self.known_score(line.first_move());
-            Keys { found: line, outcome: outcome(line.score()), known, correct: None }
+            Keys { found: line, outcome: outcome(line.score()), known }
         });
         let found = ReportKeys::new(report, Vec::from_iter(moves));
         let correct = (*verdict != Verdict::Unchecked).then(|| *verdict == Verdict::Agreed);
-        Keys { found, outcome: outcome(report.score()), known: None, correct }.serialize(serializer)
+        let found = Keys { found, outcome: outcome(report.score()), known: None };
+        let (solved, interrupted) = (self.is_solved.filter(|&it| !it), self.is_interrupted);
+        Whole { found, correct, solved, interrupted }.serialize(serializer)
     }
 }
 

@@ -65,6 +65,9 @@ impl Batch {
     /// Gives the answers to `deliver` in order, each as soon as it can. `observe` makes the observer
     /// of each search. The threads are shared out as by [`Engine::search_each`].
     ///
+    /// Once `control` is stopped no search is begun. Those under way end at once, and are delivered
+    /// as [interrupted](Answer::is_interrupted).
+    ///
     /// # Errors
     /// The first that `deliver` returns, which also stops `control`; or if no thread can be started.
     pub fn run<O: FnMut(Event<'_>) + Send>(
@@ -88,13 +91,14 @@ impl Batch {
         });
         let jobs = Prefetch::new(jobs, self.is_live, engine.options().threads, control)?;
         let search = |engine: &mut Engine, (place, record): (Place, Result<Record, _>)| {
-            let control = control.for_part();
-            let answer =
-                record.map(|it| Answer::find(engine, it, self.limits, &control, observe(&place)));
-            (place, answer)
+            let find =
+                |it| Answer::find(engine, it, self.limits, &control.for_part(), observe(&place));
+            let answer = (!control.is_stopped()).then(|| record.map(find));
+            Some((place, answer?))
         };
-        engine.share_out(jobs, self.limits, control, search, |(place, answer)| {
-            deliver(&place, answer)
+        engine.share_out(jobs, self.limits, &Control::new(), search, |searched| {
+            let delivered = searched.map_or(Ok(()), |(place, answer)| deliver(&place, answer));
+            delivered.inspect_err(|_| control.stop())
         })
     }
 

@@ -15,7 +15,8 @@ fn an_answer_has_the_documented_keys_and_whole_scores() {
     let draw = json!({"win": 0, "draw": 100, "loss": 0});
     let expected = json!({"line": 1, "position": SMALL_ENDGAME, "move": "b7", "score": 0,
         "exact": true, "range": [0, 0], "chances": draw, "depth": 7, "confidence": 100,
-        "moves": [{"move": "b7", "score": 0, "range": [0, 0], "chances": draw, "pv": answer["pv"]}]});
+        "moves": [{"move": "b7", "score": 0, "exact": true, "range": [0, 0], "chances": draw,
+            "pv": answer["pv"]}]});
     assert_eq!(without(&["nodes", "seconds", "pv"], vec![answer]), [expected]);
 }
 
@@ -123,4 +124,53 @@ fn a_solve_that_is_cut_short_says_so() {
         run("solve --nodes 1000", "f5").stdout.contains("Not solved within the limits: 1 of 1")
     );
     assert_eq!(answer("solve --wld --nodes 1000", "f5")["outcome"], Value::Null);
+}
+
+#[test]
+fn a_solve_that_ends_below_its_confidence_is_not_solved_and_not_checked() {
+    let position = game_of(38, 3).parse::<outflank::Game>().unwrap().position();
+    let line = format!("{position}; {}:+64;", position.legal_moves()[0]);
+    // Somewhere among these limits it has reached the end, but only with pruning.
+    let mut attempts = (10..24).map(|power| format!("solve --nodes {}", 1 << power));
+    let is_pruned = |command: &String| {
+        let answer = run(&format!("{command} --json"), &line).json().remove(0);
+        answer["depth"] == position.empties() && answer["exact"] == false
+    };
+    let command = attempts.find(is_pruned).unwrap();
+    let answer = answer(&command, &line);
+    assert_eq!((&answer["solved"], &answer["correct"]), (&json!(false), &Value::Null));
+    let table = run(&command, &line).stdout;
+    assert!(table.contains("(not solved)") && table.contains("0 right, 0 missed, 1 not checked"));
+}
+
+#[test]
+#[cfg(unix)]
+fn an_interrupt_gives_the_best_finished_result_and_marks_it() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::{Command, Stdio};
+
+    use rustix::process::{Pid, Signal, kill_process};
+
+    for command in ["solve", "analyze --depth 50"] {
+        let mut program = Command::new(common::PROGRAM);
+        program.args(command.split(' ')).args(["-", "--json", "--threads", "1"]);
+        let mut child = program
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        // The input stays open, as a terminal's does.
+        let mut stdin = child.stdin.take().unwrap();
+        stdin.write_all(format!("{SMALL_ENDGAME}\nf5d6\nf5f6\n").as_bytes()).unwrap();
+        let lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        let mut rows = lines.map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
+        assert_eq!(rows.next().unwrap()["interrupted"], Value::Null);
+        std::thread::sleep(std::time::Duration::from_millis(500));
+        kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+
+        let [row] = Vec::from_iter(rows).try_into().unwrap();
+        assert!(row["interrupted"] == true && row["exact"] == false && row["move"].is_string());
+        assert_eq!(child.wait().unwrap().code(), Some(130));
+    }
 }

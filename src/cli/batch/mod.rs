@@ -11,10 +11,11 @@ use self::progress::Progress;
 use self::table::ResultTable;
 use super::flags::{EngineFlags, usage};
 use super::input::InputArgs;
-use super::output::{Outcome, print_json, warn};
+use super::interrupt;
+use super::output::{Outcome, cell, print_json, warn};
 use crate::formats::Place;
 use crate::problem::{Answer, Batch, Verdict};
-use crate::{Control, Engine, Limits, Options, Shard};
+use crate::{Engine, Limits, Options, Shard};
 
 const SOLVE_EXAMPLES: &str = "\
 Examples:
@@ -104,8 +105,15 @@ fn run(
     let mut engine = Engine::new(options)?;
 
     let (progress, began, mut outcome) = (Progress::new(), Instant::now(), Outcome::Done);
-    let observe = |place: &Place| progress.observer(format!("line {}", place.line));
-    batch.run(&mut engine, input, &Control::new(), observe, |place, answer| {
+    let control = interrupt::control()?;
+    let observe = |place: &Place| {
+        progress.observer(if place.is_one_of_several {
+            cell(&place.to_string())
+        } else {
+            format!("line {}", place.line)
+        })
+    };
+    batch.run(&mut engine, input, &control, observe, |place, answer| {
         let (error, answer) = (answer.as_ref().err().map(ToString::to_string), answer.ok());
         let flaw = match answer.as_ref().map(|answer| &answer.verdict) {
             Some(Verdict::Missed(misses)) => Some(format!("missed: {misses}")),
@@ -127,5 +135,11 @@ fn run(
     })?;
     progress.clear();
     table.map_or(Ok(()), |table| table.print_totals(began.elapsed()))?;
+    if control.is_stopped() {
+        warn(
+            "interrupted; each search that was under way gave the best result that it had finished",
+        );
+        outcome = Outcome::Interrupted;
+    }
     Ok(outcome)
 }

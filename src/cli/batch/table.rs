@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use indicatif::HumanCount;
 
-use crate::cli::output::print_line;
+use crate::cli::output::{cell, print_line};
 use crate::formats::Place;
 use crate::problem::{Answer, Totals};
 use crate::{Algorithm, Confidence, Line, Move, Options};
@@ -64,7 +64,7 @@ impl ResultTable {
         }
         let last_file = self.file.replace(Arc::clone(&place.file));
         if place.is_one_of_several && last_file != self.file {
-            print_line(format_args!("{}:", place.file))?;
+            print_line(format_args!("{}:", cell(&place.file)))?;
         }
         self.totals.add(answer);
 
@@ -81,10 +81,18 @@ impl ResultTable {
             cells.extend([(MOVE, "none".into()), (SCORE, score), (CONFIDENCE, "exact".into())]);
             return self.print_row(&cells, "the game is over");
         }
+        let mark = match answer.is_solved {
+            _ if answer.is_interrupted => Some("(interrupted)".into()),
+            Some(false) => Some("(not solved)".into()),
+            _ => None,
+        };
         report.lines().iter().try_for_each(|line| {
             let variation = line.moves().iter().take(LONGEST_VARIATION).map(Move::to_string);
             cells.extend(move_cells(answer, line));
-            self.print_row(&std::mem::take(&mut cells), &Vec::from_iter(variation).join(" "))
+            self.print_row(
+                &std::mem::take(&mut cells),
+                &Vec::from_iter(variation.chain(mark.clone())).join(" "),
+            )
         })
     }
 
@@ -122,11 +130,14 @@ impl ResultTable {
 
     /// Leaves out the `cells` whose columns this table does not have.
     fn print_row(&self, cells: &[(Column, String)], variation: &str) -> io::Result<()> {
-        let cell = |&column: &Column| {
+        let padded = |&column: &Column| {
             let text = cells.iter().find(|(its, _)| *its == column).map_or("", |(_, text)| text);
             format!("{text:>0$} ", column.1)
         };
-        print_line(format_args!("{} {variation}", String::from_iter(self.columns.iter().map(cell))))
+        print_line(format_args!(
+            "{} {variation}",
+            String::from_iter(self.columns.iter().map(padded))
+        ))
     }
 }
 
