@@ -106,7 +106,8 @@ fn every_engine_option_of_every_command_has_an_effect_or_is_named() {
         assert!(usual.starts_with("Some(0)") && usual == behaviour(&folder, &command).0, "{usual}");
         for (flag, value) in VALUES {
             let (changed, stderr) = behaviour(&folder, &format!("{command} --{flag} {value}"));
-            let is_named = stderr.contains(&format!("--{flag} ")) || stderr.contains("absent");
+            let is_named = [" ", "'"].iter().any(|end| stderr.contains(&format!("--{flag}{end}")))
+                || stderr.contains("absent");
             // On a CPU without vector instructions, the portable kernel is the usual one.
             let is_usual = flag == "kernel" && usual.contains("portable");
             let is_unseen = UNSEEN.contains(&(command.split(' ').next().unwrap(), flag));
@@ -140,16 +141,11 @@ fn spelling_out_the_defaults_of_the_help_changes_nothing() {
 fn an_idle_flag_is_refused_if_it_misleads_and_otherwise_draws_a_warning() {
     let folder = with_inputs();
     for (command, flag, status) in [
-        ("tune", "--level 4", 2),
-        ("tune", "--algorithm mcts", 2),
-        ("compare", "--mcts-policy flat", 2),
         ("analyze f5 --depth 1", "--mcts-leaf eval", 2),
         ("analyze f5 --depth 1 --algorithm alphabeta", "--mcts-leaf eval", 0),
         ("analyze f5 --nodes 9 --algorithm mcts", "--confidence 90", 0),
         ("analyze f5 --nodes 9 --algorithm mcts --mcts-policy flat", "--exploration 1", 0),
-        ("analyze f5 --depth 1", "--max-loss 4", 0),
-        ("solve @endgame", "--level 60", 0),
-        ("tune --depth 1 --positions 1", "--algorithm alphabeta", 0),
+        ("analyze f5 --depth 1", "--seed 4", 0),
         ("tune --depth 1 --positions 1", "--overwrite", 0),
         ("match --engine --engine --each depth=1 --games 2", "--overwrite", 0),
     ] {
@@ -157,7 +153,9 @@ fn an_idle_flag_is_refused_if_it_misleads_and_otherwise_draws_a_warning() {
         let message = format!("{} has no effect", flag.split(' ').next().unwrap());
         assert!(run.status == Some(status) && run.stderr.contains(&message), "{command}: {run:?}");
     }
-    assert!(help("tune").iter().all(|(flag, _)| flag != "level" && flag != "algorithm"));
+    for command in ["tune --level", "solve @endgame --algorithm", "analyze f5 --max-loss"] {
+        folder.refuses(&format!("{command} 4"), "unexpected argument");
+    }
 }
 
 #[test]
