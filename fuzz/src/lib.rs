@@ -1,25 +1,23 @@
-//! What every fuzz target checks. A target only keeps its inputs on its own reader.
+//! What the fuzz targets check. A target only keeps its inputs on its own reader.
 
 use libfuzzer_sys::Corpus;
-use outflank::formats::{Format, Reader, Record};
+use outflank::Position;
+use outflank::book::Book;
+use outflank::formats::{Dropped, Encoding, Format, Reader, Record};
+
+/// Reads `bytes` to their end, as UTF-8.
+pub fn read(bytes: &[u8]) -> Corpus {
+    read_as(Encoding::default(), bytes)
+}
 
 /// Reads `bytes` to their end. Their first record must come back from one of the writers.
-pub fn read(bytes: &[u8]) -> Corpus {
-    let Ok(reader) = Reader::new(bytes) else { return Corpus::Keep };
+pub fn read_as(encoding: Encoding, bytes: &[u8]) -> Corpus {
+    let Ok(reader) = Reader::with_encoding(bytes, encoding) else { return Corpus::Keep };
     let items: Vec<_> = reader.take(bytes.len() + 1).collect();
     assert!(items.len() <= bytes.len(), "the reader runs on");
 
     if let Some(record) = items.iter().flatten().next() {
-        let format = [Format::Transcript, Format::Ggf, Format::Sgf, Format::Pgn][bytes.len() % 4];
-        let text = record.to_text(format);
-        let back: Record = text.parse().unwrap_or_else(|error| panic!("{error}: {text}"));
-        assert_eq!(back.game, record.game, "{text}");
-        if format != Format::Transcript {
-            assert_eq!(
-                [back.black.name, back.white.name],
-                [&*record.black.name, &record.white.name]
-            );
-        }
+        check_round_trip(record, Format::ALL[bytes.len() % Format::ALL.len()]);
     }
     Corpus::Keep
 }
@@ -28,4 +26,40 @@ pub fn read(bytes: &[u8]) -> Corpus {
 pub fn read_without(foreign: &[u8], bytes: &[u8]) -> Corpus {
     let is_foreign = |byte: &u8| *byte < b'\t' || foreign.contains(byte);
     if bytes.iter().any(is_foreign) { Corpus::Reject } else { read(bytes) }
+}
+
+/// The game and its players survive any format that has them, and a format that has been through
+/// a record once holds all of it the second time.
+fn check_round_trip(record: &Record, format: Format) {
+    let text = record.to_text(format);
+    let records: Result<Vec<_>, _> = Reader::new(text.as_bytes()).expect("it is text").collect();
+    let records = records.unwrap_or_else(|error| panic!("{error}: {text}"));
+    let [back] = &records[..] else { panic!("{} records: {text}", records.len()) };
+
+    if format == Format::Obf {
+        assert_eq!((back.game.position(), &back.known), (record.game.position(), &record.known));
+        return;
+    }
+    assert_eq!(back.game, record.game, "{text}");
+    if format != Format::Transcript {
+        let names = |it: &Record| [it.black.name.clone(), it.white.name.clone()];
+        assert_eq!(names(back), names(record), "{text}");
+        let mut dropped = Dropped::default();
+        back.write(format, &mut dropped);
+        assert!(dropped.is_empty(), "{format} reads but cannot write {dropped}: {text}");
+    }
+}
+
+/// Reads `bytes` as our own book and as another program's. A book must come back from its own
+/// file, and its export to Edax must be read.
+pub fn read_book(bytes: &[u8]) -> Corpus {
+    let imported = Book::import(bytes).map(|imported| imported.book);
+    if let Ok(book) = imported.or_else(|_| Book::from_bytes(bytes)) {
+        book.moves(Position::START);
+        assert!(Book::from_bytes(book.to_bytes()).is_ok_and(|back| back == book));
+        let (exported, _) = book.to_edax();
+        let back = Book::import(&exported[..]).expect("an export is a book");
+        assert_eq!(back.illegal_moves, 0);
+    }
+    Corpus::Keep
 }

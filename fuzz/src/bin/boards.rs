@@ -1,4 +1,4 @@
-//! Boards on one line and in rows, and OBF.
+//! Boards on one line and in rows, OBF, and numbered diagrams.
 #![no_main]
 
 use libfuzzer_sys::{Corpus, fuzz_target};

@@ -3,4 +3,9 @@
 
 use libfuzzer_sys::{Corpus, fuzz_target};
 
-fuzz_target!(|bytes: &[u8]| -> Corpus { outflank_fuzz::read(bytes) });
+fuzz_target!(|bytes: &[u8]| -> Corpus {
+    for label in ["shift_jis", "utf-16le"] {
+        outflank_fuzz::read_as(label.parse().expect("it is a label"), bytes);
+    }
+    outflank_fuzz::read(bytes)
+});

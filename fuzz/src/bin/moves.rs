@@ -1,4 +1,4 @@
-//! PGN, transcripts and shared games.
+//! PGN, transcripts, lists and labelled lines.
 #![no_main]
 
 use libfuzzer_sys::{Corpus, fuzz_target};

@@ -1,4 +1,4 @@
-//! WTHOR.
+//! WTHOR, also of files that were joined.
 #![no_main]
 
 use libfuzzer_sys::{Corpus, fuzz_target};
