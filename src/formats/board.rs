@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::error::FormatError;
 use super::record::Record;
+use super::transcript::count_squares;
 use crate::board::{Color, Game, Move, ParsePositionError, Position, Square};
 use crate::score::{Discs, Score};
 
@@ -42,6 +43,14 @@ pub(super) fn read(line: &str) -> Result<Record, FormatError> {
     let line = in_letters(bare(without_brackets(line)));
     let (position, rest) = split_position(&line)?;
     let rest = rest.trim_start_matches([' ', '"']);
+    // Edax's games have a semicolon before the moves. A lone move after OBF's `; ` lacks its score.
+    let after = rest.strip_prefix(SEPARATORS).unwrap_or_default();
+    let is_one_field = !bare(after).contains([';', ':'])
+        && bare(after).get(..2).is_some_and(|it| it.parse::<Move>().is_ok());
+    let is_attached =
+        rest.starts_with(';') && after.parse::<Move>().is_ok() && !after.starts_with(' ');
+    let is_moves = is_one_field && (count_squares(after) > 1 || is_attached);
+    let rest = if is_moves { bare(after) } else { rest };
     if rest.starts_with(SEPARATORS) || rest.contains(':') {
         let known = read_scores(rest.split(SEPARATORS), position)?;
         return Ok(Record { known, ..Game::new(position).into() });

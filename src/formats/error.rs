@@ -2,8 +2,8 @@
 
 use std::{fmt, io};
 
-use super::NESTING_LIMIT;
 use super::lines::LineError;
+use super::{MOST_BAD_IN_A_ROW, NESTING_LIMIT};
 use crate::board::{Color, IllegalMove, Move, ParsePositionError, TranscriptError};
 
 /// Why an input gives no record at all.
@@ -19,7 +19,7 @@ pub enum ReadError {
     /// It is text in UTF-32.
     #[error("it is UTF-32; save it as UTF-8 or UTF-16")]
     Utf32,
-    /// Its first line has a zero byte, as no text has but UTF-16.
+    /// Its bytes are not those of a text, unless that is in UTF-16.
     #[error(
         "it is not text; UTF-16 without a byte-order mark needs --encoding utf-16le or utf-16be"
     )]
@@ -79,6 +79,17 @@ pub enum FormatError {
     /// Its moves are numbered from here, and not from 1.
     #[error("the moves start at number {0}, not 1")]
     LateStart(usize),
+    /// A diagram lacks a move's number, or has one twice.
+    #[error("the diagram has move {found} where move {expected} is due")]
+    Misnumbered {
+        /// The number that comes next.
+        expected: usize,
+        /// The one that does.
+        found: usize,
+    },
+    /// So many bad records in a row have come from a pipe or a device that no more is read.
+    #[error("{MOST_BAD_IN_A_ROW} records in a row are bad, so no more is read")]
+    Hopeless,
     /// It gives a score to a move that is illegal.
     #[error("listed move {0}")]
     ListedMove(IllegalMove),
@@ -100,6 +111,12 @@ pub enum FormatError {
     /// A WTHOR file has fewer games than this, which its header counts.
     #[error("the file is cut short; its header counts {0} games")]
     CutShort(usize),
+    /// A WTHOR file has something after the games, which its header counts, that is no game.
+    #[error("what follows the {0} games that the header counts is no game")]
+    Surplus(usize),
+    /// One of several WTHOR files that were joined cannot be read, and so neither can the rest.
+    #[error("a joined file starts here, and {0}")]
+    JoinedFile(Box<ReadError>),
     /// A spreadsheet has replaced the board by an error.
     #[error("a spreadsheet took the board for a formula; format its column as text")]
     Formula,

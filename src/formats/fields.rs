@@ -27,19 +27,25 @@ pub(super) enum Field {
 }
 
 /// The labels of each field, the least ambiguous first, in lower case and without punctuation.
+#[rustfmt::skip]
 const LABELS: [(Field, &[&str]); 12] = [
-    (Field::Black, &["blackplayername", "blackname", "blackplayer", "playerblack", "black"]),
-    (Field::White, &["whiteplayername", "whitename", "whiteplayer", "playerwhite", "white"]),
-    (Field::Event, &["event", "tournamentname", "tournament", "opening", "name"]),
-    (Field::Date, &["date", "datum", "created", "year"]),
-    (Field::Result, &["result"]),
-    (Field::Winner, &["winner"]),
+    (Field::Black, &["blackplayername", "blackname", "blackplayer", "playerblack", "black",
+        "黒", "黒番", "先手", "黑", "黑方", "흑", "noir", "schwarz", "zwart"]),
+    (Field::White, &["whiteplayername", "whitename", "whiteplayer", "playerwhite", "white",
+        "白", "白番", "後手", "白方", "백", "blanc", "weiß", "weiss", "wit"]),
+    (Field::Event, &["event", "tournamentname", "tournament", "opening", "name",
+        "大会", "大会名", "比赛", "tournoi", "turnier"]),
+    (Field::Date, &["date", "datum", "created", "year", "日付", "対局日", "日時", "日期"]),
+    (Field::Result, &["result", "結果", "结果", "résultat", "ergebnis"]),
+    (Field::Winner, &["winner", "勝者"]),
     (Field::Termination, &["termination"]),
     (Field::Variant, &["variant"]),
     (Field::Start, &["start", "fen"]),
-    (Field::Board, &["obf", "board", "position"]),
-    (Field::Mover, &["sidetomove", "tomove", "mover", "side", "turn", "color", "colour", "player"]),
-    (Field::Moves, &["transcript", "gamemoves", "movesequence", "movelist", "kifu", "moves"]),
+    (Field::Board, &["obf", "board", "position", "盤面", "局面"]),
+    (Field::Mover, &["sidetomove", "tomove", "mover", "side", "turn", "color", "colour", "player",
+        "手番"]),
+    (Field::Moves, &["transcript", "gamemoves", "movesequence", "movelist", "kifu", "moves",
+        "棋譜", "棋谱", "기보", "coups", "züge", "zetten"]),
 ];
 
 impl Field {

@@ -1,9 +1,12 @@
-//! A board in eight rows, as NBoard copies it and as Edax, GGS and this program print it.
+//! A board in eight rows, as NBoard copies it and as Edax, GGS and this program print it. The rows
+//! may also hold a [numbered] game.
 
 use super::board::{self, TURN_PHRASES};
 use super::error::FormatError;
+use super::numbered;
 use super::record::Record;
 use super::source::{Source, narrow};
+use super::title;
 use crate::board::{Color, Game, ParsePositionError};
 
 struct Row {
@@ -17,21 +20,49 @@ struct Row {
 /// Whether `line` is the letters above a board, or its first row.
 pub(super) fn starts(line: &str, source: &mut Source<'_>) -> bool {
     let is_row = |line: &str| read_row(line).is_some();
-    is_letters(line) || is_row(line) && source.peek().is_some_and(|next| is_row(next) || fits(next))
+    let is_first = is_row(line) || numbered::fits(line, 0) && !title::is_count(line.trim());
+    let is_second = |next: &str| fits(next) || is_rule(next) || numbered::fits(next, 1);
+    is_letters(line) || (is_first || is_rule(line)) && source.peek().is_some_and(is_second)
 }
 
 pub(super) fn read(first: &str, source: &mut Source<'_>) -> Result<Record, FormatError> {
-    let mut lines: Vec<String> = (!is_letters(first)).then(|| first.into()).into_iter().collect();
-    while lines.len() < 8 {
-        let Some(line) = source.take(|line| fits(line).then(|| line.to_owned())) else { break };
-        lines.push(line);
+    let (mut letters, mut lines) = (None, Vec::new());
+    let (mut next, mut last_line, mut spacing) = (Some(first.to_owned()), source.number(), 1);
+    while let Some(line) = next.take() {
+        (last_line, spacing) = (source.number(), source.number() - last_line);
+        if is_letters(&line) {
+            letters = Some(line);
+        } else if !is_rule(&line) {
+            lines.push(line);
+        }
+        let count = lines.len();
+        let belongs = |line: &str| {
+            let is_heading = count == 0 && letters.is_none() && is_letters(line);
+            is_heading
+                || is_rule(line)
+                || fits(line)
+                || numbered::fits(line, count) && !is_letters(line)
+        };
+        if count < 8 {
+            next = source.take(|line| belongs(line).then(|| line.to_owned()));
+        }
+    }
+    // The frame's lower edge, and the letters again. If they stand apart, they head the next board.
+    for is_frame in [is_rule, is_letters, is_rule] {
+        if source.peek().is_some_and(is_frame) && source.number() <= last_line + spacing {
+            last_line = source.number();
+            source.next();
+        }
+    }
+    if numbered::is_game(&lines) {
+        return numbered::read(&lines, letters.as_deref());
     }
     let rows: Result<Vec<_>, _> = lines.iter().map(|line| read_row(line).ok_or(line)).collect();
     let beside = rows.as_ref().ok().and_then(|rows| {
         let after_last = board::lone_mover(&rows.last()?.panel);
         rows.iter().find_map(|row| mover_in(&row.panel)).or(after_last)
     });
-    let mover = read_below(source, beside);
+    let mover = beside.or_else(|| read_below(source));
 
     let mut rows = rows.map_err(|line| FormatError::unexpected(line, "a row of 8 cells"))?;
     if rows.first().is_some_and(|row| row.index == Some(7)) {
@@ -57,24 +88,29 @@ pub(super) fn read(first: &str, source: &mut Source<'_>) -> Result<Record, Forma
     Ok(Game::new(format!("{cells} {}", mover.letter()).parse()?).into())
 }
 
-/// Takes the letters under the board and a line that names the mover, which is else `beside` it.
-fn read_below(source: &mut Source<'_>, beside: Option<Color>) -> Option<Color> {
-    source.take_at_hand(|line| is_letters(line).then_some(()));
-    beside.or_else(|| {
-        source.take(|line| {
-            let is_sentence = !board::has_cells(line) && !fits(line);
-            board::lone_mover(line).or_else(|| mover_in(line).filter(|_| is_sentence))
-        })
+/// Takes a line that names the mover.
+fn read_below(source: &mut Source<'_>) -> Option<Color> {
+    source.take(|line| {
+        let is_sentence = !board::has_cells(line) && !fits(line);
+        board::lone_mover(line).or_else(|| mover_in(line).filter(|_| is_sentence))
     })
 }
 
 fn is_spacing(character: char) -> bool {
-    character.is_whitespace() || "|,;\"".contains(character)
+    character.is_whitespace() || "|│┃║,;\"".contains(character)
+}
+
+/// Whether `line` is part of a frame, such as `+--+--+`, and not a row of empty squares.
+fn is_rule(line: &str) -> bool {
+    let is_drawn = |c: char| ('─'..='╿').contains(&c) && !is_spacing(c);
+    let is_frame = line.chars().all(|c| is_drawn(c) || is_spacing(c) || "+-=:".contains(c));
+    let is_solid = line.contains("---") && line.contains('|') && line.matches('-').count() > 8;
+    is_frame && (is_solid || line.contains(|c| c == '+' || is_drawn(c)))
 }
 
 fn is_letters(line: &str) -> bool {
-    let letters = line.chars().filter(|&c| !is_spacing(c)).map(|c| c.to_ascii_lowercase());
-    letters.take(8).eq('a'..='h')
+    let letters = || line.chars().filter(|&c| !is_spacing(c)).flat_map(char::to_lowercase).take(8);
+    letters().eq('a'..='h') || letters().eq('ａ'..='ｈ')
 }
 
 /// Whether `line` is meant as a row, even a damaged one.

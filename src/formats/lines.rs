@@ -7,6 +7,11 @@ use super::SIZE_LIMIT;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
+/// A line that goes on for this long is taken to be endless.
+const LONGEST_SKIPPED_LINE: usize = 256 << 20;
+/// Blank lines take time too, so each line uses up at least this much of the budget.
+const LEAST_LINE_COST: usize = 16;
+
 /// The lines of a reader, without their endings (LF, CRLF or CR) and byte-order marks.
 ///
 /// Each line gives one item, so a bad line does not disturb the numbering of those after it.
@@ -17,9 +22,11 @@ pub(crate) struct Lines<R> {
     /// The last line was refused for its length, and the rest of it is still to come.
     in_long_line: bool,
     ended: bool,
+    /// How many more bytes may be read before the input is taken to be endless.
+    pub(super) budget: usize,
 }
 
-/// Why a line cannot be read. Only `Io` ends the input.
+/// Why a line cannot be read. Only `Endless` and `Io` end the input.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum LineError {
@@ -29,6 +36,9 @@ pub enum LineError {
     /// Its bytes are not text.
     #[error("the line is not UTF-8")]
     NotUtf8,
+    /// So much has come without anything of use that no more is read.
+    #[error("the input goes on and on with nothing that can be read")]
+    Endless,
     /// The input itself has failed.
     #[error("cannot read the input: {0}")]
     Io(io::Error),
@@ -36,7 +46,7 @@ pub enum LineError {
 
 impl<R: BufRead> Lines<R> {
     pub(crate) fn new(reader: R) -> Self {
-        Self { reader, after_return: false, in_long_line: false, ended: false }
+        Self { reader, after_return: false, in_long_line: false, ended: false, budget: usize::MAX }
     }
 
     /// The next line, in whatever encoding it has.
@@ -53,7 +63,7 @@ impl<R: BufRead> Lines<R> {
                 }
                 Err(LineError::Io(error)) if error.kind() == ErrorKind::Interrupted => {}
                 Err(error) => {
-                    self.ended = matches!(error, LineError::Io(_));
+                    self.ended = matches!(error, LineError::Io(_) | LineError::Endless);
                     return Some(Err(error));
                 }
             }
@@ -76,6 +86,8 @@ impl<R: BufRead> Lines<R> {
         let length = chunk.iter().position(|byte| b"\r\n".contains(byte)).unwrap_or(chunk.len());
         let (piece, rest) = chunk.split_at(length);
         let ending = if rest.starts_with(b"\r\n") { 2 } else { rest.len().min(1) };
+        let cost = length.max(LEAST_LINE_COST * ending);
+        self.budget = self.budget.checked_sub(cost).ok_or(LineError::Endless)?;
         self.after_return = rest == b"\r";
 
         let outcome = if self.in_long_line {
@@ -103,6 +115,7 @@ impl<R: BufRead> Iterator for Lines<R> {
     type Item = Result<String, LineError>;
 
     fn next(&mut self) -> Option<Self::Item> {
+        self.budget = LONGEST_SKIPPED_LINE;
         let decode = |bytes| String::from_utf8(bytes).map_err(|_| LineError::NotUtf8);
         Some(self.next_bytes()?.and_then(decode))
     }
@@ -143,6 +156,7 @@ mod tests {
     fn an_endless_line_is_refused_without_waiting_for_its_end() {
         let mut lines = Lines::new(BufReader::new(io::repeat(b'x')));
         assert!(matches!(lines.next(), Some(Err(LineError::TooLong))));
+        assert!(matches!(lines.next(), Some(Err(LineError::Endless))) && lines.next().is_none());
     }
 
     #[test]

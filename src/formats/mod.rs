@@ -41,6 +41,7 @@ pub(crate) mod ggf;
 mod grid;
 mod json;
 mod message;
+mod numbered;
 mod pgn;
 mod sgf;
 mod sheet;
@@ -75,3 +76,8 @@ const SIZE_LIMIT: usize = 1 << 20;
 
 /// How deep the variations of a game may nest.
 const NESTING_LIMIT: usize = 1000;
+
+/// What is not a file may be endless. It is given up after this many bad records in a row,
+const MOST_BAD_IN_A_ROW: usize = 10_000;
+/// or after this many bytes without a good one.
+const MOST_BYTES_WITHOUT_RECORD: usize = 16 << 20;

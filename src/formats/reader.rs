@@ -8,11 +8,12 @@ use std::str::FromStr;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::encoding::{Decoder, Encoding};
-use super::error::{ReadError, RecordError, Remark};
+use super::error::{FormatError, ReadError, RecordError, Remark};
 use super::record::Record;
 use super::source::{Bytes, Source};
 use super::text::{TextRecords, is_typed_record};
 use super::wthor::{self, WthorRecords};
+use super::{MOST_BAD_IN_A_ROW, MOST_BYTES_WITHOUT_RECORD};
 use crate::board::Position;
 
 /// The records of one input, read as they are asked for. A bad record costs no other.
@@ -23,7 +24,12 @@ use crate::board::Position;
 /// assert_eq!(reader.next().unwrap()?.game.to_string(), "f5d6");
 /// # Ok::<(), outflank::formats::RecordError>(())
 /// ```
-pub struct Reader<'a>(Kind<'a>);
+pub struct Reader<'a> {
+    kind: Kind<'a>,
+    /// A file or a text, which is read to its end however bad it is.
+    is_finite: bool,
+    bad_in_a_row: usize,
+}
 
 enum Kind<'a> {
     Text(Box<TextRecords<'a>>),
@@ -47,8 +53,10 @@ impl Reader<'static> {
         path: impl AsRef<Path>,
         encoding: Encoding,
     ) -> Result<Self, ReadError> {
-        let mut reader = Self::with_encoding(File::open(&path)?, encoding)?;
-        if let Kind::Wthor(wthor) = &mut reader.0 {
+        let file = File::open(&path)?;
+        let is_finite = file.metadata()?.is_file();
+        let mut reader = Self { is_finite, ..Self::with_encoding(file, encoding)? };
+        if let Kind::Wthor(wthor) = &mut reader.kind {
             wthor.find_names(path.as_ref());
         }
         Ok(reader)
@@ -86,9 +94,8 @@ impl<'a> Reader<'a> {
         let head = bytes.fill_buf()?;
         let marked = encoding_rs::Encoding::for_bom(head).map(|(marked, _)| Encoding(marked));
         let encoding = marked.unwrap_or(encoding);
-        let mut first_line = head.iter().take_while(|byte| !b"\r\n".contains(byte));
         match head {
-            _ if wthor::is_header(head) => Ok(Self(Kind::Wthor(WthorRecords::new(bytes)?))),
+            _ if wthor::is_header(head) => Ok(Self::of(Kind::Wthor(WthorRecords::new(bytes)?))),
             [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4, ..] | [b'B', b'Z', b'h', _, b'1', ..] => {
                 Err(ReadError::Compressed)
             }
@@ -98,14 +105,14 @@ impl<'a> Reader<'a> {
                 let text = DecodeReaderBytesBuilder::new().encoding(Some(encoding.0)).build(bytes);
                 Ok(Self::of_unicode(text))
             }
-            _ if first_line.any(|&byte| byte == 0) => Err(ReadError::Binary),
+            _ if is_binary(head) => Err(ReadError::Binary),
             _ => Ok(Self::of_text(bytes, Decoder::new(encoding, marked.is_none()))),
         }
     }
 
     /// Reads `text`.
     pub fn from_text(text: &'a str) -> Self {
-        Self::of_unicode(text.as_bytes())
+        Self { is_finite: true, ..Self::of_unicode(text.as_bytes()) }
     }
 
     /// For text that is decoded already, so that a label in it no longer holds.
@@ -114,19 +121,23 @@ impl<'a> Reader<'a> {
     }
 
     fn of_text(bytes: BufReader<Bytes<'a>>, decoder: Decoder) -> Self {
-        Self(Kind::Text(Box::new(TextRecords::new(Source::new(bytes, decoder)))))
+        Self::of(Kind::Text(Box::new(TextRecords::new(Source::new(bytes, decoder)))))
+    }
+
+    fn of(kind: Kind<'a>) -> Self {
+        Self { kind, is_finite: false, bad_in_a_row: 0 }
     }
 
     /// What the records' lines count.
     pub(super) fn unit(&self) -> &'static str {
-        if matches!(self.0, Kind::Wthor(_)) { "game" } else { "line" }
+        if matches!(self.kind, Kind::Wthor(_)) { "game" } else { "line" }
     }
 
     /// This reader for a writer who waits for answers: a line that is a record by itself is given
     /// at once, without waiting to see whether the next line continues it.
     #[must_use]
     pub fn live(mut self) -> Self {
-        if let Kind::Text(text) = &mut self.0 {
+        if let Kind::Text(text) = &mut self.kind {
             text.source.is_live = true;
         }
         self
@@ -134,11 +145,22 @@ impl<'a> Reader<'a> {
 
     /// What was read past on the way to the last record, or to the end.
     pub fn remarks(&self) -> &[Remark] {
-        match &self.0 {
+        match &self.kind {
             Kind::Text(text) => &text.source.remarks.0,
             Kind::Wthor(wthor) => &wthor.remarks.0,
         }
     }
+}
+
+/// Whether `head` has a zero byte in its first line, or starts with more control characters than a
+/// text has by accident. Random bytes have twice that many.
+fn is_binary(head: &[u8]) -> bool {
+    const SAMPLE: usize = 1024;
+    const MOST_CONTROLS: usize = SAMPLE / 25;
+    let mut first_line = head.iter().take_while(|byte| !b"\r\n".contains(byte));
+    let controls =
+        head.iter().take(SAMPLE).filter(|byte| matches!(byte, 1..=8 | 14..=25 | 28..=31));
+    first_line.any(|&byte| byte == 0) || controls.count() > MOST_CONTROLS
 }
 
 fn buffered<'a>(bytes: impl Read + Send + 'a) -> BufReader<Bytes<'a>> {
@@ -151,14 +173,26 @@ impl Iterator for Reader<'_> {
     type Item = Result<Record, RecordError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let record = match &mut self.0 {
+        if self.bad_in_a_row == MOST_BAD_IN_A_ROW {
+            return None;
+        }
+        let record = match &mut self.kind {
             Kind::Text(text) => {
+                if !self.is_finite && self.bad_in_a_row == 0 {
+                    text.source.allow(MOST_BYTES_WITHOUT_RECORD);
+                }
                 text.source.remarks.0.clear();
-                text.next()
+                text.next()?
             }
-            Kind::Wthor(wthor) => wthor.next(),
+            Kind::Wthor(wthor) => wthor.next()?,
         };
-        Some(record?.map(|record| Record { result: record.settled_result(), ..record }))
+        let is_bad = record.is_err() && !self.is_finite;
+        self.bad_in_a_row = if is_bad { self.bad_in_a_row + 1 } else { 0 };
+        Some(match record {
+            Ok(record) => Ok(Record { result: record.settled_result(), ..record }),
+            Err(error) if self.bad_in_a_row < MOST_BAD_IN_A_ROW => Err(error),
+            Err(error) => Err(RecordError { cause: FormatError::Hopeless, ..error }),
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Rows of a spreadsheet: one record each, with the players and the like in other columns.
 
+use std::borrow::Cow;
 use std::io::{Cursor, SeekFrom};
 
 use csv::StringRecord;
@@ -8,6 +9,7 @@ use super::SIZE_LIMIT;
 use super::board;
 use super::error::{FormatError, Remarks, quote};
 use super::fields::{Field, Fields};
+use super::message::Facts;
 use super::pgn;
 use super::record::Record;
 use super::source::{Source, is_comment, narrow};
@@ -19,7 +21,8 @@ const DELIMITERS: [u8; 4] = *b",;\t|";
 /// A quote that stays open for more lines than this is a mistake, and must not swallow the file.
 const MOST_LINES_IN_A_ROW: usize = 50;
 
-const MOST_NAMED_COLUMNS: usize = 20;
+/// Each is looked at in every row, however short.
+const MOST_OTHER_COLUMNS: usize = 100;
 
 type Splitter = csv::Reader<Cursor<Vec<u8>>>;
 
@@ -34,6 +37,8 @@ struct Header {
     /// An index into [`DELIMITERS`].
     delimiter: usize,
     columns: Vec<(Field, usize)>,
+    /// The other columns that have a label. They become tags.
+    others: Vec<(String, usize)>,
     width: usize,
 }
 
@@ -60,12 +65,10 @@ impl Sheet {
         }
         let candidates = delimiters_in(line).map(|delimiter| {
             let labels = self.split(line, delimiter);
-            (
-                Header { delimiter, columns: Field::among(labels.iter()), width: labels.len() },
-                labels,
-            )
+            let (columns, width) = (Field::among(labels.iter()), labels.len());
+            (Header { delimiter, columns, others: Vec::new(), width }, labels)
         });
-        let Some((header, labels)) = candidates.max_by_key(|(header, _)| header.columns.len())
+        let Some((mut header, labels)) = candidates.max_by_key(|(header, _)| header.columns.len())
         else {
             return matches!(Field::named(line), Some((Field::Board | Field::Moves, _)));
         };
@@ -78,17 +81,13 @@ impl Sheet {
         let is_unused = |&(index, label): &(usize, &str)| {
             !label.trim().is_empty() && header.columns.iter().all(|&(_, used)| used != index)
         };
-        let unused: Vec<_> = labels
-            .iter()
-            .enumerate()
-            .filter(is_unused)
-            .map(|(_, label)| quote(label))
-            .take(MOST_NAMED_COLUMNS)
-            .collect();
+        let others = labels.iter().enumerate().filter(is_unused).take(MOST_OTHER_COLUMNS);
+        header.others = others.map(|(index, label)| (label.into(), index)).collect();
+        let others = Vec::from_iter(header.others.iter().map(|(label, _)| quote(label)));
         if !has_record {
             remarks.add(format_args!("no column has a name such as moves or position"));
-        } else if !unused.is_empty() {
-            remarks.add(format_args!("columns that are not used: {unused:?}"));
+        } else if !others.is_empty() {
+            remarks.add(format_args!("columns that are only kept as tags: {others:?}"));
         }
         self.header = Some(header);
         true
@@ -98,14 +97,11 @@ impl Sheet {
     pub(super) fn read_row(
         &mut self,
         line: &str,
-        source: &mut Source<'_>,
+        remarks: &mut Remarks,
     ) -> Option<Result<Record, FormatError>> {
         let delimiter = self.header.as_ref()?.delimiter;
         delimiters_in(line).find(|&found| found == delimiter)?;
-        let cells = match self.split_lines(line, delimiter, source) {
-            Ok(cells) => cells,
-            Err(error) => return Some(Err(error)),
-        };
+        let cells = self.split(line, delimiter);
         let header = self.header.as_ref()?;
         let mut fields = Fields::default();
         for &(field, index) in &header.columns {
@@ -129,7 +125,14 @@ impl Sheet {
         if let Some(stray) = cells.iter().skip(header.width).find(is_stray) {
             return Some(Err(FormatError::unexpected(stray, "no more cells than the header has")));
         }
-        Some(read_cells(&fields, &cells, &mut source.remarks))
+        let is_record =
+            |cell| [Field::Board, Field::Moves].iter().any(|&it| fields.get(it) == Some(cell));
+        let mut others = Facts::default();
+        for (label, index) in &header.others {
+            let cell = cells.get(*index).filter(|cell| !is_score(cell) && !is_record(cell.trim()));
+            others.add(label, cell.unwrap_or_default());
+        }
+        Some(read_cells(&fields, &cells, remarks).map(|record| others.tag(record, |_| false)))
     }
 
     /// The record of `line`, if that is a row with no header and starts with something else.
@@ -146,24 +149,46 @@ impl Sheet {
             if self.header.is_none() {
                 remarks
                     .add(format_args!("there is no header, so only column {} is used", index + 1));
-                self.header = Some(Header { delimiter, columns: Vec::new(), width: usize::MAX });
+                self.header = Some(Header {
+                    delimiter,
+                    columns: Vec::new(),
+                    others: Vec::new(),
+                    width: usize::MAX,
+                });
             }
             Some(read_cells(&fields, &cells, remarks))
         })
     }
 
-    /// The cells of a row, which goes on in the next line while a quote is open.
-    fn split_lines(
+    /// Whether `line` has as many cells as the header, whatever else its first cell looks like.
+    pub(super) fn is_row(&mut self, line: &str) -> bool {
+        let Some(&Header { delimiter, width, .. }) = self.header.as_ref() else { return false };
+        line.contains([':', '：']) && width > 1 && self.split(line, delimiter).len() == width
+    }
+
+    /// `first` with the further lines of its row, which goes on while a quote is open. Without a
+    /// header, the next line must look like the end of the cell.
+    pub(super) fn whole_row<'l>(
         &mut self,
-        first: &str,
-        delimiter: usize,
+        first: &'l str,
         source: &mut Source<'_>,
-    ) -> Result<StringRecord, FormatError> {
+    ) -> Result<Cow<'l, str>, FormatError> {
+        let is_odd = |line: &str| line.matches('"').count() % 2 == 1;
+        let delimiter = match &self.header {
+            _ if !first.contains('"') => None,
+            Some(header) => Some(header.delimiter),
+            None if is_odd(first) => source
+                .peek()
+                .filter(|next| is_odd(next))
+                .and_then(|next| delimiters_in(first).chain(delimiters_in(next)).next()),
+            None => None,
+        };
+        let Some(delimiter) = delimiter else { return Ok(first.into()) };
         let mut text = first.to_owned();
         for _ in 0..MOST_LINES_IN_A_ROW {
             let cells = self.split(&text, delimiter);
             if !cells.iter().next_back().is_some_and(|last| last.ends_with('\n')) {
-                return Ok(cells);
+                return Ok(text.into());
             }
             let Some(line) = source.take(|line| Some(line.to_owned())) else { break };
             text.extend([" ", &line]);

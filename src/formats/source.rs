@@ -72,6 +72,11 @@ impl<'a> Source<'a> {
         }
     }
 
+    /// Gives up unless this is called again within so many `bytes`.
+    pub(super) fn allow(&mut self, bytes: usize) {
+        self.lines.budget = bytes;
+    }
+
     /// The number of the last line that was taken or looked at.
     pub(super) fn number(&self) -> usize {
         self.lines_read

@@ -5,7 +5,7 @@ use std::mem;
 use serde_json::Value;
 
 use super::error::{FormatError, RecordError};
-use super::fields::Fields;
+use super::message::Facts;
 use super::record::{Record, one_line};
 use super::sheet::{self, Sheet};
 use super::source::{COMMENT_MARKS, Line, Source, is_comment, narrow};
@@ -24,7 +24,9 @@ pub(super) struct TextRecords<'a> {
     /// How many more lines may be titles. A record ends the heading.
     titles_left: usize,
     /// What labelled lines have said about the game that follows them.
-    heading: Option<Fields>,
+    heading: Facts,
+    /// The current record is of a kind that has no tags, so labelled lines may follow it.
+    is_plain: bool,
     sheet: Sheet,
     /// The games of the last JSON object that are still to be given.
     json_games: std::vec::IntoIter<Value>,
@@ -36,7 +38,8 @@ impl<'a> TextRecords<'a> {
             source,
             line: 0,
             titles_left: MOST_TITLES,
-            heading: None,
+            heading: Facts::default(),
+            is_plain: false,
             sheet: Sheet::default(),
             json_games: Vec::new().into_iter(),
         }
@@ -44,9 +47,16 @@ impl<'a> TextRecords<'a> {
 
     pub(super) fn next(&mut self) -> Option<Result<Record, RecordError>> {
         let outcome = self.next_outcome()?;
-        let outcome = match self.heading.take() {
-            Some(heading) => outcome.and_then(|it| heading.describe(it, &mut self.source.remarks)),
-            None => outcome,
+        let mut facts = mem::take(&mut self.heading);
+        if mem::take(&mut self.is_plain) {
+            match Facts::below(&facts, &mut self.source) {
+                (below, true) => facts.append(below),
+                (heading, false) => self.heading = heading,
+            }
+        }
+        let outcome = match outcome {
+            Ok(record) if !facts.is_empty() => facts.describe(record, &mut self.source.remarks),
+            _ => outcome,
         };
         let line = self.line;
         self.source.remarks.place(line);
@@ -62,7 +72,7 @@ impl<'a> TextRecords<'a> {
                 return Some(json::read_game(game, &mut self.source.remarks));
             }
             let Some(line) = self.source.next() else {
-                return self.heading.take().map(|_| Err(FormatError::NoGame));
+                return (!self.heading.is_empty()).then_some(Err(FormatError::NoGame));
             };
             if line.as_ref().is_ok_and(|line| is_filler(line, &self.sheet)) {
                 continue;
@@ -96,25 +106,30 @@ impl<'a> TextRecords<'a> {
             return Some(pgn::read(&line, source));
         }
         if grid::starts(&line, source) {
+            self.is_plain = true;
             return Some(grid::read(&line, source));
         }
-        if self.take_heading(&line, titles_left) {
+        let line = match self.sheet.whole_row(&line, source) {
+            Ok(line) => line,
+            Err(error) => return Some(Err(error)),
+        };
+        let is_row = self.sheet.is_row(&line);
+        let rest = if is_row { None } else { self.heading.take(&line, &Facts::default()) };
+        if rest == Some("") {
+            self.titles_left = titles_left;
             return None;
         }
-        let outcome = self.sheet.read_row(&line, &mut self.source);
-        Some(outcome.unwrap_or_else(|| self.read_plain(&line)))
+        let line = rest.unwrap_or(&line);
+        if self.take_heading(line, titles_left) {
+            return None;
+        }
+        let outcome = self.sheet.read_row(line, &mut self.source.remarks);
+        self.is_plain = outcome.is_none();
+        Some(outcome.unwrap_or_else(|| self.read_plain(line)))
     }
 
-    /// Whether `line` is a sheet's header, a labelled line or a title.
+    /// Whether `line` is a sheet's header or a title.
     fn take_heading(&mut self, line: &str, titles_left: usize) -> bool {
-        if let Some((field, value)) = message::read_field(line) {
-            let heading = self.heading.get_or_insert_default();
-            if !heading.has(field) {
-                heading.set(field, board::bare(value));
-                self.titles_left = titles_left;
-                return true;
-            }
-        }
         if self.sheet.take_header(line, &mut self.source.remarks) {
             return true;
         }
@@ -125,9 +140,10 @@ impl<'a> TextRecords<'a> {
         let heads = is_prose || title::is_count(text) || !is_first && title::is_underline(text);
         // Prose that comes by itself heads nothing: it is a bad line, and its writer wants an answer.
         let is_title = heads
-            && self.source.peek().is_some_and(|next| {
-                titles_left > 0 || is_prose && message::read_field(next).is_some()
-            });
+            && self
+                .source
+                .peek()
+                .is_some_and(|next| titles_left > 0 || is_prose && message::starts_fact(next));
         if is_title {
             self.source.remarks.add(format_args!("skipped as a title"));
             self.titles_left = titles_left.saturating_sub(1);
@@ -142,6 +158,7 @@ impl<'a> TextRecords<'a> {
         }
         let text = narrow(line);
         let text = board::bare(without_comment(&text));
+        let text = without_bullet(text);
         let is_game = |text: &str| board::has_cells(text) || transcript::starts(text);
         let labelled = message::split_label(text).filter(|&(_, value)| is_game(value));
         let labelled = labelled.filter(|_| !board::starts(text));
@@ -154,7 +171,7 @@ impl<'a> TextRecords<'a> {
         } else if let Some((moves, name)) = transcript::split_name(text) {
             Ok(Record { event: one_line(name), ..moves.parse::<Game>()?.into() })
         } else {
-            pgn::read(text, &mut self.source)
+            pgn::read(&transcript::tidied(text), &mut self.source)
         };
         let mut record = match outcome {
             Ok(record) => record,
@@ -165,7 +182,7 @@ impl<'a> TextRecords<'a> {
         if let Some(name) = name {
             record.event = one_line(name);
         }
-        if labelled.is_some() || self.heading.is_some() {
+        if labelled.is_some() || !self.heading.is_empty() {
             self.source.take_at_hand(|line| message::read_players(line, &mut record));
         }
         Ok(record)
@@ -178,8 +195,7 @@ impl<'a> TextRecords<'a> {
             && board::read(&format!("{text} X")).is_ok()
             && let Some(mover) = self.source.take_at_hand(board::lone_mover)
         {
-            let is_caption =
-                |line: &str| title::is_prose(line) && message::read_field(line).is_none();
+            let is_caption = |line: &str| title::is_prose(line) && !message::starts_fact(line);
             if self.source.take_at_hand(|line| is_caption(line).then_some(())).is_some() {
                 self.source.remarks.add(format_args!("the line under the mover is skipped"));
             }
@@ -187,6 +203,20 @@ impl<'a> TextRecords<'a> {
         }
         outcome
     }
+}
+
+/// `text` without a bullet, if a record follows that. A board's cells look like bullets themselves.
+fn without_bullet(text: &str) -> &str {
+    if let Some((bullet, rest)) = text.split_once(' ')
+        && bullet.chars().count() == 1
+        && rest.chars().take(64).filter(|&c| board::is_cell(c)).count() == 64
+    {
+        return rest;
+    }
+    let rest = board::bare(transcript::without_bullet(text));
+    let moves = message::split_label(rest).map_or(rest, |(_, moves)| moves);
+    let is_bulleted = transcript::starts(moves) && !board::starts(text);
+    if is_bulleted && !transcript::is_logistello(text) { rest } else { text }
 }
 
 /// Whether `line` is nothing but what may stand between records.
@@ -204,7 +234,10 @@ fn is_filler(line: &str, sheet: &Sheet) -> bool {
     let is_row = ["#,", "#;", "#NAME?"].iter().any(|start| text.starts_with(start));
     let is_remark = text.starts_with(';') && !sheet.has_header() && !sheet::may_be_header(text);
 
-    board::bare(text).chars().all(json::is_array_punctuation)
+    // A quote alone opens a cell that starts with a line break.
+    let opens_cell = text == "\"" && sheet.has_header();
+
+    board::bare(text).chars().all(json::is_array_punctuation) && !opens_cell
         || text == DOS_END_OF_FILE
         || is_comment(text) && !is_row
         || is_remark

@@ -1,6 +1,8 @@
 //! Moves on one line: with an opening's name after them, or in Logistello's `+d3-c3+b3: +04 10`.
 //! Plain and numbered transcripts are PGN without tags.
 
+use std::borrow::Cow;
+
 use super::error::FormatError;
 use super::note::Note;
 use super::record::{Record, push_move};
@@ -22,6 +24,60 @@ pub(super) fn starts(text: &str) -> bool {
 
 pub(super) fn count_squares(text: &str) -> usize {
     text.as_bytes().windows(2).filter_map(Square::from_name).count()
+}
+
+/// `line` without the bullet of a list or the sign of a quotation: `- `, `・`, `> [x] `, `a) `, `7 `.
+pub(super) fn without_bullet(line: &str) -> &str {
+    let is_bullet = |c: char| !c.is_alphanumeric() && !"([{".contains(c);
+    let mut rest = line.trim_start_matches(is_bullet);
+    rest = ["[ ]", "[x]"].iter().find_map(|it| rest.strip_prefix(it)).unwrap_or(rest).trim_start();
+    let (word, after) = rest.split_once(' ').unwrap_or_default();
+    let letters = word.strip_prefix('(').unwrap_or(word).strip_suffix([')', '.']);
+    let is_letter = letters.is_some_and(|it| it.len() == 1 && it.starts_with(char::is_alphabetic));
+    let is_roman =
+        letters.is_some_and(|it| !it.is_empty() && it.chars().all(|c| "ivx".contains(c)));
+    let number = word.trim_start_matches("No.").trim_start_matches('第').trim_end_matches('局');
+    if is_letter || is_roman || number.parse::<u32>().is_ok() && number != "0000" {
+        rest = after.trim_start_matches(is_bullet);
+    }
+    rest
+}
+
+/// `text` with PGN's `12.` for the other ways to number a move, such as `⑫`, `(12)` and `12:`, and
+/// with spaces for the arrows and Japanese commas between moves.
+pub(super) fn tidied(text: &str) -> Cow<'_, str> {
+    /// The first of each run of circled numbers, its value, and the length of the run.
+    const CIRCLED: [(char, u32, u32); 4] =
+        [('①', 1, 20), ('㉑', 21, 15), ('㊱', 36, 15), ('❶', 1, 10)];
+    if text.is_ascii() && !text.contains(['(', '[', ':', '>']) || text.contains('{') {
+        return text.into();
+    }
+    let (mut tidy, mut rest) = (String::new(), text);
+    while let Some(first) = rest.chars().next() {
+        let circled = CIRCLED.iter().find_map(|&(start, value, count)| {
+            u32::from(first).checked_sub(start.into()).filter(|&at| at < count).map(|at| value + at)
+        });
+        let written = split_number(rest).filter(|_| !tidy.ends_with(char::is_alphanumeric));
+        let after = &rest[first.len_utf8()..];
+        if let Some((number, after)) = circled.map(|number| (number, after)).or(written) {
+            tidy += &format!(" {number}. ");
+            rest = after;
+        } else {
+            let is_gap = "→⇒>、・".contains(first) && starts_with_square(after.trim_start());
+            tidy.push(if is_gap { ' ' } else { first });
+            rest = after;
+        }
+    }
+    tidy.into()
+}
+
+/// Splits `(12)`, `[12]`, `12:` or `12、` from the square that it numbers.
+fn split_number(text: &str) -> Option<(u32, &str)> {
+    let digits = text.strip_prefix(['(', '[']).unwrap_or(text);
+    let length = digits.bytes().take(6).take_while(u8::is_ascii_digit).count();
+    let after =
+        digits[length..].strip_prefix([')', ']', ':', '、']).filter(|_| length > 0)?.trim_start();
+    Some((digits[..length].parse().ok()?, after)).filter(|_| starts_with_square(after))
 }
 
 /// Splits `F5d6C3   Tiger` into moves and name. A mistyped move must not pass for a name, so that

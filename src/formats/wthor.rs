@@ -22,53 +22,111 @@ const GAME_SIZE: usize = 68;
 const BLACK_DISCS: usize = 6;
 const FIRST_MOVE: usize = 8;
 
+const PLAYER_SIZE: usize = 20;
+const TOURNAMENT_SIZE: usize = 26;
+
 /// Whether `head` starts with a date whose century is a control character, as no text does.
 pub(super) fn is_header(head: &[u8]) -> bool {
     matches!(head, [19..=21, _year, 0..=12, 0..=31, ..])
 }
 
+/// Whether `head` is the header of games even where a game is due: that would have a first move.
+fn is_header_of_games(head: &[u8]) -> bool {
+    is_header(head) && matches!(head.get(8..12), Some([0, 0, _, 1..=255]))
+}
+
+/// Whether `head` has discs and a first move, where a header has a count of games or one of names.
+fn is_game(head: &[u8]) -> bool {
+    head.get(4..=FIRST_MOVE).is_some_and(|it| it[..4] != [0; 4] && it[4] != 0)
+}
+
+/// The games of one file, or of several that were joined end to end, with or without their names.
 pub(super) struct WthorRecords<'a> {
     bytes: BufReader<Bytes<'a>>,
     pub remarks: Remarks,
     players: Names,
     tournaments: Names,
     year: u16,
+    /// What the last header counts, and how many of those are still to come.
     games_promised: usize,
+    games_left: usize,
     games_read: usize,
+    /// The start of the next game or header.
+    head: Vec<u8>,
     ended: bool,
 }
 
 impl<'a> WthorRecords<'a> {
-    pub(super) fn new(mut bytes: BufReader<Bytes<'a>>) -> Result<Self, ReadError> {
-        let mut header = [0; HEADER_SIZE];
-        bytes.read_exact(&mut header).map_err(|_| ReadError::ShortHeader)?;
-        let games = u32::from_le_bytes([header[4], header[5], header[6], header[7]]);
-        let (names, year) = (number_at(&header, 8), number_at(&header, 10));
-        let (board_size, is_puzzles) = (header[12], header[13] == 1);
+    pub(super) fn new(bytes: BufReader<Bytes<'a>>) -> Result<Self, ReadError> {
+        let mut records = Self {
+            bytes,
+            remarks: Remarks::default(),
+            players: Names::default(),
+            tournaments: Names::default(),
+            year: 0,
+            games_promised: 0,
+            games_left: 0,
+            games_read: 0,
+            head: Vec::new(),
+            ended: false,
+        };
+        while !records.read_header()? {
+            if !is_header(records.peek(HEADER_SIZE)?) {
+                return Err(ReadError::NotGames);
+            }
+        }
+        Ok(records)
+    }
 
-        if is_puzzles || games == 0 && names > 0 {
+    /// Reads the name files that lie beside `games`, unless the names came first.
+    pub(super) fn find_names(&mut self, games: &Path) {
+        let kinds = [
+            (&mut self.players, "jou", PLAYER_SIZE),
+            (&mut self.tournaments, "trn", TOURNAMENT_SIZE),
+        ];
+        for (names, extension, width) in kinds.into_iter().filter(|(it, ..)| it.names.is_empty()) {
+            *names = Names::beside(games, extension, width, &mut self.remarks);
+        }
+    }
+
+    /// The next `count` bytes or more, or all that there are.
+    fn peek(&mut self, count: usize) -> io::Result<&[u8]> {
+        let missing = count.saturating_sub(self.head.len());
+        self.bytes.by_ref().take(missing as u64).read_to_end(&mut self.head)?;
+        Ok(&self.head)
+    }
+
+    fn take(&mut self, count: usize) -> io::Result<Vec<u8>> {
+        let count = count.min(self.peek(count)?.len());
+        Ok(self.head.drain(..count).collect())
+    }
+
+    /// Reads a header, and says if it is of games. If it is of names, they are read too.
+    fn read_header(&mut self) -> Result<bool, ReadError> {
+        let header: [u8; HEADER_SIZE] =
+            self.take(HEADER_SIZE)?.try_into().map_err(|_| ReadError::ShortHeader)?;
+        let games = u32::from_le_bytes([header[4], header[5], header[6], header[7]]) as usize;
+        let names = usize::from(number_at(&header, 8));
+        let (board_size, is_puzzles) = (header[12], header[13] == 1);
+        if is_puzzles {
             return Err(ReadError::NotGames);
+        } else if games == 0 && names > 0 {
+            // Only their length tells the players from the tournaments.
+            let length = names * PLAYER_SIZE;
+            let after = self.peek(length + HEADER_SIZE)?.get(length..).unwrap_or_default();
+            if after.is_empty() || is_header(after) {
+                self.players = Names::of(&self.take(length)?, PLAYER_SIZE);
+            } else {
+                self.tournaments = Names::of(&self.take(names * TOURNAMENT_SIZE)?, TOURNAMENT_SIZE);
+            }
+            return Ok(false);
         }
         // Old files leave the size at 0.
         if !matches!(board_size, 0 | 8) {
             return Err(ReadError::BoardSize(board_size));
         }
-        Ok(Self {
-            bytes,
-            remarks: Remarks::default(),
-            players: Names::default(),
-            tournaments: Names::default(),
-            year,
-            games_promised: games as usize,
-            games_read: 0,
-            ended: false,
-        })
-    }
-
-    /// Reads the name files that lie beside `games`.
-    pub(super) fn find_names(&mut self, games: &Path) {
-        self.players = Names::beside(games, "jou", 20, &mut self.remarks);
-        self.tournaments = Names::beside(games, "trn", 26, &mut self.remarks);
+        (self.year, self.games_promised, self.games_left) = (number_at(&header, 10), games, games);
+        Ok(true)
     }
 
     pub(super) fn next(&mut self) -> Option<Result<Record, RecordError>> {
@@ -78,21 +136,41 @@ impl<'a> WthorRecords<'a> {
         if self.ended {
             return None;
         }
-        let mut entry = Vec::with_capacity(GAME_SIZE);
-        let read = self.bytes.by_ref().take(GAME_SIZE as u64).read_to_end(&mut entry);
-        self.ended = entry.len() < GAME_SIZE;
-        let record = match read {
-            Ok(GAME_SIZE) => self.read_game(&entry),
-            Ok(0) if self.games_read >= self.games_promised => return None,
-            Ok(_) => Err(FormatError::CutShort(self.games_promised)),
-            Err(error) => Err(LineError::Io(error).into()),
-        };
+        let record = self.next_game().transpose()?;
         self.games_read += 1;
         let line = self.games_read;
         Some(match record {
             Ok(record) => Ok(Record { line, ..record }),
             Err(cause) => Err(RecordError { line, cause, unit: "game" }),
         })
+    }
+
+    fn next_game(&mut self) -> Result<Option<Record>, FormatError> {
+        // Whatever fails before a whole game is at hand leaves no way to find the next.
+        self.ended = true;
+        loop {
+            let is_due = self.games_left > 0;
+            let head = self.peek(HEADER_SIZE).map_err(LineError::Io)?;
+            if head.is_empty() && !is_due {
+                return Ok(None);
+            } else if is_due && is_header_of_games(head) {
+                (self.games_left, self.ended) = (0, false);
+                return Err(FormatError::CutShort(self.games_promised));
+            } else if is_due || !is_header(head) || is_game(head) {
+                break;
+            }
+            self.read_header().map_err(|cause| FormatError::JoinedFile(Box::new(cause)))?;
+        }
+        let entry = self.take(GAME_SIZE).map_err(LineError::Io)?;
+        if entry.len() < GAME_SIZE {
+            return Err(FormatError::CutShort(self.games_promised));
+        }
+        // Some headers count too few, but what follows the games may as well be endless padding.
+        let is_counted = self.games_left > 0;
+        self.games_left = self.games_left.saturating_sub(1);
+        let record = self.read_game(&entry);
+        self.ended = !is_counted && !record.as_ref().is_ok_and(|it| !it.game.plies().is_empty());
+        if self.ended { Err(FormatError::Surplus(self.games_promised)) } else { record.map(Some) }
     }
 
     fn read_game(&mut self, entry: &[u8]) -> Result<Record, FormatError> {
@@ -136,10 +214,19 @@ struct Names {
 }
 
 impl Names {
+    /// Each name takes `width` bytes of Latin-1, and ends at a zero.
+    fn of(entries: &[u8], width: usize) -> Self {
+        let name = |entry: &[u8]| {
+            let name = entry.split(|&byte| byte == 0).next().unwrap_or_default();
+            WINDOWS_1252.decode_without_bom_handling(name).0.into_owned()
+        };
+        Self { names: entries.chunks_exact(width).map(name).collect(), path: None }
+    }
+
     fn beside(games: &Path, extension: &str, width: usize, remarks: &mut Remarks) -> Self {
         let Some(path) = find_beside(games, extension) else { return Self::default() };
         match read_names(&path, width) {
-            Ok(names) => Self { names, path: Some(path) },
+            Ok(names) => Self { path: Some(path), ..names },
             Err(error) => {
                 remarks.add(format_args!("{} gives no names: {error}", path.display()));
                 Self::default()
@@ -170,15 +257,10 @@ fn find_beside(games: &Path, extension: &str) -> Option<PathBuf> {
     })
 }
 
-/// Each name takes `width` bytes of Latin-1, and ends at a zero.
-fn read_names(path: &Path, width: usize) -> io::Result<Vec<String>> {
+fn read_names(path: &Path, width: usize) -> io::Result<Names> {
     let mut bytes = Vec::new();
     File::open(path)?.take((HEADER_SIZE + (width << u16::BITS)) as u64).read_to_end(&mut bytes)?;
     let entries = bytes.get(HEADER_SIZE..).filter(|_| is_header(&bytes));
-    let name = |entry: &[u8]| {
-        let name = entry.split(|&byte| byte == 0).next().unwrap_or_default();
-        WINDOWS_1252.decode_without_bom_handling(name).0.into_owned()
-    };
     let entries = entries.ok_or_else(|| io::Error::other("it is not a WTHOR file"))?;
-    Ok(entries.chunks_exact(width).map(name).collect())
+    Ok(Names::of(entries, width))
 }

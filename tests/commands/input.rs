@@ -48,7 +48,7 @@ fn wrong_usage_has_status_2() {
         &["f5", "--bogus"],
         &["-x"],
         &["--wld", "f5"],
-        &["one.obf", "two.obf"],
+        &["f5", "d6"],
         &["f5", "--shard", "3/2"],
         &["f5", "--confidence", "0.73"],
     ] {
@@ -102,18 +102,17 @@ fn a_table_larger_than_the_limit_of_its_control_group_is_refused() {
 fn a_bad_line_gets_its_number_and_cause_and_the_batch_goes_on() {
     let (short, long) = (&FORCED_PASS[1..], "x".repeat((1 << 20) + 1));
     let text = format!("{short}\nO{FORCED_PASS}\n{}\nf5 pa\n{long}\n", &FORCED_PASS[..64]);
-    let run = run("solve --json", [text.as_bytes(), b"\xff\n", FORCED_PASS.as_bytes()].concat());
+    let run = run("solve --json", text + FORCED_PASS);
     let errors = json!([
         "63 cells, expected 64",
         "65 cells, expected 64",
         "no side to move; expected X or O after the 64 cells",
         "ply 2: pass is illegal for white: there is a legal move",
         "the line is longer than 1 MiB",
-        "the line is not UTF-8",
         null
     ]);
     assert_eq!(column(&run.json(), "error"), errors);
-    assert_eq!(column(&run.json(), "line"), json!([1, 2, 3, 4, 5, 6, 7]));
+    assert_eq!(column(&run.json(), "line"), json!([1, 2, 3, 4, 5, 6]));
     assert_eq!(run.status, Some(1));
 }
 
@@ -126,6 +125,101 @@ fn people_are_told_the_file_the_line_and_the_title() {
     assert!(run.stderr.contains(&format!("{path}: line 1: skipped as a title")));
     assert!(run.stderr.contains(&format!("{path}: line 2: ply 2: f5 is illegal")));
     assert!(run.stdout.contains("-48") && run.status == Some(1));
+}
+
+/// A folder with these files, each with its bytes.
+fn folder(files: &[(&str, &[u8])]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn a_folder_gives_its_games_in_order_and_skips_what_is_no_game() {
+    let folder = folder(&[
+        ("b.txt", b"f5f6\nf5f5\n"),
+        ("a/z.pgn", b"[Black \"One\"]\nf5 d6 *"),
+        ("README.md", b"# Games\n\nThese are ours.\nAsk before you copy them.\n"),
+        ("WTHOR.JOU", b"\x14\x18\x01\x01\0\0\0\0\x01\0\0\0\0\0\0\0One"),
+        ("logo.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"),
+        (".hidden", b"d3"),
+    ]);
+    let run = common::run(&["convert", folder.path().to_str().unwrap(), "--to", "transcript"], "");
+    assert_eq!((run.stdout.as_str(), run.status), ("f5d6\nf5f6\n", Some(1)));
+    let said: Vec<_> = run.stderr.lines().collect();
+    assert!(said.len() == 3 && said[0].contains("README.md: skipped"), "{said:?}");
+    assert!(said[1].contains("b.txt: line 2: ply 2") && said[2].contains("logo.png: skipped"));
+}
+
+#[test]
+fn several_files_are_one_input_for_every_command() {
+    let folder = folder(&[("one", b"f5d6\nf5f6"), ("two", b"f5f4")]);
+    let [one, two, absent] = ["one", "two", "absent"].map(|it| folder.path().join(it));
+    let [one, two, absent] = [&one, &two, &absent].map(|path| path.to_str().unwrap());
+    let all = analyze(&[one, absent, two]);
+    assert_eq!(column(&all.json(), "file"), json!([one, one, absent, two]));
+    assert_eq!((column(&all.json(), "line"), all.status), (json!([1, 2, 0, 1]), Some(1)));
+    let part = analyze(&[two, one, "--shard", "1/2"]);
+    assert!(part.stdout.starts_with("{\"record\":1,"));
+    assert_eq!(column(&part.json(), "record"), json!([1, 3]));
+
+    for (command, rows) in
+        [("convert --to json --game 3", 1), ("review --json --depth 1", 6), ("book show --json", 3)]
+    {
+        let run = common::run(&Vec::from_iter(command.split(' ').chain([one, two])), "");
+        assert_eq!((run.json().len(), run.status), (rows, Some(0)), "{run:?}");
+    }
+}
+
+#[test]
+fn the_encoding_is_given_or_asked_for_by_every_command() {
+    let folder = folder(&[("game", b"[Black \"Ren\xe9\"]\nf5 d6 *")]);
+    let path = folder.path().join("game");
+    for command in [
+        "convert --to json",
+        "analyze --depth 1",
+        "review --depth 1",
+        "book show",
+        "book show f5 --games",
+        "compare --depth 1 --simulations 9",
+        "match --engine --engine --each depth=1 --games 2 --openings",
+    ] {
+        let words = Vec::from_iter(command.split(' ').chain(path.to_str()));
+        let run = common::run(&words, "");
+        assert!(run.status == Some(0) && run.stderr.contains("--encoding"), "{run:?}");
+        let run = common::run(&[&words[..], &["--encoding", "latin1"]].concat(), "");
+        assert!(run.status == Some(0) && !run.stderr.contains("--encoding"), "{run:?}");
+        assert!(!command.starts_with("convert") || run.stdout.contains("René"));
+    }
+}
+
+#[test]
+fn what_a_terminal_would_obey_is_escaped_but_a_record_keeps_it() {
+    let game = "[Black \"One\u{202e}\"]\nf5 d6 *\n\nf5 \u{1b}[2J\u{9b}";
+    let folder = folder(&[("game\u{202e}", game.as_bytes())]);
+    let path = folder.path().to_str().unwrap();
+    for flags in ["--depth=1", "--summary", "--json"] {
+        let run = common::run(&["review", path, "--depth=1", flags], "");
+        let shown = run.stdout + &run.stderr;
+        assert!(
+            !shown.contains(['\u{1b}', '\u{9b}', '\u{202e}']) && shown.contains("\\u202e"),
+            "{shown}"
+        );
+    }
+    assert!(common::run(&["convert", path, "--to", "pgn"], "").stdout.contains("One\u{202e}"));
+}
+
+#[test]
+#[cfg(unix)]
+fn an_endless_device_is_refused() {
+    for command in ["convert --to pgn", "solve", "review", "book show"] {
+        let run = common::run(&Vec::from_iter(command.split(' ').chain(["/dev/zero"])), "");
+        assert!(run.status == Some(1) && run.stderr.contains("not text"), "{run:?}");
+    }
 }
 
 #[test]

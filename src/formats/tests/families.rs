@@ -201,7 +201,7 @@ fn an_xot_game_is_known_by_its_mark() {
 fn whatever_is_read_past_is_remarked_on() {
     for (text, remark) in [
         ("2\nf5 d6  Name", "line 1: skipped as a title"),
-        ("id,moves\n1,f5", "line 1: columns that are not used: [\"id\"]"),
+        ("id,moves\n1,f5", "line 1: columns that are only kept as tags: [\"id\"]"),
         ("winner,game\n1,f5d6", "line 1: no column has a name such as moves or position"),
         ("1,f5d6", "line 1: there is no header, so only column 2 is used"),
         ("\n[Result \"odd\"]\nf5", "line 2: the result \"odd\" is not understood"),

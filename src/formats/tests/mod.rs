@@ -2,6 +2,7 @@
 
 mod families;
 mod keeping;
+mod people;
 mod trees;
 mod writing;
 
@@ -91,19 +92,18 @@ fn encodings_and_line_endings_change_nothing() {
     let utf16 =
         |text: &str, to_bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(to_bytes).collect();
     let marked = format!("\u{feff}{clean}");
-    let variants: [Vec<u8>; 8] = [
+    let variants: [Vec<u8>; 6] = [
         clean.replace('\n', "\r\n").into(),
         clean.replace('\n', "\r").into(),
         clean.replace('\u{a0}', " ").chars().map(|latin1| latin1 as u8).collect(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(&clean, u16::to_le_bytes),
-        utf16(&clean, u16::to_be_bytes),
         marked.into(),
     ];
     for variant in variants {
         assert_eq!(read(variant), read(&clean));
     }
+    assert!(read(utf16(&clean, u16::to_le_bytes))[0].contains("--encoding utf-16le"));
 }
 
 #[test]
@@ -138,7 +138,7 @@ fn known_scores_and_names_are_kept() {
     let known: Vec<_> = known.iter().map(|(choice, score)| format!("{choice}{score}")).collect();
     assert_eq!(known, ["f5+0", "d3-2"]);
     let names = |bytes| [first(bytes).black.name, first(bytes).white.name];
-    assert_eq!(names(b"[Black \"Andr\xe9\"]\n[White \"a\\\"b\"]\nf5"), ["André", "a\"b"]);
+    assert_eq!(names(b"[Black \"Andr\xc3\xa9\"]\n[White \"a\\\"b\"]\nf5"), ["André", "a\"b"]);
     assert_eq!(names(b"(;GM[2]PB[a\\]b]PW[c])"), ["a]b", "c"]);
 }
 
@@ -228,7 +228,13 @@ fn a_bad_record_names_its_cause_and_costs_no_other() {
         assert!(results[0].starts_with("line 1: ") && results[0].contains(cause), "{results:?}");
         assert_eq!(results[1..], [format!("{} f5", lines + 1), format!("{} d3", lines + 2)]);
     }
-    assert_eq!(read(b"f5\xff\nf5"), ["line 1: the line is not UTF-8", "2 f5"]);
+    assert_eq!(
+        read(b"f5\xff\nf5"),
+        [
+            "line 1: ply 2: \"\u{fffd}\" is not a move; expected a square from a1 to h8, or pass",
+            "2 f5"
+        ]
+    );
 }
 
 #[test]
@@ -297,6 +303,14 @@ proptest! {
         for record in Reader::new(&bytes[..]).into_iter().flatten().flatten() {
             for format in GAME_FORMATS {
                 prop_assert_eq!(&first(&record.to_text(format)).game, &record.game);
+            }
+            for format in [Format::Ggf, Format::Sgf, Format::Pgn, Format::Json] {
+                let (text, mut dropped) = (record.to_text(format), Dropped::default());
+                let back: Vec<_> = Reader::new(text.as_bytes()).unwrap().collect();
+                let [Ok(back)] = &back[..] else { panic!("{back:?}: {text}") };
+                prop_assert_eq!([&back.black.name, &back.white.name], [&record.black.name, &record.white.name]);
+                back.write(format, &mut dropped);
+                prop_assert!(dropped.is_empty(), "{}: {}", dropped, text);
             }
         }
     }
