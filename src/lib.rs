@@ -86,7 +86,7 @@ pub use cli::{main, main_with};
 pub use clock::Clock;
 pub use engine::{
     Algorithm, BookChoice, ConfidenceSchedule, Engine, EngineError, IdleOption, OptionError,
-    OptionKind, OptionSpec, Options, Purpose, ScheduleError, Settings,
+    OptionKind, OptionSpec, Options, Purpose, ScheduleError, Settings, perft,
 };
 pub use eval::{Weights, WeightsError};
 pub use kernel::KernelChoice;

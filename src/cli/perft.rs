@@ -2,12 +2,10 @@
 
 use std::time::Instant;
 
-use serde::Serialize;
+use serde_json::json;
 
 use super::output::{Outcome, print_json, print_line};
-use crate::board::{Board, Position};
-use crate::engine::EngineError;
-use crate::kernel::{AnyKernel, Kernel, KernelChoice, KernelTask, accelerate};
+use crate::{KernelChoice, Position, perft};
 
 /// Count the leaves of the game tree; a pass is a ply, and a finished game is one leaf
 #[derive(Debug, clap::Args)]
@@ -27,70 +25,16 @@ pub(crate) struct Args {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct Json {
-    depth: u32,
-    leaves: u64,
-    seconds: f64,
-}
-
 pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
-    let kernel = AnyKernel::chosen(args.kernel).ok_or(EngineError::Kernel(args.kernel))?;
     let began = Instant::now();
-    let board = args.position.unwrap_or(Position::START).board();
-    let leaves = kernel.run(Perft { board, depth: args.depth });
+    let (leaves, kernel) =
+        perft(args.position.unwrap_or(Position::START), args.depth, args.kernel)?;
     let seconds = began.elapsed().as_secs_f64();
     if args.json {
-        print_json(&Json { depth: args.depth, leaves, seconds })?;
+        print_json(&json!({"depth": args.depth, "leaves": leaves, "seconds": seconds}))?;
     } else {
-        print_line(format!("depth {}, {} kernel, {seconds:.3} s", args.depth, kernel.name()))?;
+        print_line(format!("depth {}, {kernel} kernel, {seconds:.3} s", args.depth))?;
         print_line(leaves)?;
     }
     Ok(Outcome::Done)
-}
-
-struct Perft {
-    board: Board,
-    depth: u32,
-}
-
-impl KernelTask for Perft {
-    type Output = u64;
-
-    fn run<K: Kernel>(self, kernel: K) -> u64 {
-        if self.depth == 0 { 1 } else { leaves(kernel, self.board, self.depth) }
-    }
-}
-
-fn leaves<K: Kernel>(kernel: K, board: Board, depth: u32) -> u64 {
-    accelerate!(kernel, || {
-        let moves = board.moves(kernel);
-        if depth == 1 {
-            return u64::from(moves.len().max(1));
-        }
-        if moves.is_empty() {
-            let over = board.pass().moves(kernel).is_empty();
-            return if over { 1 } else { leaves(kernel, board.pass(), depth - 1) };
-        }
-        let mut count = 0;
-        for square in moves {
-            count += leaves(kernel, board.play(kernel, square), depth - 1);
-        }
-        count
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_kernel_counts_the_known_leaves() {
-        let known = [1, 4, 12, 56, 244, 1396, 8200, 55092, 390216, 3005288, 24571284, 212258800];
-        for kernel in AnyKernel::available() {
-            for (depth, count) in (0..).zip(known) {
-                assert_eq!(kernel.run(Perft { board: Board::START, depth }), count);
-            }
-        }
-    }
 }

@@ -6,6 +6,7 @@ mod opening;
 mod option_table;
 mod options;
 mod parts;
+mod perft;
 mod schedule;
 mod settings;
 #[cfg(test)]
@@ -21,6 +22,7 @@ pub use opening::BookChoice;
 pub use option_table::{OptionKind, OptionSpec};
 pub use options::{Algorithm, Options};
 use parts::{Parts, allocate, load_weights, select_kernel};
+pub use perft::perft;
 pub use schedule::{ConfidenceSchedule, ScheduleError};
 pub use settings::{IdleOption, Purpose, Settings};
 use variety::Variety;

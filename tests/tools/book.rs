@@ -132,7 +132,7 @@ fn bad_files_and_flags_are_named_and_cost_nothing() {
         ("book build --out @cut --resume", "cannot resume"),
         ("book build --depth 2 --scout-depth 3 --out @b", "--scout-depth"),
         ("book build --move-cost NaN --out @b", "from 0 to 64"),
-        ("book build --level 3 --out @b", "--level has no effect"),
+        ("book build --level 3 --out @b", "unexpected argument '--level'"),
         ("book build --games f5f5 --out @b", "no position"),
         ("book show --clock 5", "unexpected argument '--clock'"),
     ] {

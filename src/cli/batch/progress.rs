@@ -10,9 +10,9 @@ use parking_lot::Mutex;
 use crate::{Event, Report};
 
 /// Output that comes faster than this is progress enough, and a line beside it would flicker.
-const PATIENCE: Duration = Duration::from_millis(300);
+const QUIET_PERIOD: Duration = Duration::from_millis(300);
 /// Of searches that run side by side, one keeps the line until it has been silent for this long.
-const TURN: Duration = Duration::from_millis(700);
+const HOLD_TIME: Duration = Duration::from_millis(700);
 
 pub(crate) struct Progress {
     stderr_is_terminal: bool,
@@ -77,8 +77,8 @@ impl Progress {
 
 impl Screen {
     fn show(&mut self, label: &str, news: impl Display) {
-        let is_taken = |shown: &Shown| shown.label != label && shown.updated.elapsed() < TURN;
-        if self.silent_since.elapsed() < PATIENCE || self.shown.as_ref().is_some_and(is_taken) {
+        let is_taken = |shown: &Shown| shown.label != label && shown.updated.elapsed() < HOLD_TIME;
+        if self.silent_since.elapsed() < QUIET_PERIOD || self.shown.as_ref().is_some_and(is_taken) {
             return;
         }
         let style = || ProgressStyle::with_template("{wide_msg}").expect("a valid template");
