@@ -110,6 +110,9 @@ fn column_under(letters: &str, at: usize) -> Option<u8> {
 
 /// Most records give a pass no number, and some do.
 fn replay(moves: &[(usize, Square)]) -> Result<Game, FormatError> {
+    if let Some(&[(found, _), _]) = moves.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+        return Err(FormatError::Misnumbered { expected: found + 1, found });
+    }
     let (mut game, mut last) = (Game::default(), 0);
     for &(number, square) in moves {
         if number != last + 1 && !(number == last + 2 && game.position().must_pass()) {
