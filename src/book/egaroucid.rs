@@ -8,11 +8,13 @@ use std::io::BufRead;
 use bytemuck::{Pod, Zeroable};
 
 use super::error::BookError;
-use super::foreign::{self, Conversion, Imported, take};
+use super::file::{require, take};
+use super::foreign::{self, Conversion, Imported};
 use super::key::after_any_pass;
-use super::value::{BookLeaf, Value};
+use super::value::{BookLeaf, Value, effort_on};
 use crate::board::{Board, Square};
 use crate::kernel::Portable;
+use crate::score::Confidence;
 
 pub(super) const MAGIC: [u8; 9] = *b"DICUORAGE";
 /// Other numbers mean that there was no search, or that a person set the value.
@@ -60,10 +62,9 @@ pub(super) fn read(input: &mut impl BufRead) -> Result<Imported, BookError> {
     let (mut conversion, mut entries) = (Conversion::default(), Vec::new());
     for _ in 0..header.positions {
         entries.extend(read_entry(input, header.version, &mut conversion)?);
+        conversion.count_record()?;
     }
-    if !input.fill_buf()?.is_empty() {
-        return Err(BookError::Damaged("it goes on after its last position"));
-    }
+    require(input.fill_buf()?.is_empty(), "it goes on after its last position")?;
 
     // Which moves a leaf stands for shows only when all positions are known.
     conversion.add_mentioned();
@@ -107,7 +108,10 @@ fn read_entry(
     let head: Head = take(input)?;
     let board = foreign::board(head.mover, head.opponent)?;
     let value = |discs: i8, level| {
-        foreign::value(board, discs, if LEVELS.contains(&level) { level.into() } else { 0 })
+        // No value is exact: what a level solves depends on the program's version, which the file
+        // does not give, and a value keeps its level when another is backed up over it.
+        let depth = if LEVELS.contains(&level) { level.into() } else { 0 };
+        foreign::value(discs, effort_on(board, depth, Confidence::DEFAULT))
     };
     let mut leaf = None;
     if version == 3 {

@@ -16,8 +16,11 @@ pub enum BookError {
     #[error("it is an Outflank book already")]
     NotForeign,
     /// It is nothing that can be imported.
-    #[error("expected Edax's binary book, which its `book save` writes, or Egaroucid's .egbk3")]
+    #[error("expected Edax's book.dat, the text of its `book export`, or Egaroucid's .egbk3")]
     UnknownFormat,
+    /// This line of Edax's text is wrong.
+    #[error("line {0}: expected a board with its mover, a level up to 60, a move and its score")]
+    Line(usize),
     /// It has this format version, which this release does not know.
     #[error("a book of format version {0}, which this program does not read")]
     Version(u32),

@@ -1,17 +1,19 @@
 //! What the readers of other programs' books share.
 
-use std::io::{self, BufRead};
-
-use bytemuck::{Pod, bytes_of_mut};
-
 use super::error::BookError;
-use super::file::Book;
+use super::file::{Book, require};
 use super::graph::BookGraph;
 use super::key::after_any_pass;
-use super::value::{BookLeaf, Value, effort_on};
+use super::value::{BookLeaf, Value};
 use crate::board::{Board, Square, SquareSet};
 use crate::kernel::Portable;
-use crate::score::{Confidence, Estimate};
+use crate::score::Estimate;
+use crate::table::Effort;
+
+/// A file is refused if it has more records than so many for each of its positions, and the spare
+/// ones. Books that were joined repeat some, and passes and finished games have records too.
+const MOST_RECORDS_PER_POSITION: usize = 16;
+const SPARE_RECORDS: usize = 100_000;
 
 /// A converted book.
 #[derive(Debug)]
@@ -21,6 +23,8 @@ pub struct Imported {
     pub book: Book,
     /// How many moves were left out because the rules forbid them.
     pub illegal_moves: usize,
+    /// How many positions were left out because none of their moves has a score.
+    pub unscored: usize,
 }
 
 /// A book that is being converted.
@@ -30,9 +34,17 @@ pub(super) struct Conversion {
     /// Positions that have a value by way of a move to them, and may have no record of their own.
     mentioned: Vec<(Board, Value)>,
     illegal_moves: usize,
+    records: usize,
 }
 
 impl Conversion {
+    /// Ends a file that goes on without adding anything.
+    pub(super) fn count_record(&mut self) -> Result<(), BookError> {
+        self.records += 1;
+        let most = SPARE_RECORDS + MOST_RECORDS_PER_POSITION * self.graph.len();
+        require(self.records <= most, "it goes on and on without new positions")
+    }
+
     /// The square with this number, if it is a move on `board`. Higher numbers are a pass, or none.
     pub(super) fn square(&mut self, board: Board, number: u8) -> Option<Square> {
         let square = (number < 64).then(|| Square::from_index(number.into()))?;
@@ -61,31 +73,23 @@ impl Conversion {
 
     pub(super) fn finish(mut self) -> Imported {
         self.add_mentioned();
-        Imported { book: self.graph.to_book(), illegal_moves: self.illegal_moves }
+        let book = self.graph.to_book();
+        Imported {
+            unscored: self.graph.len() - book.len(),
+            book,
+            illegal_moves: self.illegal_moves,
+        }
     }
 }
 
 pub(super) fn board(mover: u64, opponent: u64) -> Result<Board, BookError> {
-    if mover & opponent != 0 {
-        return Err(BookError::Damaged("a square has two discs"));
-    }
+    require(mover & opponent == 0, "a square has two discs")?;
+    require(mover | opponent != 0, "a board has no disc")?;
     Ok(Board { mover: SquareSet(mover), opponent: SquareSet(opponent) })
 }
 
-/// None for the scores beyond 64 that stand for no value. Both programs' levels are depths, and
-/// their searches prune much as ours do by default.
-pub(super) fn value(board: Board, discs: impl Into<i32>, level: u32) -> Option<Value> {
+/// None for the scores beyond 64 that stand for no value.
+pub(super) fn value(discs: impl Into<i32>, effort: Effort) -> Option<Value> {
     let score = Estimate::discs(discs.into());
-    let effort = effort_on(board, level, Confidence::DEFAULT);
-    (-Estimate::MAX..=Estimate::MAX).contains(&score).then_some(Value { score, effort })
-}
-
-/// Reads the next bytes as a `T`.
-pub(super) fn take<T: Pod>(input: &mut impl BufRead) -> Result<T, BookError> {
-    let mut item = T::zeroed();
-    match input.read_exact(bytes_of_mut(&mut item)) {
-        Ok(()) => Ok(item),
-        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Err(BookError::CutOff),
-        Err(error) => Err(error.into()),
-    }
+    (-Estimate::MAX..=Estimate::MAX).contains(&score).then_some(Value::searched(score, effort))
 }

@@ -4,8 +4,6 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::file::Book;
 use super::key::{Key, after_any_pass, orientation};
-use super::node::BookNode;
-use super::stored::{self, StoredPosition};
 use super::value::BookLeaf;
 use crate::board::{Board, SquareSet};
 use crate::kernel::Portable;
@@ -30,14 +28,8 @@ impl BookGraph {
         graph
     }
 
-    /// Backs the values up. A position of which nothing is known yet is left out.
     pub(super) fn to_book(&self) -> Book {
-        let mut records = Vec::with_capacity(self.0.len());
-        for (&key, &leaf) in &self.0 {
-            let node = BookNode::new(key.board, leaf, |child| stored::value_in(&records, child));
-            records.extend(node.value().map(|value| StoredPosition::new(key, leaf, value)));
-        }
-        Book::from_records(&records)
+        Book::back_up(self.0.iter().map(|(&key, &leaf)| (key, leaf)))
     }
 
     pub(super) fn len(&self) -> usize {

@@ -4,12 +4,13 @@
 //! shallow searches first choose the positions, and then each gets a single deep one. Those depend
 //! on nothing but the choice, which is what lets shards share them out.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeSet, HashSet, VecDeque};
 
-use super::file::Book;
+use super::file::{Book, BuildNote};
 use super::frontier;
 use super::graph::BookGraph;
 use super::key::{Key, orientation};
+use super::node::Source;
 use super::value::{BookLeaf, TO_THE_END, Value, effort_on};
 use crate::board::{Board, Color, Game, Move, Position, SquareSet};
 use crate::score::{Confidence, Estimate};
@@ -40,6 +41,13 @@ impl Roots {
     }
 }
 
+impl Book {
+    /// What [`Growth::book`] has noted in it.
+    pub(crate) fn build_note(&self) -> (Roots, &[u8]) {
+        (Roots(self.build.roots.iter().copied().collect()), &self.build.settings)
+    }
+}
+
 /// What a book is to become.
 pub(crate) struct GrowthPlan {
     /// It takes in these, and grows from them, or from the start if there is none.
@@ -58,6 +66,12 @@ pub(crate) struct GrowthPlan {
 }
 
 impl GrowthPlan {
+    /// A book that is only deepened may be about some other position than the start.
+    fn sources(&self) -> BTreeSet<Key> {
+        let start = (self.roots.is_empty() && self.positions > 0).then(|| Key::of(Board::START));
+        self.roots.0.iter().copied().chain(start).collect()
+    }
+
     fn effort(&self, board: Board, depth: u32) -> Effort {
         match effort_on(board, depth, self.confidence) {
             Effort { depth: TO_THE_END, .. } => {
@@ -120,17 +134,17 @@ pub(crate) struct Growth {
     tasks: VecDeque<LeafSearch>,
     /// How many there were to deepen.
     deep_tasks: usize,
+    /// The searches that were to close a position. None is made twice.
+    closed: HashSet<(Board, SquareSet)>,
 }
 
 impl Growth {
-    pub(crate) fn new<'a>(books: impl IntoIterator<Item = &'a Book>, mut plan: GrowthPlan) -> Self {
-        // A book that is only deepened may be about some other position.
-        if plan.roots.is_empty() && plan.positions > 0 {
-            plan.roots.0.insert(Key::of(Board::START));
-        }
-        let mut kept = BookGraph::of(books);
-        plan.roots.0.iter().for_each(|root| kept.add(root.board));
-        let mut growth = Self { plan, kept, outline: None, tasks: VecDeque::new(), deep_tasks: 0 };
+    pub(crate) fn new(books: &[&Book], plan: GrowthPlan) -> Self {
+        let mut kept = BookGraph::of(books.iter().copied());
+        let earlier_roots = books.iter().flat_map(|book| &book.build.roots);
+        earlier_roots.chain(&plan.sources()).for_each(|root| kept.add(root.board));
+        let (tasks, closed) = Default::default();
+        let mut growth = Self { plan, kept, outline: None, tasks, deep_tasks: 0, closed };
         if growth.kept.len() < growth.plan.positions {
             growth.scout(growth.first_outline());
         } else {
@@ -142,12 +156,15 @@ impl Growth {
     /// None when the book is finished. Each task must be [answered](Self::answer) before the next.
     pub(crate) fn next_task(&mut self) -> Option<LeafSearch> {
         while self.tasks.is_empty() {
-            let mut outline = self.outline.take()?;
+            let Some(mut outline) = self.outline.take() else {
+                self.close();
+                break;
+            };
             let room = self.plan.positions.saturating_sub(outline.len());
             let count = outline.len().div_ceil(ROUND_DIVISOR).min(room);
             let chosen = frontier::cheapest(
                 &outline.to_book(),
-                &self.plan.roots.0,
+                &self.plan.sources(),
                 self.plan.move_cost,
                 count,
             );
@@ -164,7 +181,7 @@ impl Growth {
     pub(crate) fn answer(&mut self, task: LeafSearch, report: &Report) {
         let Some(Move::Place(best)) = report.best_move() else { unreachable!("a task has moves") };
         let effort = effort_on(task.board, report.depth(), report.confidence());
-        let value = Value { score: report.score().value, effort };
+        let value = Value::searched(report.score().value, effort);
         let leaf = BookLeaf { covered: task.covered, best: Some(best), value };
         for graph in self.outline.iter_mut().chain([&mut self.kept]) {
             graph.renew(task.board, leaf);
@@ -179,9 +196,12 @@ impl Growth {
         BuildProgress { stage, done, all }
     }
 
-    /// The book so far. It is sound at any moment, and a new build can go on from it.
-    pub(crate) fn book(&self) -> Book {
-        self.kept.to_book()
+    /// The book so far. It is sound at any moment, and a new build can go on from it: it holds the
+    /// roots, also those that have no value yet, and the caller's `settings`.
+    pub(crate) fn book(&self, settings: Vec<u8>) -> Book {
+        let mut book = self.kept.to_book();
+        book.build = BuildNote { roots: self.plan.roots.0.iter().copied().collect(), settings };
+        book
     }
 
     fn first_outline(&self) -> BookGraph {
@@ -201,23 +221,52 @@ impl Growth {
     }
 
     fn deepen(&mut self) {
-        let post_order = self.kept.post_order();
-        let ours = (0..).zip(post_order.chunks(RUN)).filter(|&(run, _)| self.plan.shard.holds(run));
-        let task = |&board| self.task(&self.kept, board, self.plan.depth);
-        self.tasks = ours.flat_map(|(_, boards)| boards).filter_map(task).collect();
+        let task = |board| self.task(&self.kept, board, self.plan.depth);
+        self.tasks = self.our_boards().into_iter().filter_map(task).collect();
         self.deep_tasks = self.tasks.len();
+    }
+
+    /// A position stays open if its leaf is deeper than the plan, and has lost its best move to a
+    /// link. It is searched again at that depth, since a shallower value must not replace it.
+    fn close(&mut self) {
+        let book = self.kept.to_book();
+        for board in self.our_boards() {
+            let Some(node) = book.node(board).filter(|node| node.is_open()) else { continue };
+            // These would begin to count if the new leaf did not cover them.
+            let outranked = node.moves.iter().filter(|known| known.source == Source::Outranked);
+            let covered =
+                outranked.fold(self.kept.unlinked(board), |all, known| all | known.square.set());
+            let Some(old) = self.kept.0[&Key::of(board)] else { continue };
+            let effort = old.value.effort.max(self.plan.effort(board, self.plan.depth));
+            if !covered.is_empty()
+                && !is_current(old, board, covered)
+                && self.closed.insert((board, covered))
+            {
+                self.tasks.push_back(LeafSearch { board, covered, effort });
+            }
+        }
+        self.deep_tasks += self.tasks.len();
+    }
+
+    fn our_boards(&self) -> Vec<Board> {
+        let boards = self.kept.post_order();
+        let ours = (0..).zip(boards.chunks(RUN)).filter(|&(run, _)| self.plan.shard.holds(run));
+        ours.flat_map(|(_, boards)| boards).copied().collect()
     }
 
     /// The search that `board` needs for its best unlinked move to be known at `depth`, if any.
     fn task(&self, graph: &BookGraph, board: Board, depth: u32) -> Option<LeafSearch> {
-        let (key, effort) = (Key::of(board), self.plan.effort(board, depth));
-        let covered = graph.unlinked(board);
-        let is_served = graph.0[&key].is_some_and(|old| {
-            let wanted = BookLeaf { covered, ..old }.transformed(orientation(board)).covered;
-            let is_current = old.best.is_some_and(|best| wanted.contains(best))
-                && (wanted & !old.covered).is_empty();
-            old.value.effort > effort || old.value.effort == effort && is_current
+        let (effort, covered) = (self.plan.effort(board, depth), graph.unlinked(board));
+        let is_served = graph.0[&Key::of(board)].is_some_and(|old| {
+            old.value.effort > effort
+                || old.value.effort == effort && is_current(old, board, covered)
         });
         (!covered.is_empty() && !is_served).then_some(LeafSearch { board, covered, effort })
     }
+}
+
+/// Whether the stored `leaf` still names the best of the moves `covered` on `board`.
+fn is_current(leaf: BookLeaf, board: Board, covered: SquareSet) -> bool {
+    let wanted = BookLeaf { covered, ..leaf }.transformed(orientation(board)).covered;
+    leaf.best.is_some_and(|best| wanted.contains(best)) && (wanted & !leaf.covered).is_empty()
 }

@@ -31,14 +31,15 @@ impl BookMove {
         self.value.to_score()
     }
 
-    /// How deep the search at the end of that line was. It is 0 if an imported book does not say.
+    /// The depth of the shallowest search that the score rests on, those of the rival moves along
+    /// the line included. It is 0 if an imported book does not say.
     pub fn depth(self) -> u32 {
         self.depth
     }
 
-    /// The confidence of that search.
+    /// The least confidence among those searches.
     pub fn confidence(self) -> Confidence {
-        self.value.effort.confidence
+        self.value.earned.confidence
     }
 
     fn new(board: Board, Candidate { square, value, source }: Candidate) -> Self {
@@ -102,7 +103,7 @@ impl Book {
         BookNode::new(record.key().board, record.leaf(), |child| self.value(child))
     }
 
-    fn node(&self, board: Board) -> Option<BookNode> {
+    pub(super) fn node(&self, board: Board) -> Option<BookNode> {
         let record = stored::find(self.records(), Key::of(board))?;
         let leaf = record.leaf().map(|stored| seen_from(board, stored));
         Some(BookNode::new(board, leaf, |child| self.value(child)))

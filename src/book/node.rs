@@ -90,20 +90,36 @@ impl BookNode {
         self.trusted().filter(|scored| Some(scored.value.score) >= self.upper_bound())
     }
 
+    /// Whether a move without a score may be the best.
+    pub(super) fn is_open(&self) -> bool {
+        self.sure().next().is_none()
+    }
+
+    /// Whether a move has a score, and no search suggests that one without is better.
+    pub(super) fn has_plausible_best(&self) -> bool {
+        let best = self.trusted().next().map(|best| best.value.score);
+        best.is_some() && best >= self.bound.map(|leaf| leaf.value.score)
+    }
+
     /// The value of the position, unless nothing at all is known.
     pub(super) fn value(&self) -> Option<Value> {
         let values = || self.trusted().map(|scored| scored.value);
         let moveless = self.bound.filter(|leaf| leaf.best.is_none());
         let best = values().chain(moveless.map(|leaf| leaf.value)).max()?;
-        if !best.is_exact() {
-            return Some(best);
-        }
+        let all = || values().chain(self.bound.map(|leaf| leaf.value));
+        let mut earned = Effort {
+            depth: all().map(|value| value.earned.depth).min()?,
+            confidence: all().map(|value| value.earned.confidence).min()?,
+        };
         // A proof of one move proves nothing of the position until the others are refuted.
-        let all = values().chain(self.bound.map(|leaf| leaf.value));
-        let mut effort = all.map(|value| value.effort).min()?;
+        let mut effort =
+            if best.is_exact() { all().map(|value| value.effort).min()? } else { best.effort };
         if self.upper_bound() > Some(best.score) {
-            effort = Effort { confidence: effort.confidence.min(Confidence::DEFAULT), ..effort };
+            earned.confidence = earned.confidence.min(Confidence::DEFAULT);
+            if best.is_exact() {
+                effort.confidence = effort.confidence.min(Confidence::DEFAULT);
+            }
         }
-        Some(Value { effort, ..best })
+        Some(Value { score: best.score, effort, earned })
     }
 }

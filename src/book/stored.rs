@@ -7,8 +7,9 @@
 //! | 1 | its best move, or 64 |
 //! | 5 | its value: hundredths of a disc (2), depth (1), hundredths of a percent of confidence (2) |
 //! | 5 | the backed-up value of the position, likewise |
+//! | 3 | the depth and the confidence that this value has earned |
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, bytes_of_mut};
 
 use super::key::{Key, after_any_pass};
 use super::value::{BookLeaf, TO_THE_END, Value};
@@ -17,11 +18,12 @@ use crate::score::{Confidence, Estimate};
 use crate::table::Effort;
 
 const NO_MOVE: u8 = 64;
+const VERSION_1_BYTES: usize = 35;
 
 #[cfg(target_endian = "big")]
 compile_error!("a book is read in place, which needs a little-endian CPU");
 
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, packed)]
 pub(super) struct StoredPosition {
     mover: u64,
@@ -30,6 +32,7 @@ pub(super) struct StoredPosition {
     best: u8,
     found: PackedValue,
     backed_up: PackedValue,
+    earned: PackedEffort,
 }
 
 impl StoredPosition {
@@ -42,7 +45,15 @@ impl StoredPosition {
             best: best.map_or(NO_MOVE, |square| square.index() as u8),
             found: leaf.map_or_else(PackedValue::zeroed, |leaf| leaf.value.into()),
             backed_up: value.into(),
+            earned: value.earned.into(),
         }
+    }
+
+    /// Its value has yet to be backed up anew.
+    pub(super) fn from_version_1(bytes: [u8; VERSION_1_BYTES]) -> Self {
+        let mut record = Self::zeroed();
+        bytes_of_mut(&mut record)[..VERSION_1_BYTES].copy_from_slice(&bytes);
+        Self { earned: record.backed_up.effort, ..record }
     }
 
     pub(super) fn key(&self) -> Key {
@@ -59,15 +70,19 @@ impl StoredPosition {
     }
 
     pub(super) fn value(&self) -> Value {
-        self.backed_up.into()
+        Value { earned: self.earned.into(), ..self.backed_up.into() }
     }
 
     /// Whether every field is in its range. The rules are left to each look-up, for a quick load.
     pub(super) fn is_well_formed(&self) -> bool {
-        let is_valid = |Value { score, effort }| {
+        let is_possible = |Effort { depth, confidence }| {
+            depth <= TO_THE_END
+                && (Confidence::whole(50)..=Confidence::CERTAIN).contains(&confidence)
+        };
+        let is_valid = |Value { score, effort, earned }| {
             (-Estimate::MAX..=Estimate::MAX).contains(&score)
-                && effort.depth <= TO_THE_END
-                && (Confidence::whole(50)..=Confidence::CERTAIN).contains(&effort.confidence)
+                && is_possible(effort)
+                && is_possible(earned)
         };
         self.mover & self.opponent == 0
             && is_valid(self.value())
@@ -89,23 +104,40 @@ pub(super) fn value_in(records: &[StoredPosition], board: Board) -> Option<Value
     Some(if next == board { value } else { -value })
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, packed)]
 struct PackedValue {
     score: i16,
-    depth: u8,
-    confidence: u16,
+    effort: PackedEffort,
 }
 
 impl From<Value> for PackedValue {
-    fn from(Value { score, effort }: Value) -> Self {
-        Self { score: score.0 as i16, depth: effort.depth as u8, confidence: effort.confidence.0 }
+    fn from(value: Value) -> Self {
+        Self { score: value.score.0 as i16, effort: value.effort.into() }
     }
 }
 
 impl From<PackedValue> for Value {
-    fn from(PackedValue { score, depth, confidence }: PackedValue) -> Self {
-        let effort = Effort { depth: depth.into(), confidence: Confidence(confidence) };
-        Self { score: Estimate(score.into()), effort }
+    fn from(PackedValue { score, effort }: PackedValue) -> Self {
+        Self::searched(Estimate(score.into()), effort.into())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, packed)]
+struct PackedEffort {
+    depth: u8,
+    confidence: u16,
+}
+
+impl From<Effort> for PackedEffort {
+    fn from(Effort { depth, confidence }: Effort) -> Self {
+        Self { depth: depth as u8, confidence: confidence.0 }
+    }
+}
+
+impl From<PackedEffort> for Effort {
+    fn from(PackedEffort { depth, confidence }: PackedEffort) -> Self {
+        Self { depth: depth.into(), confidence: Confidence(confidence) }
     }
 }

@@ -25,7 +25,7 @@ impl Book {
         let (mut depths, mut open) = (None, 0);
         for record in self.records() {
             let (board, node) = (record.key().board, self.node_of(record));
-            open += usize::from(node.sure().next().is_none());
+            open += usize::from(node.is_open());
             let counts = node.upper_bound().is_some()
                 || node.moves.iter().any(|scored| scored.source == Source::Leaf);
             let depth = record.leaf().map(|leaf| leaf.value.effort.depth);
@@ -34,6 +34,6 @@ impl Book {
                 depths = Some([depth.min(least), depth.max(most)]);
             }
         }
-        BookSummary { positions: self.len(), bytes: self.as_bytes().len(), depths, open }
+        BookSummary { positions: self.len(), bytes: self.to_bytes().len(), depths, open }
     }
 }

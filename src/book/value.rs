@@ -23,11 +23,18 @@ pub(super) fn effort_on(board: Board, depth: u32, confidence: Confidence) -> Eff
 pub(super) struct Value {
     pub score: Estimate,
     pub effort: Effort,
+    /// The least depth and the least confidence among all the searches that it rests on, which
+    /// include those of the rival moves along its line. This is the effort that is shown.
+    pub earned: Effort,
 }
 
 impl Value {
+    pub(super) fn searched(score: Estimate, effort: Effort) -> Self {
+        Self { score, effort, earned: effort }
+    }
+
     pub(super) fn of_finished_game(board: Board) -> Self {
-        Self { score: board.final_score().into(), effort: PROOF }
+        Self::searched(board.final_score().into(), PROOF)
     }
 
     pub(super) fn is_exact(self) -> bool {
@@ -44,7 +51,7 @@ impl Value {
 
     /// The depth as it is shown for `board`.
     pub(super) fn depth_on(self, board: Board) -> u32 {
-        self.effort.depth.min(board.empties().len())
+        self.earned.depth.min(board.empties().len())
     }
 }
 

@@ -4,22 +4,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::BookFile;
+use super::settings::BuildSettings;
 use crate::book::Book;
-use crate::book::growth::{BuildProgress, BuildStage, Growth, GrowthPlan, Roots};
+use crate::book::growth::{BuildProgress, BuildStage, Growth, Roots};
 use crate::engine::{Engine, EngineError, Options};
-use crate::score::Estimate;
+use crate::score::Confidence;
 use crate::search::Control;
 use crate::shard::Shard;
 use crate::storage;
 
-const DEFAULT_POSITIONS: usize = 1000;
-const DEFAULT_DEPTH: u32 = 20;
-/// Two such searches cost about a tenth of one at depth 20.
-const DEFAULT_SCOUT_DEPTH: u32 = 12;
-/// A line that loses a disc more is followed two moves less far, as in Othello Sensei's books.
-const DEFAULT_MOVE_COST: f64 = 0.5;
-
 /// What a book is to become. The fields are the flags of `book build` in `docs/book.md`.
+///
+/// When a file is resumed, a field that is None or empty is as in the run that wrote it.
 #[derive(Clone, Debug, Default)]
 pub struct BookBuild {
     /// A book to begin with.
@@ -38,8 +34,19 @@ pub struct BookBuild {
     pub outline: bool,
     /// The part of the positions to deepen. None is all.
     pub shard: Option<Shard>,
-    /// The engine's threads, table, weights and confidences.
+    /// Of the searches. None is that of the `options`.
+    pub confidence: Option<Confidence>,
+    /// The engine's threads, table, weights and endgame confidence.
     pub options: Options,
+}
+
+/// What a build tells its caller.
+#[derive(Clone, Copy, Debug)]
+pub enum BuildEvent<'a> {
+    /// Before each search.
+    Progress(BuildProgress),
+    /// For the user, before the first: a setting that changes, or a file that is set aside.
+    Notice(&'a str),
 }
 
 /// Why a book is not finished.
@@ -49,6 +56,12 @@ pub enum BuildError {
     /// The depths contradict each other.
     #[error("the scout depth cannot be more than the depth")]
     ScoutDepth,
+    /// This setting is out of its range.
+    #[error("the {0} is out of range")]
+    OutOfRange(&'static str),
+    /// The resumed book was built with a file of weights, which is not given.
+    #[error("the book was built with a file of weights (checksum {0:08x}), not the embedded ones")]
+    LacksWeights(u32),
     /// The engine cannot be made.
     #[error(transparent)]
     Engine(#[from] EngineError),
@@ -66,16 +79,23 @@ impl BookBuild {
         self,
         mut file: BookFile,
         control: &Control,
-        mut observer: impl FnMut(BuildProgress),
+        mut observer: impl FnMut(BuildEvent<'_>),
     ) -> Result<Book, BuildError> {
-        let (options, plan) = (&self.options, self.plan()?);
+        let options = &self.options;
         let mut engine = Engine::new(options.clone())?;
-        let mut growth = Growth::new(self.from.as_deref().into_iter().chain(&file.earlier), plan);
+        let mut tell = |notice: &str| observer(BuildEvent::Notice(notice));
+        file.journal.notice().iter().for_each(|notice| tell(notice));
+        let (settings, roots) =
+            BuildSettings::settle(&self, &file, engine.weights().checksum(), tell)?;
+        let plan = settings.plan(roots)?;
+        let is_shard = plan.shard != Shard::default();
+        let books = Vec::from_iter(self.from.as_deref().into_iter().chain(&file.earlier));
+        let mut growth = Growth::new(&books, plan);
         while let Some(task) = growth.next_task() {
             let progress = growth.progress();
-            observer(progress);
+            observer(BuildEvent::Progress(progress));
             // All shards must choose the same positions, and only one thread repeats itself.
-            let must_repeat = self.shard.is_some() && progress.stage == BuildStage::Choosing;
+            let must_repeat = is_shard && progress.stage == BuildStage::Choosing;
             let threads = if must_repeat { 1 } else { options.threads };
             if threads != engine.options().threads {
                 engine.configure(Options { threads, ..options.clone() })?;
@@ -83,34 +103,16 @@ impl BookBuild {
             let report =
                 engine.search_with(task.position(), task.limits(), &control.for_part(), |_| ());
             if control.is_stopped() {
-                return Err(BuildError::Stopped(file.save(|| growth.book())?));
+                return Err(BuildError::Stopped(file.save(|| growth.book(settings.to_bytes()))?));
             }
             growth.answer(task, &report);
             if file.is_due() {
-                file.save(|| growth.book())?;
+                file.save(|| growth.book(settings.to_bytes()))?;
             }
         }
-        let book = growth.book();
-        file.journal.finish_with(book.as_bytes())?;
+        // To resume a finished outline is to deepen it.
+        let book = growth.book(BuildSettings { outline: false, ..settings }.to_bytes());
+        file.journal.finish_with(&book.to_bytes())?;
         Ok(book)
-    }
-
-    fn plan(&self) -> Result<GrowthPlan, BuildError> {
-        let depth = self.depth.unwrap_or(DEFAULT_DEPTH);
-        let scout_depth = self.scout_depth.unwrap_or(DEFAULT_SCOUT_DEPTH.min(depth));
-        if scout_depth > depth {
-            return Err(BuildError::ScoutDepth);
-        }
-        let grows = self.roots.is_empty() && self.from.is_none();
-        Ok(GrowthPlan {
-            roots: self.roots.clone(),
-            positions: self.positions.unwrap_or(if grows { DEFAULT_POSITIONS } else { 0 }),
-            move_cost: Estimate::from_discs(self.move_cost.unwrap_or(DEFAULT_MOVE_COST)),
-            scout_depth,
-            depth: if self.outline { scout_depth } else { depth },
-            confidence: self.options.confidence,
-            endgame_confidence: self.options.endgame_confidence.unwrap_or(self.options.confidence),
-            shard: self.shard.unwrap_or_default(),
-        })
     }
 }

@@ -40,6 +40,7 @@ pub struct MoveCounts(HashMap<Board, HashMap<Move, MoveCount>>);
 impl MoveCounts {
     /// Only these `positions` are counted, so that any number of games fits in memory.
     pub fn of(positions: impl Iterator<Item = Position>) -> Self {
+        let positions = positions.filter(|position| !position.is_over());
         Self(positions.map(|position| (key(position), HashMap::new())).collect())
     }
 

@@ -14,8 +14,7 @@ const WORK_PER_SAVE: u32 = 100;
 /// at every moment.
 #[derive(Debug)]
 pub struct BookFile {
-    /// Its [notice](Journal::notice) is for the user.
-    pub journal: Journal,
+    pub(super) journal: Journal,
     /// What an earlier run left, if that is resumed.
     pub(super) earlier: Option<Book>,
     due: Instant,
@@ -34,6 +33,11 @@ impl BookFile {
         Journal::resume(path, read).map(Self::new)
     }
 
+    /// Refuses a file that is one of the `inputs`, as [`Journal::apart_from`].
+    pub fn apart_from(self, inputs: impl IntoIterator<Item: AsRef<Path>>) -> Result<Self, Error> {
+        Ok(Self { journal: self.journal.apart_from(inputs)?, ..self })
+    }
+
     fn new((journal, earlier): (Journal, Option<Book>)) -> Self {
         Self { journal, earlier, due: Instant::now() + SHORTEST_INTERVAL }
     }
@@ -45,7 +49,7 @@ impl BookFile {
     /// Returns where it went.
     pub(super) fn save(&mut self, book: impl FnOnce() -> Book) -> Result<Option<PathBuf>, Error> {
         let start = Instant::now();
-        let path = self.journal.checkpoint(book().as_bytes())?;
+        let path = self.journal.checkpoint(&book().to_bytes())?;
         self.due = Instant::now() + SHORTEST_INTERVAL.max(WORK_PER_SAVE * start.elapsed());
         Ok(path)
     }

@@ -14,8 +14,9 @@
 mod build;
 mod counts;
 mod file;
+mod settings;
 
-pub use build::{BookBuild, BuildError};
+pub use build::{BookBuild, BuildError, BuildEvent};
 pub use counts::{MoveCount, MoveCounts};
 pub use file::BookFile;
 

@@ -3,6 +3,7 @@
 //! Each release's folder holds files that it wrote, and the last one's also lists what it offered.
 //! Neither they nor these tests change, except to add a later release.
 
+mod books;
 #[allow(dead_code, reason = "these tests only send and read")]
 #[path = "../protocol/client.rs"]
 mod client;

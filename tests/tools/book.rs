@@ -1,5 +1,6 @@
 //! `outflank book`, and the book in a match.
 
+use outflank::book_tools::{BookBuild, BookFile, BuildError};
 use serde_json::{Value, json};
 
 use super::common::BEFORE_PASS;
@@ -156,4 +157,137 @@ fn in_a_match_only_the_engine_that_asks_has_the_book() {
     let from_book: Vec<_> = with_book.lines().filter(|line| line.ends_with(" nodes 0")).collect();
     assert!(!from_book.is_empty() && from_book.iter().all(|line| line.contains(" one]")));
     assert!(log(&format!("cmd='{program}'")).contains("setoption name Book value off"));
+}
+
+#[test]
+fn a_resumed_build_keeps_its_settings_and_names_those_that_change() {
+    let folder = Folder::new();
+    let settings = "--games f5f4e3 --depth 3 --move-cost 0 --confidence 100";
+    folder.run(&format!("{BUILD} {settings} --out @a"));
+    let first = folder.read("a");
+    assert_eq!(folder.run(&format!("{BUILD} --resume --out @a")).stderr.lines().count(), 1);
+    assert!(folder.read("a") == first);
+
+    let grown = folder.run(&format!("{BUILD} --resume --positions 15 --out @a"));
+    assert!(grown.stderr.contains("built with positions 0, not 15;"), "{grown:?}");
+    folder.write("b", first);
+    folder.run(&format!("{BUILD} {settings} --resume --positions 15 --out @b"));
+    assert!(folder.read("a") == folder.read("b"));
+
+    let changed = folder.run(&format!("{BUILD} --resume --games f5f6 --depth 4 --out @a")).stderr;
+    assert!(changed.contains("depth 3, not 4") && changed.contains("these games"), "{changed}");
+}
+
+#[test]
+fn a_book_without_settings_is_resumed_at_its_own_size_and_depth() {
+    let folder = with_book();
+    folder.run("book merge @a --out @b");
+    let told = folder.run(&format!("{BUILD} --resume --out @b")).stderr;
+    assert!(told.contains("going on to 40 positions at depth 4"), "{told}");
+    assert_eq!(show(&folder, "--book @b")["positions"], 40);
+}
+
+#[test]
+fn a_build_with_its_own_weights_is_not_resumed_without_them() {
+    let folder = Folder::new();
+    folder.run("train init --out @weights");
+    folder.run(&format!("{BUILD} --positions 2 --depth 1 --weights @weights --out @a"));
+    folder.refuses(&format!("{BUILD} --resume --out @a"), "give --weights");
+    folder.refuses(
+        &format!("{BUILD} --weights @weights --out @weights --overwrite"),
+        "also an input",
+    );
+}
+
+#[test]
+fn a_stopped_build_remembers_games_that_it_has_not_searched_yet() {
+    let (folder, stopped) = (Folder::new(), outflank::Control::new());
+    let mut build = BookBuild { depth: Some(2), ..BookBuild::default() };
+    build.roots.add_game(&"f5f4e3".parse().unwrap(), 3);
+    stopped.stop();
+    let built = build.run(BookFile::start(&folder.path("a"), false).unwrap(), &stopped, |_| ());
+    assert!(matches!(built, Err(BuildError::Stopped(Some(_)))));
+    assert_eq!(show(&folder, "--book @a.unfinished")["positions"], 0);
+    folder.run(&format!("{BUILD} --resume --out @a"));
+    let whole = show(&folder, "--book @a");
+    assert_eq!([&whole["positions"], &whole["depths"]], [&json!(4), &json!([2, 2])]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_stale_unfinished_book_replaces_nothing_and_is_kept() {
+    let folder = Folder::new();
+    let running = folder.start(&format!("{BUILD} --positions 9999999 --depth 8 --out @a"));
+    super::wait_until(|| folder.path("a.unfinished").exists());
+    drop(running);
+    folder.run("book merge builtin --out @a");
+    let (book, stale) = (folder.read("a"), folder.read("a.unfinished"));
+    folder.refuses(&format!("{BUILD} --resume --positions 5 --out @a"), "has changed since");
+    assert!(folder.read("a") == book);
+
+    let anew = folder.run(&format!("{BUILD} --positions 5 --depth 2 --overwrite --out @a"));
+    assert!(anew.stderr.contains("is kept as") && folder.read("a.unfinished.1") == stale);
+}
+
+#[test]
+fn a_book_replaces_its_own_input_only_with_more() {
+    let folder = with_book();
+    folder.write("games", "f5d6");
+    folder.run("book export @a --to edax --out @edax");
+    for (command, input) in [
+        ("book export @a --to edax".to_owned(), "a"),
+        ("book import @edax".to_owned(), "edax"),
+        (format!("{BUILD} --games @games"), "games"),
+        (format!("{BUILD} --games @"), "games"),
+    ] {
+        let before = folder.read(input);
+        folder.refuses(&format!("{command} --out @./{input} --overwrite"), "also an input");
+        assert!(folder.read(input) == before);
+    }
+    folder.run(&format!("{BUILD} --from @a --positions 3 --depth 1 --out @a --overwrite"));
+    folder.run("book merge @a --out @a --overwrite");
+    assert_eq!(show(&folder, "--book @a")["positions"], 40);
+}
+
+#[cfg(unix)]
+#[test]
+fn show_answers_each_game_before_it_reads_on() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::{Command, Stdio};
+
+    let mut program = Command::new(super::common::PROGRAM);
+    program.args(["book", "show", "-", "--json"]).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut running = super::Running(program.spawn().unwrap());
+    let (mut input, output) = (running.0.stdin.take().unwrap(), running.0.stdout.take().unwrap());
+    let reader = std::thread::spawn(|| BufReader::new(output).lines().next().unwrap().unwrap());
+    writeln!(input, "f5d6c3d3c4").unwrap();
+    super::wait_until(|| reader.is_finished());
+    assert!(reader.join().unwrap().contains("Tiger"));
+}
+
+#[test]
+fn show_names_the_file_of_each_position_among_several() {
+    let folder = Folder::new();
+    folder.write("one.txt", "f5d6\n");
+    folder.write("two.txt", "f5f6\nf5d6c3\n");
+    let rows = folder.run("book show @one.txt @two.txt --games @ --json").json();
+    assert!(rows.len() == 3 && rows[2]["file"].as_str().unwrap().ends_with("two.txt"));
+    assert_eq!(moves(&rows[0]).iter().map(|row| number(row, "games")).sum::<f64>(), 1.0);
+}
+
+#[test]
+fn the_embedded_book_claims_no_more_than_its_depth() {
+    let entry = show(&Folder::new(), "f5");
+    assert!(entry["depth"] == 20 && moves(&entry).iter().all(|row| row["depth"] == 20), "{entry}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_huge_file_is_refused_at_its_first_wrong_position() {
+    let folder = Folder::new();
+    folder.write("huge", b"OUTFLNKB\x01\0\0\0\xff\xff\xff\xff\0\0\0\0");
+    let file = std::fs::File::options().write(true).open(folder.path("huge")).unwrap();
+    file.set_len(1 << 28).unwrap();
+    folder.refuses("book show --book @huge", "a position is impossible");
+    folder.refuses("book import /dev/zero --out @a", "expected Edax's");
 }

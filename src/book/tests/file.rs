@@ -30,7 +30,7 @@ fn a_file_of_version_1_opens() {
 #[test]
 fn every_cut_and_every_changed_byte_is_refused() {
     let book = book_of(&[("", "f5", 0, 9), ("f5d6", "c3", 1, 9)]);
-    let bytes = book.as_bytes();
+    let bytes = &book.to_bytes()[..];
     for at in 0..bytes.len() {
         assert!(matches!(Book::from_bytes(&bytes[..at]), Err(BookError::CutOff)));
         let mut changed = bytes.to_vec();
@@ -38,20 +38,21 @@ fn every_cut_and_every_changed_byte_is_refused() {
         assert!(Book::from_bytes(changed).is_err());
     }
     assert!(matches!(Book::from_bytes([bytes, b"\n"].concat()), Err(BookError::Damaged(_))));
-    let later = [&bytes[..8], &[2], &bytes[9..]].concat();
-    assert!(matches!(Book::from_bytes(later), Err(BookError::Version(2))));
+    let later = [&bytes[..8], &[3], &bytes[9..]].concat();
+    assert!(matches!(Book::from_bytes(later), Err(BookError::Version(3))));
 }
 
 #[test]
 fn twenty_thousand_positions_fit_in_a_megabyte() {
     let book = random_graph(1, 10).to_book();
-    assert!(book.as_bytes().len() * 20_000 / book.len() < 1_000_000);
+    assert!(book.to_bytes().len() * 20_000 / book.len() < 1_000_000);
 }
 
 #[test]
 fn the_embedded_book_is_backed_up_and_knows_its_best_moves() {
     let book = Book::embedded();
     assert_eq!(Book::merged([&*book]), *book);
+    assert!(Book::from_bytes(include_bytes!("../book.bin")).unwrap() == *book);
     assert_eq!(book.summary().open, 0);
     assert!(!book.moves(Position::START).is_empty());
 }
@@ -62,16 +63,16 @@ proptest! {
     #[test]
     fn a_book_comes_back_from_its_bytes(seed: u64) {
         let book = random_graph(seed, 10).to_book();
-        prop_assert_eq!(Book::from_bytes(book.as_bytes()).unwrap(), book);
+        prop_assert_eq!(Book::from_bytes(book.to_bytes()).unwrap(), book);
     }
 
     #[test]
     fn nonsense_under_a_right_checksum_gives_no_illegal_move(seed: u64, noise: [(usize, u8); 4]) {
-        let mut bytes = random_graph(seed, 10).to_book().as_bytes().to_vec();
+        let mut bytes = random_graph(seed, 10).to_book().to_bytes();
         for (at, byte) in noise {
             // The leaf's moves, which leave the order of the records alone.
-            let record = at % (bytes.len() / 35);
-            bytes[20 + 35 * record + 16 + at % 9] = byte;
+            let record = at % (bytes.len() / 38);
+            bytes[20 + 38 * record + 16 + at % 9] = byte;
         }
         // Moves in a record that had no leaf give it one with no confidence.
         let book = Book::from_bytes(with_checksum(bytes));
@@ -82,6 +83,6 @@ proptest! {
                 prop_assert!(position.legal_moves().contains(&book.line(position, known)[0]));
             }
         }
-        prop_assert!(Book::import(&book.to_edax()[..]).is_ok());
+        prop_assert!(Book::import(&book.to_edax().0[..]).is_ok());
     }
 }

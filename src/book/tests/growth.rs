@@ -26,13 +26,13 @@ fn engine() -> Engine {
 
 /// The book after at most `searches`, and how many of those were deep.
 fn build_from(base: Option<&Book>, plan: GrowthPlan, searches: usize) -> (Book, usize) {
-    let (mut growth, mut engine, mut deep) = (Growth::new(base, plan), engine(), 0);
+    let (mut growth, mut engine, mut deep) = (Growth::new(base.as_slice(), plan), engine(), 0);
     for _ in 0..searches {
         let Some(task) = growth.next_task() else { break };
         deep += usize::from(growth.progress().stage == BuildStage::Deepening);
         growth.answer(task, &engine.search(task.position(), task.limits()));
     }
-    (growth.book(), deep)
+    (growth.book(Vec::new()), deep)
 }
 
 fn build(plan: GrowthPlan) -> Book {
@@ -124,4 +124,16 @@ fn a_deep_book_grows_under_shallow_searches_and_keeps_its_values() {
     let (grown, _) = build_from(Some(&deep), plan(Position::START, 60, 2), usize::MAX);
     assert_eq!(grown.len(), 60);
     assert!(positions(&deep).all(|position| grown.score(position) == deep.score(position)));
+}
+
+#[test]
+fn a_position_that_a_merge_has_opened_is_closed_by_a_shallower_build() {
+    let deep = book_of(&[("f5", "d6", 0, 6)]);
+    let merged = Book::merged([&deep, &book_of(&[("f5d6", "c3", 9, 5), ("f5f4", "e3", -30, 1)])]);
+    assert_eq!(merged.summary().open, 1);
+    let (book, _) = build_from(Some(&merged), plan(after("f5"), 0, 1), usize::MAX);
+    assert_eq!(book.summary().open, 0);
+    // Neither the new search nor the shallow link has made the position shallower.
+    let best = book.sure_moves(after("f5"))[0];
+    assert_eq!((best.choice().to_string(), best.depth()), ("f6".into(), 6));
 }

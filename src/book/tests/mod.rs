@@ -43,7 +43,7 @@ fn book_of(rows: &[(&str, &str, i32, u32)]) -> Book {
     for &(transcript, best, discs, depth) in rows {
         let (board, best) = (after(transcript).board(), Some(square(best)));
         let effort = effort_on(board, depth, Confidence::DEFAULT);
-        let value = Value { score: Estimate::discs(discs), effort };
+        let value = Value::searched(Estimate::discs(discs), effort);
         graph.offer(board, Some(BookLeaf { covered: graph.unlinked(board), best, value }));
     }
     graph.to_book()
@@ -70,7 +70,7 @@ fn random_graph(seed: u64, depth: u32) -> BookGraph {
     for board in graph.post_order() {
         let covered = graph.unlinked(board);
         let score = Estimate::discs(rng.random_range(-20..=20));
-        let value = Value { score, effort: effort_on(board, depth, Confidence::DEFAULT) };
+        let value = Value::searched(score, effort_on(board, depth, Confidence::DEFAULT));
         let best = covered.into_iter().choose(&mut rng);
         graph.offer(board, best.map(|_| BookLeaf { covered, best, value }));
     }
@@ -197,4 +197,13 @@ fn a_shallow_link_is_shown_with_its_depth_and_below_the_deep_move() {
     let shallow = book_of(&[("f5", "f6", 1, 4), ("f5f4", "e3", -9, 4), ("f5d6", "c3", 7, 4)]);
     let book = Book::merged([&book_of(&[("f5", "d6", 0, 20)]), &shallow]);
     assert_eq!(shown(book.moves(after("f5"))), ["d6 +0.00 at 20", "f4 +0.00 at 4"]);
+}
+
+#[test]
+fn a_value_is_only_as_deep_as_the_searches_of_its_rival_moves() {
+    let book = book_of(&[("f5", "f6", -2, 8), ("f5d6", "c4", -3, 12), ("f5d6c3", "d3", 0, 60)]);
+    assert_eq!(book.score(after("f5d6c3")).unwrap().1, 57);
+    assert_eq!(shown(book.moves(after("f5d6"))), ["c3 +0.00 at 58", "c4 -3.00 at 12"]);
+    assert_eq!(shown(book.moves(after("f5"))), ["d6 +0.00 at 12", "f6 -2.00 at 8"]);
+    assert_eq!(book.score(after("f5")).unwrap().1, 8);
 }

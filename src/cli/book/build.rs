@@ -1,6 +1,6 @@
 //! `book build`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{bail, ensure};
@@ -9,7 +9,9 @@ use indicatif::ProgressBar;
 
 use super::{Out, open, tell_of};
 use crate::Shard;
-use crate::book_tools::{BookBuild, BookFile, BuildError, BuildProgress, BuildStage, Roots};
+use crate::book_tools::{
+    BookBuild, BookFile, BuildError, BuildEvent, BuildProgress, BuildStage, Roots,
+};
 use crate::cli::flags::{EngineFlags, usage};
 use crate::cli::input::TextArgs;
 use crate::cli::interrupt;
@@ -59,7 +61,7 @@ pub(super) struct Args {
     shard: Option<Shard>,
     #[command(flatten)]
     out: Out,
-    /// Go on with that file, after a stop or to make it larger or deeper
+    /// Go on with that file and its settings, after a stop or to make it larger or deeper
     #[arg(long, conflicts_with = "overwrite")]
     resume: bool,
     #[command(flatten)]
@@ -67,7 +69,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<Outcome> {
-    if args.positions.is_none() && !(args.games.is_empty() && args.from.is_none()) {
+    if !args.resume && args.positions.is_none() && !(args.games.is_empty() && args.from.is_none()) {
         if args.scout_depth.is_some() && !args.outline {
             warn("--scout-depth has no effect without --positions");
         }
@@ -78,7 +80,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Outcome> {
     let Out { path, overwrite } = &args.out;
     let file =
         if args.resume { BookFile::resume(path) } else { BookFile::start(path, *overwrite) }?;
-    file.journal.notice().into_iter().for_each(warn);
+    let (options, games) = (args.engine.options(), args.games.iter().map(Path::new));
+    let file = file.apart_from(games.chain(options.files()))?;
 
     let (mut roots, mut outcome) = (Roots::default(), Outcome::Done);
     if !args.games.is_empty() {
@@ -97,16 +100,22 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Outcome> {
         move_cost: args.move_cost,
         outline: args.outline,
         shard: args.shard,
-        options: args.engine.options(),
+        confidence: args.engine.has("confidence").then_some(options.confidence),
+        options,
     };
 
     let (bar, mut logged) = (progress_bar(0), Instant::now());
-    let built =
-        build.run(file, &interrupt::control()?, |progress| show(progress, &bar, &mut logged));
+    let built = build.run(file, &interrupt::control()?, |event| match event {
+        BuildEvent::Progress(progress) => show(progress, &bar, &mut logged),
+        BuildEvent::Notice(notice) => bar.suspend(|| warn(notice)),
+    });
     bar.finish_and_clear();
     match built {
         Err(BuildError::ScoutDepth) => {
             bail!(UsageError("--scout-depth cannot be more than --depth".into()))
+        }
+        Err(error @ BuildError::LacksWeights(_)) => {
+            bail!("cannot resume {}: {error}; give --weights, or use --from", path.display())
         }
         Err(BuildError::Stopped(Some(saved))) => {
             bail!("interrupted; --resume goes on from {}", saved.display())

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use super::{Out, open, tell_of};
-use crate::book::Book;
+use super::{CLOSING_ADVICE, Out, open, tell_of};
+use crate::book::{Book, Imported};
 use crate::cli::output::{Outcome, warn};
 
 /// Join books or the shards of one. Where they differ, the deeper search counts
@@ -23,7 +23,7 @@ pub(super) struct MergeArgs {
 /// Convert a book of Edax or Egaroucid
 #[derive(Debug, clap::Args)]
 pub(super) struct ImportArgs {
-    /// Edax's book.dat, or Egaroucid's .egbk3 or .egbk2
+    /// Edax's book.dat or the text of its `book export`, or Egaroucid's .egbk3 or .egbk2
     #[arg(value_name = "FILE")]
     file: PathBuf,
     #[command(flatten)]
@@ -57,23 +57,35 @@ pub(super) fn merge(args: &MergeArgs) -> anyhow::Result<Outcome> {
 }
 
 pub(super) fn import(args: &ImportArgs) -> anyhow::Result<Outcome> {
-    let (out, name) = (args.out.claim()?, args.file.display());
+    let (out, name) = (args.out.claim()?.apart_from([&args.file])?, args.file.display());
     let file = File::open(&args.file).with_context(|| format!("cannot open {name}"))?;
-    let imported =
+    let Imported { book, illegal_moves, unscored, .. } =
         Book::import(BufReader::new(file)).with_context(|| format!("cannot import {name}"))?;
-    out.write(imported.book.to_bytes())?;
-    tell_of(&imported.book, &args.out.path);
-    if imported.illegal_moves == 0 {
-        return Ok(Outcome::Done);
+    out.write(book.to_bytes())?;
+    tell_of(&book, &args.out.path);
+    let mut outcome = Outcome::Done;
+    for (count, what) in
+        [(illegal_moves, "illegal moves"), (unscored, "positions without any score")]
+    {
+        if count > 0 {
+            warn(format_args!("{name}: left out {count} {what}"));
+            outcome = Outcome::Flawed;
+        }
     }
-    warn(format_args!("{name}: left out {} illegal moves", imported.illegal_moves));
-    Ok(Outcome::Flawed)
+    Ok(outcome)
 }
 
 pub(super) fn export(args: &ExportArgs) -> anyhow::Result<Outcome> {
-    let (out, book) = (args.out.claim()?, open(&args.book)?);
-    match args.to {
-        Target::Edax => out.write(book.to_edax())?,
+    let (out, book) = (args.out.claim()?.apart_from([&args.book])?, open(&args.book)?);
+    let (bytes, left_out) = match args.to {
+        Target::Edax => book.to_edax(),
+    };
+    out.write(bytes)?;
+    if left_out > 0 {
+        let all = book.len();
+        warn(format_args!(
+            "left out {left_out} of {all} positions, where no move is known to play; {CLOSING_ADVICE}"
+        ));
     }
     Ok(Outcome::Done)
 }

@@ -12,7 +12,7 @@ use crate::book::{Book, BookMove, opening_name};
 use crate::book_tools::{MoveCount, MoveCounts};
 use crate::cli::input::InputArgs;
 use crate::cli::output::{Outcome, UsageError, print_json, print_line, table};
-use crate::formats::Record;
+use crate::formats::{Place, Record};
 use crate::{Move, Position, Score};
 
 const INPUT_HELP: &str = "A transcript, a position, files or folders of either, or - for standard \
@@ -35,11 +35,19 @@ pub(super) struct Args {
     json: bool,
 }
 
+/// All that is kept of a record.
 #[derive(Serialize)]
-struct Shown {
-    line: usize,
+struct Query {
+    #[serde(flatten)]
+    place: Place,
     position: Position,
     name: Option<&'static str>,
+}
+
+#[derive(Serialize)]
+struct Shown {
+    #[serde(flatten)]
+    query: Query,
     score: Option<Score>,
     depth: Option<u32>,
     moves: Vec<ShownMove>,
@@ -68,33 +76,39 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Outcome> {
         return Err(UsageError("standard input cannot be both INPUT and --games".into()).into());
     }
 
-    let mut records = Vec::new();
-    let mut outcome = args.input.open()?.for_each_good(|_, record| {
-        records.push(record);
+    let show = |query: Query, counts: Option<&MoveCounts>| {
+        let shown = Shown::new(&book, query, counts);
+        anyhow::Ok(if args.json { print_json(&shown) } else { shown.print() }?)
+    };
+    if args.games.is_empty() {
+        let input = args.input.open_live()?;
+        return input.for_each_good(|place, record| show(Query::new(place, &record), None));
+    }
+
+    // The games are read once, after the positions in which their moves are to be counted.
+    let mut queries = Vec::new();
+    let outcome = args.input.open()?.for_each_good(|place, record| {
+        queries.push(Query::new(place, &record));
         Ok(())
     })?;
-    let mut counts = None;
-    if !args.games.is_empty() {
-        let counts =
-            counts.insert(MoveCounts::of(records.iter().map(|record| record.game.position())));
-        let count = |_, record| {
-            counts.count(&record);
-            Ok(())
-        };
-        if args.input.text.open(&args.games)?.for_each_good(count)? == Outcome::Flawed {
-            outcome = Outcome::Flawed;
-        }
+    let mut counts = MoveCounts::of(queries.iter().map(|query| query.position));
+    let games_outcome = args.input.text.open(&args.games)?.for_each_good(|_, record| {
+        counts.count(&record);
+        Ok(())
+    })?;
+    queries.into_iter().try_for_each(|query| show(query, Some(&counts)))?;
+    Ok(if outcome == Outcome::Done { games_outcome } else { outcome })
+}
+
+impl Query {
+    fn new(place: Place, record: &Record) -> Self {
+        Self { place, position: record.game.position(), name: opening_name(&record.game) }
     }
-    for record in &records {
-        let entry = Shown::new(&book, record, counts.as_ref());
-        if args.json { print_json(&entry) } else { entry.print() }?;
-    }
-    Ok(outcome)
 }
 
 impl Shown {
-    fn new(book: &Book, record: &Record, counts: Option<&MoveCounts>) -> Self {
-        let (position, name) = (record.game.position(), opening_name(&record.game));
+    fn new(book: &Book, query: Query, counts: Option<&MoveCounts>) -> Self {
+        let position = query.position;
         let (known, mut others) = (book.moves(position), position.legal_moves());
         let count = |choice| counts.map(|counts| counts.get(position, choice));
         let games = |&choice: &Move| count(choice).map_or(0, |count| count.games);
@@ -112,7 +126,7 @@ impl Shown {
             known.into_iter().map(Ok).chain(others.into_iter().map(Err)).map(shown).collect();
         let ((score, depth), others_at_most) =
             (book.score(position).unzip(), book.others_at_most(position));
-        Self { line: record.line, position, name, score, depth, moves, others_at_most }
+        Self { query, score, depth, moves, others_at_most }
     }
 
     fn print(&self) -> io::Result<()> {
@@ -120,8 +134,12 @@ impl Shown {
             Some((score, depth)) => format!("{:+.2} at depth {depth}", score.discs()),
             None => "not in the book".into(),
         };
-        let name = self.name.map(|name| format!("{name}: ")).unwrap_or_default();
-        print_line(format_args!("{}\n{name}{verdict}", self.position))?;
+        let Query { place, position, name } = &self.query;
+        if place.is_one_of_several {
+            print_line(place)?;
+        }
+        let name = name.map(|name| format!("{name}: ")).unwrap_or_default();
+        print_line(format_args!("{position}\n{name}{verdict}"))?;
         if let Some(first) = self.moves.first() {
             let played = first.count.map_or(&[][..], |_| &["games", "wins", "draws", "losses"]);
             let mut rows = table(&[&["move", "score", "range", "depth"], played].concat());

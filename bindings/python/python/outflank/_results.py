@@ -114,8 +114,8 @@ class BookMove:
         move: A square, or a forced pass.
         score: For the mover, backed up from the end of the book's best line.
         exact: Whether the score is proven.
-        depth: Of the search at the end of that line; 0 if an imported book does not say.
-        confidence: That search's, in percent.
+        depth: Of the shallowest search that the score rests on; 0 if an imported book does not say.
+        confidence: The least among those searches, in percent.
     """
 
     move: str
