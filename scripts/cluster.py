@@ -173,7 +173,7 @@ def run_shard(job: Job, shard: str) -> ShardResult:
 def connect(scheduler: str | None, workers: int) -> Iterator[Client]:
     if scheduler:
         # Dask would log a traceback for what the message below says in a line.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        logging.disable(logging.ERROR)
         try:
             client = Client(scheduler)
         except OSError:
