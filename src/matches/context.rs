@@ -1,6 +1,7 @@
 //! What the workers of a match share: the order to stop, and the way to report.
 
 use std::fmt::Display;
+use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use crossbeam::channel::Sender;
@@ -34,10 +35,19 @@ impl WorkerContext {
     }
 }
 
+/// What any worker has learned of an engine in this run.
+#[derive(Default)]
+pub(super) struct EngineHistory {
+    pub has_moved: AtomicBool,
+    /// Whether it was asked which protocol it speaks.
+    pub was_probed: AtomicBool,
+}
+
 /// One engine on one worker.
 #[derive(Clone, Copy)]
 pub(super) struct EngineContext<'a> {
     pub config: &'a EngineConfig,
+    pub history: &'a EngineHistory,
     pub worker: &'a WorkerContext,
 }
 

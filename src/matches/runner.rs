@@ -2,13 +2,12 @@
 
 use std::collections::HashSet;
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
 use std::thread;
 use std::time::Instant;
 
 use crossbeam::channel::{self, Receiver, Sender};
 
-use super::context::{WorkerContext, WorkerMessage};
+use super::context::{EngineHistory, WorkerContext, WorkerMessage};
 use super::error::MatchError;
 use super::files::{self, Journals, MatchFiles};
 use super::game::PlayedGame;
@@ -96,13 +95,13 @@ impl<F: FnMut(MatchEvent<'_>)> Runner<'_, F> {
         let (orders, queue) = channel::unbounded();
         let (messages, inbox) = channel::unbounded();
         let (plan, log_start) = (self.plan, self.journals.log.is_some().then(Instant::now));
-        let has_moved = &Vec::from_iter(plan.engines.iter().map(|_| AtomicBool::new(false)));
+        let histories = &Vec::from_iter(plan.engines.iter().map(|_| EngineHistory::default()));
         thread::scope(|scope| {
             for number in 1..=workers {
                 let (queue, control, messages) = (queue.clone(), control.clone(), messages.clone());
                 let worker = WorkerContext { number, control, messages, log_start };
                 let work = move || {
-                    let mut referee = Referee::new(plan, &worker, has_moved);
+                    let mut referee = Referee::new(plan, &worker, histories);
                     queue
                         .iter()
                         .for_each(|game| worker.send(WorkerMessage::Played(referee.play(game))));

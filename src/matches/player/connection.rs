@@ -3,6 +3,7 @@
 //! Each of the engine's streams has a thread, so nothing that it does can block the referee.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -106,6 +107,10 @@ impl<'a> Connection<'a> {
     /// that an engine that is only slow gets no foreign command.
     fn probe(&self) -> Option<EngineProtocol> {
         use EngineProtocol::{Gtp, Nboard, Uci, Ugi};
+        // Copies of an engine that is slow to start would slow it further.
+        if self.context.history.was_probed.swap(true, Relaxed) {
+            return None;
+        }
         let mut copy = Self::open(self.context, &[]).ok()?;
         let mut probes = [(Gtp, "7 name"), (Uci, "uci"), (Ugi, "ugi"), (Nboard, "ping 7")];
         probes.sort_by_key(|&(protocol, _)| protocol != self.context.config.protocol);
