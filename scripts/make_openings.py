@@ -10,12 +10,11 @@ nearly level are searched deeply, in a fixed random order, until enough have pro
 import argparse
 import hashlib
 import json
-import subprocess
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from itertools import islice
 from pathlib import Path
+from subprocess import PIPE, Popen
 from typing import Any
 
 from program import add_program_flag, make_parser, positive
@@ -23,28 +22,6 @@ from program import add_program_flag, make_parser, positive
 # The four first moves are mirror images.
 FIRST_MOVE = "f5"
 SCREENING_DEPTH = 5
-
-
-class Analyst:
-    """A running `outflank analyze`. On one thread its answers are the same on every machine."""
-
-    def __init__(self, program: Path, depth: int, moves: str) -> None:
-        flags = ["--json", "--threads", "1", "--depth", str(depth), "--multipv", moves]
-        self.process = subprocess.Popen(
-            [program, "analyze", "-", *flags],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-        )
-
-    def analyze(self, transcript: str) -> dict[str, Any]:
-        assert self.process.stdin and self.process.stdout
-        print(transcript, file=self.process.stdin, flush=True)
-        answer: dict[str, Any] = json.loads(self.process.stdout.readline())
-        return answer
-
-    def close(self) -> None:
-        self.process.communicate()
 
 
 def canonical(position: str) -> str:
@@ -58,25 +35,31 @@ def canonical(position: str) -> str:
     return min(images) + mover
 
 
-def distinct(analyst: Analyst, transcripts: Iterable[str]) -> Iterator[tuple[str, dict[str, Any]]]:
+def analyses(
+    program: Path, transcripts: Iterable[str], depth: int, moves: str
+) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each transcript that reaches a new position with a disc to place, and its analysis."""
+    # On one thread the answers are the same on every machine.
+    flags = ["--json", "--threads", "1", "--depth", str(depth), "--multipv", moves]
     seen = set()
-    for transcript in transcripts:
-        analysis = analyst.analyze(transcript)
-        position = canonical(analysis["position"])
-        if position not in seen and analysis["move"] not in (None, "pass"):
-            seen.add(position)
-            yield transcript, analysis
+    with Popen([program, "analyze", "-", *flags], stdin=PIPE, stdout=PIPE, text=True) as engine:
+        assert engine.stdin and engine.stdout
+        for transcript in transcripts:
+            print(transcript, file=engine.stdin, flush=True)
+            analysis = json.loads(engine.stdout.readline())
+            position = canonical(analysis["position"])
+            if position not in seen and analysis["move"] not in (None, "pass"):
+                seen.add(position)
+                yield transcript, analysis
 
 
 def continuations(program: Path, transcripts: Iterable[str], depth: int) -> dict[str, float]:
     """The transcripts that are one move longer, with their scores."""
-    with closing(Analyst(program, depth, "all")) as analyst:
-        return {
-            transcript + line["move"]: line["score"]
-            for transcript, analysis in distinct(analyst, sorted(transcripts))
-            for line in analysis["moves"]
-        }
+    return {
+        transcript + line["move"]: line["score"]
+        for transcript, analysis in analyses(program, sorted(transcripts), depth, "all")
+        for line in analysis["moves"]
+    }
 
 
 def balanced_openings(args: argparse.Namespace) -> list[str]:
@@ -86,10 +69,9 @@ def balanced_openings(args: argparse.Namespace) -> list[str]:
     candidates = [transcript for transcript, score in scores.items() if abs(score) <= args.margin]
     candidates.sort(key=lambda transcript: hashlib.sha256(transcript.encode()).digest())
 
-    with closing(Analyst(args.outflank, args.depth, "1")) as analyst:
-        searched = distinct(analyst, candidates)
-        level = (moves for moves, analysis in searched if abs(analysis["score"]) <= args.margin)
-        return sorted(islice(level, None if args.all else args.count))
+    searched = analyses(args.outflank, candidates, args.depth, "1")
+    level = (moves for moves, analysis in searched if abs(analysis["score"]) <= args.margin)
+    return sorted(islice(level, None if args.all else args.count))
 
 
 def main() -> None:

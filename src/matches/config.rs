@@ -10,7 +10,7 @@ use super::error::{MatchError, ensure};
 use super::time_control::{milliseconds, parse_clock, seconds};
 use crate::choice::named_choices;
 use crate::clock::Clock;
-use crate::engine::{BookChoice, OptionSpec, Options, Purpose, Settings};
+use crate::engine::{OptionSpec, Options, Purpose, Settings};
 use crate::search::Limits;
 
 /// How long an engine may take over anything but a move. Some need ten seconds to start.
@@ -74,13 +74,13 @@ impl EngineConfig {
 
     fn from_words(own: &[String], shared: &[String]) -> Result<Self, String> {
         let words: Words = shared.iter().chain(own).map(split_word).collect::<Result<_, _>>()?;
-        // A match is about the engines' own moves, from openings that it deals.
-        let options = Options { book: BookChoice::Off, ..Options::default() };
-        let mut config =
-            Self { options, folder: words.get("dir").map(PathBuf::from), ..Self::default() };
+        let folder = words.get("dir").map(PathBuf::from);
+        let mut config = Self { options: Purpose::Match.defaults(), folder, ..Self::default() };
         for (key, value) in &words {
             if OptionSpec::named(key).is_some() {
                 config.options.set(key, value).map_err(|cause| cause.to_string())?;
+            } else if ["depth", "nodes"].contains(&&**key) {
+                config.limits.set(key, value).map_err(|cause| cause.to_string())?;
             } else {
                 config.set(key, value).map_err(|cause| format!("{key}={value}: {cause}"))?;
             }
@@ -110,8 +110,6 @@ impl EngineConfig {
                 ensure!(["on", "off"].contains(&value), "expected on or off");
                 self.restart = value == "on";
             }
-            "depth" => self.limits.depth = Some(positive(value)?),
-            "nodes" => self.limits.nodes = Some(positive(value)?),
             "movetime" => self.limits.move_time = Some(milliseconds(value)?),
             "tc" => self.clock = Some(parse_clock(value)?),
             "timemargin" => self.time_margin = Some(milliseconds(value)?),
@@ -142,8 +140,7 @@ impl EngineConfig {
     }
 
     fn why_idle(&self, key: &str) -> Option<&'static str> {
-        let movetime = self.limits.move_time.map(|time| time.as_millis() as u64);
-        if key == "timemargin" && self.clock.is_none() && movetime.is_none() {
+        if key == "timemargin" && self.clock.is_none() && self.limits.move_time.is_none() {
             return Some("without a limit of time");
         }
         if !self.is_built_in() {
@@ -157,7 +154,7 @@ impl EngineConfig {
         for (name, value) in by_flag.chain(self.uci_options()) {
             settings.set(name, value).ok()?;
         }
-        settings.limits = self.clock.map_or(self.limits, |clock| self.limits.with_clock(clock));
+        settings.limits = Limits { clock: self.clock, ..self.limits };
         let spec = OptionSpec::named(key.strip_prefix(UCI_OPTION_PREFIX).unwrap_or(key))?;
         settings.idle(spec.flag).map(|idle| idle.why)
     }
@@ -266,11 +263,6 @@ fn uci_options(words: &Words) -> impl Iterator<Item = (&str, &str)> {
     words.iter().filter_map(|(key, value)| Some((key.strip_prefix(UCI_OPTION_PREFIX)?, &**value)))
 }
 
-fn positive<T: FromStr + Default + PartialOrd>(text: &str) -> Result<T, &'static str> {
-    let number = text.parse().ok().filter(|number| *number > T::default());
-    number.ok_or("expected a whole number from 1 up")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -289,7 +281,7 @@ mod tests {
         let bad = ["deep=3", "depth=0", "depth=9999999999", "tc=x", "proto=gtp", "cmd=", "fast"];
         for word in bad {
             let error = word.parse::<EngineConfig>().unwrap_err().to_string();
-            assert!(error.contains(word), "{error}");
+            assert!(word.split('=').all(|part| error.contains(part)), "{error}");
         }
     }
 }

@@ -56,7 +56,7 @@ impl EngineContext<'_> {
         self.worker.control.is_stopped()
     }
 
-    /// Logs a line that was sent to the engine (`>`), or came from its stdout (`<`) or stderr (`!`).
+    /// Logs a line sent to the engine (`>`), or read from its stdout (`<`) or stderr (`!`).
     pub(super) fn log(self, direction: char, line: &str) {
         let Some(start) = self.worker.log_start else { return };
         let (seconds, number) = (start.elapsed().as_secs_f64(), self.worker.number);

@@ -1,6 +1,6 @@
 //! The files that a match writes. None is changed until all are known to be safe to write.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,7 @@ use super::format::{MatchSettings, StoredGame, StoredMatch, version_warning};
 use super::game::PlayedGame;
 use crate::formats::Record;
 use crate::shard::Shard;
-use crate::storage::{Destination, Draft, Journal};
+use crate::storage::{self, Journal};
 
 /// Where a match is kept. By default it is not.
 #[derive(Clone, Debug, Default)]
@@ -24,7 +24,7 @@ pub struct MatchFiles {
     pub resume: bool,
     /// Whether to replace files that exist, once the match is finished.
     pub overwrite: bool,
-    /// Files that none of these may be, such as the list of openings. The engines' own need no mention.
+    /// Files that none of these may be, beside the engines' own: the list of openings, say.
     pub inputs: Vec<PathBuf>,
 }
 
@@ -33,98 +33,84 @@ pub(super) struct Journals {
     out: Option<Journal>,
     ggf: Option<Journal>,
     pub log: Option<Journal>,
+    settings: MatchSettings,
+}
+
+impl MatchFiles {
+    /// The journal for `path`, with what `examine` finds in it if the match is resumed.
+    fn open<T: Default>(
+        &self,
+        path: Option<&Path>,
+        examine: impl Fn(&Path) -> Result<(T, u64), String>,
+    ) -> Result<(Option<Journal>, T), MatchError> {
+        let (journal, found) = match path {
+            None => return Ok(Default::default()),
+            Some(path) if self.resume && self.out.is_some() => Journal::resume(path, examine)?,
+            Some(path) => (Journal::start(path, self.overwrite)?, T::default()),
+        };
+        Ok((Some(journal.apart_from(&self.inputs)?), found))
+    }
 }
 
 impl Journals {
-    /// Opens the files, and returns the games that an earlier run finished.
+    /// Opens the files, mends what a kill left half written, and returns the finished games.
     pub(super) fn open(
         files: &MatchFiles,
         settings: &MatchSettings,
         shard: Shard,
         mut warn: impl FnMut(&str),
     ) -> Result<(Self, Vec<PlayedGame>), MatchError> {
-        let (journals, games) = if let Some(out) = files.out.as_ref().filter(|_| files.resume) {
-            let (out, stored) = Journal::resume(out, |path| resumable(path, settings, shard))?;
-            let all = stored.games.iter().map(|game| &game.settings).chain([settings]);
-            version_warning(&Vec::from_iter(all)).inspect(|text| warn(text));
-            Self::resume(out, stored, files)?
-        } else {
-            let start = |path: &Option<PathBuf>| {
-                path.as_deref()
-                    .map(|path| Journal::start(path, files.overwrite)?.apart_from(&files.inputs))
-                    .transpose()
-            };
-            (
-                Self { out: start(&files.out)?, ggf: start(&files.ggf)?, log: start(&files.log)? },
-                vec![],
-            )
-        };
-        let all = [&journals.out, &journals.ggf, &journals.log].into_iter().flatten();
-        all.filter_map(Journal::notice).for_each(|text| warn(&text));
-        Ok((journals, games))
-    }
+        let (mut out, stored) =
+            files.open(files.out.as_deref(), |path| resumable(path, settings, shard))?;
+        let all = stored.games.iter().map(|game| &game.settings).chain([settings]);
+        version_warning(&Vec::from_iter(all)).inspect(|text| warn(text));
+        let games = Vec::from_iter(stored.games.into_iter().map(|game| game.played));
+        let (mut ggf, held) =
+            files.open(files.ggf.as_deref(), |path| games_in_ggf(path, &games))?;
+        let whole = |path: &Path| Ok(((), fs::metadata(path).map_err(|it| it.to_string())?.len()));
+        let (log, ()) = files.open(files.log.as_deref(), whole)?;
 
-    /// Mends what a kill left half written.
-    fn resume(
-        mut out: Journal,
-        stored: StoredMatch,
-        files: &MatchFiles,
-    ) -> Result<(Self, Vec<PlayedGame>), MatchError> {
-        let games: Vec<_> = stored.games.into_iter().map(|game| game.played).collect();
-        let resume_ggf = |path| Journal::resume(path, |path| games_in_ggf(path, &games));
-        let mut ggf = files.ggf.as_deref().map(resume_ggf).transpose()?;
-        let resume_log = |path| {
-            Journal::resume(path, |path| fs::metadata(path).map(|it| ((), it.len())))?
-                .0
-                .apart_from(&files.inputs)
-        };
-        let log = files.log.as_deref().map(resume_log).transpose()?;
-
+        [&out, &ggf, &log]
+            .into_iter()
+            .flatten()
+            .filter_map(Journal::notice)
+            .for_each(|it| warn(&it));
         if stored.lacks_line_end {
-            out.append(b"\n")?;
+            append(&mut out, || "\n".into())?;
         }
-        if let Some((ggf, held)) = &mut ggf {
-            games[*held..].iter().try_for_each(|game| ggf.append(game.ggf_line().as_bytes()))?;
-        }
-        Ok((Self { out: Some(out), ggf: ggf.map(|(ggf, _)| ggf), log }, games))
+        games[held..].iter().try_for_each(|game| append(&mut ggf, || game.ggf_line()))?;
+        Ok((Self { out, ggf, log, settings: settings.clone() }, games))
     }
 
-    pub(super) fn add(
-        &mut self,
-        game: &PlayedGame,
-        settings: &MatchSettings,
-    ) -> Result<(), MatchError> {
-        let dropped = |cause| MatchError::Dropped(game.game, cause);
-        if let Some(out) = &mut self.out {
-            let stored = StoredGame {
-                played: game.clone(),
-                settings: settings.clone(),
-                others: Default::default(),
-            };
-            out.append(stored.line().as_bytes()).map_err(dropped)?;
-        }
-        self.ggf
-            .iter_mut()
-            .try_for_each(|ggf| ggf.append(game.ggf_line().as_bytes()).map_err(dropped))
+    pub(super) fn add(&mut self, game: &PlayedGame) -> Result<(), MatchError> {
+        let (played, settings) = (game.clone(), self.settings.clone());
+        let stored = StoredGame { played, settings, others: Default::default() };
+        append(&mut self.out, || stored.line())
+            .and_then(|()| append(&mut self.ggf, || game.ggf_line()))
+            .map_err(|cause| MatchError::Dropped(game.game, cause))
     }
 
-    pub(super) fn log(&mut self, entry: &str) -> Result<(), MatchError> {
-        Ok(self.log.iter_mut().try_for_each(|log| log.append(entry.as_bytes()))?)
+    pub(super) fn log(&mut self, entry: String) -> Result<(), MatchError> {
+        Ok(append(&mut self.log, || entry)?)
     }
 
-    /// Old files give way only if the match `is_complete`.
+    /// Old files give way only if the match is `complete`.
     pub(super) fn close(
         self,
-        is_complete: bool,
+        complete: bool,
         mut warn: impl FnMut(&str),
     ) -> Result<(), MatchError> {
         let mut journals = [self.out, self.ggf, self.log].into_iter().flatten();
-        if is_complete {
+        if complete {
             return Ok(journals.try_for_each(Journal::finish)?);
         }
         journals.filter_map(|journal| journal.whereabouts()).for_each(|text| warn(&text));
         Ok(())
     }
+}
+
+fn append(file: &mut Option<Journal>, text: impl FnOnce() -> String) -> Result<(), storage::Error> {
+    file.as_mut().map_or(Ok(()), |file| file.append(text().as_bytes()))
 }
 
 fn resumable(
@@ -160,80 +146,4 @@ fn games_in_ggf(path: &Path, games: &[PlayedGame]) -> Result<(usize, u64), Strin
         }
     }
     Ok((count, length))
-}
-
-/// Writes the games of several files of one match to `files`, whose `out` may be among them: each game
-/// once, in the order of the schedule.
-pub(super) fn merge(
-    paths: &[PathBuf],
-    files: &MatchFiles,
-    mut warn: impl FnMut(&str),
-) -> Result<(MatchSettings, Vec<PlayedGame>), MatchError> {
-    let claim = |path: &PathBuf| Destination::claim(path, files.overwrite);
-    let mut out = files.out.as_ref().map(|path| claim(path)?.draft()).transpose()?;
-    let mut ggf =
-        files.ggf.as_ref().map(|path| claim(path)?.apart_from(paths)?.draft()).transpose()?;
-    let mut merger = Merger::default();
-    for path in paths {
-        let unreadable = |cause| MatchError::Read(path.clone(), cause);
-        let stored = StoredMatch::read(path).map_err(unreadable)?;
-        if stored.is_cut_short {
-            out.iter().try_for_each(|out| {
-                out.destination().forbid_loss([path], "its last game, which is cut short")
-            })?;
-            warn(&format!("{}: its last game is cut short, and is dropped", path.display()));
-        }
-        stored.games.into_iter().try_for_each(|game| merger.add(game)).map_err(unreadable)?;
-    }
-    version_warning(&Vec::from_iter(&merger.settings)).inspect(|text| warn(text));
-    // Releases 1 and 2 both call themselves 0.1.0.
-    if paths.len() > 1
-        && !merger.settings.is_empty()
-        && merger.settings.iter().all(|it| it.program == "0.1.0")
-    {
-        warn(
-            "files of version 0.1.0 do not say which release or embedded weights played; check that they are the same",
-        );
-    }
-    let Some(longest) = merger.settings.into_iter().max_by_key(|settings| settings.games) else {
-        return Err(MatchError::Read(
-            paths.first().cloned().unwrap_or_default(),
-            "the files hold no game".into(),
-        ));
-    };
-
-    for game in merger.games.values_mut() {
-        game.settings.games = longest.games;
-        out.iter_mut().try_for_each(|out| out.append(game.line()))?;
-        ggf.iter_mut().try_for_each(|ggf| ggf.append(game.played.ggf_line()))?;
-    }
-    out.iter_mut().chain(&mut ggf).try_for_each(Draft::sync)?;
-    out.into_iter().chain(ggf).try_for_each(Draft::publish)?;
-    Ok((longest, merger.games.into_values().map(|game| game.played).collect()))
-}
-
-#[derive(Default)]
-struct Merger {
-    /// Each form of them that was met.
-    settings: Vec<MatchSettings>,
-    games: BTreeMap<u64, StoredGame>,
-}
-
-impl Merger {
-    fn add(&mut self, stored: StoredGame) -> Result<(), String> {
-        if !self.settings.contains(&stored.settings) {
-            self.settings
-                .iter()
-                .try_for_each(|earlier| earlier.check_same_match(&stored.settings))?;
-            self.settings.push(stored.settings.clone());
-        }
-        let (number, course) =
-            (stored.played.game, (stored.played.moves.clone(), stored.played.score));
-        let kept = &self.games.entry(number).or_insert(stored).played;
-        ensure!(
-            (kept.moves.clone(), kept.score) == course,
-            "game {number} was played twice, with different moves"
-        );
-        Ok(())
-    }
 }

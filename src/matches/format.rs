@@ -23,7 +23,7 @@ pub(super) const WEIGHTS_CHECKSUM: &str = "weights-checksum";
 /// A round robin of more would not fit in memory.
 pub(super) const MOST_ENGINES: usize = 1000;
 const LONGEST_LINE: u64 = 1 << 20;
-/// A file may have so many empty or repeated lines, and ten more for each game. One with more has no end.
+/// A file with more empty or repeated lines than this, and ten for each game, is taken for endless.
 const IDLE_LINES: usize = 10_000;
 const FOREIGN: &str = "not a game from `outflank match --out`";
 const LINE_START: &[u8] = br#"{"game":"#;
@@ -60,8 +60,8 @@ impl MatchSettings {
         same.map_err(|cause| cause.to_string())
     }
 
-    /// Without what may differ within a match: the program with its weights; the number of games, since a longer
-    /// match begins with the games of a shorter one; and the checksums that `other` lacks.
+    /// Without what may differ within a match: the program, the checksums that `other` lacks, and
+    /// the number of games, since a longer match begins with the games of a shorter one.
     fn comparable_to(&self, other: &Self) -> Self {
         let mut ours = Self { program: String::new(), weights: None, games: 0, ..self.clone() };
         for (ours, theirs) in ours.engines.iter_mut().zip(&other.engines) {

@@ -18,6 +18,7 @@ mod time_use;
 // How it is kept and counted.
 mod files;
 mod format;
+mod merge;
 mod result;
 mod standings;
 

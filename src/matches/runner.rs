@@ -9,8 +9,9 @@ use crossbeam::channel::{self, Receiver, Sender};
 
 use super::context::{EngineHistory, WorkerContext, WorkerMessage};
 use super::error::MatchError;
-use super::files::{self, Journals, MatchFiles};
+use super::files::{Journals, MatchFiles};
 use super::game::PlayedGame;
+use super::merge::merge;
 use super::plan::{Match, Plan};
 use super::referee::Referee;
 use super::result::MatchResult;
@@ -73,8 +74,7 @@ impl Match {
         files: &MatchFiles,
         mut on_event: impl FnMut(MatchEvent<'_>),
     ) -> Result<MatchResult, MatchError> {
-        let (settings, games) =
-            files::merge(paths, files, |text| on_event(MatchEvent::Warning(text)))?;
+        let (settings, games) = merge(paths, files, |text| on_event(MatchEvent::Warning(text)))?;
         let (standings, planned) = (Standings::of(&settings, &games), settings.schedule().len());
         on_event(MatchEvent::Started { games: planned as usize, finished: 0 });
         games.iter().for_each(|game| on_event(MatchEvent::Game(game, &standings)));
@@ -113,7 +113,7 @@ impl<F: FnMut(MatchEvent<'_>)> Runner<'_, F> {
         })?;
         // The engines' last words.
         inbox.iter().try_for_each(|message| match message {
-            WorkerMessage::Log(entry) => self.journals.log(&entry),
+            WorkerMessage::Log(entry) => self.journals.log(entry),
             _ => Ok(()),
         })
     }
@@ -140,14 +140,14 @@ impl<F: FnMut(MatchEvent<'_>)> Runner<'_, F> {
                 return Ok(());
             };
             match message {
-                WorkerMessage::Log(entry) => self.journals.log(&entry)?,
+                WorkerMessage::Log(entry) => self.journals.log(entry)?,
                 // Every worker starts each engine, and restarts it, but one warning is enough.
                 WorkerMessage::Warning(text) if !warnings.insert(text.clone()) => {}
                 WorkerMessage::Warning(text) => (self.on_event)(MatchEvent::Warning(&text)),
                 WorkerMessage::Played(played) => {
                     running -= 1;
                     let Some(game) = played? else { continue };
-                    self.journals.add(&game, &self.plan.settings)?;
+                    self.journals.add(&game)?;
                     self.standings.add(&game);
                     (self.on_event)(MatchEvent::Game(&game, &self.standings));
                     played_games += 1;

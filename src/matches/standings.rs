@@ -77,7 +77,7 @@ impl RunningSprt {
     }
 }
 
-/// The games of a match so far, counted. [`MatchResult::new`](super::MatchResult::new) gives the figures.
+/// The games so far, counted. [`MatchResult::new`](super::MatchResult::new) gives the figures.
 pub struct Standings {
     pub(super) names: Vec<String>,
     /// How many games each engine forfeited for each reason.

@@ -160,7 +160,7 @@ fn fit_group(players: usize, results: &[HeadToHead]) -> impl Iterator<Item = (f6
 }
 
 /// Within a tier, a chain of points leads from any player to any other. So a result between two
-/// tiers is a whitewash. It gets its share of one draw: of the winners' or the losers', whichever is more.
+/// tiers is a whitewash. It gets its share of the winners' draw or the losers', whichever is more.
 fn with_virtual_draws(results: &[HeadToHead], tiers: &[usize], logits: &[f64]) -> Vec<HeadToHead> {
     let whitewash = |result: &HeadToHead| {
         let [winner, loser] = result.scorers().next()?;

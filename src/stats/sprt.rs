@@ -30,7 +30,7 @@ pub enum Hypothesis {
 }
 
 impl Sprt {
-    /// Fails, with the rule that is broken, unless `elo0 < elo1` and both error rates are below 0.5.
+    /// Fails with the cause, unless `elo0 < elo1` and both error rates are below 0.5.
     pub fn new(elo0: f64, elo1: f64, alpha: f64, beta: f64) -> Result<Self, &'static str> {
         if !(-LARGEST_ELO <= elo0 && elo0 < elo1 && elo1 <= LARGEST_ELO) {
             return Err("an SPRT needs ELO0 below ELO1, both within 2000 of 0");

@@ -26,24 +26,43 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
     let advice = if out.is_some() { "; --resume plays the rest" } else { "" };
     let inputs = args.openings.iter().map(Into::into).collect();
     let files = MatchFiles { out, ggf, log, resume, overwrite, inputs };
-    let (mut planned, mut printed) = (0, Ok(()));
+    let is_merge = !args.merge.is_empty();
+    let asked = (!is_merge).then(|| asked(&args, files.clone())).transpose()?;
+    let control = if is_merge { Control::new() } else { interrupt::control()? };
 
-    let result = if args.merge.is_empty() {
-        let (asked, control) = (asked(&args, files)?, interrupt::control()?);
-        play(&asked, &control, args.json)?
-    } else {
-        let merged = Match::merge(&args.merge, &files, |event| match event {
-            MatchEvent::Started { games, .. } => planned = games,
-            MatchEvent::Game(game, _) if args.json && printed.is_ok() => printed = print_json(game),
-            MatchEvent::Warning(text) => warn(text),
-            _ => {}
-        });
-        merged.map_err(for_the_user)?
+    // The live result is on stderr, if that is a terminal.
+    let style = ProgressStyle::with_template("{msg}\n{bar:24} {pos}/{len} {elapsed}")?;
+    let (bar, mut printed) = (ProgressBar::no_length().with_style(style), Ok(()));
+    let on_event = |event: MatchEvent<'_>| match event {
+        MatchEvent::Started { games, finished } => {
+            bar.set_length(games as u64);
+            bar.set_position(finished as u64);
+        }
+        MatchEvent::Game(game, standings) => {
+            if let Some(forfeit) = game.forfeit.as_ref().filter(|_| !is_merge) {
+                bar.suspend(|| warn(format_args!("game {}: {forfeit}", game.game)));
+            }
+            bar.inc(1);
+            if !bar.is_hidden() && !is_merge {
+                bar.set_message(tables::headline(&MatchResult::new(standings, false)));
+            }
+            if args.json && printed.is_ok() {
+                printed = bar.suspend(|| print_json(game)).inspect_err(|_| control.stop());
+            }
+        }
+        MatchEvent::Warning(text) => bar.suspend(|| warn(text)),
     };
+    let result = match asked {
+        Some(asked) => asked.play(&control, on_event),
+        None => Match::merge(&args.merge, &files, on_event),
+    };
+    let (games, planned) = (bar.position(), bar.length().unwrap_or_default());
+    bar.finish_and_clear();
     printed?;
+
+    let result = result.map_err(for_the_user)?;
     if args.json { print_json(&result) } else { print_line(tables::report(&result)) }?;
-    ensure!(result.complete || !args.merge.is_empty(), "interrupted{advice}");
-    let games: u64 = result.pairings.iter().map(|row| row.games).sum();
+    ensure!(result.complete || is_merge, "interrupted{advice}");
     ensure!(result.complete, "the files hold only {games} of the match's {planned} games");
     Ok(Outcome::Done)
 }
@@ -81,34 +100,6 @@ pub(crate) fn read_openings(records: Input) -> anyhow::Result<Vec<Game>> {
     }
     ensure!(!openings.is_empty(), "{input} holds no opening");
     Ok(openings)
-}
-
-/// Shows the live result on stderr if that is a terminal, and under `json` prints each game.
-pub(crate) fn play(asked: &Match, control: &Control, json: bool) -> anyhow::Result<MatchResult> {
-    let style = ProgressStyle::with_template("{msg}\n{bar:24} {pos}/{len} {elapsed}")?;
-    let (bar, mut printed) = (ProgressBar::no_length().with_style(style), Ok(()));
-    let result = asked.play(control, |event| match event {
-        MatchEvent::Started { games, finished } => {
-            bar.set_length(games as u64);
-            bar.set_position(finished as u64);
-        }
-        MatchEvent::Game(game, standings) => {
-            if let Some(forfeit) = &game.forfeit {
-                bar.suspend(|| warn(format_args!("game {}: {forfeit}", game.game)));
-            }
-            if !bar.is_hidden() {
-                bar.inc(1);
-                bar.set_message(tables::headline(&MatchResult::new(standings, false)));
-            }
-            if json && printed.is_ok() {
-                printed = bar.suspend(|| print_json(game)).inspect_err(|_| control.stop());
-            }
-        }
-        MatchEvent::Warning(text) => bar.suspend(|| warn(text)),
-    });
-    bar.finish_and_clear();
-    printed?;
-    result.map_err(for_the_user)
 }
 
 fn for_the_user(error: MatchError) -> anyhow::Error {

@@ -19,8 +19,7 @@ pub(super) use interface::{EngineFault, MatchPlayer, MoveRequest};
 pub(super) fn start(context: EngineContext<'_>) -> Result<Box<dyn MatchPlayer + '_>, EngineFault> {
     Ok(match context.config.protocol {
         _ if context.config.is_built_in() => Box::new(built_in::BuiltIn::start(context)?),
-        EngineProtocol::Uci => Box::new(uci::Uci::start(context, &uci::UCI)?),
-        EngineProtocol::Ugi => Box::new(uci::Uci::start(context, &uci::UGI)?),
+        EngineProtocol::Uci | EngineProtocol::Ugi => Box::new(uci::Uci::start(context)?),
         EngineProtocol::Gtp => Box::new(gtp::Gtp::start(context)?),
         EngineProtocol::Nboard => Box::new(nboard::NBoard::start(context)?),
     })

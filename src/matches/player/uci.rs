@@ -6,45 +6,36 @@ use super::connection::Connection;
 use super::interface::{EngineFault, MatchPlayer, MoveRequest, read_move, reseeding};
 use super::uci_option::{AllowedValues, ListedOption};
 use crate::board::{Color, Game, Move, Position};
+use crate::matches::config::EngineProtocol;
 use crate::matches::context::EngineContext;
 
 const SEED_OPTION: &str = "Seed";
 /// An engine may keep a number option in 32 signed bits.
 const SEED_MASK: u64 = i32::MAX as u64;
 
-/// The words in which the two protocols differ.
-pub(super) struct UciDialect {
-    name: &'static str,
-    /// What stands before `time` and `inc`, for Black and for White.
-    sides: [&'static str; 2],
-}
-
-pub(super) const UCI: UciDialect = UciDialect { name: "uci", sides: ["b", "w"] };
-pub(super) const UGI: UciDialect = UciDialect { name: "ugi", sides: ["p1", "p2"] };
-
 pub(super) struct Uci<'a> {
     connection: Connection<'a>,
-    dialect: &'static UciDialect,
     listed: Vec<ListedOption>,
     /// Whether the engine has introduced itself by this program's name.
     is_ours: bool,
 }
 
 impl<'a> Uci<'a> {
-    pub(super) fn start(
-        context: EngineContext<'a>,
-        dialect: &'static UciDialect,
-    ) -> Result<Self, EngineFault> {
+    pub(super) fn start(context: EngineContext<'a>) -> Result<Self, EngineFault> {
         let connection = Connection::open(context, &[])?;
-        let mut engine = Self { connection, dialect, listed: Vec::new(), is_ours: false };
+        let mut engine = Self { connection, listed: Vec::new(), is_ours: false };
         engine.greet()?;
         engine.configure()?;
         Ok(engine)
     }
 
+    fn protocol(&self) -> EngineProtocol {
+        self.connection.context.config.protocol
+    }
+
     fn greet(&mut self) -> Result<(), EngineFault> {
-        let done = format!("{}ok", self.dialect.name);
-        self.connection.send(self.dialect.name);
+        let done = format!("{}ok", self.protocol());
+        self.connection.send(self.protocol().to_string());
         self.connection.greeting(|line| {
             self.listed.extend(ListedOption::parse(line));
             let name = line.strip_prefix("id name ").and_then(|rest| rest.split(' ').next());
@@ -106,9 +97,10 @@ impl<'a> Uci<'a> {
         let limits = self.connection.context.config.limits;
         // Many engines take a time of 0 for no limit.
         let millis = |time: Duration| time.as_millis().max(1);
+        let sides = if self.protocol() == EngineProtocol::Ugi { ["p1", "p2"] } else { ["b", "w"] };
         let mut words = vec!["go".to_owned()];
         if let Some(own) = request.own_clock() {
-            for (color, side) in [Color::Black, Color::White].into_iter().zip(self.dialect.sides) {
+            for (color, side) in [Color::Black, Color::White].into_iter().zip(sides) {
                 // Engines expect both clocks, even if the opponent plays without one.
                 let clock = request.clocks[color].unwrap_or(own);
                 words.push(format!("{side}time {}", millis(clock.remaining())));
@@ -131,7 +123,7 @@ impl MatchPlayer for Uci<'_> {
                 self.set_option(SEED_OPTION, &seed.to_string());
             }
         }
-        self.connection.send(format!("{}newgame", self.dialect.name));
+        self.connection.send(format!("{}newgame", self.protocol()));
         self.synchronize().map(drop)
     }
 
