@@ -313,3 +313,22 @@ fn a_name_in_a_file_cannot_command_the_terminal() {
         );
     }
 }
+
+#[test]
+fn the_files_of_release_2_merge_and_resume_with_a_warning() {
+    let folder = Folder::new();
+    let out = include_str!("../promises/release-2/match.jsonl");
+    let ggf = include_str!("../promises/release-2/match.ggf");
+    folder.write("out", out);
+    folder.write("ggf", &ggf[..ggf.len() - 9]);
+    assert_eq!(comparable(&folder.play("--merge out").games), folder.stored("out"));
+    let records = outflank::formats::Reader::open(folder.path("out")).unwrap();
+    assert!(records.map(|record| record.unwrap().given).eq([8; 4]));
+
+    let engines = "--engine name=One depth=1 --engine name=Two depth=2 --engine name=Three depth=3";
+    let words = format!("--gauntlet {engines} tc=600+1 --games 4 --out out --ggf ggf --resume");
+    let resumed = folder.play(&words);
+    assert_eq!(column(&resumed.games, "game"), [5, 6, 7, 8]);
+    assert!(resumed.stderr.contains("versions 0.1.0 and"), "{}", resumed.stderr);
+    assert!(folder.read("out").starts_with(out) && folder.read("ggf").lines().count() == 8);
+}
