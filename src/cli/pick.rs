@@ -50,12 +50,7 @@ impl Iterator for Picked {
 
     fn next(&mut self) -> Option<Self::Item> {
         while self.game != Some(self.last) {
-            let (place, record) = self.input.next()?;
-            self.last = place.number;
-            let is_players = |record| self.player.as_mut().is_none_or(|it| it.is_in(record));
-            if self.game.is_none_or(|game| game == self.last)
-                && record.as_ref().ok().is_none_or(is_players)
-            {
+            if let (place, record, true) = self.next_of_all()? {
                 return Some((place, record));
             }
         }
@@ -64,12 +59,26 @@ impl Iterator for Picked {
 }
 
 impl Picked {
+    /// The next record of the input, and whether it is picked.
+    pub(crate) fn next_of_all(&mut self) -> Option<(Place, Result<Record, ReadError>, bool)> {
+        let (place, record) = self.input.next()?;
+        self.last = place.number;
+        let is_players = |record| self.player.as_mut().is_none_or(|it| it.is_in(record));
+        let is_picked = self.game.is_none_or(|game| game == self.last)
+            && record.as_ref().ok().is_none_or(is_players);
+        Some((place, record, is_picked))
+    }
+
+    pub(crate) fn input(&self) -> &Input {
+        &self.input
+    }
+
     /// After the last record: tells of a game or a player that was not there.
     pub(crate) fn finish(self) -> anyhow::Result<()> {
         let Self { player, last, .. } = self;
         let source = self.input.name();
         if let Some(game) = self.game {
-            ensure!(game == last, "{source} has no game {game}");
+            ensure!(game <= last, "{source} has no game {game}");
         }
         if let Some(Wanted { name, is_found: false, similar }) = player {
             let hint = if similar.is_empty() {

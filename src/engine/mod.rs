@@ -235,6 +235,10 @@ impl Engine {
         &self.weights
     }
 
+    pub(crate) fn book(&self) -> Option<&Arc<Book>> {
+        self.book.as_ref()
+    }
+
     pub(crate) fn kernel(&self) -> AnyKernel {
         self.kernel
     }

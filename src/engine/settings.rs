@@ -11,8 +11,6 @@ use crate::mcts::Policy;
 use crate::score::Confidence;
 use crate::search::{Level, Limits};
 
-/// Quick enough for a file of games, and exact from 17 empty squares on.
-const REVIEW_LEVEL: u32 = 10;
 /// New seeds stay below this, to be easy to type again.
 const SEED_LIMIT: u64 = 1_000_000;
 
@@ -49,10 +47,9 @@ impl Purpose {
             Self::Serve | Self::Compare => Options::default(),
             Self::Play => Options { seed: RandomState::new().hash_one(0) % SEED_LIMIT, ..usual },
             Self::Solve => Options { endgame_confidence: Some(Confidence::CERTAIN), ..usual },
-            Self::Review => Options { level: Level::new(REVIEW_LEVEL), ..usual },
             // A match is about the engines' own moves, from openings that it deals.
             Self::Match => Options { book: BookChoice::Off, ..Options::default() },
-            Self::Analyze | Self::BookBuild | Self::Tune => usual,
+            Self::Analyze | Self::Review | Self::BookBuild | Self::Tune => usual,
         }
     }
 
@@ -61,6 +58,7 @@ impl Purpose {
         match (self, spec.flag) {
             (Self::Play, "seed") => "a new one".into(),
             (Self::Solve, "confidence") => Confidence::CERTAIN.to_string(),
+            (Self::Review, "level") => Level::REVIEW.to_string(),
             _ => (spec.get)(&self.defaults()),
         }
     }
@@ -144,15 +142,9 @@ impl Settings {
     /// The defaults with the given options laid over them, and with those that follow from others.
     pub fn options(&self) -> Options {
         let mut options = self.options.clone();
-        match self.purpose {
-            Purpose::Solve if self.has("confidence") && !self.has("endgame-confidence") => {
-                options.endgame_confidence = Some(options.confidence);
-            }
-            // Only a level that the user set may cap another limit.
-            Purpose::Review if self.limits != Limits::default() && !self.has("level") => {
-                options.level = None;
-            }
-            _ => {}
+        let is_solve = self.purpose == Purpose::Solve;
+        if is_solve && self.has("confidence") && !self.has("endgame-confidence") {
+            options.endgame_confidence = Some(options.confidence);
         }
         options
     }

@@ -22,7 +22,7 @@ mod totals;
 use std::io;
 
 pub use self::answer::{Answer, Verdict};
-use self::prefetch::Prefetch;
+pub use self::prefetch::Prefetch;
 pub use self::totals::Totals;
 use crate::engine::{Engine, Job};
 use crate::formats::{Place, ReadError, Record};

@@ -14,7 +14,7 @@ const POLL: Duration = Duration::from_millis(50);
 
 /// An iterator whose `size_hint` counts the items that are at hand. It ends when its control is
 /// stopped, and leaves behind the thread that waits for more.
-pub(super) struct Prefetch<T> {
+pub struct Prefetch<T> {
     read: Receiver<T>,
     is_all: bool,
     control: Control,
@@ -22,7 +22,10 @@ pub(super) struct Prefetch<T> {
 
 impl<T: Send + 'static> Prefetch<T> {
     /// If the items are `live`, their writer may be waiting for an answer, so none is waited for.
-    pub(super) fn new(
+    ///
+    /// # Errors
+    /// If no thread can be started.
+    pub fn new(
         mut items: impl Iterator<Item = T> + Send + 'static,
         is_live: bool,
         threads: usize,

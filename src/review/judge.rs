@@ -1,15 +1,17 @@
 //! Scores a played move beside the best one.
 
+use super::comparison::Comparison;
+use super::examiner::{Examiner, Scrutiny};
+use super::verdict::{Severity, Swing};
 use crate::board::{Color, Move, Position};
-use crate::engine::{Algorithm, Engine};
+use crate::engine::Engine;
 use crate::formats::Record;
 use crate::score::Score;
-use crate::search::{Control, Event, Limits, Line, Report};
+use crate::search::{Control, Event, Limits};
 
-/// More lines than any position has moves.
-const EVERY_LINE: usize = 64;
-
-/// One ply of a game. Both scores are the mover's, and come from one search.
+/// One ply of a game. Both scores are the mover's, and come from equally deep searches.
+///
+/// A line ends where its moves were no longer searched well enough.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Judgement {
@@ -31,6 +33,9 @@ pub struct Judgement {
     pub best_line: Vec<Move>,
     /// The move was given to the player, as in an XOT opening. It counts as the best.
     pub is_given: bool,
+    /// Set if the move is [blamed](Self::severity), and is sure to change who wins.
+    pub swing: Option<Swing>,
+    severity: Option<Severity>,
 }
 
 impl Judgement {
@@ -44,6 +49,12 @@ impl Judgement {
         (self.best_score.value - self.played_score.value).as_discs()
     }
 
+    /// None unless the move is blamed: a proof, the book or a closer look has it lose a disc or
+    /// more, and more than the error of the scores.
+    pub fn severity(&self) -> Option<Severity> {
+        self.severity
+    }
+
     /// Whether both scores are exact.
     pub fn is_exact(&self) -> bool {
         self.best_score.is_exact() && self.played_score.is_exact()
@@ -51,9 +62,7 @@ impl Judgement {
 }
 
 /// Judges one ply of `record`, counted from 1, while `observer` hears of the searches. None if the
-/// game has no such ply.
-///
-/// If `limits` leave too little to score the played move, the evaluation alone scores all moves.
+/// game has no such ply. Unlike [`game`](super::game), it builds on the engine's earlier work.
 pub fn judge(
     engine: &mut Engine,
     record: &Record,
@@ -61,77 +70,34 @@ pub fn judge(
     limits: Limits,
     observer: impl FnMut(Event<'_>) + Send,
 ) -> Option<Judgement> {
-    judge_with(engine, record, ply, limits, &Control::new(), observer)
+    judge_with(engine, record, ply, &Scrutiny::new(engine, limits), &Control::new(), observer)
 }
 
 pub(super) fn judge_with(
     engine: &mut Engine,
     record: &Record,
     ply: usize,
-    limits: Limits,
+    scrutiny: &Scrutiny,
     control: &Control,
-    mut observer: impl FnMut(Event<'_>) + Send,
+    observer: impl FnMut(Event<'_>) + Send,
 ) -> Option<Judgement> {
     let &(position, played) = record.game.plies().get(ply.checked_sub(1)?)?;
     let is_given = ply <= record.given;
-    let has_budget = limits.nodes.is_some()
-        || limits.move_time.is_some()
-        || limits.clock.is_some()
-        || engine.options().algorithm == Algorithm::Mcts;
-
-    let mut search =
-        |limits| engine.search_with(position, limits, &control.for_part(), &mut observer);
-    let among = |moves: &[Move]| limits.only_moves(moves).lines(EVERY_LINE);
-    let report = if is_given {
-        search(among(&[played]))
-    } else if has_budget {
-        // A budget is spent once, on a search that scores every move.
-        search(among(&[]))
-    } else {
-        // The played move is often the best, and the scores of the other bad ones are not needed.
-        let first = search(limits.lines(1));
-        let other = first.best_move().filter(|&best| best != played);
-        other.map_or(first, |best| search(among(&[best, played])))
-    };
-
-    let (mut best, actual) =
-        lines_of(&report, played).or_else(|| evaluated(engine, position, played))?;
-    // MCTS ranks by visits, so its first line may score below the played move.
-    if is_given || best.0.value <= actual.0.value {
-        best = actual.clone();
-    }
-    let ((best_score, best_line), (played_score, played_line)) = (best, actual);
-    let best = best_line[0];
+    let mut examiner = Examiner { engine, scrutiny, control, observer, position, played };
+    let comparison = if is_given { examiner.score_alone() } else { examiner.examine() };
+    let severity = Severity::of(comparison.loss()).filter(|_| comparison.is_clear());
+    let Comparison { best, played: actual } = comparison;
     Some(Judgement {
         ply,
         position,
         played,
-        played_score,
-        played_line,
-        best,
-        best_score,
-        best_line,
+        played_score: actual.score,
+        best: best.choice(),
+        best_score: best.score,
         is_given,
+        swing: severity.and(Swing::between(best.range, actual.range)),
+        severity,
+        played_line: actual.line,
+        best_line: best.line,
     })
-}
-
-type ScoredLine = (Score, Vec<Move>);
-
-/// The first line of `report`, and that of `played`.
-fn lines_of(report: &Report, played: Move) -> Option<(ScoredLine, ScoredLine)> {
-    let is_scored = |line: &&Line| line.samples.is_none_or(|samples| samples.visits > 0);
-    let mut lines = report.lines().iter().filter(is_scored);
-    let scored = |line: &Line| (line.score(), line.moves().to_vec());
-    Some((scored(lines.clone().next()?), scored(lines.find(|line| line.first_move() == played)?)))
-}
-
-/// The move that the evaluation likes best, and `played`.
-fn evaluated(
-    engine: &Engine,
-    position: Position,
-    played: Move,
-) -> Option<(ScoredLine, ScoredLine)> {
-    let scored = |choice| Some((-engine.evaluate(position.play(choice).ok()?), vec![choice]));
-    let all = position.legal_moves().into_iter().filter_map(scored);
-    Some((all.max_by_key(|(score, _)| score.value)?, scored(played)?))
 }

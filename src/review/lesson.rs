@@ -1,10 +1,8 @@
-//! Which moves were mistakes, and what to say about them.
-
-use std::fmt;
+//! What to say about a mistake, and how that goes into a record.
 
 use super::Judgement;
 use crate::board::{Color, Move};
-use crate::formats::{Note, Record, Variation};
+use crate::formats::{Record, Variation};
 
 /// How many of a player's mistakes are singled out.
 pub(super) const WORST_SHOWN: usize = 3;
@@ -12,38 +10,7 @@ pub(super) const WORST_SHOWN: usize = 3;
 /// As much of a line as a person follows without a board.
 const MOVES_SHOWN: usize = 6;
 
-/// How bad a move is. It prints as its mark: nothing, `?` or `??`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Severity {
-    /// It loses a disc or more. Less than that is within the error of an estimate.
-    Inaccuracy,
-    /// It loses 4 discs or more.
-    Mistake,
-    /// It loses 10 discs or more.
-    Blunder,
-}
-
-impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Inaccuracy => "",
-            Self::Mistake => "?",
-            Self::Blunder => "??",
-        })
-    }
-}
-
 impl Judgement {
-    /// None for a move that is good enough.
-    pub fn severity(&self) -> Option<Severity> {
-        match self.loss() {
-            10.0.. => Some(Severity::Blunder),
-            4.0.. => Some(Severity::Mistake),
-            1.0.. => Some(Severity::Inaccuracy),
-            _ => None,
-        }
-    }
-
     /// For a move that has a [severity](Self::severity): its loss, the best line and the line that
     /// punishes it, in words.
     pub fn lesson(&self) -> Option<String> {
@@ -56,7 +23,8 @@ impl Judgement {
             [] => String::new(),
             replies => format!(" Punished by: {}.", shown(replies)),
         };
-        Some(format!("{played} loses {loss}. Best: {best}.{punishment}"))
+        let swing = self.swing.map(|swing| format!(" It turns {swing}.")).unwrap_or_default();
+        Some(format!("{played} loses {loss}.{swing} Best: {best}.{punishment}"))
     }
 
     /// The loss with no more decimals than its scores have.
@@ -75,19 +43,28 @@ pub fn worst_mistakes(judgements: &[Judgement], side: Color) -> Vec<&Judgement> 
     mistakes
 }
 
-/// Writes `judgements` into the notes of `record`: each move's score, and for a mistake its lesson,
-/// with the best line and the punishing line as variations.
+/// Adds `judgements` to the notes of `record`: each move's score, and for a mistake its mark and
+/// its lesson, with the best line and the punishing line as variations.
+///
+/// Nothing is replaced, so a recorded score or mark stays. A lesson that an earlier review left is
+/// followed by another only if that names another best move.
 pub fn annotate(record: &mut Record, judgements: &[Judgement]) {
-    record.notes.resize_with(record.game.plies().len(), Note::default);
     for judged in judgements {
-        let Some(note) = record.notes.get_mut(judged.ply.wrapping_sub(1)) else { continue };
-        note.score = Some(judged.played_score.discs());
-        if let Some(lesson) = judged.lesson() {
-            let line = |moves| Variation::new(record.game.plies()[judged.ply - 1].0, moves, "");
-            note.comment = lesson;
-            note.variations = vec![line(&judged.best_line)];
-            note.variations
-                .extend((judged.played_line.len() > 1).then(|| line(&judged.played_line)));
+        let index = judged.ply.wrapping_sub(1);
+        if record.game.plies().get(index) != Some(&(judged.position, judged.played)) {
+            continue;
+        }
+        let note = record.note_mut(index);
+        note.score.get_or_insert(judged.played_score.discs());
+        let (Some(severity), Some(lesson)) = (judged.severity(), judged.lesson()) else { continue };
+        note.mark.get_or_insert(severity.mark());
+        let gist = [format!("{} loses ", judged.played), format!(" Best: {}", judged.best)];
+        if !gist.iter().all(|words| note.comment.contains(words)) {
+            note.add_comment(&lesson);
+            note.add_variation(Variation::new(judged.position, &judged.best_line, ""));
+            if judged.played_line.len() > 1 {
+                note.add_variation(Variation::new(judged.position, &judged.played_line, ""));
+            }
         }
     }
 }

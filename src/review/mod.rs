@@ -15,13 +15,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod comparison;
+mod verdict;
+
+mod examiner;
 mod judge;
+
+mod batch;
 mod lesson;
-mod stretch;
 mod summary;
 
+pub use batch::{Finding, game, game_with, games};
 pub use judge::{Judgement, judge};
-pub use lesson::{Severity, annotate, worst_mistakes};
-pub(crate) use stretch::Stretch;
-pub use stretch::{game, game_with};
+pub use lesson::{annotate, worst_mistakes};
 pub use summary::{Mistake, Phase, PlayerSummary, Summary, Tally};
+pub use verdict::{Severity, Swing};

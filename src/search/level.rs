@@ -25,10 +25,12 @@ impl Level {
     pub const MAX: Self = Self(60);
     /// Its longest moves take about a second.
     pub const DEFAULT: Self = Self(21);
+    /// A review's first look: quick enough for a file of games, and exact from 17 empty squares on.
+    pub const REVIEW: Self = Self(10);
 
     /// None unless `number` is from 1 to 60.
-    pub fn new(number: u32) -> Option<Self> {
-        (1..=Self::MAX.0).contains(&number).then_some(Self(number))
+    pub const fn new(number: u32) -> Option<Self> {
+        if 1 <= number && number <= Self::MAX.0 { Some(Self(number)) } else { None }
     }
 
     /// From 1 to 60.

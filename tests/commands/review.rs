@@ -11,7 +11,8 @@ fn blunder(names: &str) -> String {
 #[test]
 fn a_known_blunder_costs_its_known_discs() {
     let expected = json!({"game": 1, "ply": 1, "side": "white", "played": "c7", "best": "b7",
-        "score": 0, "loss": 22, "exact": true, "played_score": -22, "player": "B"});
+        "score": 0, "loss": 22, "exact": true, "played_score": -22, "player": "B",
+        "mark": "??", "swing": "draw_to_loss"});
     let row = answer("review", &blunder("PW[B]"));
     for (key, score) in [("best_line", 0), ("played_line", 22)] {
         let end = answer("solve", &format!("{SMALL_ENDGAME} {}", joined(&row[key])));
@@ -22,7 +23,8 @@ fn a_known_blunder_costs_its_known_discs() {
     let table = run("review", blunder("PB[A]PW[B]")).stdout;
     assert!(table.starts_with("Game 1: A (black) against B (white)\n"));
     assert!(
-        table.contains("\nPly 1, B: c7 loses 22. Best: b7 ") && table.contains(". Punished by: ")
+        table.contains("\nPly 1, B: c7 loses 22. It turns a draw into a loss. Best: b7 ")
+            && table.contains(". Punished by: ")
     );
     assert!(table.ends_with(
         "Black lost 0 discs in all.\nWhite lost 22 discs in all. Worst: c7 at ply 1 (22).\n"
@@ -125,10 +127,12 @@ fn a_summary_adds_up_each_players_moves() {
         let is_own = |row: &&Value| row["player"] == player["player"] && row["played"] != "pass";
         let losses: Vec<_> =
             rows.iter().filter(is_own).map(|row| row["loss"].as_f64().unwrap()).collect();
+        let blamed = rows.iter().filter(is_own).filter(|row| row["mark"].is_string());
+        let blamed = blamed.map(|row| row["loss"].as_f64().unwrap());
         let mean = losses.iter().sum::<f64>() / losses.len() as f64;
         assert_eq!(player["moves"], losses.len());
         assert!((player["mean_loss"].as_f64().unwrap() - mean).abs() < 0.0051);
-        assert_eq!(player["worst"][0]["loss"].as_f64(), losses.iter().copied().reduce(f64::max));
+        assert_eq!(player["worst"][0]["loss"].as_f64(), blamed.reduce(f64::max));
         let phases = player["phases"].as_array().unwrap().iter();
         assert_eq!(
             phases.map(|phase| phase["moves"].as_u64().unwrap()).sum::<u64>(),
@@ -158,5 +162,103 @@ fn an_annotated_game_has_its_lessons_and_is_still_the_same_game() {
         let text = run(&format!("review --to {format}"), &game).stdout;
         assert!(text.contains(lesson), "{text}");
         assert_eq!(answers("review", text), answers("review", &game));
+    }
+}
+
+/// Positions of 20 to 22 empty squares, each with a best move that loses 4 or more at depth 10.
+const BEST_MOVES: [(&str, &str); 3] = [
+    ("----XXO-XXX-XXX--XXXOXO--OXOOOO---OXO-O--O-OXXOOO-OOOXOO-OOOOOOO O", "h1"),
+    ("--O--OO--XXOOO-O-X-OOXOXOXOOXOXXOXXOXXO-OXXXOXO---XO-OOX-----OOX O", "b1"),
+    ("-XX----X-XXXO--X-OXOXOOXOOXXOOO--OXXOOOXXOOOOOO--X-OO-O--OOOO--O O", "e1"),
+];
+
+#[test]
+fn a_closer_look_clears_a_best_move() {
+    for (position, best) in BEST_MOVES {
+        for limit in ["", " --level 6", " --nodes 20000"] {
+            let row = answer(&format!("review{limit}"), &format!("{position} {best}"));
+            assert_eq!((&row["loss"], row.get("mark")), (&json!(0), None), "{limit}: {row}");
+        }
+    }
+}
+
+#[test]
+fn a_loss_within_the_error_of_the_scores_is_not_blamed() {
+    let rows = answers("review --depth 4 --book off", game_of(24, 2));
+    let losses = |is_marked| {
+        let rows = rows.iter().filter(move |row| row["mark"].is_string() == is_marked);
+        rows.map(|row| row["loss"].as_f64().unwrap())
+    };
+    assert!(losses(false).any(|loss| loss > 1.0) && losses(true).count() > 3);
+    assert!(losses(true).all(|loss| loss >= 1.0) && losses(false).all(|loss| loss < 10.0));
+}
+
+#[test]
+fn no_move_that_the_book_holds_within_half_a_disc_is_blamed() {
+    let book = outflank::book::Book::embedded();
+    let mut games = vec!["f5".parse::<outflank::Game>().unwrap()];
+    for _ in 0..7 {
+        let longer = |game: &outflank::Game| {
+            let known = book.moves(game.position());
+            let good =
+                known.iter().filter(|it| it.score().discs() >= known[0].score().discs() - 0.5);
+            Vec::from_iter(good.map(|it| format!("{game}{}", it.choice()).parse().unwrap()))
+        };
+        games = games.iter().flat_map(longer).collect();
+    }
+    let lines: String = games.iter().map(|game| format!("{game}\n")).collect();
+    let rows = answers("review --level 3", lines);
+    assert!(games.len() > 5 && rows.iter().any(|row| row["loss"] != 0));
+    assert!(rows.iter().all(|row| row["loss"].as_f64().unwrap() <= 0.5 && row["mark"].is_null()));
+}
+
+#[test]
+fn a_line_that_is_shown_does_not_drift() {
+    let game = game_of(46, 2);
+    let rows = answers("review --level 2 --given 40", &game);
+    assert!(rows[40..].iter().any(|row| row["mark"].is_string()));
+    let before = game.parse::<outflank::Game>().unwrap();
+    for (row, (position, _)) in rows.iter().zip(before.plies()).skip(40) {
+        for line in [&row["best_line"], &row["played_line"]] {
+            let after = |moves: &str| answer("solve", &format!("{position} {moves}"));
+            let (first, end) = (after(line[0].as_str().unwrap()), after(&joined(line)));
+            assert!((score_for_black(&first) - score_for_black(&end)).abs() <= 2, "{row}");
+        }
+    }
+}
+
+#[test]
+fn a_small_loss_that_changes_the_winner_is_told_apart() {
+    let row = answer("review", &format!("{SMALL_ENDGAME} h2"));
+    assert_eq!(column([&row], "mark"), json!(["?!"]));
+    assert_eq!((&row["loss"], &row["swing"]), (&json!(2), &json!("draw_to_loss")));
+    let table = run("review", format!("{SMALL_ENDGAME} h2")).stdout;
+    assert!(table.contains("2 ?! turns a draw into a loss\n"), "{table}");
+    // Who has lost already cannot lose more than discs.
+    let rows = answers("review", format!("{SMALL_ENDGAME} c7 {}", last_choice("c7")));
+    assert!(rows[1]["mark"].is_string() && rows[1]["swing"].is_null(), "{rows:?}");
+}
+
+/// The worst reply to `first` in the small endgame that still wins.
+fn last_choice(first: &str) -> String {
+    let all = answer("solve --multipv all", &format!("{SMALL_ENDGAME} {first}"));
+    let wins = moves(&all).iter().rfind(|line| line["score"].as_i64().unwrap() > 0);
+    wins.unwrap()["move"].as_str().unwrap().into()
+}
+
+#[test]
+fn a_review_adds_to_the_notes_and_a_second_one_adds_nothing() {
+    let game = "[Round \"3\"]\n1. f5 {[%eval 0.25] Usual} f6 2. e6 f4 3. g5 g6 \
+        4. g7!? {My plan} (4. e3 {Or this}) *";
+    for format in ["pgn", "sgf", "ggf", "json"] {
+        let review = |flags: &str, text: &str| run(&format!("review {flags}{format}"), text).stdout;
+        let once = review("--depth 2 --to ", game);
+        let kept = convert("--to pgn", &once).replace('\n', " ");
+        for words in ["[Round \"3\"]", "0.25]", "Usual", "My plan", "g7 loses"] {
+            assert!(kept.contains(words), "{format} lacks {words}: {once}");
+        }
+        assert!(format == "ggf" || kept.contains("Or this") && kept.contains("g7!?"), "{once}");
+        assert_eq!(review("--depth 2 --to ", &once), once);
+        assert_eq!(review("--depth 3 --to ", &once).matches("g7 loses").count(), 1);
     }
 }

@@ -11,16 +11,14 @@ use super::diagram;
 use crate::board::{Color, Game, Move, Position};
 use crate::cli::interrupt;
 use crate::cli::output::print_line;
-use crate::cli::review::{Judge, table};
+use crate::cli::review::table;
 use crate::engine::{Engine, Options};
 use crate::formats::{self, LineError, Record};
-use crate::search::{Control, Level, Limits, Line};
+use crate::review::{self, Finding};
+use crate::search::{Control, Event, Level, Limits, Line};
 
 const HELP: &str = "Type a square marked *, or hint, undo, review, help or quit.";
 const HINTED_MOVES: usize = 3;
-/// Hints and reviews are at least this good, however weak the opponent is.
-const ADVISER_LEVEL: u32 = 10;
-const LARGEST_ADVISER_HASH_MB: usize = 128;
 
 pub(super) struct Sitting {
     game: Game,
@@ -128,25 +126,32 @@ impl Sitting {
         Ok(None)
     }
 
-    /// An engine of its own keeps the results of advice from strengthening a weak opponent.
+    /// An engine of its own keeps the results of advice from strengthening a weak opponent, and the
+    /// opponent's handicaps from weakening the advice.
     fn adviser(&self) -> Result<Engine> {
-        let opponents = self.engine.options().clone();
-        let hash_mb = opponents.hash_mb.min(LARGEST_ADVISER_HASH_MB);
-        Ok(Engine::new(Options { hash_mb, ..opponents })?)
+        let (opponents, mut options) = (self.engine.options(), Options::default());
+        options.hash_mb = opponents.hash_mb.min(options.hash_mb);
+        (options.threads, options.kernel) = (opponents.threads, opponents.kernel);
+        options.weights.clone_from(&opponents.weights);
+        Ok(Engine::new(options)?)
     }
 
     fn review(&self) -> Result<()> {
         ensure!(!self.game.plies().is_empty(), "There is no move to review");
         let record = Record { given: self.given, ..self.game.clone().into() };
-        let limits = Limits { level: Level::new(ADVISER_LEVEL), ..Limits::default() };
-        table::print_heading(&format!("Review at level {ADVISER_LEVEL}"), false)?;
-        let judgements = Judge::new(self.adviser()?, limits).review(&record, table::print_row)?;
-        Ok(table::print_lessons(&record, &judgements)?)
+        table::print_heading(&format!("Review at level {}", Level::REVIEW), false)?;
+        let (games, unobserved) = ([Ok(&record)].into_iter(), |_: &_, _| |_: Event<'_>| ());
+        let show = |finding: Finding<'_, _, ()>| match finding {
+            Finding::Ply(_, judged) => table::print_row(judged),
+            Finding::Game(_, judgements) => table::print_lessons(&record, judgements),
+            Finding::Skipped(()) => Ok(()),
+        };
+        let (limits, control) = (Limits::default(), &Control::new());
+        Ok(review::games(&mut self.adviser()?, games, limits, control, unobserved, show)?)
     }
 
     fn hint(&mut self) -> Result<String> {
-        let level =
-            self.engine.options().level.or(Some(Level::DEFAULT)).max(Level::new(ADVISER_LEVEL));
+        let level = self.engine.options().level.or(Some(Level::DEFAULT)).max(Some(Level::REVIEW));
         let limits = Limits { level, depth: None, nodes: None, ..self.limits };
         let report = self.adviser()?.search(self.game.position(), limits.lines(HINTED_MOVES));
         let describe = |line: &Line| format!("{} {}", line.first_move(), line.score());

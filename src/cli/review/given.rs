@@ -15,7 +15,7 @@ pub(super) struct GivenArgs {
     given: Option<usize>,
     /// Count a game as given up to the end of an opening in this file, such as the XOT list
     #[arg(long, value_name = "FILE", conflicts_with = "given", value_hint = ValueHint::FilePath)]
-    openings: Option<String>,
+    pub openings: Option<String>,
 }
 
 pub(super) struct Given {
@@ -37,12 +37,12 @@ impl GivenArgs {
 }
 
 impl Given {
-    pub(super) fn mark(&self, mut record: Record) -> Record {
+    /// How many plies of `record` were given.
+    pub(super) fn plies(&self, record: &Record) -> usize {
         let before_moves = record.game.plies().iter().map(|&(position, _)| position);
         let positions = before_moves.chain([record.game.position()]).enumerate();
         let listed = positions.filter(|&(_, position)| self.ends.contains(&key(position))).last();
-        record.given = self.plies.or(listed.map(|(plies, _)| plies)).unwrap_or(record.given);
-        record
+        self.plies.or(listed.map(|(plies, _)| plies)).unwrap_or(record.given)
     }
 }
 

@@ -4,13 +4,16 @@ use std::ops::Not;
 
 use serde::Serialize;
 
+use super::items::Entry;
 use crate::cli::output::Number;
-use crate::formats::Record;
-use crate::review::{self, Judgement, Phase, PlayerSummary, Tally};
+use crate::formats::Place;
+use crate::review::{self, Judgement, Phase, PlayerSummary, Swing, Tally};
 
 #[derive(Serialize)]
 pub(super) struct Ply<'a> {
     game: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<&'a str>,
     #[serde(flatten)]
     judged: Judged,
     player: Option<&'a str>,
@@ -30,12 +33,17 @@ struct Judged {
     played_score: Number,
     best_line: Vec<String>,
     played_line: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mark: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    swing: Option<Swing>,
 }
 
 #[derive(Serialize)]
 pub(super) struct Refusal<'a> {
     pub game: u64,
-    pub line: usize,
+    #[serde(flatten)]
+    pub place: &'a Place,
     pub error: &'a str,
 }
 
@@ -80,9 +88,10 @@ struct Mistake<'a> {
 }
 
 impl<'a> Ply<'a> {
-    pub(super) fn new(game: u64, record: &'a Record, judged: &Judgement) -> Self {
+    pub(super) fn new(Entry { place, record, .. }: &'a Entry, judged: &Judgement) -> Self {
         let player = Some(record.player(judged.side()).name.as_str()).filter(|it| !it.is_empty());
-        Self { game, judged: judged.into(), player, given: judged.is_given }
+        let file = place.is_one_of_several.then_some(&*place.file);
+        Self { game: place.number, file, judged: judged.into(), player, given: judged.is_given }
     }
 }
 
@@ -99,6 +108,8 @@ impl From<&Judgement> for Judged {
             played_score: Number(judged.played_score.discs()),
             best_line: names(&judged.best_line),
             played_line: names(&judged.played_line),
+            mark: judged.severity().map(|severity| severity.mark().symbol()),
+            swing: judged.swing,
         }
     }
 }

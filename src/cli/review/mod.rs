@@ -2,23 +2,25 @@
 
 mod chart;
 mod given;
+mod items;
 mod json;
-mod judging;
 mod saving;
 mod summary;
 pub(super) mod table;
 
-use self::given::{Given, GivenArgs};
-pub(super) use self::judging::Judge;
-use self::judging::{Finding, Numbered, Refusal};
-use self::saving::{Notation, SaveArgs, Saving};
+use self::given::GivenArgs;
+use self::items::{Entry, Skipped};
+use self::saving::{SaveArgs, Saving};
+use super::batch::progress::Progress;
 use super::flags::{EngineFlags, usage};
 use super::input::InputArgs;
+use super::interrupt;
 use super::output::{Outcome, print_json, print_verbatim, warn};
 use super::pick::PickArgs;
-use crate::engine::Engine;
-use crate::formats::{Place, ReadError, Record};
-use crate::review::{self, Judgement, Summary};
+use crate::Engine;
+use crate::formats::{Dropped, Format, Place};
+use crate::problem::Prefetch;
+use crate::review::{self, Finding, Judgement, Summary};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,8 +48,9 @@ pub(crate) struct Args {
     #[arg(long)]
     json: bool,
     /// Print the annotated games in this format, in place of the table
-    #[arg(long, value_name = "FORMAT", ignore_case = true, conflicts_with_all = ["json", "summary"])]
-    to: Option<Notation>,
+    #[arg(long, value_name = "FORMAT", value_parser = saving::formats(), ignore_case = true)]
+    #[arg( conflicts_with_all = ["json", "summary"])]
+    to: Option<Format>,
     #[command(flatten)]
     save: SaveArgs,
     #[command(flatten)]
@@ -55,22 +58,55 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
-    let input = args.input.open()?;
+    let (options, limits) = (args.engine.options(), args.engine.limits());
+    let picked = args.pick.of(args.input.open()?);
     let given = args.given.read(args.input.text)?;
+    let others = options.files().chain(args.given.openings.as_deref().map(AsRef::as_ref));
+    let saving = args.save.claim(&args.input.words, &Vec::from_iter(others))?;
+    let items = items::all(picked, given, saving.is_in_place());
+    let (control, is_stream) = (interrupt::control()?, args.input.is_stream());
+    let mut items: Box<dyn Iterator<Item = _> + Send> = match is_stream {
+        // An interrupt must not wait for the next line.
+        true => Box::new(Prefetch::new(items, true, 1, &control)?),
+        false => Box::new(items),
+    };
+    let mut engine = Engine::new(options)?;
     let mut review = Review {
-        saving: args.save.claim()?,
+        saving,
         summary: args.summary.then(Summary::default),
         json: args.json,
         to: args.to,
-        judgements: Vec::new(),
+        dropped: Dropped::default(),
         is_first: true,
         outcome: Outcome::Done,
     };
-    let mut judge = Judge::new(Engine::new(args.engine.options())?, args.engine.limits());
-    let mut picked = args.pick.of(input);
-    let games = picked.by_ref().map(|(place, record)| admit(place, record, &given));
-    let reviewed = judge.review_all(games, !args.summary, |finding| review.take(finding));
-    review.saving.finish(reviewed.and_then(|()| picked.finish()))?;
+
+    let progress = Progress::new();
+    let observe =
+        |game: &Entry, ply| progress.observer(format!("game {}, ply {ply}", game.place.number));
+    let mut reviewed = review::games(&mut engine, &mut items, limits, &control, observe, |found| {
+        if matches!(found, Finding::Skipped(_)) {
+            progress.clear();
+        } else if !args.summary {
+            progress.make_way_for_output();
+        }
+        review.take(found)
+    });
+    progress.clear();
+    let is_interrupted = interrupt::is_requested();
+    if is_interrupted && args.save.out.is_some() {
+        // The file gets the games that were not reached too.
+        reviewed = reviewed.and_then(|()| {
+            items.try_for_each(|item| match item {
+                Ok(game) => review.take(Finding::Game(&game, &[])),
+                Err(skipped) => review.take(Finding::Skipped(skipped)),
+            })
+        });
+    }
+    review.saving.finish(reviewed, is_interrupted)?;
+    if let Some(format) = args.to.filter(|_| !review.dropped.is_empty()) {
+        warn(format_args!("{format} cannot hold: {}", review.dropped));
+    }
     match &review.summary {
         Some(summary) if args.json => {
             summary.players().into_iter().try_for_each(|it| print_json(&json::Player::new(it)))?;
@@ -78,38 +114,30 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
         Some(summary) => summary::print(summary)?,
         None => {}
     }
-    Ok(review.outcome)
-}
-
-fn admit(
-    place: Place,
-    record: Result<Record, ReadError>,
-    given: &Given,
-) -> Result<Numbered, Refusal> {
-    let error = match record {
-        Ok(record) if record.game.plies().is_empty() => "there are no moves to review".into(),
-        Ok(record) => return Ok(Numbered { number: place.number, record: given.mark(record) }),
-        Err(error) => error.to_string(),
-    };
-    Err(Refusal { place, error })
+    Ok(if is_interrupted { Outcome::Interrupted } else { review.outcome })
 }
 
 struct Review {
     saving: Saving,
     summary: Option<Summary>,
     json: bool,
-    to: Option<Notation>,
-    /// Of the current game, so far.
-    judgements: Vec<Judgement>,
+    to: Option<Format>,
+    /// What `to` could not hold.
+    dropped: Dropped,
     is_first: bool,
     outcome: Outcome,
 }
 
 impl Review {
-    fn take(&mut self, finding: Finding) -> anyhow::Result<()> {
+    fn take(&mut self, finding: Finding<'_, Entry, Skipped>) -> anyhow::Result<()> {
         match finding {
-            Ok((game, judgements)) => self.take_plies(&game, judgements),
-            Err(Refusal { place, error }) => self.refuse(&place, &error),
+            Finding::Ply(game, judged) if self.shows_moves() => self.show_ply(game, judged),
+            Finding::Ply(..) => Ok(()),
+            Finding::Game(game, judgements) => self.finish_game(game, judgements),
+            Finding::Skipped(Skipped::Kept(record)) => self.saving.add(&record, &[]),
+            Finding::Skipped(Skipped::Bad(place, error)) => self.refuse(&place, &error),
+            Finding::Skipped(Skipped::Lost(what)) => self.saving.forbid_loss(what),
+            Finding::Skipped(Skipped::Missing(error)) => Err(error),
         }
     }
 
@@ -117,53 +145,40 @@ impl Review {
         self.summary.is_none() && self.to.is_none()
     }
 
-    fn is_table(&self) -> bool {
-        self.shows_moves() && !self.json
+    fn show_ply(&mut self, game: &Entry, judged: &Judgement) -> anyhow::Result<()> {
+        if self.json {
+            return Ok(print_json(&json::Ply::new(game, judged))?);
+        }
+        if judged.ply == 1 {
+            table::print_heading(&game.title(), std::mem::take(&mut self.is_first))?;
+        }
+        Ok(table::print_row(judged)?)
     }
 
-    fn take_plies(&mut self, game: &Numbered, judgements: Vec<Judgement>) -> anyhow::Result<()> {
-        let Numbered { number, ref record } = *game;
-        if self.is_table() && self.judgements.is_empty() {
-            table::print_heading(
-                &table::title(number, record),
-                std::mem::take(&mut self.is_first),
-            )?;
+    fn finish_game(&mut self, game: &Entry, judgements: &[Judgement]) -> anyhow::Result<()> {
+        let record = &game.as_read();
+        self.saving.add(record, judgements)?;
+        if judgements.is_empty() {
+            return Ok(());
         }
-        for judged in judgements {
-            if self.is_table() {
-                table::print_row(&judged)?;
-            } else if self.shows_moves() {
-                print_json(&json::Ply::new(number, record, &judged))?;
-            }
-            self.judgements.push(judged);
-        }
-        if self.judgements.len() == record.game.plies().len() {
-            self.finish_game(number, record.clone())?;
+        self.saving.draw(game.title(), judgements)?;
+        if let Some(summary) = &mut self.summary {
+            summary.add(game.place.number, record, judgements);
+        } else if let Some(format) = self.to {
+            let text = saving::annotated(record, judgements, format, &mut self.dropped);
+            print_verbatim(text.strip_suffix('\n').unwrap_or(&text))?;
+        } else if !self.json {
+            table::print_lessons(record, judgements)?;
         }
         Ok(())
-    }
-
-    fn finish_game(&mut self, number: u64, mut record: Record) -> anyhow::Result<()> {
-        let judgements = std::mem::take(&mut self.judgements);
-        if self.is_table() {
-            table::print_lessons(&record, &judgements)?;
-        }
-        if let Some(summary) = &mut self.summary {
-            summary.add(number, &record, &judgements);
-        }
-        review::annotate(&mut record, &judgements);
-        if let Some(notation) = self.to {
-            print_verbatim(&notation.text(&record))?;
-        }
-        self.saving.add(table::title(number, &record), &record, &judgements)
     }
 
     fn refuse(&mut self, place: &Place, error: &str) -> anyhow::Result<()> {
         let Place { ref file, line, number: game, .. } = *place;
         self.outcome = Outcome::Flawed;
         if self.json {
-            print_json(&json::Refusal { game, line, error })?;
-        } else if line as u64 == game {
+            print_json(&json::Refusal { game, place, error })?;
+        } else if line as u64 == game || line == 0 {
             warn(format_args!("{file}: game {game}: {error}"));
         } else {
             warn(format_args!("{file}: game {game}, line {line}: {error}"));

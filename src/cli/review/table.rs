@@ -8,13 +8,6 @@ use crate::cli::output::{print_line, rounded};
 use crate::formats::{Ending, GameResult, Record};
 use crate::review::{Judgement, worst_mistakes};
 
-pub(super) fn title(number: u64, record: &Record) -> String {
-    match (record.black.name.as_str(), record.white.name.as_str()) {
-        ("", "") => format!("Game {number}"),
-        (black, white) => format!("Game {number}: {black} (black) against {white} (white)"),
-    }
-}
-
 pub(crate) fn print_heading(title: &str, is_first: bool) -> io::Result<()> {
     print_line(format_args!("{}{title}", if is_first { "" } else { "\n" }))?;
     print_cells([&"ply", &"side", &"played", &"score", &"best", &"score", &"loss"], "")
@@ -26,7 +19,11 @@ pub(crate) fn print_row(judged: &Judgement) -> io::Result<()> {
     if judged.is_given {
         return print_cells([ply, side, played, played_score, &"", &"", &"given"], "");
     }
-    let mark = judged.severity().map(|severity| severity.to_string()).unwrap_or_default();
+    let mark = match (judged.severity(), judged.swing) {
+        (Some(severity), Some(swing)) => format!("{severity:<2} turns {swing}"),
+        (Some(severity), None) => severity.to_string(),
+        (None, _) => String::new(),
+    };
     print_cells([ply, side, played, played_score, best, best_score, &judged.loss_text()], &mark)
 }
 
@@ -41,7 +38,10 @@ pub(crate) fn print_lessons(record: &Record, judgements: &[Judgement]) -> io::Re
     if !lessons.is_empty() {
         print_line(lessons)?;
     }
-    print_line(format_args!("\n{}", result(record)))?;
+    match judgements.len() {
+        all if all == record.game.plies().len() => print_line(format!("\n{}", result(record)))?,
+        last => print_line(format_args!("\nThe review was interrupted after ply {last}."))?,
+    }
     [Color::Black, Color::White]
         .into_iter()
         .try_for_each(|side| print_line(totals(judgements, side)))

@@ -1,0 +1,129 @@
+//! Shares out the plies of games among an engine's threads.
+
+use std::borrow::Borrow;
+use std::collections::VecDeque;
+use std::convert::Infallible;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::examiner::Scrutiny;
+use super::judge::{Judgement, judge_with};
+use crate::engine::{Engine, Job, Size, Sizing};
+use crate::formats::Record;
+use crate::search::{Control, Event, Limits};
+
+/// The search of one ply does part of the next one's work, so a thread takes several. More would
+/// leave too few jobs in one game.
+const PLIES_PER_JOB: usize = 4;
+
+/// What [`games`] delivers, in the order of its input.
+#[derive(Debug)]
+pub enum Finding<'a, G, S> {
+    /// The next ply of a game.
+    Ply(&'a G, &'a Judgement),
+    /// A game after its last ply, with all of its judgements. After a stop they may be fewer.
+    Game(&'a G, &'a [Judgement]),
+    /// What stood in the input in place of a game.
+    Skipped(S),
+}
+
+/// Judges every ply of `record`. The engine first forgets its earlier work, and shares out the
+/// plies among its threads. Unless time is limited, the result does not depend on their number.
+///
+/// `limits` hold for the first look at each ply. If neither they nor the engine's level limit it,
+/// it is at [`Level::REVIEW`](crate::Level::REVIEW). A move that seems to lose gets a closer one.
+pub fn game(engine: &mut Engine, record: &Record, limits: Limits) -> Vec<Judgement> {
+    game_with(engine, record, limits, &Control::new())
+}
+
+/// Like [`game`], but another thread can stop it through `control`. It then gives the first plies,
+/// as far as they were judged in full.
+pub fn game_with(
+    engine: &mut Engine,
+    record: &Record,
+    limits: Limits,
+    control: &Control,
+) -> Vec<Judgement> {
+    let (input, mut all) = ([Ok::<_, Infallible>(record)].into_iter(), Vec::new());
+    let unobserved = |_: &_, _| |_: Event<'_>| ();
+    let Ok(()) = games(engine, input, limits, control, unobserved, |finding| {
+        if let Finding::Game(_, judgements) = finding {
+            all = judgements.to_vec();
+        }
+        Ok::<_, Infallible>(())
+    });
+    all
+}
+
+/// Judges each game of `input` as [`game`] does, and delivers every ply as soon as it can. A thread
+/// that is done with one game starts on the next. `observe` gives the observer of a ply's searches.
+///
+/// Whatever was taken from `input` is delivered, even if `control` is stopped.
+///
+/// # Errors
+/// The first from `deliver`, which ends the review.
+pub fn games<G: Borrow<Record> + Send + Sync, S: Send, O: FnMut(Event<'_>) + Send, E: Send>(
+    engine: &mut Engine,
+    input: impl Iterator<Item = Result<G, S>> + Send,
+    limits: Limits,
+    control: &Control,
+    observe: impl Fn(&G, usize) -> O + Sync,
+    mut deliver: impl FnMut(Finding<'_, G, S>) -> Result<(), E> + Send,
+) -> Result<(), E> {
+    let scrutiny = &Scrutiny::new(engine, limits);
+    let sized_as = scrutiny.for_sizing();
+    let sizing = Sizing::new(engine.options(), sized_as);
+
+    let (taken, mut judgements) = (Mutex::new(VecDeque::new()), Vec::new());
+    let jobs = input.flat_map(|item| {
+        let item = item.map(Arc::new);
+        let jobs = jobs(item.as_ref().ok(), sizing);
+        taken.lock().push_back(item);
+        jobs
+    });
+    let judge = |engine: &mut Engine, (plies, is_last): Task<G>| {
+        let Some((game, plies)) = plies else { return (None, is_last) };
+        engine.new_game();
+        let record = G::borrow(&game);
+        let judge = |ply| judge_with(engine, record, ply, scrutiny, control, observe(&game, ply));
+        let judged: Vec<_> = plies.filter_map(judge).collect();
+        (Some((game, judged)), is_last)
+    };
+    let finish = |deliver: &mut dyn FnMut(Finding<'_, G, S>) -> _, judgements: Vec<_>| {
+        let oldest: Option<Result<Arc<G>, S>> = taken.lock().pop_front();
+        oldest.map(|item| match item {
+            Ok(game) => deliver(Finding::Game(&game, &judgements)),
+            Err(skipped) => deliver(Finding::Skipped(skipped)),
+        })
+    };
+    engine.share_out(jobs, sized_as, control, judge, |(plies, is_last)| {
+        if let Some((game, judged)) = plies {
+            judged.iter().try_for_each(|judged| deliver(Finding::Ply(&game, judged)))?;
+            judgements.extend(judged);
+        }
+        let finished = is_last.then(|| finish(&mut deliver, std::mem::take(&mut judgements)));
+        finished.flatten().unwrap_or(Ok(()))
+    })?;
+    std::iter::from_fn(|| finish(&mut deliver, std::mem::take(&mut judgements))).collect()
+}
+
+/// Some plies of a game, counted from 1, and whether that item of the input ends with them.
+type Task<G> = (Option<(Arc<G>, RangeInclusive<usize>)>, bool);
+
+/// A ply that takes long is a job by itself, to be shown when it is ready.
+fn jobs<G: Borrow<Record>>(game: Option<&Arc<G>>, sizing: Sizing) -> Vec<Job<Task<G>>> {
+    let (mut jobs, mut done) = (Vec::new(), 0);
+    while let Some(game) = game
+        && let plies = G::borrow(game).game.plies()
+        && let Some((position, _)) = plies.get(done)
+    {
+        let (empties, first) = (position.empties(), done + 1);
+        let length = if sizing.of(empties) == Size::Small { PLIES_PER_JOB } else { 1 };
+        done = plies.len().min(done + length);
+        jobs.push(Job { empties, task: (Some((Arc::clone(game), first..=done)), false) });
+    }
+    jobs.push(Job { empties: 0, task: (None, true) });
+    jobs
+}

@@ -1,0 +1,184 @@
+//! The searches behind one judgement: a first look at every move, and a closer one at a suspect.
+
+use std::sync::Arc;
+
+use super::comparison::{Candidate, Comparison, SURE};
+use super::verdict::Severity;
+use crate::board::{Move, Position};
+use crate::book::Book;
+use crate::engine::{Algorithm, Engine, Options};
+use crate::score::Confidence;
+use crate::search::{Control, Event, Level, Limits, Report};
+
+/// A closer look is this many levels above the first, at some six times the cost,
+const EXTRA_LEVELS: u32 = 4;
+/// but at least at this one,
+const LEAST_CLOSER_LEVEL: Level = level(10);
+/// and it is a solve wherever this level's would be: that takes hundredths of a second.
+const CHEAP_SOLVES: Level = level(12);
+
+/// A closer look has stages, and each is the last if it clears the move or finds it to lose this
+/// many discs: far more than that stage errs by. The first stops halfway to the full depth.
+const SETTLED_HALFWAY: f64 = 10.0;
+/// The same for a pruned solve, with each stage's confidence. A loss of 2 needs the highest.
+const SOLVE_STAGES: [(Confidence, f64); 3] =
+    [(Confidence::whole(90), 10.0), (SURE, 8.0), (Confidence(9970), 0.0)];
+
+const fn level(number: u32) -> Level {
+    Level::new(number).expect("a level is from 1 to 60")
+}
+
+/// How hard a review looks at each move.
+pub(super) struct Scrutiny {
+    limits: Limits,
+    /// The level of the closer look. Under a budget of nodes or time it is only the least.
+    closer: Level,
+    /// The engines of a batch's threads have none of their own.
+    book: Option<Arc<Book>>,
+    has_budget: bool,
+    is_mcts: bool,
+}
+
+impl Scrutiny {
+    pub(super) fn new(engine: &Engine, limits: Limits) -> Self {
+        let options = engine.options();
+        let has_budget =
+            limits.nodes.is_some() || limits.move_time.is_some() || limits.clock.is_some();
+        let is_open = !has_budget && limits.depth.is_none();
+        let level = limits.level_in_force(options.level.or(is_open.then_some(Level::REVIEW)));
+        let depth = limits.depth.into_iter().chain(level.map(Level::number)).min();
+        let above = |depth: u32| Level::new(depth.saturating_add(EXTRA_LEVELS));
+        let closer = match has_budget {
+            true => LEAST_CLOSER_LEVEL,
+            false => depth.and_then(above).unwrap_or(Level::MAX).max(LEAST_CLOSER_LEVEL),
+        };
+        let is_mcts = options.algorithm == Algorithm::Mcts;
+        let book = engine.book().cloned();
+        Self { limits: Limits { level, ..limits }, closer, book, has_budget, is_mcts }
+    }
+
+    /// Limits of the same size, but with a fixed depth unless time is limited. A batch gives each
+    /// such job one thread and a table to itself, so that it repeats.
+    pub(super) fn for_sizing(&self) -> Limits {
+        /// About what one more ply multiplies the nodes by.
+        const BRANCHING: u64 = 3;
+        let Limits { depth, nodes, move_time, clock, .. } = self.limits;
+        let reached = nodes.map_or(self.closer.number(), |count| count.max(1).ilog(BRANCHING));
+        let is_timed = move_time.is_some() || clock.is_some();
+        Limits { depth: depth.or((!is_timed).then_some(reached)), ..self.limits }
+    }
+
+    /// The depth of the closer look, which is `empties` for a solve.
+    fn closer_depth(&self, empties: u32) -> u32 {
+        let is_cheap = CHEAP_SOLVES.depth(empties) == empties;
+        if is_cheap { empties } else { self.closer.depth(empties) }
+    }
+}
+
+/// What the searches of one move have to hand.
+pub(super) struct Examiner<'a, O> {
+    pub engine: &'a mut Engine,
+    pub scrutiny: &'a Scrutiny,
+    pub control: &'a Control,
+    pub observer: O,
+    pub position: Position,
+    pub played: Move,
+}
+
+impl<O: FnMut(Event<'_>) + Send> Examiner<'_, O> {
+    /// For a move that was given: it has no rival.
+    pub(super) fn score_alone(&mut self) -> Comparison {
+        self.compare_among(&[self.played], self.scrutiny.limits)
+    }
+
+    /// A loss of a disc or more always comes from a proof, the book or a closer look.
+    pub(super) fn examine(&mut self) -> Comparison {
+        let Scrutiny { limits, has_budget, is_mcts, .. } = *self.scrutiny;
+        // A budget is spent once, on a search that scores every move.
+        let first = match has_budget || is_mcts {
+            true => self.compare_among(&[], limits),
+            false => self.compare(limits),
+        };
+        if first.is_exact() {
+            return first;
+        }
+        let depth = self.scrutiny.closer_depth(self.position.empties());
+        let searched = if is_mcts { 0 } else { first.played.depth };
+        if let Some(known) = self.look_up(depth.max(searched)) {
+            known
+        } else if Severity::of(first.loss()).is_none() && !self.is_near_the_end(&first) {
+            first
+        } else if has_budget && searched >= depth && depth < self.position.empties() {
+            // The same budget goes further on two moves than it did on all.
+            self.compare_among(&[first.best.choice(), self.played], limits)
+        } else {
+            self.look_closer(depth)
+        }
+    }
+
+    /// Whether a solve would settle even a loss that is too small to be blamed.
+    fn is_near_the_end(&self, first: &Comparison) -> bool {
+        let empties = self.position.empties();
+        first.loss() > 0.0 && self.scrutiny.closer_depth(empties) == empties
+    }
+
+    /// What the book knows, if that rests on searches of `depth` or more.
+    fn look_up(&self, depth: u32) -> Option<Comparison> {
+        let book = self.scrutiny.book.as_deref()?;
+        Comparison::from_book(book, self.engine.weights(), self.position, self.played)
+            .filter(|known| known.best.depth.min(known.played.depth) >= depth)
+    }
+
+    /// Searches to `depth`, unless an earlier stage settles the matter.
+    fn look_closer(&mut self, depth: u32) -> Comparison {
+        // As a solve, it is alpha-beta's even under MCTS.
+        let limits = Limits { confidence: self.scrutiny.limits.confidence, ..Limits::solve() };
+        let empties = self.position.empties();
+        let stages = if depth < empties {
+            let halfway = (depth - EXTRA_LEVELS / 2).max(LEAST_CLOSER_LEVEL.number());
+            vec![(limits.depth(halfway), SETTLED_HALFWAY), (limits.depth(depth), 0.0)]
+        } else if self.scrutiny.closer.max(CHEAP_SOLVES).solves_exactly(empties) {
+            vec![(limits.endgame_confidence(Confidence::CERTAIN), 0.0)]
+        } else {
+            SOLVE_STAGES.map(|(at, settled)| (limits.endgame_confidence(at), settled)).into()
+        };
+        let compare = |(limits, settled)| (self.compare(limits), settled);
+        let is_settled = |(found, settled): &(Comparison, f64)| {
+            Severity::of(found.loss()).is_none() || found.loss() >= *settled
+        };
+        stages.into_iter().map(compare).find(is_settled).expect("the last stage settles all").0
+    }
+
+    /// The played move is often the best, and the scores of the other bad ones are not needed.
+    fn compare(&mut self, limits: Limits) -> Comparison {
+        let best = Candidate::all(&self.search(limits.lines(1))).next();
+        match best {
+            Some(best) if best.choice() == self.played => Comparison::new(best.clone(), best),
+            Some(best) => Comparison::new(best, self.compare_among(&[self.played], limits).played),
+            None => self.evaluate(&[]),
+        }
+    }
+
+    /// Scores all of `moves` in one search, or every move if there are none.
+    fn compare_among(&mut self, moves: &[Move], limits: Limits) -> Comparison {
+        let report = self.search(limits.only_moves(moves).lines(Options::ALL_MOVES));
+        let searched = Comparison::among(Candidate::all(&report), self.played);
+        searched.unwrap_or_else(|| self.evaluate(moves))
+    }
+
+    /// Stands in where the limits leave too little to score the played move.
+    fn evaluate(&self, moves: &[Move]) -> Comparison {
+        let candidate = |choice| {
+            let score = -self.engine.evaluate(self.position.play(choice).ok()?);
+            Some(Candidate::unsearched(choice, score))
+        };
+        let moves = Limits::default().only_moves(moves).moves_in(self.position);
+        let mut candidates: Vec<_> = moves.into_iter().filter_map(candidate).collect();
+        candidates.sort_by_key(|candidate| -candidate.score.value);
+        Comparison::among(candidates.into_iter(), self.played).expect("a game's moves are legal")
+    }
+
+    fn search(&mut self, limits: Limits) -> Report {
+        self.engine.search_with(self.position, limits, &self.control.for_part(), &mut self.observer)
+    }
+}
