@@ -46,6 +46,7 @@ macro_rules! serialize_as {
         }
     )*};
 }
+pub(crate) use serialize_as;
 
 serialize_as! {
     Color: |color| color.to_string();

@@ -49,6 +49,8 @@ pub mod bench;
 pub mod formats;
 
 #[cfg(feature = "tools")]
+pub mod plot;
+#[cfg(feature = "tools")]
 pub mod problem;
 pub mod review;
 
@@ -56,8 +58,6 @@ pub mod protocol;
 
 #[cfg(feature = "tools")]
 pub mod book_tools;
-#[cfg(feature = "tools")]
-pub mod plot;
 #[cfg(feature = "tools")]
 pub mod stats;
 

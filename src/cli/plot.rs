@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use crate::plot::{Axis, Panel, Point, Series, svg};
 use crate::storage::Destination;
 
 /// Insisting on the extension also keeps a slip of the hand from overwriting the input.

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use crate::board::{Color, Position, Square};
 
 /// The board in ASCII with `*` on the legal moves, and under it the discs and the turn.
-pub(crate) fn plain(position: Position) -> String {
+pub fn plain(position: Position) -> String {
     draw(position, ["Black (X)", "White (O)"], |square| match position.disc(square) {
         Some(color) => format!(" {} ", color.letter()),
         None if position.playable().contains(square) => " * ".into(),
@@ -24,11 +24,7 @@ pub(crate) fn result(position: Position) -> String {
 }
 
 /// The board with `cell` in each square, and under it the discs of `names` and the turn.
-pub(crate) fn draw(
-    position: Position,
-    names: [&str; 2],
-    cell: impl Fn(Square) -> String,
-) -> String {
+pub fn draw(position: Position, names: [&str; 2], cell: impl Fn(Square) -> String) -> String {
     let cells: Vec<String> = Square::all().map(cell).collect();
     let rows = (1..).zip(cells.chunks(8)).map(|(number, row)| format!("{number} {}", row.concat()));
     let mut lines = vec!["   a  b  c  d  e  f  g  h".to_owned()];

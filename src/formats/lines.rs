@@ -15,7 +15,8 @@ const LEAST_LINE_COST: usize = 16;
 /// The lines of a reader, without their endings (LF, CRLF or CR) and byte-order marks.
 ///
 /// Each line gives one item, so a bad line does not disturb the numbering of those after it.
-pub(crate) struct Lines<R> {
+#[derive(Debug)]
+pub struct Lines<R> {
     reader: R,
     /// The last line ended in a CR, whose LF may be still to come.
     after_return: bool,
@@ -45,7 +46,8 @@ pub enum LineError {
 }
 
 impl<R: BufRead> Lines<R> {
-    pub(crate) fn new(reader: R) -> Self {
+    /// Nothing is read yet.
+    pub fn new(reader: R) -> Self {
         Self { reader, after_return: false, in_long_line: false, ended: false, budget: usize::MAX }
     }
 

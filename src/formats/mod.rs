@@ -36,7 +36,7 @@ mod source;
 
 // The formats.
 mod board;
-pub(crate) mod diagram;
+pub mod diagram;
 pub(crate) mod ggf;
 mod grid;
 mod json;
@@ -63,7 +63,7 @@ pub use dropped::Dropped;
 pub use encoding::{Encoding, EncodingError};
 pub use error::{FormatError, ReadError, RecordError, Remark};
 pub use inputs::{Inputs, Place};
-pub use lines::LineError;
+pub use lines::{LineError, Lines};
 pub use note::{Mark, Note, Variation};
 pub use reader::Reader;
 pub use record::{Player, Record};

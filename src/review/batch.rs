@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::examiner::Scrutiny;
-use super::judge::{Judgement, judge_with};
+use super::judgement::Judgement;
+use super::search::{PlySearch, ReviewPlan};
 use crate::engine::{Engine, Job, Size, Sizing};
 use crate::formats::Record;
 use crate::search::{Control, Event, Limits};
@@ -20,7 +20,7 @@ const PLIES_PER_JOB: usize = 4;
 
 /// What [`games`] delivers, in the order of its input.
 #[derive(Debug)]
-pub enum Finding<'a, G, S> {
+pub enum ReviewEvent<'a, G, S> {
     /// The next ply of a game.
     Ply(&'a G, &'a Judgement),
     /// A game after its last ply, with all of its judgements. After a stop they may be fewer.
@@ -48,8 +48,8 @@ pub fn game_with(
 ) -> Vec<Judgement> {
     let (input, mut all) = ([Ok::<_, Infallible>(record)].into_iter(), Vec::new());
     let unobserved = |_: &_, _| |_: Event<'_>| ();
-    let Ok(()) = games(engine, input, limits, control, unobserved, |finding| {
-        if let Finding::Game(_, judgements) = finding {
+    let Ok(()) = games(engine, input, limits, control, unobserved, |event| {
+        if let ReviewEvent::Game(_, judgements) = event {
             all = judgements.to_vec();
         }
         Ok::<_, Infallible>(())
@@ -70,10 +70,10 @@ pub fn games<G: Borrow<Record> + Send + Sync, S: Send, O: FnMut(Event<'_>) + Sen
     limits: Limits,
     control: &Control,
     observe: impl Fn(&G, usize) -> O + Sync,
-    mut deliver: impl FnMut(Finding<'_, G, S>) -> Result<(), E> + Send,
+    mut deliver: impl FnMut(ReviewEvent<'_, G, S>) -> Result<(), E> + Send,
 ) -> Result<(), E> {
-    let scrutiny = &Scrutiny::new(engine, limits);
-    let sized_as = scrutiny.for_sizing();
+    let plan = &ReviewPlan::new(engine, limits);
+    let sized_as = plan.for_sizing();
     let sizing = Sizing::new(engine.options(), sized_as);
 
     let (taken, mut judgements) = (Mutex::new(VecDeque::new()), Vec::new());
@@ -87,20 +87,25 @@ pub fn games<G: Borrow<Record> + Send + Sync, S: Send, O: FnMut(Event<'_>) + Sen
         let Some((game, plies)) = plies else { return (None, is_last) };
         engine.new_game();
         let record = G::borrow(&game);
-        let judge = |ply| judge_with(engine, record, ply, scrutiny, control, observe(&game, ply));
-        let judged: Vec<_> = plies.filter_map(judge).collect();
+        let judge = |ply: usize| {
+            let (position, played) = record.game.plies()[ply - 1];
+            let (observer, is_given) = (observe(&game, ply), ply <= record.given);
+            let search = PlySearch { engine, plan, control, observer, position, played };
+            Judgement::new(ply, position, search.run(is_given), is_given)
+        };
+        let judged: Vec<_> = plies.map(judge).collect();
         (Some((game, judged)), is_last)
     };
-    let finish = |deliver: &mut dyn FnMut(Finding<'_, G, S>) -> _, judgements: Vec<_>| {
+    let finish = |deliver: &mut dyn FnMut(ReviewEvent<'_, G, S>) -> _, judgements: Vec<_>| {
         let oldest: Option<Result<Arc<G>, S>> = taken.lock().pop_front();
         oldest.map(|item| match item {
-            Ok(game) => deliver(Finding::Game(&game, &judgements)),
-            Err(skipped) => deliver(Finding::Skipped(skipped)),
+            Ok(game) => deliver(ReviewEvent::Game(&game, &judgements)),
+            Err(skipped) => deliver(ReviewEvent::Skipped(skipped)),
         })
     };
     engine.share_out(jobs, sized_as, control, judge, |(plies, is_last)| {
         if let Some((game, judged)) = plies {
-            judged.iter().try_for_each(|judged| deliver(Finding::Ply(&game, judged)))?;
+            judged.iter().try_for_each(|judged| deliver(ReviewEvent::Ply(&game, judged)))?;
             judgements.extend(judged);
         }
         let finished = is_last.then(|| finish(&mut deliver, std::mem::take(&mut judgements)));

@@ -15,18 +15,30 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod comparison;
+mod pair;
 mod verdict;
 
-mod examiner;
-mod judge;
+mod judgement;
+mod openings;
+mod search;
 
 mod batch;
-mod lesson;
 mod summary;
 
-pub use batch::{Finding, game, game_with, games};
-pub use judge::{Judgement, judge};
-pub use lesson::{annotate, worst_mistakes};
-pub use summary::{Mistake, Phase, PlayerSummary, Summary, Tally};
+mod annotate;
+#[cfg(feature = "tools")]
+mod chart;
+#[cfg(feature = "tools")]
+mod file;
+mod json;
+mod text;
+
+pub use annotate::{annotate, annotated_text};
+pub use batch::{ReviewEvent, game, game_with, games};
+pub use judgement::{Judgement, worst_mistakes};
+pub use openings::GivenOpenings;
+pub use summary::{Mistake, MoveStats, Phase, PlayerSummary, Summary};
+pub use text::conclusion;
 pub use verdict::{Severity, Swing};
+#[cfg(feature = "tools")]
+pub use {chart::chart, file::AnnotatedFile};

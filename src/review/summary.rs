@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::lesson::WORST_SHOWN;
-use super::{Judgement, Severity};
+use super::judgement::{Judgement, WORST_SHOWN};
+use super::verdict::Severity;
 use crate::board::{Board, Color, Move, Symmetry};
 use crate::formats::Record;
 
@@ -53,7 +53,7 @@ impl fmt::Display for Phase {
 /// What some moves came to. Passes and given moves are not among them.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Tally {
+pub struct MoveStats {
     /// How many there were.
     pub moves: u64,
     /// Those that lost nothing.
@@ -66,7 +66,14 @@ pub struct Tally {
     pub loss: f64,
 }
 
-impl Tally {
+impl MoveStats {
+    /// Of the moves that `side` chose in one game.
+    pub fn of(judgements: &[Judgement], side: Color) -> Self {
+        let mut stats = Self::default();
+        chosen_by(side, judgements).for_each(|judged| stats.add(judged));
+        stats
+    }
+
     /// The discs lost with each move; none if there was no move.
     pub fn mean_loss(&self) -> Option<f64> {
         (self.moves > 0).then(|| self.loss / self.moves as f64)
@@ -106,10 +113,10 @@ pub struct PlayerSummary {
     /// The games that the player lost.
     pub losses: u64,
     /// All of the player's moves.
-    pub total: Tally,
+    pub total: MoveStats,
     /// The three moves that lost most, worst first.
     pub worst: Vec<Mistake>,
-    phases: [Tally; Phase::ALL.len()],
+    phases: [MoveStats; Phase::ALL.len()],
     /// Only in the opening do positions come again. The key is the board before and after the move,
     /// up to symmetry.
     opening_mistakes: BTreeMap<[Board; 2], Mistake>,
@@ -117,7 +124,7 @@ pub struct PlayerSummary {
 
 impl PlayerSummary {
     /// The player's moves in `phase`.
-    pub fn in_phase(&self, phase: Phase) -> Tally {
+    pub fn in_phase(&self, phase: Phase) -> MoveStats {
         self.phases[phase as usize]
     }
 
@@ -187,10 +194,7 @@ impl Summary {
                 Some(Some(_)) => player.losses += 1,
                 None => {}
             }
-            let is_chosen = |judged: &&Judgement| {
-                judged.side() == side && judged.played != Move::Pass && !judged.is_given
-            };
-            judgements.iter().filter(is_chosen).for_each(|judged| player.add_move(number, judged));
+            chosen_by(side, judgements).for_each(|judged| player.add_move(number, judged));
         }
     }
 
@@ -200,4 +204,8 @@ impl Summary {
         players.sort_by_key(|player| Reverse(player.games));
         players
     }
+}
+
+fn chosen_by(side: Color, judgements: &[Judgement]) -> impl Iterator<Item = &Judgement> {
+    judgements.iter().filter(move |it| it.side() == side && it.played != Move::Pass && !it.is_given)
 }

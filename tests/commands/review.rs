@@ -18,7 +18,10 @@ fn a_known_blunder_costs_its_known_discs() {
         let end = answer("solve", &format!("{SMALL_ENDGAME} {}", joined(&row[key])));
         assert_eq!((&end["move"], score_for_black(&end)), (&Value::Null, score), "{row}");
     }
-    assert_eq!(without(&["best_line", "played_line"], vec![row]), [expected]);
+    assert_eq!(row["position"], SMALL_ENDGAME);
+    assert!(row["lesson"].as_str().unwrap().starts_with("c7 loses 22."));
+    let others = ["best_line", "played_line", "position", "lesson"];
+    assert_eq!(without(&others, vec![row]), [expected]);
 
     let table = run("review", blunder("PB[A]PW[B]")).stdout;
     assert!(table.starts_with("Game 1: A (black) against B (white)\n"));

@@ -24,7 +24,7 @@ test("a review finds the program's mistakes, and shows what was better @phone", 
     "--hash",
     "64",
   );
-  const mistakes = rows.filter(({ loss }) => loss >= 1);
+  const mistakes = rows.filter(({ mark }) => mark);
   const worst = mistakes.reduce((one, other) => (other.loss > one.loss ? other : one));
 
   await openFile(app, sample("game.sgf"));

@@ -10,7 +10,6 @@ from matplotlib.figure import Figure
 import outflank
 
 LEVEL = 10
-MISTAKE_DISCS = 4
 
 
 def for_black(position: outflank.Position, score: float) -> float:
@@ -38,8 +37,8 @@ def main() -> None:
     )
     axes.plot(lead, label="score")
     for judged in engine.review(game):
-        if judged.loss >= MISTAKE_DISCS:
-            axes.annotate(f"{judged.played}?", (judged.ply, lead[judged.ply]))
+        if judged.mark:
+            axes.annotate(f"{judged.played}{judged.mark}", (judged.ply, lead[judged.ply]))
     title = f"{game.black or 'Black'} against {game.white or 'White'}"
     axes.set_title(title, parse_math=False)
     axes.set(xlabel="ply", ylabel="Black's lead in discs")

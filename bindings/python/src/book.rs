@@ -26,9 +26,9 @@ impl Book {
     }
 
     /// A `BookMove` for each move that the book scores, best first; [] if it lacks the position.
-    fn moves<'py>(&self, position: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    fn moves<'py>(&self, position: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
         let known = self.0.moves(arguments::position(position)?);
-        results::list(position.py(), &known, results::book_move)
+        results::load(position.py(), "BookMove", known)
     }
 
     fn __len__(&self) -> usize {

@@ -1,15 +1,12 @@
 //! `outflank.Engine`.
 
-use outflank::{Level, Limits, Options, Report, review};
+use outflank::{Limits, Options, Report, review};
 use parking_lot::Mutex;
 use pyo3::prelude::*;
 
 use crate::errors::{bad_engine, bad_value};
-use crate::keywords::{Given, Keywords, milliseconds};
-use crate::{arguments, array, patience, results};
-
-/// As in the command.
-const REVIEW_LEVEL: u32 = 10;
+use crate::keywords::{Dict, Keywords, milliseconds};
+use crate::{arguments, array, interruptible, results};
 
 type Object<'py> = Bound<'py, PyAny>;
 
@@ -35,17 +32,17 @@ pub(crate) struct Engine(
 impl Engine {
     #[new]
     #[pyo3(signature = (**options))]
-    fn new(py: Python<'_>, options: Option<&Keywords<'_>>) -> PyResult<Self> {
-        let options = Given::new(options)?.options(Options::on_all_cores())?;
+    fn new(py: Python<'_>, options: Option<&Dict<'_>>) -> PyResult<Self> {
+        let options = Keywords::new(options)?.options(Options::on_all_cores())?;
         let engine = py.detach(|| outflank::Engine::new(options)).map_err(bad_engine)?;
         Ok(Self(Box::new(Mutex::new(engine))))
     }
 
     /// Changes some options. If one is refused, none changes.
     #[pyo3(signature = (**options))]
-    fn configure(&self, py: Python<'_>, options: Option<&Keywords<'_>>) -> PyResult<()> {
-        let given = Given::new(options)?;
-        patience::with(py, &self.0, |engine| {
+    fn configure(&self, py: Python<'_>, options: Option<&Dict<'_>>) -> PyResult<()> {
+        let given = Keywords::new(options)?;
+        interruptible::with(py, &self.0, |engine| {
             engine.configure(given.options(engine.options().clone())?).map_err(bad_engine)
         })
     }
@@ -57,10 +54,10 @@ impl Engine {
     fn search<'py>(
         &self,
         position: &Object<'py>,
-        limits: Option<&Keywords<'_>>,
+        limits: Option<&Dict<'_>>,
     ) -> PyResult<Object<'py>> {
-        let limits = Given::new(limits)?.limits(Limits::default())?;
-        results::report(position.py(), &self.one(position, limits)?)
+        let limits = Keywords::new(limits)?.limits(Limits::default())?;
+        results::load(position.py(), "Report", self.one(position, limits)?)
     }
 
     /// Plays the position out to the end, like `outflank solve`, and gives a `Report`.
@@ -72,10 +69,14 @@ impl Engine {
         &self,
         position: &Object<'py>,
         wld: bool,
-        limits: Option<&Keywords<'_>>,
+        limits: Option<&Dict<'_>>,
     ) -> PyResult<Object<'py>> {
         let goal = if wld { Limits::win_loss_draw() } else { Limits::solve() };
-        results::report(position.py(), &self.one(position, Given::new(limits)?.limits(goal)?)?)
+        results::load(
+            position.py(),
+            "Report",
+            self.one(position, Keywords::new(limits)?.limits(goal)?)?,
+        )
     }
 
     /// A `Line` for every legal move, best first: as `search` finds them, or else `solve`.
@@ -84,11 +85,11 @@ impl Engine {
         &self,
         position: &Object<'py>,
         solve: bool,
-        limits: Option<&Keywords<'_>>,
-    ) -> PyResult<Vec<Object<'py>>> {
-        let limits = Given::new(limits)?.without("multipv")?.limits(goal(solve))?;
+        limits: Option<&Dict<'_>>,
+    ) -> PyResult<Object<'py>> {
+        let limits = Keywords::new(limits)?.without("multipv")?.limits(goal(solve))?;
         let report = self.one(position, limits.lines(Options::ALL_MOVES))?;
-        results::list(position.py(), report.lines(), results::line)
+        results::load(position.py(), "Line", report.lines())
     }
 
     /// A `Report` for each of `positions`, which are shared out among the threads.
@@ -97,11 +98,11 @@ impl Engine {
         &self,
         positions: &Object<'py>,
         solve: bool,
-        limits: Option<&Keywords<'_>>,
-    ) -> PyResult<Vec<Object<'py>>> {
-        let (py, limits) = (positions.py(), Given::new(limits)?.limits(goal(solve))?);
+        limits: Option<&Dict<'_>>,
+    ) -> PyResult<Object<'py>> {
+        let (py, limits) = (positions.py(), Keywords::new(limits)?.limits(goal(solve))?);
         let reports = self.each(py, arguments::positions(positions)?, limits, |report| report)?;
-        results::list(py, &reports, results::report)
+        results::load(py, "Report", reports)
     }
 
     /// The mover's score in each of `positions`, as a NumPy array of float64.
@@ -113,10 +114,10 @@ impl Engine {
         &self,
         positions: &Object<'py>,
         solve: bool,
-        limits: Option<&Keywords<'_>>,
+        limits: Option<&Dict<'_>>,
     ) -> PyResult<Object<'py>> {
         let py = positions.py();
-        let limits = Given::new(limits)?.without("multipv")?.limits(goal(solve))?.lines(1);
+        let limits = Keywords::new(limits)?.without("multipv")?.limits(goal(solve))?.lines(1);
         let bytes = |report: Report| report.score().discs().to_ne_bytes();
         let scores = self.each(py, arguments::positions(positions)?, limits, bytes)?;
         array::of(py, scores.as_flattened(), "float64")
@@ -124,27 +125,22 @@ impl Engine {
 
     /// A `Judgement` for each ply of `game`, like `outflank review`.
     ///
-    /// The limits hold for each ply. Without any, and without an engine's level, it is level 10.
-    /// The first `given` plies are nobody's mistake; by default those of a game marked XOT.
+    /// The limits hold for the first look at each ply; a move that seems to lose gets a closer one.
+    /// The first `given` plies are nobody's mistake; by default as many as the game says.
     #[pyo3(signature = (game, *, given = None, **limits))]
     fn review<'py>(
         &self,
         game: &Object<'py>,
         given: Option<usize>,
-        limits: Option<&Keywords<'_>>,
-    ) -> PyResult<Vec<Object<'py>>> {
-        let keywords = Given::new(limits)?.without("multipv")?;
-        let limits = keywords.limits(Limits::default())?;
-        let is_limited = ["depth", "nodes", "movetime", "level"].iter().any(|it| keywords.has(it));
+        limits: Option<&Dict<'_>>,
+    ) -> PyResult<Object<'py>> {
+        let limits = Keywords::new(limits)?.without("multipv")?.limits(Limits::default())?;
         let mut record = arguments::game(game)?;
         record.given = given.unwrap_or(record.given);
-        let judgements = patience::stoppable(game.py(), &self.0, |engine, control| {
-            let is_open = !is_limited && engine.options().level.is_none();
-            let usual = Level::new(REVIEW_LEVEL).filter(|_| is_open);
-            let limits = usual.map_or(limits, |level| limits.level(level));
+        let judgements = interruptible::stoppable(game.py(), &self.0, |engine, control| {
             review::game_with(engine, &record, limits, control)
         })?;
-        results::list(game.py(), &judgements, results::judgement)
+        results::load(game.py(), "Judgement", judgements)
     }
 
     /// Chooses a move as in a game, and gives a `Report`.
@@ -158,9 +154,9 @@ impl Engine {
         position: &Object<'py>,
         clock: Option<f64>,
         increment: Option<f64>,
-        limits: Option<&Keywords<'_>>,
+        limits: Option<&Dict<'_>>,
     ) -> PyResult<Object<'py>> {
-        let limits = Given::new(limits)?.limits(Limits::default())?;
+        let limits = Keywords::new(limits)?.limits(Limits::default())?;
         let limits = match (clock, increment) {
             (None, None) => limits,
             (None, Some(_)) => return Err(bad_value("an increment needs a clock")),
@@ -170,15 +166,15 @@ impl Engine {
             ),
         };
         let (py, position) = (position.py(), arguments::position(position)?);
-        let report = patience::stoppable(py, &self.0, |engine, control| {
+        let report = interruptible::stoppable(py, &self.0, |engine, control| {
             engine.play(position, limits, control, |_| ())
         })?;
-        results::report(py, &report)
+        results::load(py, "Report", report)
     }
 
     /// Makes `play` forget its earlier work.
     fn new_game(&self, py: Python<'_>) -> PyResult<()> {
-        patience::with(py, &self.0, |engine| {
+        interruptible::with(py, &self.0, |engine| {
             engine.new_game();
             Ok(())
         })
@@ -187,7 +183,7 @@ impl Engine {
     /// The evaluation's score for the mover, without any search.
     fn evaluate(&self, position: &Object<'_>) -> PyResult<f64> {
         let (py, position) = (position.py(), arguments::position(position)?);
-        patience::with(py, &self.0, |engine| Ok(engine.evaluate(position).discs()))
+        interruptible::with(py, &self.0, |engine| Ok(engine.evaluate(position).discs()))
     }
 }
 
@@ -207,7 +203,7 @@ impl Engine {
         limits: Limits,
         keep: fn(Report) -> T,
     ) -> PyResult<Vec<T>> {
-        patience::stoppable(py, &self.0, |engine, control| {
+        interruptible::stoppable(py, &self.0, |engine, control| {
             let mut kept = Vec::with_capacity(positions.len());
             engine.search_each(positions, limits, control, |report| kept.push(keep(report)));
             kept

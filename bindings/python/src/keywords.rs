@@ -2,7 +2,6 @@
 //! both take and refuse the same values. `None` counts as not given.
 
 use std::fmt::Display;
-use std::num::{NonZeroU32, NonZeroU64};
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -13,19 +12,19 @@ use pyo3::types::PyDict;
 
 use crate::errors::bad_value;
 
-pub(crate) type Keywords<'py> = Bound<'py, PyDict>;
+pub(crate) type Dict<'py> = Bound<'py, PyDict>;
 
 /// The name and the text of each keyword that is given.
-pub(crate) struct Given(Vec<(String, String)>);
+pub(crate) struct Keywords(Vec<(String, String)>);
 
-impl Given {
-    pub(crate) fn new(keywords: Option<&Keywords<'_>>) -> PyResult<Self> {
+impl Keywords {
+    pub(crate) fn new(keywords: Option<&Dict<'_>>) -> PyResult<Self> {
         let given = keywords.into_iter().flatten().filter(|(_, value)| !value.is_none());
         let texts = given.map(|(name, value)| Ok((name.extract()?, value.str()?.extract()?)));
         texts.collect::<PyResult<_>>().map(Self)
     }
 
-    pub(crate) fn has(&self, keyword: &str) -> bool {
+    fn has(&self, keyword: &str) -> bool {
         self.0.iter().any(|(name, _)| name == keyword)
     }
 
@@ -36,21 +35,15 @@ impl Given {
 
     pub(crate) fn options(&self, mut options: Options) -> PyResult<Options> {
         for (name, text) in &self.0 {
-            options.set(name, text).map_err(|error| match error {
-                OptionError::Invalid { cause, .. } => refusal(name, text, cause),
-                _ => unexpected(name),
-            })?;
+            options.set(name, text).map_err(|error| refused(name, text, error))?;
         }
         Ok(options)
     }
 
     pub(crate) fn limits(&self, limits: Limits) -> PyResult<Limits> {
         let is_solve = limits == Limits::solve() || limits == Limits::win_loss_draw();
-        self.0.iter().try_fold(limits, |limits, (name, text)| {
+        self.0.iter().try_fold(limits, |mut limits, (name, text)| {
             Ok(match name.as_str() {
-                "depth" => limits.depth(count::<NonZeroU32>(name, text)?.get()),
-                "nodes" => limits.nodes(count::<NonZeroU64>(name, text)?.get()),
-                "movetime" => limits.move_time(milliseconds(name, parsed(name, text)?)?),
                 "level" if !is_solve => limits.level(parsed(name, text)?),
                 "confidence" if is_solve && !self.has("endgame_confidence") => {
                     let confidence = parsed(name, text)?;
@@ -62,7 +55,9 @@ impl Given {
                     let alone = Self(vec![(name.clone(), text.clone())]);
                     limits.lines(alone.options(Options::default())?.multipv)
                 }
-                _ => return Err(unexpected(name)),
+                _ => {
+                    limits.set(name, text).map(|()| limits).map_err(|it| refused(name, text, it))?
+                }
             })
         })
     }
@@ -72,20 +67,23 @@ pub(crate) fn milliseconds(name: &str, count: f64) -> PyResult<Duration> {
     /// Over thirty years, and far from where sums of times overflow.
     const MOST: f64 = 1e12;
     if !(0.0..=MOST).contains(&count) {
-        return Err(refusal(name, count, format_args!("expected milliseconds from 0 to {MOST:e}")));
+        return Err(invalid(name, count, format_args!("expected milliseconds from 0 to {MOST:e}")));
     }
     Ok(Duration::from_secs_f64(count / 1000.0))
 }
 
-fn count<T: FromStr>(name: &str, text: &str) -> PyResult<T> {
-    text.parse().map_err(|_| refusal(name, text, "expected a whole number from 1 up"))
+fn refused(name: &str, text: &str, error: OptionError) -> PyErr {
+    match error {
+        OptionError::Invalid { cause, .. } => invalid(name, text, cause),
+        _ => unexpected(name),
+    }
 }
 
 fn parsed<T: FromStr<Err: Display>>(name: &str, text: &str) -> PyResult<T> {
-    text.parse().map_err(|cause| refusal(name, text, cause))
+    text.parse().map_err(|cause| invalid(name, text, cause))
 }
 
-fn refusal(name: &str, value: impl Display, cause: impl Display) -> PyErr {
+fn invalid(name: &str, value: impl Display, cause: impl Display) -> PyErr {
     bad_value(format_args!("{name}={value}: {cause}"))
 }
 

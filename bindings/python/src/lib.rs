@@ -6,8 +6,8 @@
 mod array;
 mod drawing;
 mod errors;
+mod interruptible;
 mod keywords;
-mod patience;
 
 mod position;
 

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 
 use crate::errors::{bad_file, bad_value, unreadable};
 use crate::game::Game;
-use crate::patience;
+use crate::interruptible;
 
 /// Gives each record of the file at `path` as a `Game`, reading it as they are asked for.
 ///
@@ -50,7 +50,7 @@ impl Reader {
     fn __next__(&self, py: Python<'_>) -> PyResult<Option<Game>> {
         loop {
             py.check_signals()?;
-            let (record, remarks) = patience::with(py, &self.records, |records| {
+            let (record, remarks) = interruptible::with(py, &self.records, |records| {
                 let record = records.next();
                 Ok((record, Vec::from_iter(records.remarks().iter().map(ToString::to_string))))
             })?;

@@ -27,9 +27,7 @@ def assert_equal(result, row, unshared):
             for line, entry in zip(ours, theirs, strict=True):
                 assert_equal(line, entry, unshared)
         elif key == "chances":
-            assert ours._asdict() == pytest.approx(theirs, abs=0.1)
-        elif key == "win_rate":
-            assert ours == pytest.approx(theirs, abs=0.01)
+            assert ours._asdict() == theirs
         else:
             assert {"position": lambda it: it.board, "range": list}.get(key, same)(ours) == theirs
 
@@ -85,6 +83,13 @@ def test_a_review_equals_the_commands(engine, game, limits):
     expected = rows("review", SAMPLES / "game.sgf", *flags(limits))
     for judged, row in zip(engine.review(game, **limits), expected, strict=True):
         assert_equal(judged, row, {"game", "player"})
+
+
+def test_a_review_blames_only_what_a_closer_look_confirms(engine):
+    best = "----XXO-XXX-XXX--XXXOXO--OXOOOO---OXO-O--O-OXXOOO-OOOXOO-OOOOOOO O h1"
+    [cleared], [blamed] = engine.review(best), engine.review(f"{ENDGAME} h2")
+    assert (cleared.loss, cleared.mark, cleared.lesson) == (0, None, None)
+    assert (blamed.mark, blamed.swing, repr(blamed.loss)) == ("?!", "draw_to_loss", "2.0")
 
 
 def test_labels_equal_the_commands_scores_on_any_number_of_threads(game):

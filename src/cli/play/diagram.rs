@@ -2,8 +2,8 @@
 
 use anstyle::{Ansi256Color, Style};
 
-use crate::board::{Color, Position, Square};
 use crate::formats::diagram::draw;
+use crate::{Color, Move, Position, Square};
 
 const FELT: Ansi256Color = Ansi256Color(28);
 const LAST_MOVE_FELT: Ansi256Color = Ansi256Color(136);
@@ -18,7 +18,7 @@ pub(super) fn colored(position: Position, last_move: Option<Square>) -> String {
         let (mark, ink) = match position.disc(square) {
             Some(Color::Black) => ('●', BLACK),
             Some(Color::White) => ('●', WHITE),
-            None if position.playable().contains(square) => ('*', LEGAL_MARK),
+            None if position.play(Move::Place(square)).is_ok() => ('*', LEGAL_MARK),
             None => ('·', EMPTY_MARK),
         };
         let felt = if last_move == Some(square) { LAST_MOVE_FELT } else { FELT };

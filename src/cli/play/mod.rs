@@ -1,20 +1,19 @@
 //! `outflank play`: a person against the engine, in the terminal.
 
 mod diagram;
-mod sitting;
+mod game;
 
 use std::io;
 use std::num::NonZero;
 
 use anyhow::{Context, Result, ensure};
 
-use self::sitting::Sitting;
+use self::game::TerminalGame;
 use super::flags::{EngineFlags, usage};
 use super::input::InputArgs;
 use super::output::{Outcome, UsageError, warn};
-use crate::board::Color;
-use crate::engine::Engine;
-use crate::formats::{Record, lines::Lines};
+use crate::formats::{Lines, Record};
+use crate::{Color, Engine};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -63,8 +62,8 @@ pub(crate) fn run(args: Args) -> Result<Outcome> {
     };
     let options = args.engine.options();
     let limits = args.engine.limits();
-    let sitting = Sitting::new(start, person, Engine::new(options)?, limits);
-    sitting.play(Lines::new(io::stdin().lock()))?;
+    let game = TerminalGame::new(start, person, Engine::new(options)?, limits);
+    game.play(Lines::new(io::stdin().lock()))?;
     Ok(Outcome::Done)
 }
 

@@ -3,12 +3,11 @@
 use std::borrow::{Borrow, Cow};
 use std::iter;
 
-use super::given::Given;
 use crate::cli::pick::Picked;
 use crate::formats::{Place, Record};
 
 /// A game to be judged.
-pub(super) struct Entry {
+pub(super) struct InputGame {
     pub place: Place,
     /// With as many plies given as the flags say.
     pub record: Record,
@@ -27,7 +26,7 @@ pub(super) enum Skipped {
     Missing(anyhow::Error),
 }
 
-impl Entry {
+impl InputGame {
     pub(super) fn title(&self) -> String {
         let Place { file, number, is_one_of_several, .. } = &self.place;
         let file = if *is_one_of_several { format!(" ({file})") } else { String::new() };
@@ -49,7 +48,7 @@ impl Entry {
     }
 }
 
-impl Borrow<Record> for Entry {
+impl Borrow<Record> for InputGame {
     fn borrow(&self) -> &Record {
         &self.record
     }
@@ -58,9 +57,9 @@ impl Borrow<Record> for Entry {
 /// The games that are `picked`. A file that is saved `in_place` keeps its other records too.
 pub(super) fn all(
     picked: Picked,
-    given: Given,
+    given: impl Fn(&Record) -> Option<usize>,
     in_place: bool,
-) -> impl Iterator<Item = Result<Entry, Skipped>> + use<> {
+) -> impl Iterator<Item = Result<InputGame, Skipped>> {
     let mut unread = Some(picked);
     let next = move || {
         let picked = unread.as_mut()?;
@@ -82,9 +81,9 @@ pub(super) fn all(
                 iter::once(bad).chain(kept).map(Err).collect()
             }
             Ok(mut record) => {
-                let plies = given.plies(&record);
+                let plies = given(&record).unwrap_or(record.given);
                 let given = std::mem::replace(&mut record.given, plies);
-                vec![Ok(Entry { place, record, given })]
+                vec![Ok(InputGame { place, record, given })]
             }
             Err(error) => {
                 let lost = Skipped::Lost(format!("game {}, which cannot be read", place.number));

@@ -1,26 +1,24 @@
 //! `outflank review`: what each move of each game lost.
 
-mod chart;
-mod given;
 mod items;
-mod json;
 mod saving;
 mod summary;
-pub(super) mod table;
 
-use self::given::GivenArgs;
-use self::items::{Entry, Skipped};
+use anyhow::Result;
+use serde::Serialize;
+
+use self::items::{InputGame, Skipped};
 use self::saving::{SaveArgs, Saving};
 use super::batch::progress::Progress;
 use super::flags::{EngineFlags, usage};
 use super::input::InputArgs;
 use super::interrupt;
-use super::output::{Outcome, print_json, print_verbatim, warn};
+use super::output::{Outcome, print_json, print_line, print_verbatim, warn};
 use super::pick::PickArgs;
 use crate::Engine;
-use crate::formats::{Dropped, Format, Place};
+use crate::formats::{Dropped, Format, Place, Record};
 use crate::problem::Prefetch;
-use crate::review::{self, Finding, Judgement, Summary};
+use crate::review::{self, GivenOpenings, Judgement, ReviewEvent, Summary};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,8 +37,12 @@ pub(crate) struct Args {
     input: InputArgs,
     #[command(flatten)]
     pick: PickArgs,
-    #[command(flatten)]
-    given: GivenArgs,
+    /// Count the first N plies of each game as given [default: as many as it says, 8 for XOT]
+    #[arg(long, value_name = "N")]
+    given: Option<usize>,
+    /// Count a game as given up to the end of an opening in this file, such as the XOT list
+    #[arg(long, value_name = "FILE", conflicts_with = "given", value_hint = clap::ValueHint::FilePath)]
+    openings: Option<String>,
     /// Give each player's figures over all games, in place of the moves
     #[arg(long)]
     summary: bool,
@@ -57,13 +59,16 @@ pub(crate) struct Args {
     engine: EngineFlags<usage::Review>,
 }
 
-pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
+pub(crate) fn run(args: Args) -> Result<Outcome> {
     let (options, limits) = (args.engine.options(), args.engine.limits());
     let picked = args.pick.of(args.input.open()?);
-    let given = args.given.read(args.input.text)?;
-    let others = options.files().chain(args.given.openings.as_deref().map(AsRef::as_ref));
+    let listed = args.openings.clone().map(|path| args.input.text.open(&[path])).transpose()?;
+    let listed = listed.into_iter().flat_map(|input| input.strict());
+    let openings = listed.map(|it| Ok(it?.1.game.position())).collect::<Result<GivenOpenings>>()?;
+    let given = move |record: &Record| args.given.or_else(|| openings.plies_in(&record.game));
+    let others = options.files().chain(args.openings.as_deref().map(AsRef::as_ref));
     let saving = args.save.claim(&args.input.words, &Vec::from_iter(others))?;
-    let items = items::all(picked, given, saving.is_in_place());
+    let items = items::all(picked, given, saving.games.iter().any(|it| it.is_in_place()));
     let (control, is_stream) = (interrupt::control()?, args.input.is_stream());
     let mut items: Box<dyn Iterator<Item = _> + Send> = match is_stream {
         // An interrupt must not wait for the next line.
@@ -83,9 +88,9 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
 
     let progress = Progress::new();
     let observe =
-        |game: &Entry, ply| progress.observer(format!("game {}, ply {ply}", game.place.number));
+        |game: &InputGame, ply| progress.observer(format!("game {}, ply {ply}", game.place.number));
     let mut reviewed = review::games(&mut engine, &mut items, limits, &control, observe, |found| {
-        if matches!(found, Finding::Skipped(_)) {
+        if matches!(found, ReviewEvent::Skipped(_)) {
             progress.clear();
         } else if !args.summary {
             progress.make_way_for_output();
@@ -98,8 +103,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
         // The file gets the games that were not reached too.
         reviewed = reviewed.and_then(|()| {
             items.try_for_each(|item| match item {
-                Ok(game) => review.take(Finding::Game(&game, &[])),
-                Err(skipped) => review.take(Finding::Skipped(skipped)),
+                Ok(game) => review.take(ReviewEvent::Game(&game, &[])),
+                Err(skipped) => review.take(ReviewEvent::Skipped(skipped)),
             })
         });
     }
@@ -108,13 +113,30 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
         warn(format_args!("{format} cannot hold: {}", review.dropped));
     }
     match &review.summary {
-        Some(summary) if args.json => {
-            summary.players().into_iter().try_for_each(|it| print_json(&json::Player::new(it)))?;
-        }
+        Some(summary) if args.json => summary.players().into_iter().try_for_each(print_json)?,
         Some(summary) => summary::print(summary)?,
         None => {}
     }
     Ok(if is_interrupted { Outcome::Interrupted } else { review.outcome })
+}
+
+/// A line of `--json`.
+#[derive(Serialize)]
+struct PlyRow<'a> {
+    game: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<&'a str>,
+    #[serde(flatten)]
+    judged: &'a Judgement,
+    player: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct ErrorRow<'a> {
+    game: u64,
+    #[serde(flatten)]
+    place: &'a Place,
+    error: &'a str,
 }
 
 struct Review {
@@ -129,55 +151,59 @@ struct Review {
 }
 
 impl Review {
-    fn take(&mut self, finding: Finding<'_, Entry, Skipped>) -> anyhow::Result<()> {
-        match finding {
-            Finding::Ply(game, judged) if self.shows_moves() => self.show_ply(game, judged),
-            Finding::Ply(..) => Ok(()),
-            Finding::Game(game, judgements) => self.finish_game(game, judgements),
-            Finding::Skipped(Skipped::Kept(record)) => self.saving.add(&record, &[]),
-            Finding::Skipped(Skipped::Bad(place, error)) => self.refuse(&place, &error),
-            Finding::Skipped(Skipped::Lost(what)) => self.saving.forbid_loss(what),
-            Finding::Skipped(Skipped::Missing(error)) => Err(error),
+    fn take(&mut self, event: ReviewEvent<'_, InputGame, Skipped>) -> Result<()> {
+        match event {
+            ReviewEvent::Ply(game, judged) if self.summary.is_none() && self.to.is_none() => {
+                self.show_ply(game, judged)
+            }
+            ReviewEvent::Ply(..) => Ok(()),
+            ReviewEvent::Game(game, judgements) => self.finish_game(game, judgements),
+            ReviewEvent::Skipped(Skipped::Kept(record)) => self.saving.add("", &record, &[]),
+            ReviewEvent::Skipped(Skipped::Bad(place, error)) => self.refuse(&place, &error),
+            ReviewEvent::Skipped(Skipped::Lost(what)) => {
+                Ok(self.saving.games.iter().try_for_each(|games| games.forbid_loss(&what))?)
+            }
+            ReviewEvent::Skipped(Skipped::Missing(error)) => Err(error),
         }
     }
 
-    fn shows_moves(&self) -> bool {
-        self.summary.is_none() && self.to.is_none()
-    }
-
-    fn show_ply(&mut self, game: &Entry, judged: &Judgement) -> anyhow::Result<()> {
+    fn show_ply(&mut self, game: &InputGame, judged: &Judgement) -> Result<()> {
         if self.json {
-            return Ok(print_json(&json::Ply::new(game, judged))?);
+            let InputGame { place, record, .. } = game;
+            let player =
+                Some(record.player(judged.side()).name.as_str()).filter(|it| !it.is_empty());
+            let file = place.is_one_of_several.then_some(&*place.file);
+            return Ok(print_json(&PlyRow { game: place.number, file, judged, player })?);
         }
         if judged.ply == 1 {
-            table::print_heading(&game.title(), std::mem::take(&mut self.is_first))?;
+            let gap = if std::mem::take(&mut self.is_first) { "" } else { "\n" };
+            print_line(format_args!("{gap}{}\n{}", game.title(), Judgement::HEADING))?;
         }
-        Ok(table::print_row(judged)?)
+        Ok(print_line(judged)?)
     }
 
-    fn finish_game(&mut self, game: &Entry, judgements: &[Judgement]) -> anyhow::Result<()> {
+    fn finish_game(&mut self, game: &InputGame, judgements: &[Judgement]) -> Result<()> {
         let record = &game.as_read();
-        self.saving.add(record, judgements)?;
+        self.saving.add(&game.title(), record, judgements)?;
         if judgements.is_empty() {
             return Ok(());
         }
-        self.saving.draw(game.title(), judgements)?;
         if let Some(summary) = &mut self.summary {
             summary.add(game.place.number, record, judgements);
         } else if let Some(format) = self.to {
-            let text = saving::annotated(record, judgements, format, &mut self.dropped);
+            let text = review::annotated_text(record, judgements, format, &mut self.dropped);
             print_verbatim(text.strip_suffix('\n').unwrap_or(&text))?;
         } else if !self.json {
-            table::print_lessons(record, judgements)?;
+            print_line(format_args!("\n{}", review::conclusion(record, judgements)))?;
         }
         Ok(())
     }
 
-    fn refuse(&mut self, place: &Place, error: &str) -> anyhow::Result<()> {
+    fn refuse(&mut self, place: &Place, error: &str) -> Result<()> {
         let Place { ref file, line, number: game, .. } = *place;
         self.outcome = Outcome::Flawed;
         if self.json {
-            print_json(&json::Refusal { game, place, error })?;
+            print_json(&ErrorRow { game, place, error })?;
         } else if line as u64 == game || line == 0 {
             warn(format_args!("{file}: game {game}: {error}"));
         } else {

@@ -3,7 +3,7 @@
 use std::io;
 
 use crate::cli::output::{print_line, table};
-use crate::review::{Mistake, Phase, PlayerSummary, Summary, Tally};
+use crate::review::{Mistake, MoveStats, Phase, PlayerSummary, Summary};
 
 pub(super) fn print(summary: &Summary) -> io::Result<()> {
     let players = summary.players();
@@ -39,7 +39,7 @@ pub(super) fn print(summary: &Summary) -> io::Result<()> {
 
 fn row(player: &PlayerSummary) -> Vec<String> {
     let PlayerSummary { name, games, wins, draws, losses, total, .. } = player;
-    let mean = |tally: Tally| tally.mean_loss().map_or("-".into(), |loss| format!("{loss:.2}"));
+    let mean = |stats: MoveStats| stats.mean_loss().map_or("-".into(), |loss| format!("{loss:.2}"));
     let best = (100 * total.best_moves + total.moves / 2).checked_div(total.moves);
     let counts = [
         name.clone(),

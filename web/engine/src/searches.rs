@@ -2,15 +2,15 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 use std::time::Duration;
 
 use outflank::formats::Record;
-use outflank::review::{self, Judgement, Severity, Summary};
-use outflank::{Control, Engine, Event, Limits, Line, Options, Position, Report, Score};
+use outflank::review::{self, MoveStats, ReviewEvent};
+use outflank::{Color, Control, Engine, Event, Limits, Options, Position};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::games::names;
 use crate::{Outcome, host};
 
 /// Half of the program's: a phone must hold one engine that analyses and one that reviews.
@@ -67,7 +67,7 @@ pub(crate) fn analyse(
         let (control, mut due) = (Control::new(), PROGRESS_INTERVAL);
         engine.search_with(position, limits.lines(Options::ALL_MOVES), &control, |event| {
             match event {
-                Event::Finished(report) => tell(describe(report)),
+                Event::Finished(report) => tell(json!(report)),
                 Event::Progress { nodes, elapsed, .. } if elapsed >= due => {
                     due = elapsed + PROGRESS_INTERVAL;
                     tell(json!({ "nodes": nodes, "seconds": elapsed.as_secs_f64() }));
@@ -77,7 +77,7 @@ pub(crate) fn analyse(
             stop_if_outdated(&control);
         })
     })?;
-    tell(describe(&last));
+    tell(json!(last));
     Ok(())
 }
 
@@ -97,76 +97,18 @@ fn stop_if_outdated(control: &Control) {
 }
 
 /// Tells of each ply as it is judged at the level among `settings`, with both players' figures so far.
-pub(crate) fn review(record: &Record, settings: &Settings, tell: impl Fn(Value)) -> Outcome {
-    with_engine(settings, |engine| {
-        engine.new_game();
-        let mut judgements = Vec::new();
-        while !host::listen()
-            && let Some(judged) =
-                review::judge(engine, record, judgements.len() + 1, Limits::default(), |_| ())
-        {
-            let judgement = judgement(&judged);
-            judgements.push(judged);
-            tell(json!({ "judgement": judgement, "tallies": tallies(record, &judgements) }));
+pub(crate) fn review(record: &Record, settings: &Settings, tell: impl Fn(Value) + Sync) -> Outcome {
+    let (control, mut so_far) = (&Control::new(), Vec::new());
+    let observe = |_: &_, _| |_: Event<'_>| stop_if_outdated(control);
+    let show = |event: ReviewEvent<'_, _, Infallible>| {
+        if let ReviewEvent::Ply(_, judgement) = event {
+            so_far.push(judgement.clone());
+            let [black, white] = [Color::Black, Color::White].map(|it| MoveStats::of(&so_far, it));
+            tell(json!({ "judgement": judgement, "stats": { "black": black, "white": white } }));
         }
-    })
-}
-
-fn describe(report: &Report) -> Value {
-    let (range, chances) = (report.range(), report.chances());
-    let line = |line: &Line| {
-        let samples = line.samples();
-        json!({
-            "moves": names(line.moves()),
-            "score": score(line.score()),
-            "samples": samples.map(|it| json!({ "visits": it.visits, "winRate": it.win_rate })),
-        })
+        Ok::<_, Infallible>(())
     };
-    json!({
-        "lines": report.lines().iter().map(line).collect::<Value>(),
-        "depth": report.depth(),
-        "confidence": report.confidence().percent(),
-        "range": [range.start(), range.end()],
-        "chances": { "win": chances.win, "draw": chances.draw, "loss": chances.loss },
-        "nodes": report.nodes(),
-        "seconds": report.elapsed().as_secs_f64(),
-    })
-}
-
-fn score(score: Score) -> Value {
-    json!({ "discs": score.discs(), "exact": score.is_exact() })
-}
-
-fn judgement(judged: &Judgement) -> Value {
-    let severity = judged.severity().map(|severity| match severity {
-        Severity::Inaccuracy => "inaccuracy",
-        Severity::Mistake => "mistake",
-        Severity::Blunder => "blunder",
-    });
-    json!({
-        "ply": judged.ply,
-        "side": judged.side().to_string(),
-        "played": { "moves": names(&judged.played_line), "score": score(judged.played_score) },
-        "best": { "moves": names(&judged.best_line), "score": score(judged.best_score) },
-        "loss": { "discs": judged.loss(), "exact": judged.is_exact() },
-        "severity": severity,
-    })
-}
-
-fn tallies(record: &Record, judgements: &[Judgement]) -> Value {
-    // Without their names the players are told apart by colour, even if they have the same one.
-    let mut summary = Summary::default();
-    summary.add(1, &record.game.clone().into(), judgements);
-    let by_colour = summary.players().into_iter().map(|player| {
-        let tally = player.total;
-        let figures = json!({
-            "moves": tally.moves,
-            "bestMoves": tally.best_moves,
-            "mistakes": tally.mistakes,
-            "blunders": tally.blunders,
-            "meanLoss": tally.mean_loss(),
-        });
-        (player.name.to_lowercase(), figures)
-    });
-    by_colour.collect()
+    Ok(with_engine(settings, |engine| {
+        review::games(engine, [Ok(record)].into_iter(), Limits::default(), control, observe, show)
+    })??)
 }

@@ -25,17 +25,14 @@ export interface Position {
   opening: string | null;
 }
 
-/** For the mover. */
-export interface Score {
-  discs: number;
-  exact: boolean;
-}
-
+/** From here to `MoveStats`, the keys are those of the program's JSON. Scores are the mover's. */
 export interface Line {
-  moves: [Move, ...Move[]];
-  score: Score;
-  /** Under MCTS. */
-  samples?: { visits: number; winRate: number | null } | null;
+  move: Move;
+  score: number;
+  exact: boolean;
+  pv: Move[];
+  /** Under MCTS; null for a move that was not visited. */
+  win_rate?: number | null;
 }
 
 export interface Effort {
@@ -43,33 +40,41 @@ export interface Effort {
   seconds: number;
 }
 
-export interface Report extends Effort {
+export interface Report extends Effort, Line {
   /** Best first. */
-  lines: Line[];
+  moves: Line[];
   depth: number;
-  confidence: number;
+  /** Null under MCTS. */
+  confidence: number | null;
   range: [number, number];
   chances: { win: number; draw: number; loss: number };
 }
 
-export type Severity = "inaccuracy" | "mistake" | "blunder";
+export type Blame = "?!" | "?" | "??";
+export type Swing = "win_to_draw" | "win_to_loss" | "draw_to_loss";
 
 export interface Judgement {
   /** From 1. */
   ply: number;
   side: Colour;
-  played: Line;
-  best: Line;
-  loss: Score;
-  severity: Severity | null;
+  played: Move;
+  played_score: number;
+  played_line: Move[];
+  best: Move;
+  score: number;
+  best_line: Move[];
+  loss: number;
+  exact: boolean;
+  mark?: Blame;
+  swing?: Swing;
 }
 
-export interface Tally {
+export interface MoveStats {
   moves: number;
-  bestMoves: number;
+  best_moves: number;
   mistakes: number;
   blunders: number;
-  meanLoss: number | null;
+  mean_loss: number | null;
 }
 
 /** Text that a record lacks is empty. */
@@ -101,7 +106,7 @@ interface Requests {
   choose: [{ position: string; settings: Settings }, Move];
   review: [
     { game: Game; record: string; settings: Settings },
-    { judgement: Judgement; tallies: Record<Colour, Tally> },
+    { judgement: Judgement; stats: Record<Colour, MoveStats> },
   ];
 }
 

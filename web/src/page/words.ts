@@ -1,10 +1,19 @@
 /** Figures and names as people read them. */
 
-import type { Colour, Heading, Move, Position, Score, Severity } from "../engine/requests";
+import type { Blame, Colour, Heading, Move, Position, Swing } from "../engine/requests";
 
 export const COLOURS: readonly Colour[] = ["black", "white"];
 export const NAMES: Record<Colour, string> = { black: "Black", white: "White" };
-export const MARKS: Record<Severity, string> = { inaccuracy: "?!", mistake: "?", blunder: "??" };
+export const SEVERITIES: Record<Blame, string> = {
+  "?!": "inaccuracy",
+  "?": "mistake",
+  "??": "blunder",
+};
+export const SWINGS: Record<Swing, string> = {
+  win_to_draw: "a win into a draw",
+  win_to_loss: "a win into a loss",
+  draw_to_loss: "a draw into a loss",
+};
 
 export function other(colour: Colour): Colour {
   return colour === "black" ? "white" : "black";
@@ -15,13 +24,13 @@ export function playerName(heading: Heading | null, colour: Colour): string {
 }
 
 /** Whole if it is exact. */
-export function amount({ discs, exact }: Score): string {
+export function amount(discs: number, exact: boolean): string {
   return Math.abs(discs).toFixed(exact ? 0 : 1);
 }
 
-export function signed(score: Score): string {
-  const size = amount(score);
-  return Number(size) === 0 ? size : `${score.discs < 0 ? "−" : "+"}${size}`;
+export function signed(discs: number, exact: boolean): string {
+  const size = amount(discs, exact);
+  return Number(size) === 0 ? size : `${discs < 0 ? "−" : "+"}${size}`;
 }
 
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });

@@ -1,7 +1,7 @@
 /** Keeps the engine at work on the position that is studied. */
 
 import { batch, computed, effect, signal } from "@preact/signals";
-import type { Limit, Report, Settings } from "../../engine/requests";
+import type { Limit, Move, Report, Settings } from "../../engine/requests";
 import { thinker } from "../library";
 import { mode } from "./mode";
 import { engineFailed } from "./notices";
@@ -36,8 +36,15 @@ export const confidence = saved("confidence", 73, (percent) => percent >= 50 && 
 export const report = signal<Report | null>(null);
 export const isThinking = signal(false);
 
+/** What is stored of a report. */
+interface Trial {
+  depth: number;
+  nodes: number;
+  lines: [{ moves: Move[]; score: { discs: number; exact: boolean } }];
+}
+
 /** The latest result of each setting that was tried on one position. */
-export const trials = saved<{ position: string; byLabel: Record<string, Report> }>(
+export const trials = saved<{ position: string; byLabel: Record<string, Trial> }>(
   "trials",
   { position: "", byLabel: {} },
   ({ byLabel }) => Object.values(byLabel).every(({ lines }) => lines.length > 0),
@@ -66,10 +73,11 @@ effect(() => {
   return thinker.start("analyse", request, {
     news(news): void {
       const known = report.value;
-      const latest = "lines" in news ? news : known && { ...known, ...news };
+      const latest = "moves" in news ? news : known && { ...known, ...news };
       if (!latest) return;
       const tried = trials.value.position === text ? trials.value.byLabel : {};
-      const trial = { ...latest, lines: latest.lines.slice(0, 1) };
+      const { depth, nodes, pv, score, exact } = latest;
+      const trial: Trial = { depth, nodes, lines: [{ moves: pv, score: { discs: score, exact } }] };
       const rows = Object.entries({ ...tried, [label]: trial }).slice(-MOST_TRIALS);
       batch(() => {
         report.value = latest;

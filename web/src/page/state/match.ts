@@ -111,7 +111,7 @@ effect(() => {
   const request = { position: text, settings: {}, limit: { depth: HINT_DEPTH } };
   return thinker.start("analyse", request, {
     news(news): void {
-      if ("lines" in news) [best] = news.lines;
+      if ("moves" in news) best = news;
     },
     done(): void {
       hint.value = best ?? null;

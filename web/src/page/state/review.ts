@@ -1,7 +1,7 @@
 /** Has the main line judged when its review is looked at. */
 
 import { computed, effect } from "@preact/signals";
-import type { Colour, Judgement, Tally } from "../../engine/requests";
+import type { Colour, Judgement, MoveStats } from "../../engine/requests";
 import { Helper } from "../library";
 import { mode } from "./mode";
 import { engineFailed } from "./notices";
@@ -19,11 +19,11 @@ interface Review {
   /** The request that it answers. */
   key: string;
   judgements: Judgement[];
-  tallies: Record<Colour, Tally> | null;
+  stats: Record<Colour, MoveStats> | null;
 }
 
-const NOTHING: Review = { key: "", judgements: [], tallies: null };
-const latest = saved("review", NOTHING, ({ judgements }) => Array.isArray(judgements));
+const NOTHING: Review = { key: "", judgements: [], stats: null };
+const latest = saved("review", NOTHING, (it) => it.judgements.every(({ best_line }) => best_line));
 const reviewer = new Helper();
 
 const request = computed(() => ({
@@ -44,7 +44,7 @@ export const isReviewed = computed(
 /** The mistake that the game goes on with from the position that is shown. */
 export const nextMistake = computed((): Judgement | undefined => {
   const judged = review.value.judgements[study.value.ply];
-  return isOnMainLine.value && judged?.severity ? judged : undefined;
+  return isOnMainLine.value && judged?.mark ? judged : undefined;
 });
 
 const isWanted = computed((): boolean => mode.value === "review" && !isReviewed.value);
@@ -53,8 +53,8 @@ effect(() => {
   if (!isWanted.value) return;
   let soFar: Review = { ...NOTHING, key: key.value };
   return reviewer.start("review", request.peek(), {
-    news({ judgement, tallies }): void {
-      soFar = { ...soFar, judgements: [...soFar.judgements, judgement], tallies };
+    news({ judgement, stats }): void {
+      soFar = { ...soFar, judgements: [...soFar.judgements, judgement], stats };
       latest.value = soFar;
     },
     failed: engineFailed,

@@ -20,7 +20,6 @@ import { Continuation } from "./study";
 export function Evaluation(): VNode {
   const { mover, over } = position.value;
   const found = report.value;
-  const best = found?.lines[0];
   const idle = over
     ? outcome(position.value)
     : isEngineOn.value
@@ -41,40 +40,42 @@ export function Evaluation(): VNode {
   return (
     <Card title="Evaluation" aside={toggle}>
       <div class="evaluation" data-thinking={isThinking.value}>
-        {found && best ? (
+        {found ? (
           <>
             <div class="verdict">
-              <strong>{signed(best.score)}</strong>
+              <strong>{signed(found.score, found.exact)}</strong>
               <p>
-                for {NAMES[mover]}, with <b>{best.moves[0]}</b>
+                for {NAMES[mover]}, with <b>{found.move}</b>
                 <br />
-                <span class="quiet">{best.score.exact ? "Solved exactly" : range(found)}</span>
+                <span class="quiet">{found.exact ? "Solved exactly" : range(found)}</span>
               </p>
               <p class="effort quiet">
                 <span>{depth(found)}</span> <span>{count(found.nodes)} nodes</span>
               </p>
             </div>
             <Chances chances={found.chances} mover={mover} />
-            <Continuation label="Best line" moves={best.moves} />
+            <Continuation label="Best line" moves={found.pv} />
           </>
         ) : (
           <p class="idle quiet">{idle}</p>
         )}
       </div>
       <p class="unseen" role="status">
-        {best && !isThinking.value && `Best is ${best.moves[0]}, ${signed(best.score)}.`}
+        {found &&
+          !isThinking.value &&
+          `Best is ${found.move}, ${signed(found.score, found.exact)}.`}
       </p>
     </Card>
   );
 }
 
 function range(found: Report): string {
-  const [low, high] = found.range.map((discs) => signed({ discs, exact: true }));
+  const [low, high] = found.range.map((discs) => signed(discs, true));
   return `90% within ${low} to ${high}`;
 }
 
-function depth({ depth, confidence, lines }: Report): string {
-  return lines[0]?.samples ? `Depth ${depth}` : `Depth ${depth} at ${confidence}%`;
+function depth({ depth, confidence }: Report): string {
+  return confidence === null ? `Depth ${depth}` : `Depth ${depth} at ${confidence}%`;
 }
 
 function Chances({ chances, mover }: { chances: Report["chances"]; mover: Colour }): VNode {
@@ -137,8 +138,8 @@ export function Pruning(): VNode {
                 <th scope="row">{label}</th>
                 <td>{depth}</td>
                 <td>{count(nodes)}</td>
-                <td>{best?.moves[0]}</td>
-                <td>{best && signed(best.score)}</td>
+                <td>{best.moves[0]}</td>
+                <td>{signed(best.score.discs, best.score.exact)}</td>
               </tr>
             ),
           )}

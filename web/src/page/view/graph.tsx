@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
-import type { Judgement, Score } from "../../engine/requests";
+import type { Judgement } from "../../engine/requests";
 import { review } from "../state/review";
 import { goTo, isOnMainLine, mainGame, study } from "../state/study";
+import { SEVERITIES } from "../words";
 
 /** The graph reaches this far to each side, or a multiple of it. */
 const DISCS_PER_STEP = 8;
@@ -14,11 +15,10 @@ export function showMistake({ ply }: Judgement): void {
 export function Graph(): VNode {
   const { judgements } = review.value;
   const plies = mainGame.value.moves.length;
-  const lead = ({ side }: Judgement, { discs }: Score): number =>
-    side === "black" ? discs : -discs;
+  const lead = ({ side }: Judgement, discs: number): number => (side === "black" ? discs : -discs);
   const leads = [
-    ...judgements.slice(0, 1).map((first) => lead(first, first.best.score)),
-    ...judgements.map((judged) => lead(judged, judged.played.score)),
+    ...judgements.slice(0, 1).map((first) => lead(first, first.score)),
+    ...judgements.map((judged) => lead(judged, judged.played_score)),
   ];
   const reach = DISCS_PER_STEP * Math.ceil(Math.max(1, ...leads.map(Math.abs)) / DISCS_PER_STEP);
   const x = (ply: number): number => (100 * ply) / plies;
@@ -46,11 +46,11 @@ export function Graph(): VNode {
       <span class="bottom">White +{reach}</span>
       {judgements.map(
         (judged) =>
-          judged.severity && (
+          judged.mark && (
             <span
               key={judged.ply}
-              class={`pin ${judged.severity}`}
-              title={`${judged.played.moves[0]}: ${judged.severity}`}
+              class={`pin ${SEVERITIES[judged.mark]}`}
+              title={`${judged.played}: ${SEVERITIES[judged.mark]}`}
               aria-hidden="true"
               style={{ left: `${x(judged.ply)}%`, top: `${y(judged.ply)}%` }}
               onClick={() => showMistake(judged)}

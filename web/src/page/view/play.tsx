@@ -27,7 +27,11 @@ import { Table } from "./table";
 export function PlayTable(): VNode {
   const marks = new Map<Move, Mark>();
   if (hint.value) {
-    marks.set(hint.value.moves[0], { text: signed(hint.value.score), words: "hint", tone: "best" });
+    marks.set(hint.value.move, {
+      text: signed(hint.value.score, hint.value.exact),
+      words: "hint",
+      tone: "best",
+    });
   }
   const waiting = match.value ? "It is Outflank's turn." : "Start a game first.";
   return (
@@ -55,7 +59,7 @@ function standing(): string {
   const lead = discs[person] - discs[other(person)];
   if (over)
     return `${lead > 0 ? "You won! " : lead < 0 ? "Outflank won. " : ""}${outcome(position.value)}.`;
-  if (hint.value) return `Try ${hint.value.moves[0]}.`;
+  if (hint.value) return `Try ${hint.value.move}.`;
   return isPersonsTurn.value ? "Your move." : "Outflank is thinking…";
 }
 

@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
-import type { Judgement, Tally } from "../../engine/requests";
+import type { Judgement, MoveStats } from "../../engine/requests";
 import { numbers } from "../games";
 import { isChooserOpen } from "../state/files";
 import { CARES, care, isReviewed, nextMistake, review } from "../state/review";
 import { heading, mainGame, positions } from "../state/study";
-import { amount, COLOURS, MARKS, NAMES, playerName, signed } from "../words";
+import { amount, COLOURS, NAMES, playerName, SEVERITIES, SWINGS, signed } from "../words";
 import { Card, Dot, Select } from "./controls";
 import { Graph, showMistake } from "./graph";
 import { Continuation } from "./study";
@@ -38,22 +38,22 @@ export function Review(): VNode {
         <p class="unseen" role="status">
           {isReviewed.value ? "The review is done." : "Reviewing the game."}
         </p>
-        <Tallies />
+        <Figures />
       </Card>
       <Mistakes />
     </>
   );
 }
 
-const COLUMNS: Record<string, (tally: Tally) => string | number> = {
-  "Mean loss": ({ meanLoss }) => meanLoss?.toFixed(2) ?? "–",
-  Best: ({ bestMoves, moves }) => `${bestMoves}/${moves}`,
+const COLUMNS: Record<string, (stats: MoveStats) => string | number> = {
+  "Mean loss": ({ mean_loss }) => mean_loss?.toFixed(2) ?? "–",
+  Best: ({ best_moves, moves }) => `${best_moves}/${moves}`,
   Mistakes: ({ mistakes }) => mistakes,
   Blunders: ({ blunders }) => blunders,
 };
 
-function Tallies(): VNode {
-  const { tallies } = review.value;
+function Figures(): VNode {
+  const { stats } = review.value;
   return (
     <table class="figures tallies" aria-label="Each player's figures">
       <thead>
@@ -72,7 +72,7 @@ function Tallies(): VNode {
               <Dot colour={colour} /> <bdi>{playerName(heading.value, colour)}</bdi>
             </th>
             {Object.entries(COLUMNS).map(([name, figure]) => (
-              <td key={name}>{tallies && figure(tallies[colour])}</td>
+              <td key={name}>{stats && figure(stats[colour])}</td>
             ))}
           </tr>
         ))}
@@ -82,23 +82,23 @@ function Tallies(): VNode {
 }
 
 function Mistakes(): VNode {
-  const mistakes = review.value.judgements.filter(({ severity }) => severity);
+  const mistakes = review.value.judgements.filter(({ mark }) => mark);
   const numbered = numbers(positions.value[0], mainGame.value.moves);
   const chip = (judged: Judgement): VNode => {
-    const { ply, side, played, loss, severity } = judged;
-    const [number, [move]] = [numbered[ply - 1], played.moves];
+    const { ply, side, played, loss, exact, mark } = judged;
+    const [number, severity] = [numbered[ply - 1], mark && SEVERITIES[mark]];
     return (
       <li key={ply}>
         <button
           type="button"
-          class={severity ?? undefined}
-          aria-label={`${number} ${move} ${side} ${severity}, loses ${amount(loss)}`}
+          class={severity}
+          aria-label={`${number} ${played} ${side} ${severity}, loses ${amount(loss, exact)}`}
           aria-current={judged === nextMistake.value}
           onClick={() => showMistake(judged)}
         >
           <small>{number}</small> <Dot colour={side} />
-          {move}
-          <b>{severity && MARKS[severity]}</b>
+          {played}
+          <b>{mark}</b>
         </button>
       </li>
     );
@@ -106,7 +106,7 @@ function Mistakes(): VNode {
   const prompt =
     mistakes.length > 0
       ? "Pick a mistake, here or on the graph, to see what was better."
-      : isReviewed.value && "No move lost as much as a disc.";
+      : isReviewed.value && "No move is sure to have lost a disc.";
   return (
     <Card title="Mistakes">
       <div class="lesson" aria-live="polite">
@@ -121,21 +121,22 @@ function Mistakes(): VNode {
   );
 }
 
-function Lesson({ side, played, best, loss, severity }: Judgement): VNode {
+function Lesson(judged: Judgement): VNode {
+  const { side, played, best, loss, exact, mark, swing } = judged;
+  const lines = [
+    ["Best", judged.score, judged.best_line],
+    ["Played", judged.played_score, judged.played_line],
+  ] as const;
   return (
     <>
-      <p class={severity ?? undefined}>
-        {NAMES[side]} played{" "}
-        <b>
-          {played.moves[0]}
-          {severity && MARKS[severity]}
-        </b>{" "}
-        and lost {amount(loss)} discs. <strong>{best.moves[0]}</strong> was better.
+      <p class={mark && SEVERITIES[mark]}>
+        {NAMES[side]} played <b>{`${played}${mark}`}</b> and lost {amount(loss, exact)} discs
+        {swing && `, which turns ${SWINGS[swing]}`}. <strong>{best}</strong> was better.
       </p>
-      {Object.entries({ Best: best, Played: played }).map(([name, { moves, score }]) => (
+      {lines.map(([name, score, moves]) => (
         <div class="alternative" key={name}>
           <span class="quiet">{name}</span>
-          <strong>{signed(score)}</strong>
+          <strong>{signed(score, exact)}</strong>
           <Continuation label={`${name} line`} moves={moves.slice(0, MOVES_SHOWN)} isKeptWhole />
         </div>
       ))}

@@ -20,7 +20,7 @@ import {
   step,
   study,
 } from "../state/study";
-import { MARKS, other, signed } from "../words";
+import { other, SEVERITIES, signed } from "../words";
 import type { Mark } from "./board";
 import { Card, Dot, IconButton } from "./controls";
 import { Table } from "./table";
@@ -29,26 +29,26 @@ import { Table } from "./table";
 const FAIR_LOSS = 4;
 
 function marks(): Map<Move, Mark> {
-  const found = report.value?.lines ?? [];
-  const top = found[0]?.score.discs ?? 0;
-  const mark = ({ score, samples }: Line, rank: number): Mark => {
-    if (samples?.winRate === null) return { text: "–", tone: "poor", words: "not visited" };
-    const text = samples ? `${samples.winRate.toFixed(0)}%` : signed(score);
-    const isBest = rank === 0 || (score.exact && score.discs === top);
-    const tone = isBest ? "best" : top - score.discs < FAIR_LOSS ? "good" : "poor";
+  const found = report.value?.moves ?? [];
+  const top = found[0]?.score ?? 0;
+  const mark = ({ score, exact, win_rate }: Line, rank: number): Mark => {
+    if (win_rate === null) return { text: "–", tone: "poor", words: "not visited" };
+    const text = win_rate === undefined ? signed(score, exact) : `${win_rate.toFixed(0)}%`;
+    const isBest = rank === 0 || (exact && score === top);
+    const tone = isBest ? "best" : top - score < FAIR_LOSS ? "good" : "poor";
     return { text, tone, words: isBest ? `${text}, best` : text };
   };
-  const all = new Map(found.map((line, rank) => [line.moves[0], mark(line, rank)]));
+  const all = new Map(found.map((line, rank) => [line.move, mark(line, rank)]));
 
   const mistake = mode.value === "review" && nextMistake.value;
   if (mistake) {
-    for (const [{ moves, score }, tone] of [
-      [mistake.best, "best"],
-      [mistake.played, "played"],
+    for (const [move, score, tone] of [
+      [mistake.best, mistake.score, "best"],
+      [mistake.played, mistake.played_score, "played"],
     ] as const) {
-      const text = all.get(moves[0])?.text ?? signed(score);
+      const text = all.get(move)?.text ?? signed(score, mistake.exact);
       const isRanked = tone === "best" && found.length > 0;
-      if (!isRanked) all.set(moves[0], { text, tone, words: `${text}, ${tone}` });
+      if (!isRanked) all.set(move, { text, tone, words: `${text}, ${tone}` });
     }
   }
   return all;
@@ -137,14 +137,15 @@ function Moves({ line, from }: { line: number; from: number }): VNode {
   const holdsPath = shared(path.value, moves) === ply && (line === 0 || line === study.value.line);
 
   const chip = (move: Move, index: number): VNode => {
-    const severity = line === 0 ? review.value.judgements[index]?.severity : null;
+    const mark = line === 0 ? review.value.judgements[index]?.mark : undefined;
+    const severity = mark && SEVERITIES[mark];
     const isCurrent = holdsPath && index + 1 === ply;
     const colour = index % 2 ? other(start.mover) : start.mover;
     return (
       <li key={index}>
         <button
           type="button"
-          class={severity ?? undefined}
+          class={severity}
           aria-label={[numbered[index], move, colour, severity].filter(Boolean).join(" ")}
           aria-current={isCurrent}
           // The arrow keys reach the others.
@@ -153,7 +154,7 @@ function Moves({ line, from }: { line: number; from: number }): VNode {
         >
           <small>{numbered[index]}</small> <Dot colour={colour} />
           {move}
-          {severity && <b>{MARKS[severity]}</b>}
+          {mark && <b>{mark}</b>}
         </button>
       </li>
     );

@@ -16,7 +16,7 @@ const PRUNED_SOLVE_DISCOUNT: u32 = 10;
 
 /// One move with its score.
 #[derive(Clone, Debug)]
-pub(super) struct Candidate {
+pub(super) struct RatedMove {
     pub score: Score,
     /// The lowest and the highest result of its [range](Line::range).
     pub range: (i32, i32),
@@ -25,7 +25,7 @@ pub(super) struct Candidate {
     pub depth: u32,
 }
 
-impl Candidate {
+impl RatedMove {
     fn new(report: &Report, line: &Line) -> Self {
         let is_solve = report.reaches_end();
         let trusted = if line.score().is_exact() {
@@ -63,20 +63,20 @@ impl Candidate {
 }
 
 /// Both scores are the mover's, and `best` never scores less than `played`.
-pub(super) struct Comparison {
-    pub best: Candidate,
-    pub played: Candidate,
+pub(super) struct MovePair {
+    pub best: RatedMove,
+    pub played: RatedMove,
 }
 
-impl Comparison {
+impl MovePair {
     /// MCTS ranks by visits, and two pruned searches may disagree, so `rival` may score less.
-    pub(super) fn new(rival: Candidate, played: Candidate) -> Self {
+    pub(super) fn new(rival: RatedMove, played: RatedMove) -> Self {
         let best = if rival.score.value > played.score.value { rival } else { played.clone() };
         Self { best, played }
     }
 
     /// The first of `candidates` against `played`, if that is among them.
-    pub(super) fn among(candidates: impl Iterator<Item = Candidate>, played: Move) -> Option<Self> {
+    pub(super) fn among(candidates: impl Iterator<Item = RatedMove>, played: Move) -> Option<Self> {
         let candidates: Vec<_> = candidates.collect();
         let played = candidates.iter().find(|candidate| candidate.choice() == played)?;
         Some(Self::new(candidates[0].clone(), played.clone()))
@@ -90,7 +90,7 @@ impl Comparison {
         played: Move,
     ) -> Option<Self> {
         let known = book.moves(position);
-        let candidate = |known| Candidate::all(&book.report(position, known, weights)).next();
+        let candidate = |known| RatedMove::all(&book.report(position, known, weights)).next();
         let played = candidate(*known.iter().find(|known| known.choice() == played)?)?;
         Some(Self::new(candidate(known[0])?, played))
     }

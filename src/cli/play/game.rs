@@ -8,19 +8,16 @@ use anyhow::{Context, Result, ensure};
 use parking_lot::Mutex;
 
 use super::diagram;
-use crate::board::{Color, Game, Move, Position};
 use crate::cli::interrupt;
 use crate::cli::output::print_line;
-use crate::cli::review::table;
-use crate::engine::{Engine, Options};
 use crate::formats::{self, LineError, Record};
-use crate::review::{self, Finding};
-use crate::search::{Control, Event, Level, Limits, Line};
+use crate::review::{self, Judgement, ReviewEvent};
+use crate::{Color, Control, Engine, Event, Game, Level, Limits, Line, Move, Options, Position};
 
 const HELP: &str = "Type a square marked *, or hint, undo, review, help or quit.";
 const HINTED_MOVES: usize = 3;
 
-pub(super) struct Sitting {
+pub(super) struct TerminalGame {
     game: Game,
     /// The plies of the game that are nobody's mistake.
     given: usize,
@@ -30,7 +27,7 @@ pub(super) struct Sitting {
     has_quit: bool,
 }
 
-impl Sitting {
+impl TerminalGame {
     pub(super) fn new(start: Record, person: Color, engine: Engine, limits: Limits) -> Self {
         Self { game: start.game, given: start.given, person, engine, limits, has_quit: false }
     }
@@ -138,21 +135,26 @@ impl Sitting {
 
     fn review(&self) -> Result<()> {
         ensure!(!self.game.plies().is_empty(), "There is no move to review");
-        let record = Record { given: self.given, ..self.game.clone().into() };
-        table::print_heading(&format!("Review at level {}", Level::REVIEW), false)?;
+        let mut record = Record::from(self.game.clone());
+        record.given = self.given;
+        print_line(format!("\nReview at level {}\n{}", Level::REVIEW, Judgement::HEADING))?;
         let (games, unobserved) = ([Ok(&record)].into_iter(), |_: &_, _| |_: Event<'_>| ());
-        let show = |finding: Finding<'_, _, ()>| match finding {
-            Finding::Ply(_, judged) => table::print_row(judged),
-            Finding::Game(_, judgements) => table::print_lessons(&record, judgements),
-            Finding::Skipped(()) => Ok(()),
+        let show = |event: ReviewEvent<'_, _, ()>| match event {
+            ReviewEvent::Ply(_, judged) => print_line(judged),
+            ReviewEvent::Game(_, judgements) => {
+                print_line(format!("\n{}", review::conclusion(&record, judgements)))
+            }
+            ReviewEvent::Skipped(()) => Ok(()),
         };
         let (limits, control) = (Limits::default(), &Control::new());
         Ok(review::games(&mut self.adviser()?, games, limits, control, unobserved, show)?)
     }
 
     fn hint(&mut self) -> Result<String> {
-        let level = self.engine.options().level.or(Some(Level::DEFAULT)).max(Some(Level::REVIEW));
-        let limits = Limits { level, depth: None, nodes: None, ..self.limits };
+        let level = self.engine.options().level.unwrap_or(Level::DEFAULT).max(Level::REVIEW);
+        // A high level that the opponent's limits keep in check would take too long.
+        let highest = if self.limits == Limits::default() { Level::MAX } else { Level::DEFAULT };
+        let limits = Limits::default().level(level.min(highest));
         let report = self.adviser()?.search(self.game.position(), limits.lines(HINTED_MOVES));
         let describe = |line: &Line| format!("{} {}", line.first_move(), line.score());
         let moves: Vec<_> = report.lines().iter().map(describe).collect();

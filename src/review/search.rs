@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::comparison::{Candidate, Comparison, SURE};
+use super::pair::{MovePair, RatedMove, SURE};
 use super::verdict::Severity;
 use crate::board::{Move, Position};
 use crate::book::Book;
@@ -29,7 +29,7 @@ const fn level(number: u32) -> Level {
 }
 
 /// How hard a review looks at each move.
-pub(super) struct Scrutiny {
+pub(super) struct ReviewPlan {
     limits: Limits,
     /// The level of the closer look. Under a budget of nodes or time it is only the least.
     closer: Level,
@@ -39,7 +39,7 @@ pub(super) struct Scrutiny {
     is_mcts: bool,
 }
 
-impl Scrutiny {
+impl ReviewPlan {
     pub(super) fn new(engine: &Engine, limits: Limits) -> Self {
         let options = engine.options();
         let has_budget =
@@ -76,24 +76,23 @@ impl Scrutiny {
 }
 
 /// What the searches of one move have to hand.
-pub(super) struct Examiner<'a, O> {
+pub(super) struct PlySearch<'a, O> {
     pub engine: &'a mut Engine,
-    pub scrutiny: &'a Scrutiny,
+    pub plan: &'a ReviewPlan,
     pub control: &'a Control,
     pub observer: O,
     pub position: Position,
     pub played: Move,
 }
 
-impl<O: FnMut(Event<'_>) + Send> Examiner<'_, O> {
-    /// For a move that was given: it has no rival.
-    pub(super) fn score_alone(&mut self) -> Comparison {
-        self.compare_among(&[self.played], self.scrutiny.limits)
-    }
-
-    /// A loss of a disc or more always comes from a proof, the book or a closer look.
-    pub(super) fn examine(&mut self) -> Comparison {
-        let Scrutiny { limits, has_budget, is_mcts, .. } = *self.scrutiny;
+impl<O: FnMut(Event<'_>) + Send> PlySearch<'_, O> {
+    /// A loss of a disc or more always comes from a proof, the book or a closer look. A move that
+    /// `is_given` has no rival.
+    pub(super) fn run(mut self, is_given: bool) -> MovePair {
+        let ReviewPlan { limits, has_budget, is_mcts, .. } = *self.plan;
+        if is_given {
+            return self.compare_among(&[self.played], limits);
+        }
         // A budget is spent once, on a search that scores every move.
         let first = match has_budget || is_mcts {
             true => self.compare_among(&[], limits),
@@ -102,7 +101,7 @@ impl<O: FnMut(Event<'_>) + Send> Examiner<'_, O> {
         if first.is_exact() {
             return first;
         }
-        let depth = self.scrutiny.closer_depth(self.position.empties());
+        let depth = self.plan.closer_depth(self.position.empties());
         let searched = if is_mcts { 0 } else { first.played.depth };
         if let Some(known) = self.look_up(depth.max(searched)) {
             known
@@ -117,65 +116,65 @@ impl<O: FnMut(Event<'_>) + Send> Examiner<'_, O> {
     }
 
     /// Whether a solve would settle even a loss that is too small to be blamed.
-    fn is_near_the_end(&self, first: &Comparison) -> bool {
+    fn is_near_the_end(&self, first: &MovePair) -> bool {
         let empties = self.position.empties();
-        first.loss() > 0.0 && self.scrutiny.closer_depth(empties) == empties
+        first.loss() > 0.0 && self.plan.closer_depth(empties) == empties
     }
 
     /// What the book knows, if that rests on searches of `depth` or more.
-    fn look_up(&self, depth: u32) -> Option<Comparison> {
-        let book = self.scrutiny.book.as_deref()?;
-        Comparison::from_book(book, self.engine.weights(), self.position, self.played)
+    fn look_up(&self, depth: u32) -> Option<MovePair> {
+        let book = self.plan.book.as_deref()?;
+        MovePair::from_book(book, self.engine.weights(), self.position, self.played)
             .filter(|known| known.best.depth.min(known.played.depth) >= depth)
     }
 
     /// Searches to `depth`, unless an earlier stage settles the matter.
-    fn look_closer(&mut self, depth: u32) -> Comparison {
+    fn look_closer(&mut self, depth: u32) -> MovePair {
         // As a solve, it is alpha-beta's even under MCTS.
-        let limits = Limits { confidence: self.scrutiny.limits.confidence, ..Limits::solve() };
+        let limits = Limits { confidence: self.plan.limits.confidence, ..Limits::solve() };
         let empties = self.position.empties();
         let stages = if depth < empties {
             let halfway = (depth - EXTRA_LEVELS / 2).max(LEAST_CLOSER_LEVEL.number());
             vec![(limits.depth(halfway), SETTLED_HALFWAY), (limits.depth(depth), 0.0)]
-        } else if self.scrutiny.closer.max(CHEAP_SOLVES).solves_exactly(empties) {
+        } else if self.plan.closer.max(CHEAP_SOLVES).solves_exactly(empties) {
             vec![(limits.endgame_confidence(Confidence::CERTAIN), 0.0)]
         } else {
             SOLVE_STAGES.map(|(at, settled)| (limits.endgame_confidence(at), settled)).into()
         };
         let compare = |(limits, settled)| (self.compare(limits), settled);
-        let is_settled = |(found, settled): &(Comparison, f64)| {
+        let is_settled = |(found, settled): &(MovePair, f64)| {
             Severity::of(found.loss()).is_none() || found.loss() >= *settled
         };
         stages.into_iter().map(compare).find(is_settled).expect("the last stage settles all").0
     }
 
     /// The played move is often the best, and the scores of the other bad ones are not needed.
-    fn compare(&mut self, limits: Limits) -> Comparison {
-        let best = Candidate::all(&self.search(limits.lines(1))).next();
+    fn compare(&mut self, limits: Limits) -> MovePair {
+        let best = RatedMove::all(&self.search(limits.lines(1))).next();
         match best {
-            Some(best) if best.choice() == self.played => Comparison::new(best.clone(), best),
-            Some(best) => Comparison::new(best, self.compare_among(&[self.played], limits).played),
+            Some(best) if best.choice() == self.played => MovePair::new(best.clone(), best),
+            Some(best) => MovePair::new(best, self.compare_among(&[self.played], limits).played),
             None => self.evaluate(&[]),
         }
     }
 
     /// Scores all of `moves` in one search, or every move if there are none.
-    fn compare_among(&mut self, moves: &[Move], limits: Limits) -> Comparison {
+    fn compare_among(&mut self, moves: &[Move], limits: Limits) -> MovePair {
         let report = self.search(limits.only_moves(moves).lines(Options::ALL_MOVES));
-        let searched = Comparison::among(Candidate::all(&report), self.played);
+        let searched = MovePair::among(RatedMove::all(&report), self.played);
         searched.unwrap_or_else(|| self.evaluate(moves))
     }
 
     /// Stands in where the limits leave too little to score the played move.
-    fn evaluate(&self, moves: &[Move]) -> Comparison {
+    fn evaluate(&self, moves: &[Move]) -> MovePair {
         let candidate = |choice| {
             let score = -self.engine.evaluate(self.position.play(choice).ok()?);
-            Some(Candidate::unsearched(choice, score))
+            Some(RatedMove::unsearched(choice, score))
         };
         let moves = Limits::default().only_moves(moves).moves_in(self.position);
         let mut candidates: Vec<_> = moves.into_iter().filter_map(candidate).collect();
         candidates.sort_by_key(|candidate| -candidate.score.value);
-        Comparison::among(candidates.into_iter(), self.played).expect("a game's moves are legal")
+        MovePair::among(candidates.into_iter(), self.played).expect("a game's moves are legal")
     }
 
     fn search(&mut self, limits: Limits) -> Report {

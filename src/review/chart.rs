@@ -1,13 +1,14 @@
-//! The picture of a review: Black's score after each ply, with the worst mistakes marked.
+//! The picture of a review.
 
+use super::judgement::{Judgement, worst_mistakes};
 use crate::board::Color;
-use crate::cli::plot::{Axis, Panel, Point, Series};
-use crate::review::{Judgement, worst_mistakes};
+use crate::plot::{Axis, Panel, Point, Series};
 
 /// The axis spans at least this many discs each way, so that a level game looks level.
 const LEAST_SPAN: f64 = 4.0;
 
-pub(super) fn panel(title: String, judgements: &[Judgement]) -> Panel {
+/// Black's score after each ply, with the worst mistakes marked.
+pub fn chart(title: String, judgements: &[Judgement]) -> Panel {
     let mistakes = |name, side| {
         let marked = |mistake| point(mistake).labelled(mistake.played);
         Series::dots(name, worst_mistakes(judgements, side).into_iter().map(marked))
