@@ -8,11 +8,11 @@ use crate::search::{Line, Report};
 
 /// The move at ply `n` of a principal variation, from 0, was chosen at `depth - n`. A line ends
 /// at this depth, since shallower searches too often choose a mistake.
-const LEAST_LINE_DEPTH: u32 = 9;
+const LEAST_LINE_DEPTH: u32 = 11;
 /// A pruned solve is relied on, to the end of its line, from this confidence on.
-pub(super) const SURE: Confidence = Confidence::whole(98);
-/// A less confident one counts as a search that stops this far from the end, and costs as much.
-const PRUNED_SOLVE_DISCOUNT: u32 = 10;
+const SURE: Confidence = Confidence::whole(98);
+/// A less confident one counts as a search that stops this far from the end.
+const PRUNED_SOLVE_DISCOUNT: u32 = 6;
 
 /// One move with its score.
 #[derive(Clone, Debug)]

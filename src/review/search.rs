@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::pair::{MovePair, RatedMove, SURE};
+use super::pair::{MovePair, RatedMove};
 use super::verdict::Severity;
 use crate::board::{Move, Position};
 use crate::book::Book;
@@ -10,23 +10,20 @@ use crate::engine::{Algorithm, Engine, Options};
 use crate::score::Confidence;
 use crate::search::{Control, Event, Level, Limits, Report};
 
-/// A closer look is this many levels above the first, at some six times the cost,
+/// A closer look is this many levels above the first,
 const EXTRA_LEVELS: u32 = 4;
-/// but at least at this one,
-const LEAST_CLOSER_LEVEL: Level = level(10);
-/// and it is a solve wherever this level's would be: that takes hundredths of a second.
-const CHEAP_SOLVES: Level = level(12);
+/// but at least at this one, where a search takes milliseconds and a solve hundredths of a second.
+const LEAST_CLOSER_LEVEL: Level = Level::new(12).expect("it is a level");
+/// Its pruned solves start this many empty squares before its exact ones. One more would double
+/// the cost of a game.
+const PRUNED_SOLVE_LEAD: u32 = 3;
+/// They are at this confidence.
+const SOLVE_CONFIDENCE: Confidence = Confidence::whole(90);
 
-/// A closer look has stages, and each is the last if it clears the move or finds it to lose this
-/// many discs: far more than that stage errs by. The first stops halfway to the full depth.
-const SETTLED_HALFWAY: f64 = 10.0;
-/// The same for a pruned solve, with each stage's confidence. A loss of 2 needs the highest.
-const SOLVE_STAGES: [(Confidence, f64); 3] =
-    [(Confidence::whole(90), 10.0), (SURE, 8.0), (Confidence(9970), 0.0)];
-
-const fn level(number: u32) -> Level {
-    Level::new(number).expect("a level is from 1 to 60")
-}
+/// A loss that the closer look leaves short of a blunder is verified: this many plies deeper,
+const VERIFICATION_PLIES: u32 = 2;
+/// or by a solve at this confidence, where about one score in a hundred is off by 2.
+const VERIFICATION_CONFIDENCE: Confidence = Confidence(9950);
 
 /// How hard a review looks at each move.
 pub(super) struct ReviewPlan {
@@ -70,8 +67,8 @@ impl ReviewPlan {
 
     /// The depth of the closer look, which is `empties` for a solve.
     fn closer_depth(&self, empties: u32) -> u32 {
-        let is_cheap = CHEAP_SOLVES.depth(empties) == empties;
-        if is_cheap { empties } else { self.closer.depth(empties) }
+        let is_solved = self.closer.solves_exactly(empties.saturating_sub(PRUNED_SOLVE_LEAD));
+        if is_solved { empties } else { self.closer.number() }
     }
 }
 
@@ -128,24 +125,25 @@ impl<O: FnMut(Event<'_>) + Send> PlySearch<'_, O> {
             .filter(|known| known.best.depth.min(known.played.depth) >= depth)
     }
 
-    /// Searches to `depth`, unless an earlier stage settles the matter.
+    /// Searches to `depth`. Unless that settles the matter, the two moves get a harder search yet.
     fn look_closer(&mut self, depth: u32) -> MovePair {
         // As a solve, it is alpha-beta's even under MCTS.
-        let limits = Limits { confidence: self.plan.limits.confidence, ..Limits::solve() };
+        let mut limits = Limits::solve().aggressive();
+        limits.confidence = self.plan.limits.confidence;
         let empties = self.position.empties();
-        let stages = if depth < empties {
-            let halfway = (depth - EXTRA_LEVELS / 2).max(LEAST_CLOSER_LEVEL.number());
-            vec![(limits.depth(halfway), SETTLED_HALFWAY), (limits.depth(depth), 0.0)]
-        } else if self.plan.closer.max(CHEAP_SOLVES).solves_exactly(empties) {
-            vec![(limits.endgame_confidence(Confidence::CERTAIN), 0.0)]
+        let [closer, verification] = if depth < empties {
+            [depth, depth + VERIFICATION_PLIES].map(|depth| limits.depth(depth))
+        } else if self.plan.closer.solves_exactly(empties) {
+            return self.compare(limits.endgame_confidence(Confidence::CERTAIN));
         } else {
-            SOLVE_STAGES.map(|(at, settled)| (limits.endgame_confidence(at), settled)).into()
+            [SOLVE_CONFIDENCE, VERIFICATION_CONFIDENCE].map(|it| limits.endgame_confidence(it))
         };
-        let compare = |(limits, settled)| (self.compare(limits), settled);
-        let is_settled = |(found, settled): &(MovePair, f64)| {
-            Severity::of(found.loss()).is_none() || found.loss() >= *settled
-        };
-        stages.into_iter().map(compare).find(is_settled).expect("the last stage settles all").0
+        let pair = self.compare(closer);
+        match Severity::of(pair.loss()) {
+            None => pair,
+            Some(Severity::Blunder) if pair.is_clear() => pair,
+            Some(_) => self.compare_among(&[pair.best.choice(), self.played], verification),
+        }
     }
 
     /// The played move is often the best, and the scores of the other bad ones are not needed.

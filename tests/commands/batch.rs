@@ -12,16 +12,21 @@ fn games() -> String {
 
 #[test]
 fn rows_and_errors_are_the_same_on_any_number_of_threads() {
-    for command in
-        ["analyze --depth 6 --multipv 2", "review --depth 2", "review --level 1 --summary"]
-    {
+    for command in [
+        "analyze --depth 6 --multipv 2",
+        "review --depth 2 --given 28",
+        "review --level 1 --given 31 --summary",
+        "review --level 13 --game 1 --book off",
+    ] {
+        let has_bad_game = !command.contains("--game");
         let on = |threads| {
             let run = run(&format!("{command} --json --threads {threads}"), games());
-            assert_eq!(run.status, Some(1));
+            assert_eq!(run.status, Some(i32::from(has_bad_game)));
             without(&["seconds"], run.json())
         };
         let alone = on(1);
-        assert_eq!(alone.iter().filter(|row| row["error"].is_string()).count(), 1);
+        let errors = alone.iter().filter(|row| row["error"].is_string());
+        assert_eq!(errors.count(), usize::from(has_bad_game));
         assert_eq!([on(2), on(5)], [alone.clone(), alone]);
     }
 }

@@ -54,6 +54,9 @@ impl TerminalGame {
         if !self.has_quit {
             self.draw()?;
         }
+        if self.given > 0 {
+            print_line(format!("To review it later, add --given {}.", self.given))?;
+        }
         if offers_review {
             print_line("Type review to see what each move lost, or press Enter to leave.")?;
         }
