@@ -37,7 +37,6 @@ same() {
 
 # Drops what differs from run to run in lines of JSON.
 untimed() {
-    need jq
     jq --compact-output 'del(.. | objects | .seconds, .nps)'
 }
 

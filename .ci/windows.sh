@@ -14,6 +14,7 @@ alike() {
     diff <(echo "$expected") <(windows "$@" | untimed)
 }
 
+need jq
 step build_for_windows
 cp "$built/cross/$WINDOWS/debug/outflank.exe" "$scratch"
 x86_64-w64-mingw32-gcc -shared .ci/probe/bcryptprimitives.c -o "$scratch/bcryptprimitives.dll" -ladvapi32
