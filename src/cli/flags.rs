@@ -10,6 +10,13 @@ use self::usage::Usage;
 use super::output::warn;
 use crate::{Limits, OptionKind, OptionSpec, Options, Purpose, Settings};
 
+/// The name, the placeholder and the help of each.
+const LIMIT_FLAGS: [[&str; 3]; 3] = [
+    ["depth", "N", "Look this many placed discs ahead"],
+    ["nodes", "N", "Stop after this many nodes, or simulations under MCTS"],
+    ["movetime", "MS", "Stop after this many milliseconds"],
+];
+
 /// Each [`Purpose`] as a type, since that is all that a derived parser can be told.
 pub(crate) mod usage {
     use crate::Purpose;
@@ -39,9 +46,9 @@ pub(crate) struct EngineFlags<U> {
 }
 
 impl<U: Usage> EngineFlags<U> {
-    const LIMITS: &[OptionSpec<Limits>] = match U::PURPOSE {
+    const LIMITS: &[[&str; 3]] = match U::PURPOSE {
         Purpose::BookBuild | Purpose::Tune | Purpose::Compare => &[],
-        _ => Limits::SPECS,
+        _ => &LIMIT_FLAGS,
     };
 
     /// The command's defaults with the given flags laid over them. Call it once: it also warns of
@@ -72,8 +79,8 @@ fn idle_flags(settings: &Settings) -> impl Iterator<Item = (String, bool)> {
     })
 }
 
-fn flag<T>(spec: &OptionSpec<T>) -> Arg {
-    let flag = Arg::new(spec.flag).long(spec.flag).value_name(spec.placeholder).help(spec.help);
+fn flag(spec: &OptionSpec) -> Arg {
+    let flag = Arg::new(spec.flag).long(spec.flag).value_name(spec.placeholder);
     match spec.kind {
         OptionKind::Choice(names) => {
             flag.value_parser(PossibleValuesParser::new(names)).ignore_case(true)
@@ -86,7 +93,9 @@ fn flag<T>(spec: &OptionSpec<T>) -> Arg {
 impl<U: Usage> Args for EngineFlags<U> {
     /// Leaves out the flags that `command` has taken for itself.
     fn augment_args(command: Command) -> Command {
-        let limits = Self::LIMITS.iter().map(|spec| flag(spec).help_heading("Limits"));
+        let limits = Self::LIMITS.iter().map(|&[name, value, help]| {
+            Arg::new(name).long(name).value_name(value).help(help).help_heading("Limits")
+        });
         Self::specs().fold(command.args(limits), |command, spec| {
             let is_taken = command.get_arguments().any(|own| own.get_long() == Some(spec.flag));
             let help = format!("{} [default: {}]", spec.help, U::PURPOSE.shown_default(spec));
@@ -103,7 +112,7 @@ impl<U: Usage> Args for EngineFlags<U> {
 impl<U: Usage> FromArgMatches for EngineFlags<U> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut settings = Settings::new(U::PURPOSE);
-        let limits = Self::LIMITS.iter().map(|spec| spec.flag);
+        let limits = Self::LIMITS.iter().map(|&[name, ..]| name);
         for flag in limits.chain(Self::specs().map(|spec| spec.flag)) {
             if let Ok(Some(value)) = matches.try_get_one::<String>(flag) {
                 settings.set(flag, value).map_err(|error| {

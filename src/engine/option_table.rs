@@ -1,7 +1,6 @@
 //! The options as text: the one table from which flags, UCI options and match words are made.
 
 use std::fmt::Display;
-use std::num::{NonZeroU32, NonZeroU64};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::time::Duration;
@@ -39,22 +38,27 @@ impl Options {
 }
 
 impl Limits {
-    /// The limits that have a flag: `depth`, `nodes` and `movetime`.
-    pub const SPECS: &[OptionSpec<Self>] = &LIMIT_SPECS;
-
-    /// Sets the limit with the flag `name`.
+    /// Sets the limit with the flag `name`: `depth`, `nodes`, or `movetime` in milliseconds.
     ///
     /// # Errors
     /// If there is no such limit, or `value` does not suit it. Nothing is changed then.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
-        let spec = Self::SPECS.iter().find(|spec| spec.flag == name);
-        spec.ok_or_else(|| OptionError::Unknown(name.into()))?.apply(self, value)
+        let text = value.trim();
+        let (option, limits) = match name {
+            "depth" => ("depth", whole(text, 1..=u32::MAX.into()).map(|it| self.depth(it as u32))),
+            "nodes" => ("nodes", whole(text, 1..=u64::MAX).map(|count| self.nodes(count))),
+            "movetime" => ("movetime", milliseconds(text).map(|time| self.move_time(time))),
+            _ => return Err(OptionError::Unknown(name.into())),
+        };
+        *self =
+            limits.map_err(|cause| OptionError::Invalid { option, value: value.into(), cause })?;
+        Ok(())
     }
 }
 
-/// One of the [`Options`] or of the [`Limits`], described for every front end.
+/// One of the [`Options`], described for every front end.
 #[derive(Debug)]
-pub struct OptionSpec<T = Options> {
+pub struct OptionSpec {
     /// Its name as a flag and as a word of a match, without dashes before it.
     pub flag: &'static str,
     /// None if UCI does not list it.
@@ -65,9 +69,9 @@ pub struct OptionSpec<T = Options> {
     pub help: &'static str,
     /// The values that it takes.
     pub kind: OptionKind,
-    /// The current value, in a form that `set` reads back; empty for a limit that is not set.
-    pub get: fn(&T) -> String,
-    set: fn(&mut T, &str) -> Result<(), String>,
+    /// The current value, in a form that `set` reads back.
+    pub get: fn(&Options) -> String,
+    set: fn(&mut Options, &str) -> Result<(), String>,
 }
 
 /// How a GUI can offer an option.
@@ -87,52 +91,13 @@ impl OptionSpec {
         let letters = |text: &str| text.replace([' ', '-', '_'], "").to_ascii_lowercase();
         OPTION_SPECS.iter().find(|spec| letters(spec.flag) == letters(name))
     }
-}
 
-impl<T> OptionSpec<T> {
-    fn apply(&self, options: &mut T, value: &str) -> Result<(), OptionError> {
+    fn apply(&self, options: &mut Options, value: &str) -> Result<(), OptionError> {
         let refusal =
             |cause| OptionError::Invalid { option: self.flag, value: value.into(), cause };
         (self.set)(options, value.trim()).map_err(refusal)
     }
 }
-
-static LIMIT_SPECS: [OptionSpec<Limits>; 3] = [
-    OptionSpec {
-        flag: "depth",
-        uci: None,
-        placeholder: "N",
-        help: "Look this many placed discs ahead",
-        kind: OptionKind::Text,
-        get: |limits| or_empty(limits.depth),
-        set: |limits, text| {
-            counting(text).map(|depth: NonZeroU32| limits.depth = Some(depth.get()))
-        },
-    },
-    OptionSpec {
-        flag: "nodes",
-        uci: None,
-        placeholder: "N",
-        help: "Stop after this many nodes, or simulations under MCTS",
-        kind: OptionKind::Text,
-        get: |limits| or_empty(limits.nodes),
-        set: |limits, text| {
-            counting(text).map(|count: NonZeroU64| limits.nodes = Some(count.get()))
-        },
-    },
-    OptionSpec {
-        flag: "movetime",
-        uci: None,
-        placeholder: "MS",
-        help: "Stop after this many milliseconds",
-        kind: OptionKind::Text,
-        get: |limits| or_empty(limits.move_time.map(|time| time.as_secs_f64() * 1000.0)),
-        set: |limits, text| {
-            real(text, LONGEST_MOVE_TIME_MS)
-                .map(|ms| limits.move_time = Some(Duration::from_secs_f64(ms / 1000.0)))
-        },
-    },
-];
 
 static OPTION_SPECS: [OptionSpec; 17] = [
     OptionSpec {
@@ -317,8 +282,9 @@ fn whole(text: &str, range: RangeInclusive<u64>) -> Result<u64, String> {
         .ok_or_else(|| format!("expected a whole number from {} to {}", range.start(), range.end()))
 }
 
-fn counting<T: FromStr>(text: &str) -> Result<T, String> {
-    text.parse().map_err(|_| "expected a whole number from 1 up".into())
+fn milliseconds(text: &str) -> Result<Duration, String> {
+    let count = real(text, LONGEST_MOVE_TIME_MS).map_err(|cause| cause + " milliseconds")?;
+    Ok(Duration::from_secs_f64(count / 1000.0))
 }
 
 fn real(text: &str, highest: f64) -> Result<f64, String> {
@@ -336,10 +302,6 @@ fn line_count(text: &str) -> Result<usize, String> {
 
 fn unless_auto<T>(text: &str, read: fn(&str) -> Result<T, String>) -> Result<Option<T>, String> {
     if text.eq_ignore_ascii_case("auto") { Ok(None) } else { read(text).map(Some) }
-}
-
-fn or_empty(value: Option<impl Display>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
 }
 
 fn or_auto(value: Option<impl Display>) -> String {

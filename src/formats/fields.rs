@@ -51,7 +51,7 @@ const LABELS: [(Field, &[&str]); 12] = [
 impl Field {
     /// The field that `label` names, and its rank among that field's labels.
     pub(super) fn named(label: &str) -> Option<(Self, usize)> {
-        let label = label.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase();
+        let label = key(label);
         LABELS.iter().find_map(|(field, labels)| {
             Some((*field, labels.iter().position(|known| *known == label)?))
         })
@@ -154,6 +154,11 @@ fn parse_winner(text: &str, record: &Record) -> Option<GameResult> {
         "0" | "draw" => Some(GameResult::by_margin(0)),
         _ => None,
     }
+}
+
+/// `label` in lower case and without punctuation.
+pub(super) fn key(label: &str) -> String {
+    label.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase()
 }
 
 /// `value` without the blanks around it, unless it only holds a place, as `?` and `????.??.??` do.

@@ -2,11 +2,11 @@
 //! the moves, and perhaps `One (B) 34:30 (W) Two`.
 
 use super::error::{FormatError, Remarks};
-use super::fields::{Field, Fields, known};
+use super::fields::{Field, Fields, key, known};
 use super::record::{Record, one_line};
 use super::source::{Source, narrow};
 use super::tags::Tag;
-use super::{board, json, pgn, transcript, tree};
+use super::{board, transcript};
 
 const COLONS: [char; 2] = [':', '：'];
 
@@ -96,8 +96,7 @@ impl Facts {
         let (_, notes) = self.0.last_mut().filter(|(label, _)| key(label) == COMMENT_LABELS[0])?;
         let is_record = transcript::starts(line)
             || board::has_cells(line)
-            || pgn::is_tag(line)
-            || tree::start(line).or(json::start(line)).is_some();
+            || ["[", "(;", "{"].iter().any(|start| line.trim_start().starts_with(start));
         (!is_record && notes.len() < LONGEST_NOTES).then(|| notes.extend(["\n", line.trim()]))
     }
 
@@ -134,10 +133,6 @@ impl Facts {
         }
         record
     }
-}
-
-fn key(label: &str) -> String {
-    label.replace(|c: char| !c.is_alphanumeric(), "").to_lowercase()
 }
 
 fn is_game_field(field: Field) -> bool {
