@@ -142,7 +142,7 @@ fn folder(files: &[(&str, &[u8])]) -> tempfile::TempDir {
 fn a_folder_gives_its_games_in_order_and_skips_what_is_no_game() {
     let folder = folder(&[
         ("b.txt", b"f5f6\nf5f5\n"),
-        ("a/z.pgn", b"[Black \"One\"]\nf5 d6 *"),
+        ("a/z.pgn", b"1. f5 d6 *"),
         ("README.md", b"# Games\n\nThese are ours.\nAsk before you copy them.\n"),
         ("WTHOR.JOU", b"\x14\x18\x01\x01\0\0\0\0\x01\0\0\0\0\0\0\0One"),
         ("logo.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"),
