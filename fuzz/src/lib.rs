@@ -54,7 +54,7 @@ fn check_round_trip(record: &Record, format: Format) {
 /// file, and its export to Edax must be read.
 pub fn read_book(bytes: &[u8]) -> Corpus {
     let imported = Book::import(bytes).map(|imported| imported.book);
-    if let Ok(book) = imported.or_else(|_| Book::from_bytes(bytes)) {
+    if let Ok(book) = imported.or_else(|_| Book::from_bytes(with_checksum(bytes))) {
         book.moves(Position::START);
         assert!(Book::from_bytes(book.to_bytes()).is_ok_and(|back| back == book));
         let (exported, _) = book.to_edax();
@@ -62,4 +62,10 @@ pub fn read_book(bytes: &[u8]) -> Corpus {
         assert_eq!(back.illegal_moves, 0);
     }
     Corpus::Keep
+}
+
+/// `bytes` with the checksum that our own books have, which no fuzzer would find.
+fn with_checksum(bytes: &[u8]) -> Vec<u8> {
+    let Some((header, rest)) = bytes.split_at_checked(20) else { return bytes.into() };
+    [&header[..16], &crc32fast::hash(rest).to_le_bytes(), rest].concat()
 }

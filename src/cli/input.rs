@@ -66,7 +66,6 @@ impl TextArgs {
 
     fn open_as(self, words: &[String], is_live: bool) -> anyhow::Result<Input> {
         let words = with_movers_joined(words);
-        let typed = |word: &str| Reader::typed(word).filter(|_| !Path::new(word).exists());
         // `f5 d6` without quotes must not pass for two games.
         if words.iter().filter_map(|word| typed(word)).count() > 1 {
             let advice = "give one position or game, in quotes if it has spaces";
@@ -104,13 +103,18 @@ impl TextArgs {
     }
 }
 
+/// A reader of `word` itself, if it looks like a record and names no file.
+fn typed(word: &str) -> Option<Reader<'static>> {
+    Reader::typed(word).filter(|_| !Path::new(word).exists())
+}
+
 /// The shell splits the side to move from a position that is typed without quotes.
 fn with_movers_joined(words: &[String]) -> Vec<String> {
     let mut joined: Vec<String> = Vec::new();
     for word in words {
         let is_mover = ["X", "O", "B", "W", "*"].iter().any(|it| word.eq_ignore_ascii_case(it));
         match joined.last_mut() {
-            Some(board) if is_mover && !Path::new(board).exists() => *board += &format!(" {word}"),
+            Some(board) if is_mover && typed(board).is_some() => *board += &format!(" {word}"),
             _ => joined.push(word.clone()),
         }
     }

@@ -211,6 +211,8 @@ fn what_a_terminal_would_obey_is_escaped_but_a_record_keeps_it() {
         );
     }
     assert!(common::run(&["convert", path, "--to", "pgn"], "").stdout.contains("One\u{202e}"));
+    let json = common::run(&["convert", path, "--to", "json"], "");
+    assert!(json.stdout.is_ascii() && json.json()[0]["black"] == "One\u{202e}");
 }
 
 #[test]

@@ -390,6 +390,7 @@ fn printsgf_replaces_no_file_with_less_than_it_held() {
         ("f5d6\nd3c3\n", "", "other games"),
         ("f5d6c3\n", "2", "the end of its game"),
         ("[Mine \"x\"]\nf5 *\n", "", "Mine"),
+        ("My game\nf5\n", "", "text that could not be read"),
     ] {
         std::fs::write(&path, text).unwrap();
         gtp.ask(&format!("loadsgf {name} {move_number}"));

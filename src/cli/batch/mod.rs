@@ -67,7 +67,7 @@ struct BatchArgs {
     /// Print one JSON object for each position
     #[arg(long)]
     json: bool,
-    /// Do only part I of N; the parts' JSON, sorted by "line", is that of a whole run
+    /// Do only part I of N; the parts' JSON, sorted by the first key, is that of a whole run
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
 }

@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use self::unique::Seen;
 use super::input::InputArgs;
-use super::output::{Outcome, verbatim, warn};
+use super::output::{Outcome, escaped, verbatim, warn};
 use super::pick::PickArgs;
 use crate::formats::{Dropped, Format, Record};
 use crate::storage::ensure_stdout_apart_from;
@@ -65,7 +65,8 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
             }
             Ok(Some(record)) => {
                 let text = record.write(args.to, &mut dropped) + args.to.terminator();
-                stdout.write_all(verbatim(&text).as_bytes())?;
+                let safe = if args.to == Format::Json { escaped } else { verbatim };
+                stdout.write_all(safe(&text).as_bytes())?;
             }
             Err(error) => {
                 outcome = Outcome::Flawed;

@@ -14,6 +14,8 @@ const LARGEST_FILE_BYTES: u64 = 1 << 20;
 #[derive(Debug, Default)]
 pub(super) struct Loaded {
     source: Option<(PathBuf, Record)>,
+    /// Some of its text was read past, or was not valid in its encoding.
+    has_remarks: bool,
     /// What SGF could not hold in this session, so that nothing is told twice.
     dropped: Dropped,
 }
@@ -31,6 +33,7 @@ impl Loaded {
         let first = reader.next().ok_or(ReadError::Empty)?;
         let record = first.map_err(|error| ReadError::from(error.cause))?;
         reader.remarks().iter().for_each(|remark| log::warn!("{path:?}: {remark}"));
+        self.has_remarks = !reader.remarks().is_empty();
         Ok(self.source.insert((fs::canonicalize(path)?, record)).1.game.clone())
     }
 
@@ -80,6 +83,7 @@ impl Loaded {
             _ if context.options().files().any(is_it) => "the engine's weights or book".into(),
             _ if records.len() > 1 && records.iter().any(|it| it.is_ok()) => "other games".into(),
             Some(loaded) if !goes_on(loaded) => "the end of its game".into(),
+            Some(_) if self.has_remarks => "text that could not be read".into(),
             Some(_) if !dropped.is_empty() => dropped.to_string(),
             _ => return Ok(()),
         };
