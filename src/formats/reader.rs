@@ -33,7 +33,7 @@ pub struct Reader<'a> {
 
 enum Kind<'a> {
     Text(Box<TextRecords<'a>>),
-    Wthor(WthorRecords<'a>),
+    Wthor(Box<WthorRecords<'a>>),
 }
 
 impl Reader<'static> {
@@ -95,7 +95,9 @@ impl<'a> Reader<'a> {
         let marked = encoding_rs::Encoding::for_bom(head).map(|(marked, _)| Encoding(marked));
         let encoding = marked.unwrap_or(encoding);
         match head {
-            _ if wthor::is_header(head) => Ok(Self::of(Kind::Wthor(WthorRecords::new(bytes)?))),
+            _ if wthor::is_header(head) => {
+                Ok(Self::of(Kind::Wthor(Box::new(WthorRecords::new(bytes)?))))
+            }
             [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4, ..] | [b'B', b'Z', b'h', _, b'1', ..] => {
                 Err(ReadError::Compressed)
             }

@@ -33,7 +33,8 @@ impl<T: Send + 'static> Prefetch<T> {
     ) -> io::Result<Self> {
         let room = ITEMS_PER_THREAD * threads;
         let (sender, read) = channel::bounded(room);
-        let is_all = !is_live && items.by_ref().take(room).map(|it| sender.send(it)).count() < room;
+        let is_all =
+            !is_live && items.by_ref().take(room).flat_map(|it| sender.send(it)).count() < room;
         if !is_all {
             thread::Builder::new()
                 .spawn(move || items.try_for_each(|it| sender.send(it)).is_ok())?;
