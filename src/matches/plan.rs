@@ -4,6 +4,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use super::config::{EngineConfig, EngineProtocol, Words};
+use super::context::EngineHistory;
 use super::error::{MatchError, ensure};
 use super::files::MatchFiles;
 use super::format::{self, MatchSettings};
@@ -63,6 +64,8 @@ impl Match {
 
 pub(super) struct Plan {
     pub engines: Vec<EngineConfig>,
+    /// One for each engine.
+    pub histories: Vec<EngineHistory>,
     pub settings: MatchSettings,
     shard: Shard,
     /// In the order of play.
@@ -105,7 +108,9 @@ impl Plan {
             // Two engines play the same games either way.
             gauntlet: asked.gauntlet && engines.len() > 2,
         };
-        Ok(Self { engines, settings, shard: asked.shard, openings: shuffled(openings, asked.seed) })
+        let histories = engines.iter().map(|_| EngineHistory::default()).collect();
+        let openings = shuffled(openings, asked.seed);
+        Ok(Self { engines, histories, settings, shard: asked.shard, openings })
     }
 
     /// The games of this shard, in order.

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::config::EngineConfig;
-use super::context::{EngineContext, EngineHistory, WorkerContext};
+use super::context::{EngineContext, WorkerContext};
 use super::error::MatchError;
 use super::game::{Forfeit, ForfeitReason, PlayedGame};
 use super::plan::Plan;
@@ -22,7 +22,6 @@ const QUICK_FAILURE: Duration = Duration::from_secs(5);
 pub(super) struct Referee<'a> {
     plan: &'a Plan,
     worker: &'a WorkerContext,
-    histories: &'a [EngineHistory],
     /// One for each engine; none until it is needed, and again after a forfeit.
     players: Vec<Option<Box<dyn MatchPlayer + 'a>>>,
 }
@@ -42,12 +41,8 @@ impl RunningGame {
 }
 
 impl<'a> Referee<'a> {
-    pub(super) fn new(
-        plan: &'a Plan,
-        worker: &'a WorkerContext,
-        histories: &'a [EngineHistory],
-    ) -> Self {
-        Self { plan, worker, histories, players: plan.engines.iter().map(|_| None).collect() }
+    pub(super) fn new(plan: &'a Plan, worker: &'a WorkerContext) -> Self {
+        Self { plan, worker, players: plan.engines.iter().map(|_| None).collect() }
     }
 
     /// The finished game, or nothing if the match was stopped first.
@@ -71,7 +66,7 @@ impl<'a> Referee<'a> {
                 self.players[engine] = None;
                 let was_quick =
                     reason != ForfeitReason::Silence && running.thinking[side] < QUICK_FAILURE;
-                let can_play = self.histories[engine].has_moved.load(Relaxed)
+                let can_play = self.plan.histories[engine].has_moved.load(Relaxed)
                     || (was_quick && self.moves_in_a_trial(scheduled, engine));
                 // Whatever stopped the match may have hit the engine too.
                 if self.worker.control.is_stopped() {
@@ -124,10 +119,9 @@ impl<'a> Referee<'a> {
     }
 
     fn new_game(&mut self, scheduled: ScheduledGame, engine: usize) -> Result<(), EngineFault> {
-        let config = &self.plan.engines[engine];
+        let (config, history) = (&self.plan.engines[engine], &self.plan.histories[engine]);
         let kept = self.players[engine].take().filter(|_| !config.restart);
-        let context =
-            EngineContext { config, history: &self.histories[engine], worker: self.worker };
+        let context = EngineContext { config, history, worker: self.worker };
         let player = kept.map_or_else(|| player::start(context), Ok)?;
         self.players[engine].insert(player).new_game(self.plan.seed(scheduled, config))
     }
@@ -138,7 +132,7 @@ impl<'a> Referee<'a> {
         let choice = if must_pass { Move::Pass } else { self.ask(running, side)? };
         let illegal = |cause| EngineFault::forfeit(ForfeitReason::IllegalMove, cause);
         running.game.play(choice).map_err(illegal)?;
-        self.histories[running.engines[side]].has_moved.fetch_or(!must_pass, Relaxed);
+        self.plan.histories[running.engines[side]].has_moved.fetch_or(!must_pass, Relaxed);
         Ok(())
     }
 

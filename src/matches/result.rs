@@ -101,7 +101,7 @@ impl MatchResult {
                 accepted: verdict,
             });
         Self {
-            first: ResultRow::new(&names[0], standings.against_the_field(0)),
+            first: ResultRow::new(&names[0], standings.overall[0]),
             forfeits_by: forfeits
                 .map(|((name, reason), games)| ForfeitCount { name, reason, games })
                 .collect(),
@@ -121,7 +121,7 @@ fn ranked(standings: &Standings) -> Vec<ResultRow> {
     let fitted = ratings(standings.names.len(), &Vec::from_iter(results));
     let has_groups = fitted.iter().flatten().any(|rating| rating.group > 0);
     let row = |engine: usize| {
-        let totals = standings.against_the_field(engine);
+        let totals = standings.overall[engine];
         let row = ResultRow::new(&standings.names[engine], totals);
         let Some(rating) = fitted[engine] else { return row };
         let (mut elo, mut interval) =

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use crossbeam::channel::{self, Receiver, Sender};
 
-use super::context::{EngineHistory, WorkerContext, WorkerMessage};
+use super::context::{WorkerContext, WorkerMessage};
 use super::error::MatchError;
 use super::files::{Journals, MatchFiles};
 use super::game::PlayedGame;
@@ -95,16 +95,15 @@ impl<F: FnMut(MatchEvent<'_>)> Runner<'_, F> {
         let (orders, queue) = channel::unbounded();
         let (messages, inbox) = channel::unbounded();
         let (plan, log_start) = (self.plan, self.journals.log.is_some().then(Instant::now));
-        let histories = &Vec::from_iter(plan.engines.iter().map(|_| EngineHistory::default()));
         thread::scope(|scope| {
             for number in 1..=workers {
                 let (queue, control, messages) = (queue.clone(), control.clone(), messages.clone());
                 let worker = WorkerContext { number, control, messages, log_start };
                 let work = move || {
-                    let mut referee = Referee::new(plan, &worker, histories);
-                    queue
-                        .iter()
-                        .for_each(|game| worker.send(WorkerMessage::Played(referee.play(game))));
+                    let mut referee = Referee::new(plan, &worker);
+                    for game in queue {
+                        worker.send(WorkerMessage::Played(referee.play(game)));
+                    }
                 };
                 thread::Builder::new().stack_size(WORKER_STACK_BYTES).spawn_scoped(scope, work)?;
             }

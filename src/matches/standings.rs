@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
-use std::ops::Add;
+use std::time::Duration;
 
 use super::format::MatchSettings;
 use super::game::{ForfeitReason, PlayedGame};
@@ -31,21 +31,24 @@ pub(super) struct Totals {
     pub pairs: Pentanomial,
 }
 
-impl Add for Totals {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            wins: self.wins + other.wins,
-            draws: self.draws + other.draws,
-            losses: self.losses + other.losses,
-            forfeits: self.forfeits + other.forfeits,
-            lost_on_time: self.lost_on_time + other.lost_on_time,
-            duplicates: self.duplicates + other.duplicates,
-            discs: self.discs + other.discs,
-            seconds: [0, 1].map(|index| self.seconds[index] + other.seconds[index]),
-            clock: [0, 1].map(|index| self.clock[index] + other.clock[index]),
-            pairs: self.pairs + other.pairs,
+impl Totals {
+    /// Counts `game` for the engine on `side`, 0 for Black, which was `given` some time or no limit.
+    fn add(&mut self, game: &PlayedGame, side: usize, given: Option<Duration>, is_duplicate: bool) {
+        let score = [game.score, -game.score][side];
+        self.wins += u64::from(score > 0);
+        self.draws += u64::from(score == 0);
+        self.losses += u64::from(score < 0);
+        self.duplicates += u64::from(is_duplicate);
+        self.seconds[0] += game.seconds[side];
+        self.seconds[1] += game.seconds[1 - side];
+        if let Some(forfeit) = &game.forfeit {
+            self.forfeits += 1;
+            self.lost_on_time += u64::from(score < 0 && forfeit.reason == ForfeitReason::Time);
+            return;
+        }
+        self.discs += i64::from(score);
+        if let Some(given) = given {
+            self.clock = [self.clock[0] + game.seconds[side], self.clock[1] + given.as_secs_f64()];
         }
     }
 }
@@ -84,7 +87,8 @@ pub struct Standings {
     pub(super) forfeits: BTreeMap<(String, ForfeitReason), u64>,
     pub(super) sprt: Option<RunningSprt>,
     schedule: Schedule,
-    /// One for each engine.
+    /// These two have one for each engine.
+    pub(super) overall: Vec<Totals>,
     limits: Vec<TimeLimit>,
     /// For each pairing, those of its earlier engine and of its later one.
     totals: Vec<[Totals; 2]>,
@@ -105,6 +109,7 @@ impl Standings {
             forfeits: BTreeMap::new(),
             sprt: settings.sprt.map(RunningSprt::new),
             totals: vec![Default::default(); schedule.pairings().len()],
+            overall: vec![Totals::default(); settings.engines.len()],
             schedule,
             limits: engines.map(TimeLimit::of).collect(),
             finished: HashMap::new(),
@@ -120,27 +125,10 @@ impl Standings {
         let moves = hash((scheduled.pairing, &game.start, &game.moves));
         let is_duplicate = game.forfeit.is_none() && !self.seen_games.insert(moves);
         let engines = [scheduled.black, scheduled.white];
-        for (side, score) in [(0, game.score), (1, -game.score)] {
-            let is_later = engines[side] > engines[1 - side];
-            let totals = &mut self.totals[scheduled.pairing][usize::from(is_later)];
-            totals.wins += u64::from(score > 0);
-            totals.draws += u64::from(score == 0);
-            totals.losses += u64::from(score < 0);
-            totals.duplicates += u64::from(is_duplicate);
-            totals.seconds[0] += game.seconds[side];
-            totals.seconds[1] += game.seconds[1 - side];
-            if let Some(forfeit) = &game.forfeit {
-                totals.forfeits += 1;
-                totals.lost_on_time +=
-                    u64::from(score < 0 && forfeit.reason == ForfeitReason::Time);
-                continue;
-            }
-            totals.discs += i64::from(score);
-            if let Some(given) =
-                self.limits[engines[side]].given(|| Some(game.moves_asked().ok()?.0[side]))
-            {
-                totals.clock[0] += game.seconds[side];
-                totals.clock[1] += given.as_secs_f64();
+        for (side, engine) in engines.into_iter().enumerate() {
+            let given = self.limits[engine].given(|| Some(game.moves_asked().ok()?.0[side]));
+            for totals in self.totals_of(engine, scheduled.pairing) {
+                totals.add(game, side, given, is_duplicate);
             }
         }
         if let Some(forfeit) = &game.forfeit {
@@ -156,12 +144,21 @@ impl Standings {
         // The earlier engine has Black in the first game, and White in the second.
         let half_points = first.0 + (2 - second.0);
         let is_repeat = !self.seen_pairs.insert(hash((first, second)));
-        let [earlier, later] = &mut self.totals[game.pairing];
-        earlier.pairs.record(half_points, is_repeat);
-        later.pairs = earlier.pairs.flipped();
+        let [earlier, later] = self.schedule.pairings()[game.pairing];
+        for (engine, half_points) in [(earlier, half_points), (later, 4 - half_points)] {
+            for totals in self.totals_of(engine, game.pairing) {
+                totals.pairs.record(half_points, is_repeat);
+            }
+        }
         if let Some(sprt) = &mut self.sprt {
             sprt.add(game.pair(), half_points, is_repeat);
         }
+    }
+
+    /// The engine's totals in the pairing, and against all.
+    fn totals_of(&mut self, engine: usize, pairing: usize) -> [&mut Totals; 2] {
+        let is_later = self.schedule.pairings()[pairing][1] == engine;
+        [&mut self.totals[pairing][usize::from(is_later)], &mut self.overall[engine]]
     }
 
     /// Whether the game with this index has been played.
@@ -176,7 +173,7 @@ impl Standings {
     /// A warning for each engine whose thinking time is far from what it was given.
     pub(super) fn time_warnings(&self) -> impl Iterator<Item = String> {
         self.limits.iter().enumerate().filter_map(|(engine, limit)| {
-            let [spent, given] = self.against_the_field(engine).clock;
+            let [spent, given] = self.overall[engine].clock;
             Some(format!("{}: {}", self.names[engine], limit.warning(spent / given)?))
         })
     }
@@ -184,12 +181,6 @@ impl Standings {
     /// The two engines of each pairing, with their totals.
     pub(super) fn pairings(&self) -> impl Iterator<Item = ([usize; 2], [Totals; 2])> {
         self.schedule.pairings().iter().copied().zip(self.totals.iter().copied())
-    }
-
-    /// One engine's result against all the others.
-    pub(super) fn against_the_field(&self, engine: usize) -> Totals {
-        let sides = self.pairings().flat_map(|(engines, totals)| engines.into_iter().zip(totals));
-        sides.filter(|side| side.0 == engine).fold(Totals::default(), |sum, side| sum + side.1)
     }
 }
 

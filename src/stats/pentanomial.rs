@@ -6,8 +6,6 @@
 //! log-likelihood ratio is the difference between two losses. Unlike a normal approximation this
 //! stays sound when every pair has the same result.
 
-use std::ops::Add;
-
 /// Half of the 95th percentile of chi-squared with one degree of freedom.
 const LOSS_AT_95: f64 = 1.920_729;
 /// Bartlett's correction for a normal mean: it widens the interval of a short match, as Student's
@@ -34,12 +32,6 @@ impl Pentanomial {
     /// The number of pairs.
     pub fn pairs(self) -> u64 {
         self.counts.iter().sum()
-    }
-
-    /// The same pairs as the opponent sees them.
-    pub fn flipped(mut self) -> Self {
-        self.counts.reverse();
-        self
     }
 
     /// Infinite after only wins or only losses, and not a number before the first pair.
@@ -88,15 +80,6 @@ impl Pentanomial {
     }
 }
 
-impl Add for Pentanomial {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        let counts = std::array::from_fn(|index| self.counts[index] + other.counts[index]);
-        Self { counts, repeats: self.repeats + other.repeats }
-    }
-}
-
 fn elo_of(score: f64) -> f64 {
     400.0 * (score / (1.0 - score)).log10()
 }
@@ -124,9 +107,9 @@ mod tests {
 
     #[test]
     fn three_quarters_of_the_points_are_191_elo_and_the_opponent_sees_the_opposite() {
-        let ours = pairs([0, 0, 50, 0, 50]);
-        assert_eq!((ours.elo().round(), ours.flipped().elo().round()), (191.0, -191.0));
-        assert!((ours.elo_95()[0] + ours.flipped().elo_95()[1]).abs() < 1e-6);
+        let (ours, theirs) = (pairs([0, 0, 50, 0, 50]), pairs([50, 0, 50, 0, 0]));
+        assert_eq!((ours.elo().round(), theirs.elo().round()), (191.0, -191.0));
+        assert!((ours.elo_95()[0] + theirs.elo_95()[1]).abs() < 1e-6);
     }
 
     #[test]

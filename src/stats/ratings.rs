@@ -76,7 +76,7 @@ impl HeadToHead {
     }
 
     /// `[a, b]` for each player `a` who scored against the other.
-    fn scorers(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
+    fn scorers(&self) -> impl Iterator<Item = [usize; 2]> {
         let [first, second] = self.players;
         let scored = [self.points > 0.0, self.points < self.games];
         [[first, second], [second, first]].into_iter().zip(scored).filter(|it| it.1).map(|it| it.0)

@@ -45,8 +45,8 @@ pub(super) struct Connection<'a> {
     /// The last command, and the last line of stderr: the best clues to a fault.
     last_sent: String,
     last_stderr: Option<String>,
-    /// Set once the engine has stopped answering, when it is no use asking it to quit.
-    is_lost: bool,
+    /// It is no use asking an engine to quit that has stopped answering.
+    owes_answer: bool,
 }
 
 impl<'a> Connection<'a> {
@@ -61,16 +61,8 @@ impl<'a> Connection<'a> {
         let process = Process::spawn(program, arguments.iter().chain(flags), folder);
         let mut process = process.map_err(fatal)?;
         let (to_engine, from_engine) = attach(&mut process).map_err(fatal)?;
-        let (last_sent, last_stderr) = Default::default();
-        Ok(Self {
-            context,
-            process,
-            to_engine,
-            from_engine,
-            last_sent,
-            last_stderr,
-            is_lost: false,
-        })
+        let (last_sent, last_stderr, owes_answer) = Default::default();
+        Ok(Self { context, process, to_engine, from_engine, last_sent, last_stderr, owes_answer })
     }
 
     /// A failure to write shows as a crash or a silence when the answer is awaited.
@@ -86,18 +78,15 @@ impl<'a> Connection<'a> {
         &mut self,
         mut read: impl FnMut(&str) -> Option<T>,
     ) -> Result<T, EngineFault> {
-        let config = self.context.config;
-        if config.reply_timeout() > PROBE_AFTER {
-            match self.listen(PROBE_AFTER, &mut read) {
+        let asked = self.context.config.protocol;
+        if self.context.config.reply_timeout() > PROBE_AFTER {
+            match self.reply_within(PROBE_AFTER, &mut read) {
                 Err(EngineFault::Forfeit(ForfeitReason::Silence, _)) => {}
-                answer => return answer.inspect_err(|_| self.is_lost = true),
+                answer => return answer,
             }
-            if let Some(other) = self.probe().filter(|&other| other != config.protocol) {
-                let asked = config.protocol;
-                let cause = format!(
-                    "it never played: it answers {other} but not {asked}; give it proto={other}"
-                );
-                return Err(EngineFault::Fatal(cause));
+            if let Some(other) = self.probe().filter(|&other| other != asked) {
+                let cause = format!("it answers {other} but not {asked}; give it proto={other}");
+                return Err(EngineFault::Fatal(format!("it never played: {cause}")));
             }
         }
         self.reply(read)
@@ -138,18 +127,11 @@ impl<'a> Connection<'a> {
     pub(super) fn reply_within<T>(
         &mut self,
         timeout: Duration,
-        read: impl FnMut(&str) -> Option<T>,
-    ) -> Result<T, EngineFault> {
-        self.listen(timeout, read).inspect_err(|_| self.is_lost = true)
-    }
-
-    fn listen<T>(
-        &mut self,
-        timeout: Duration,
         mut read: impl FnMut(&str) -> Option<T>,
     ) -> Result<T, EngineFault> {
         let deadline = Instant::now() + timeout;
         let (mut lines, mut bytes) = (0, 0);
+        self.owes_answer = true;
         while lines < FLOOD_LINES && bytes < FLOOD_BYTES {
             let line = match self.receive(deadline)? {
                 None => {
@@ -160,6 +142,7 @@ impl<'a> Connection<'a> {
                 Some(Output::Stdout(line)) => {
                     self.context.log('<', line.trim_end());
                     if let Some(answer) = read(line.trim()) {
+                        self.owes_answer = false;
                         return Ok(answer);
                     }
                     line
@@ -213,7 +196,7 @@ impl<'a> Connection<'a> {
 
 impl Drop for Connection<'_> {
     fn drop(&mut self) {
-        if !self.is_lost {
+        if !self.owes_answer {
             self.send("quit");
             // Closing stdin ends an engine that does not know the word.
             self.to_engine = channel::bounded(0).0;
