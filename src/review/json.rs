@@ -1,119 +1,77 @@
 //! The one serialised shape of a judgement and of a player's figures, which the program, Python and
 //! the page all show. `docs/review.md` lists the keys.
 
-use std::ops::Not;
-
 use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
 
 use super::judgement::Judgement;
 use super::summary::{Mistake, MoveStats, Phase, PlayerSummary};
-use super::verdict::{Severity, Swing};
-use crate::board::{Color, Move, Position};
 use crate::json::{Number, serialize_as};
-use crate::score::Score;
 
 serialize_as! {
-    Severity: |severity| severity.mark().symbol();
-    Judgement: |judged| JudgementKeys {
-        ply: judged.ply,
-        side: judged.side(),
-        played: judged.played,
-        best: judged.best,
-        score: judged.best_score,
-        loss: Number(judged.loss()),
-        exact: judged.is_exact(),
-        played_score: judged.played_score,
-        best_line: &judged.best_line,
-        played_line: &judged.played_line,
-        position: judged.position,
-        mark: judged.severity(),
-        swing: judged.swing,
-        lesson: judged.lesson(),
-        given: judged.is_given,
-    };
-    MoveStats: |stats| StatsKeys {
-        moves: stats.moves,
-        mean_loss: stats.mean_loss().map(Number),
-        best_moves: stats.best_moves,
-        mistakes: stats.mistakes,
-        blunders: stats.blunders,
-    };
-    Mistake: |it| MistakeKeys { game: it.games[0], games: &it.games, judgement: &it.judgement };
-    PlayerSummary: |player| PlayerKeys {
-        player: &player.name,
-        games: player.games,
-        total: player.total,
-        wins: player.wins,
-        draws: player.draws,
-        losses: player.losses,
-        phases: Phase::ALL.map(|phase| PhaseKeys {
-            phase: phase.to_string(),
-            empties: [*phase.empties().end(), *phase.empties().start()],
-            stats: player.in_phase(phase),
-        }),
-        worst: &player.worst,
-        repeated: player.repeated(),
+    Judgement: |judged| joined([scores(judged), verdict(judged)]);
+    MoveStats: |stats| json!({
+        "moves": stats.moves,
+        "mean_loss": stats.mean_loss().map(Number),
+        "best_moves": stats.best_moves,
+        "mistakes": stats.mistakes,
+        "blunders": stats.blunders,
+    });
+    Mistake: |it| joined([json!({ "game": it.games[0], "games": it.games }), json!(it.judgement)]);
+    PlayerSummary: |it| {
+        joined([json!({ "player": it.name, "games": it.games }), json!(it.total), details(it)])
     };
 }
 
-#[derive(Serialize)]
-struct JudgementKeys<'a> {
-    ply: usize,
-    side: Color,
-    played: Move,
-    best: Move,
-    score: Score,
-    loss: Number,
-    exact: bool,
-    played_score: Score,
-    best_line: &'a [Move],
-    played_line: &'a [Move],
-    position: Position,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    mark: Option<Severity>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    swing: Option<Swing>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    lesson: Option<String>,
-    #[serde(skip_serializing_if = "Not::not")]
-    given: bool,
+fn scores(judged: &Judgement) -> Value {
+    json!({
+        "ply": judged.ply,
+        "side": judged.side(),
+        "played": judged.played,
+        "best": judged.best,
+        "score": judged.best_score,
+        "loss": Number(judged.loss()),
+        "exact": judged.is_exact(),
+        "played_score": judged.played_score,
+        "best_line": judged.best_line,
+        "played_line": judged.played_line,
+        "position": judged.position,
+    })
 }
 
-#[derive(Serialize)]
-struct StatsKeys {
-    moves: u64,
-    mean_loss: Option<Number>,
-    best_moves: u64,
-    mistakes: u64,
-    blunders: u64,
+/// The keys that are there only if they apply.
+fn verdict(judged: &Judgement) -> Value {
+    let keys = [
+        ("mark", json!(judged.severity().map(|severity| severity.to_string()))),
+        ("swing", json!(judged.swing)),
+        ("lesson", json!(judged.lesson())),
+        ("given", json!(judged.is_given.then_some(true))),
+    ];
+    keys.into_iter().filter(|(_, value)| !value.is_null()).collect()
 }
 
-#[derive(Serialize)]
-struct MistakeKeys<'a> {
-    game: u64,
-    games: &'a [u64],
-    #[serde(flatten)]
-    judgement: &'a Judgement,
+fn details(player: &PlayerSummary) -> Value {
+    let in_phase = |phase: Phase| {
+        let (last, first) = phase.empties().into_inner();
+        let name = json!({ "phase": phase.to_string(), "empties": [first, last] });
+        joined([name, json!(player.in_phase(phase))])
+    };
+    json!({
+        "wins": player.wins,
+        "draws": player.draws,
+        "losses": player.losses,
+        "phases": Phase::ALL.map(in_phase),
+        "worst": player.worst,
+        "repeated": player.repeated(),
+    })
 }
 
-#[derive(Serialize)]
-struct PlayerKeys<'a> {
-    player: &'a str,
-    games: u64,
-    #[serde(flatten)]
-    total: MoveStats,
-    wins: u64,
-    draws: u64,
-    losses: u64,
-    phases: [PhaseKeys; Phase::ALL.len()],
-    worst: &'a [Mistake],
-    repeated: Vec<&'a Mistake>,
-}
-
-#[derive(Serialize)]
-struct PhaseKeys {
-    phase: String,
-    empties: [u32; 2],
-    #[serde(flatten)]
-    stats: MoveStats,
+/// One object with the keys of all `objects`.
+fn joined<const N: usize>(objects: [Value; N]) -> Value {
+    objects
+        .iter()
+        .filter_map(Value::as_object)
+        .flatten()
+        .map(|(key, it)| (key, it.clone()))
+        .collect()
 }

@@ -26,7 +26,7 @@ Examples:
   outflank review samples/game.sgf --plot game.svg       draw the score as the game went
   outflank review samples/game.sgf --out reviewed.sgf    save the review for a GUI
   outflank review samples/games.pgn --summary            each player's figures and worst moves
-  outflank review samples/games.pgn --game 3 --level 16  a closer look at the third game
+  outflank review samples/games.pgn --game 3 --level 16  the third game, searched deeper
   outflank review samples/games.pgn --depth 6 --json     one JSON object for each move";
 
 /// Show the best move and the discs lost for each move of each game
@@ -51,7 +51,7 @@ pub(crate) struct Args {
     json: bool,
     /// Print the annotated games in this format, in place of the table
     #[arg(long, value_name = "FORMAT", value_parser = saving::formats(), ignore_case = true)]
-    #[arg( conflicts_with_all = ["json", "summary"])]
+    #[arg(conflicts_with_all = ["json", "summary"])]
     to: Option<Format>,
     #[command(flatten)]
     save: SaveArgs,
