@@ -251,13 +251,13 @@ fn last_choice(first: &str) -> String {
 
 #[test]
 fn a_review_adds_to_the_notes_and_a_second_one_adds_nothing() {
-    let game = "[Site \"Here\"]\n1. f5 {[%eval 0.25] Usual} f6 2. e6 f4 3. g5 g6 \
+    let game = "[BlackElo \"1500\"]\n1. f5 {[%eval 0.25] Usual} f6 2. e6 f4 3. g5 g6 \
         4. g7!? {My plan} (4. e3 {Or this}) *";
     for format in ["pgn", "sgf", "ggf", "json"] {
         let review = |flags: &str, text: &str| run(&format!("review {flags}{format}"), text).stdout;
         let once = review("--depth 2 --to ", game);
         let kept = convert("--to pgn", &once).replace('\n', " ");
-        for words in ["[Site \"Here\"]", "0.25]", "Usual", "My plan", "g7 loses"] {
+        for words in ["[BlackElo \"1500\"]", "0.25]", "Usual", "My plan", "g7 loses"] {
             assert!(kept.contains(words), "{format} lacks {words}: {once}");
         }
         assert!(format == "ggf" || kept.contains("Or this") && kept.contains("g7!?"), "{once}");
