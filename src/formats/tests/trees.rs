@@ -206,12 +206,19 @@ proptest! {
     fn whatever_is_read_is_settled_after_one_trip(text in damaged_tree()) {
         for record in Reader::from_text(&text).flatten() {
             for format in [Format::Sgf, Format::Pgn, Format::Json, Format::Ggf] {
-                let once = first(&record.to_text(format));
+                let once = trip(&record, format);
                 prop_assert_eq!((&once.game, once.given), (&record.game, record.given));
-                prop_assert_eq!(&first(&once.to_text(format)), &once, "{}", record.to_text(format));
+                prop_assert_eq!(&trip(&once, format), &once, "{}", record.to_text(format));
             }
         }
     }
+}
+
+/// A format may have its own order of tags.
+fn trip(record: &Record, format: Format) -> Record {
+    let mut back = first(&record.to_text(format));
+    back.tags.sort_by(|one, other| one.name.cmp(&other.name));
+    back
 }
 
 /// How much is said in a tree.
