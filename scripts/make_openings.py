@@ -14,7 +14,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
-from subprocess import PIPE, Popen
+from subprocess import PIPE, Popen, check_output
 from typing import Any
 
 from program import add_program_flag, make_parser, positive
@@ -24,32 +24,27 @@ FIRST_MOVE = "f5"
 SCREENING_DEPTH = 5
 
 
-def canonical(position: str) -> str:
-    """The one text that stands for all eight images of a position."""
-    cells, mover = position.split()
-    rows = [cells[start : start + 8] for start in range(0, 64, 8)]
-    images = []
-    for _ in range(4):
-        rows = ["".join(column) for column in zip(*reversed(rows), strict=True)]
-        images += ["".join(rows), "".join(reversed(rows))]
-    return min(images) + mover
+def distinct(program: Path, transcripts: list[str]) -> list[str]:
+    """The first transcript to each position, up to symmetry. All have the same length."""
+    if not transcripts:
+        return []
+    flags = ["--to", "transcript", "--unique", "--ply", str(len(transcripts[0]) // 2)]
+    text = "\n".join(transcripts)
+    return check_output([program, "convert", "-", *flags], input=text, text=True).split()
 
 
 def analyses(
-    program: Path, transcripts: Iterable[str], depth: int, moves: str
+    program: Path, transcripts: list[str], depth: int, moves: str
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each transcript that reaches a new position with a disc to place, and its analysis."""
     # On one thread the answers are the same on every machine.
     flags = ["--json", "--threads", "1", "--depth", str(depth), "--multipv", moves]
-    seen = set()
     with Popen([program, "analyze", "-", *flags], stdin=PIPE, stdout=PIPE, text=True) as engine:
         assert engine.stdin and engine.stdout
-        for transcript in transcripts:
+        for transcript in distinct(program, transcripts):
             print(transcript, file=engine.stdin, flush=True)
             analysis = json.loads(engine.stdout.readline())
-            position = canonical(analysis["position"])
-            if position not in seen and analysis["move"] not in (None, "pass"):
-                seen.add(position)
+            if analysis["move"] not in (None, "pass"):
                 yield transcript, analysis
 
 

@@ -43,10 +43,7 @@ pub(crate) fn endgames(empties: u32) -> impl Iterator<Item = Position> {
 fn from_games(stages: impl Iterator<Item = u32>) -> impl Iterator<Item = Position> {
     GAMES.lines().zip(stages).filter_map(|(transcript, empties)| {
         let game: Game = transcript.parse().expect("the built-in games are legal");
-        game.plies()
-            .iter()
-            .map(|&(position, _)| position)
-            .rfind(|position| position.empties() == empties)
+        game.positions().rfind(|position| position.empties() == empties)
     })
 }
 

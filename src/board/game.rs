@@ -42,6 +42,16 @@ impl Game {
         &self.plies
     }
 
+    /// The moves, passes included.
+    pub fn moves(&self) -> impl Iterator<Item = Move> {
+        self.plies.iter().map(|&(_, choice)| choice)
+    }
+
+    /// The position before each move, and the last.
+    pub fn positions(&self) -> impl DoubleEndedIterator<Item = Position> + Clone {
+        self.plies.iter().map(|&(position, _)| position).chain([self.position])
+    }
+
     /// Plays `choice`, after a forced pass if one was left out.
     ///
     /// # Errors

@@ -30,7 +30,7 @@ pub struct Roots(pub(super) BTreeSet<Key>);
 impl Roots {
     /// Adds the first position of `game`, and those after each of its first `plies`.
     pub fn add_game(&mut self, game: &Game, plies: usize) {
-        let all = game.plies().iter().map(|&(position, _)| position).chain([game.position()]);
+        let all = game.positions();
         let first = all.take(plies.saturating_add(1));
         self.0.extend(first.filter_map(|position| Key::reached_by(position.board())));
     }

@@ -20,7 +20,7 @@ static NAMES: LazyLock<HashMap<Key, &str>> = LazyLock::new(|| {
 /// The usual name of the last position of `game` that has one, in any order of moves and any
 /// orientation. [`Game::new`] asks about a single position.
 pub fn opening_name(game: &Game) -> Option<&'static str> {
-    let positions = game.plies().iter().map(|&(position, _)| position).chain([game.position()]);
+    let positions = game.positions();
     positions.rev().find_map(|position| NAMES.get(&Key::of(position.board())).copied())
 }
 

@@ -26,6 +26,7 @@ mod fields;
 mod figures;
 mod note;
 mod record;
+mod repeats;
 mod result;
 mod tags;
 
@@ -37,6 +38,7 @@ mod source;
 // The formats.
 mod board;
 pub mod diagram;
+mod first_line;
 pub(crate) mod ggf;
 mod grid;
 mod json;
@@ -67,6 +69,7 @@ pub use lines::{LineError, Lines};
 pub use note::{Mark, Note, Variation};
 pub use reader::Reader;
 pub use record::{Player, Record};
+pub use repeats::Repeats;
 pub use result::{Ending, GameResult};
 pub use tags::Tag;
 pub use write::{Format, ParseFormatError};

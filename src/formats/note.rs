@@ -142,7 +142,7 @@ impl Variation {
             let taken = others.iter().position(|other| other.game.plies().first() == Some(&ply));
             let taken =
                 taken.map_or_else(|| Self::new(ply.0, &[ply.1], ""), |it| others.remove(it));
-            self.game = mem::take(&mut self.game).with_legal(&taken.moves(0));
+            self.game = mem::take(&mut self.game).with_legal(&Vec::from_iter(taken.game.moves()));
             self.notes.resize_with(index, Note::default);
             self.notes.extend(taken.notes);
 
@@ -168,14 +168,10 @@ impl Variation {
 
     /// Cuts this line after `plies` plies, and returns the rest.
     fn split_off(&mut self, plies: usize) -> Self {
-        let moves = self.moves(plies);
+        let moves = Vec::from_iter(self.game.moves().skip(plies));
         self.game.truncate(plies);
         let notes = self.notes.split_off(plies.min(self.notes.len()));
         Self { notes, ..Self::new(self.game.position(), &moves, "") }
-    }
-
-    fn moves(&self, from: usize) -> Vec<Move> {
-        self.game.plies().iter().skip(from).map(|&(_, choice)| choice).collect()
     }
 }
 

@@ -5,6 +5,7 @@ use std::mem;
 use serde_json::Value;
 
 use super::error::{FormatError, RecordError};
+use super::first_line::{is_array_punctuation, is_tag, object_start};
 use super::message::Facts;
 use super::record::{Record, one_line};
 use super::sheet::{self, Sheet};
@@ -98,11 +99,11 @@ impl<'a> TextRecords<'a> {
                 read(&tree, &mut source.remarks)
             }));
         }
-        if json::start(&line).is_some() {
+        if object_start(&line).is_some() {
             let games = json::read_object(line, source);
             return games.map(|games| self.json_games = games.into_iter()).err().map(Err);
         }
-        if pgn::is_tag(&line) {
+        if is_tag(&line) {
             return Some(pgn::read(&line, source));
         }
         if grid::starts(&line, source) {
@@ -223,7 +224,7 @@ fn without_bullet(text: &str) -> &str {
 fn is_filler(line: &str, sheet: &Sheet) -> bool {
     const DOS_END_OF_FILE: &str = "\x1a";
     // What follows a record on its line may be long, and is not searched again for each record.
-    if tree::start(line).is_some() || json::start(line).is_some() {
+    if tree::start(line).is_some() || object_start(line).is_some() {
         return false;
     }
     let text = line.trim();
@@ -237,7 +238,7 @@ fn is_filler(line: &str, sheet: &Sheet) -> bool {
     // A quote alone opens a cell that starts with a line break.
     let opens_cell = text == "\"" && sheet.has_header();
 
-    board::bare(text).chars().all(json::is_array_punctuation) && !opens_cell
+    board::bare(text).chars().all(is_array_punctuation) && !opens_cell
         || text == DOS_END_OF_FILE
         || is_comment(text) && !is_row
         || is_remark
@@ -263,8 +264,8 @@ pub(super) fn is_typed_record(text: &str) -> bool {
     let moves = message::split_label(&text).map_or(&*text, |(_, value)| value);
     text.contains('\n')
         || tree::start(&text).is_some()
-        || json::start(&text).is_some()
-        || pgn::is_tag(&text)
+        || object_start(&text).is_some()
+        || is_tag(&text)
         || is_typed_board(&text)
         || transcript::starts(moves) && !has_extension && !is_path
 }

@@ -4,9 +4,10 @@ use std::mem;
 use std::ops::Range;
 
 use super::error::FormatError;
+use super::first_line::is_tag;
 use super::source::{Line, Source, is_comment};
 use super::tags::Tag;
-use super::{NESTING_LIMIT, SIZE_LIMIT, pgn};
+use super::{NESTING_LIMIT, SIZE_LIMIT};
 
 /// A record as a flat list, so that no depth of nesting costs any stack.
 #[derive(Debug, Default)]
@@ -148,7 +149,7 @@ impl TreeReader {
             game.is_some_and(|it| !it.split_once(']').unwrap_or_default().0.ends_with('\\'));
         let is_structure =
             |c: char| c.is_ascii_uppercase() || c.is_whitespace() || "();".contains(c);
-        let fits = line.contains('[') && !pgn::is_tag(line) || line.chars().all(is_structure);
+        let fits = line.contains('[') && !is_tag(line) || line.chars().all(is_structure);
         !is_root && (fits || self.value_start.is_some())
     }
 

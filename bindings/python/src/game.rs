@@ -42,14 +42,13 @@ impl Game {
     /// The position before each move, and the last. So `positions[n]` is that after n plies.
     #[getter]
     fn positions(&self) -> Vec<Position> {
-        let before = self.0.game.plies().iter().map(|&(position, _)| Position(position));
-        before.chain([self.position()]).collect()
+        self.0.game.positions().map(Position).collect()
     }
 
     /// The moves, passes included.
     #[getter]
     fn moves(&self) -> Vec<String> {
-        self.0.game.plies().iter().map(|(_, choice)| choice.to_string()).collect()
+        self.0.game.moves().map(|choice| choice.to_string()).collect()
     }
 
     /// Black's name, or None.

@@ -11,7 +11,7 @@ use std::time::Duration;
 use serde_json::{Map, Value};
 
 use self::shape::{KEYS, take, values_of};
-pub(super) use self::stream::{is_array_punctuation, read_object, start};
+pub(super) use self::stream::read_object;
 use super::error::{FormatError, Remarks};
 use super::fields::{Field, Fields};
 use super::record::{Record, names_xot};

@@ -18,6 +18,7 @@ use crate::formats::note::{Mark, Note, Variation, append_line, note_at, noted_pl
 use crate::formats::record::{Player, Record};
 use crate::formats::tags::Tag;
 use crate::formats::transcript;
+use crate::score::Score;
 
 /// The keys of [`Row`], which no tag may take.
 pub(super) const KEYS: [&str; 17] = [
@@ -49,9 +50,9 @@ struct Row<'a> {
     result: Option<String>,
     score: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    start: Option<String>,
+    start: Option<Position>,
     moves: String,
-    position: String,
+    position: Position,
     #[serde(skip_serializing_if = "Option::is_none")]
     given: Option<usize>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -75,8 +76,8 @@ struct Row<'a> {
 #[derive(Serialize)]
 struct KnownScore {
     #[serde(rename = "move")]
-    choice: String,
-    score: i32,
+    choice: Move,
+    score: Score,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -157,10 +158,7 @@ impl Serialize for Record {
             [&self.black.name, &self.white.name, &self.event, &self.date]
                 .map(|text| (!text.is_empty()).then_some(text.as_str()));
         let [black_clock, white_clock] = [&self.black, &self.white].map(TimeControl::of);
-        let known = self.known.iter().map(|(choice, score)| KnownScore {
-            choice: choice.to_string(),
-            score: score.discs() as i32,
-        });
+        let known = self.known.iter().map(|&(choice, score)| KnownScore { choice, score });
         let result = self.settled_result();
         let start = Some(self.game.start()).filter(|&start| start != Position::START);
         let row = Row {
@@ -170,9 +168,9 @@ impl Serialize for Record {
             date,
             result: result.map(|result| result.to_string()),
             score: result.and_then(|result| result.margin()),
-            start: start.map(|start| start.to_string()),
+            start,
             moves: transcript::moves(&self.game),
-            position: self.game.position().to_string(),
+            position: self.game.position(),
             given: Some(self.given).filter(|&given| given > 0 || super::implied_given(self) > 0),
             known: known.collect(),
             black_clock,
@@ -291,7 +289,7 @@ pub(super) fn read_rest(
         let line = builder.branch(parent, index);
         // The builder steps over a pass.
         let skipped = usize::from(choice == Move::Pass && builder.line(line).game.start() != start);
-        let moves: Vec<_> = game.plies().iter().skip(skipped).map(|&(_, choice)| choice).collect();
+        let moves: Vec<_> = game.moves().skip(skipped).collect();
         *builder.line(line) = Variation::new(builder.line(line).game.start(), &moves, comment);
         add_notes(&mut builder, line, notes, skipped)?;
         lines.push((line, skipped));

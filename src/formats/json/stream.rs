@@ -7,25 +7,15 @@ use serde_json::{Deserializer, Value};
 
 use crate::formats::SIZE_LIMIT;
 use crate::formats::error::FormatError;
+use crate::formats::first_line::{is_array_punctuation, object_start};
 use crate::formats::source::{Line, Source};
-
-/// `line` from its first object on, if it starts with one.
-pub(in crate::formats) fn start(line: &str) -> Option<&str> {
-    let text = line.trim_start_matches(is_array_punctuation);
-    let inside = text.strip_prefix('{')?.trim_start();
-    (inside.is_empty() || inside.starts_with('"')).then_some(text)
-}
-
-pub(in crate::formats) fn is_array_punctuation(character: char) -> bool {
-    character.is_whitespace() || "[],".contains(character)
-}
 
 /// The games of the object that starts in `line`.
 pub(in crate::formats) fn read_object(
     line: Line,
     source: &mut Source<'_>,
 ) -> Result<Vec<Value>, FormatError> {
-    let text = start(&line).unwrap_or_default();
+    let text = object_start(&line).unwrap_or_default();
     let mut stream = Deserializer::from_str(text).into_iter::<Value>();
     let (object, left) = match stream.next().ok_or(FormatError::NoGame)? {
         Ok(object) => (Ok(object), text.len() - stream.byte_offset()),
@@ -53,7 +43,7 @@ fn games_of(mut object: Value) -> Vec<Value> {
 
 /// Reads an object that goes on past its first line.
 fn read_lines(line: Line, source: &mut Source<'_>) -> Result<Value, FormatError> {
-    let left = start(&line).unwrap_or_default().len();
+    let left = object_start(&line).unwrap_or_default().len();
     let indent = line.len() - left;
     let mut lines = ObjectLines { source, line, left, size: left };
     let outcome = Deserializer::from_reader(&mut lines).into_iter().next();

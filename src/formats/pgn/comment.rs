@@ -6,16 +6,13 @@ use crate::board::Color;
 use crate::formats::dropped::Dropped;
 use crate::formats::escape::{Escapes, printable};
 use crate::formats::figures::{for_black, parse_time, score_text, seconds_text};
+use crate::formats::first_line::{is_in_name, is_tag};
 use crate::formats::note::{Note, append_line};
 use crate::formats::tags::Tag;
 
 /// A `[` needs its code only where it would start a command, or the next game's tags.
 pub(super) const IN_COMMENT: Escapes = Escapes("}[");
 const IN_COMMAND: Escapes = Escapes("}[],\n");
-
-pub(super) fn is_in_name(character: char) -> bool {
-    character.is_ascii_alphanumeric() || character == '_'
-}
 
 /// The name of the command that starts `text`, its operands, and the rest.
 fn split_command(text: &str) -> Option<(&str, Option<&str>, &str)> {
@@ -112,7 +109,7 @@ pub(super) fn push(text: &mut String, commands: Option<&str>, words: &str) {
         // A `}` will start with a percent sign too.
         let is_command = commands.is_some() && words[at + 1..].starts_with(['%', '}']);
         let starts_line = words[..at].trim_end_matches(is_blank).ends_with('\n');
-        character == '}' || is_command || starts_line && super::is_tag(&words[at..])
+        character == '}' || is_command || starts_line && is_tag(&words[at..])
     });
     text.push('}');
 }

@@ -12,12 +12,13 @@ use super::error::{FormatError, Remarks};
 use super::escape::Escapes;
 use super::fields::{Field, Fields};
 use super::figures::{parse_time_control, time_control_text};
+use super::first_line::{is_tag, object_start, tag_name};
 use super::record::Record;
 use super::result::GameResult;
 use super::source::{COMMENT_MARKS, Source, is_comment, narrow};
 use super::tags::Tag;
 use super::transcript::{self, START, count_squares};
-use super::{NESTING_LIMIT, SIZE_LIMIT, board, json, tree};
+use super::{NESTING_LIMIT, SIZE_LIMIT, board, tree};
 use crate::board::Game;
 
 /// Our own tag, for the number of given plies.
@@ -58,7 +59,7 @@ pub(super) fn read(first: &str, source: &mut Source<'_>) -> Result<Record, Forma
     }
     // A last word may stand under the result.
     let is_remark =
-        |it: &str| it.starts_with('{') && it.ends_with('}') && json::start(it).is_none();
+        |it: &str| it.starts_with('{') && it.ends_with('}') && object_start(it).is_none();
     if pgn.is_tagged && pgn.has_result && source.peek().is_some_and(|line| is_remark(line.trim())) {
         source.take(|line| Some(pgn.feed(line)));
     }
@@ -309,17 +310,6 @@ impl Pgn {
 /// Whether `text` has nothing but what moves, their numbers and a result are made of.
 fn is_plain(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'.' | b'-'))
-}
-
-/// Whether `line` starts like `[Name "`.
-pub(super) fn is_tag(line: &str) -> bool {
-    tag_name(line).is_some()
-}
-
-fn tag_name(line: &str) -> Option<&str> {
-    let inside = line.trim_start().strip_prefix('[')?.trim_start();
-    let rest = inside.trim_start_matches(comment::is_in_name);
-    inside.strip_suffix(rest).filter(|name| !name.is_empty() && rest.trim_start().starts_with('"'))
 }
 
 fn field_of(name: &str) -> Option<Field> {

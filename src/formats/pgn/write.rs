@@ -3,11 +3,12 @@
 use std::fmt::Write;
 
 use super::{CLOCKS, GIVEN, IN_TAG, comment, field_of};
-use crate::board::{Color, Game, Move, Position};
+use crate::board::{Color, Move, Position};
 use crate::formats::date::Date;
 use crate::formats::dropped::Dropped;
 use crate::formats::escape::printable;
 use crate::formats::figures::time_control_text;
+use crate::formats::first_line::is_in_name;
 use crate::formats::note::{GLYPH, Note, noted_plies};
 use crate::formats::record::{Record, names_xot, one_line, push_move};
 use crate::formats::result::{Ending, GameResult};
@@ -104,13 +105,12 @@ fn head(record: &Record, result: Option<GameResult>, score: &str, dropped: &mut 
 
 /// None if PGN has no way to spell it, or would take it for one of the record's own fields.
 fn name_of(tag: &Tag) -> Option<String> {
-    let is_pgn =
-        tag.name.starts_with(char::is_uppercase) && tag.name.chars().all(comment::is_in_name);
+    let is_pgn = tag.name.starts_with(char::is_uppercase) && tag.name.chars().all(is_in_name);
     let name = match tag.shared().filter(|_| !is_pgn) {
         Some(shared) => shared.pgn.to_owned(),
         None => tag.name.replace([' ', '-', '.'], "_"),
     };
-    let is_spelt = !name.is_empty() && name.chars().all(comment::is_in_name);
+    let is_spelt = !name.is_empty() && name.chars().all(is_in_name);
     (is_spelt && !tag.values.is_empty() && field_of(&name).is_none() && name != GIVEN)
         .then_some(name)
 }
@@ -160,13 +160,9 @@ fn push_ply(
     for variation in note.variations_from(position) {
         let mut inside = String::new();
         comment::push(&mut inside, None, &variation.comment);
-        push_line(&mut inside, index, &variation.game, &variation.notes, dropped);
+        for (at, ply) in (index..).zip(noted_plies(&variation.game, &variation.notes)) {
+            push_ply(&mut inside, at, at == index, ply, dropped);
+        }
         text.extend([" (", inside.trim_start(), ")"]);
-    }
-}
-
-fn push_line(text: &mut String, first: usize, game: &Game, notes: &[Note], dropped: &mut Dropped) {
-    for (index, ply) in (first..).zip(noted_plies(game, notes)) {
-        push_ply(text, index, index == first, ply, dropped);
     }
 }

@@ -44,14 +44,13 @@ pub(crate) fn names(moves: &[Move]) -> Vec<String> {
 
 /// What the page shows of each position of `game`, from its start on.
 pub(crate) fn replay(game: &Game) -> Value {
-    let positions = game.plies().iter().map(|&(position, _)| position).chain([game.position()]);
     let mut opening = None;
     let describe = |position: Position| {
         opening = opening_name(&Game::new(position)).or(opening);
         json!({
-            "text": position.to_string(),
-            "mover": position.side_to_move().to_string(),
-            "legal": names(&position.legal_moves()),
+            "text": position,
+            "mover": position.side_to_move(),
+            "legal": position.legal_moves(),
             "discs": {
                 "black": position.disc_count(Color::Black),
                 "white": position.disc_count(Color::White),
@@ -60,7 +59,7 @@ pub(crate) fn replay(game: &Game) -> Value {
             "opening": opening,
         })
     };
-    positions.map(describe).collect()
+    game.positions().map(describe).collect()
 }
 
 /// The text, and what its format could not hold. Without a `format` it is the shortest that holds
@@ -105,11 +104,10 @@ pub(crate) fn read(file: &[u8], tell: impl Fn(Value)) -> Outcome {
 }
 
 fn entry(record: &Record) -> Value {
-    let moves: Vec<_> = record.game.plies().iter().map(|&(_, choice)| choice).collect();
     let start = Some(record.game.start()).filter(|&start| start != Position::START);
     json!({
-        "start": start.map(|start| start.to_string()),
-        "moves": names(&moves).join(" "),
+        "start": start,
+        "moves": Vec::from_iter(record.game.moves().map(|choice| choice.to_string())).join(" "),
         "black": record.black.name,
         "white": record.white.name,
         "event": record.event,

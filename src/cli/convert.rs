@@ -1,17 +1,15 @@
 //! `outflank convert`: the records of an input in another format.
 
-mod unique;
-
 use std::io::{self, BufWriter, Write};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use self::unique::Seen;
 use super::input::InputArgs;
 use super::output::{Outcome, escaped, verbatim, warn};
 use super::pick::PickArgs;
-use crate::formats::{Dropped, Format, Record};
+use crate::formats::{Dropped, Format, Record, Repeats};
 use crate::storage::ensure_stdout_apart_from;
+use crate::{Game, Position};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -52,7 +50,10 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
     let input = args.input.open()?;
     let source = input.name().to_owned();
     let is_position = args.to == Format::Obf || args.ply.is_some() || args.empties.is_some();
-    let mut seen = args.unique.then(|| Seen::new(is_position));
+    let mut seen = Repeats::default();
+    let mut is_repeat = |game: &Game| {
+        seen.is_repeat(&if is_position { Game::new(game.position()) } else { game.clone() })
+    };
     let mut stdout = BufWriter::new(io::stdout().lock());
     let (mut outcome, mut too_short, mut repeats) = (Outcome::Done, 0_u64, 0_u64);
     let mut dropped = Dropped::default();
@@ -60,9 +61,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
     args.pick.for_each(input, |place, record| {
         match record.map(|record| args.cut(record)) {
             Ok(None) => too_short += 1,
-            Ok(Some(record)) if seen.as_mut().is_some_and(|seen| seen.again(&record.game)) => {
-                repeats += 1;
-            }
+            Ok(Some(record)) if args.unique && is_repeat(&record.game) => repeats += 1,
             Ok(Some(record)) => {
                 let text = record.write(args.to, &mut dropped) + args.to.terminator();
                 let safe = if args.to == Format::Json { escaped } else { verbatim };
@@ -91,15 +90,12 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
 impl Args {
     /// `record` up to the moment that the flags name, if it gets there.
     fn cut(&self, mut record: Record) -> Option<Record> {
-        let (game, length) = (&record.game, record.game.plies().len());
-        let ply = match self.empties {
-            // Of two positions with as many empty squares, the one after the pass has moves.
-            Some(empties) if game.position().empties() != empties => {
-                game.plies().iter().rposition(|(position, _)| position.empties() == empties)?
-            }
-            _ => self.ply.unwrap_or(length),
+        // Of two positions with as many empty squares, the one after the pass has moves.
+        let fits = |&(ply, position): &(usize, Position)| {
+            self.ply.is_none_or(|it| it == ply)
+                && self.empties.is_none_or(|it| it == position.empties())
         };
-        record.truncate(ply);
-        (ply <= length).then_some(record)
+        record.truncate(record.game.positions().enumerate().filter(fits).last()?.0);
+        Some(record)
     }
 }
