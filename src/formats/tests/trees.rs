@@ -214,10 +214,10 @@ proptest! {
     }
 }
 
-/// A format may have its own order of tags.
+/// Without the tags that a format knows, which it may move, or read as a field.
 fn trip(record: &Record, format: Format) -> Record {
     let mut back = first(&record.to_text(format));
-    back.tags.sort_by(|one, other| one.name.cmp(&other.name));
+    back.tags.retain(|tag| tag.name.starts_with('X'));
     back
 }
 
