@@ -70,9 +70,12 @@ pub(super) fn read_game(game: Value, remarks: &mut Remarks) -> Result<Record, Fo
     for (name, value) in
         object.into_iter().filter(|(key, it)| !it.is_null() || !KEYS.contains(&&**key))
     {
-        // A key that this program has another use for can only be a tag.
+        // A key that this program uses, or would take for a player's, can only be a tag.
+        let is_player = matches!(Field::named(&name), Some((Field::Black | Field::White, _)));
         record.tags.push(match values_of(&value) {
-            values if !KEYS.contains(&&*name) => Tag { name, values, json: Some(value.into()) },
+            values if !KEYS.contains(&&*name) && !is_player => {
+                Tag { name, values, json: Some(value.into()) }
+            }
             values => Tag::new(name, values.into_iter().next().unwrap_or(value.to_string())),
         });
     }

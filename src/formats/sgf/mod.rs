@@ -211,8 +211,9 @@ impl Walk {
         if RESERVED.contains(&property.name) {
             return;
         }
-        let field =
-            FIELDS.iter().find(|&&(name, it)| name == property.name && !self.fields.has(it));
+        let field = FIELDS
+            .iter()
+            .find(|&&(name, it)| name == property.name && self.fields.get(it).is_none());
         if let Some(&(_, field)) = field.filter(|_| line == MAIN_LINE) {
             self.fields.set(field, property.value);
         } else if is_root {

@@ -1,6 +1,6 @@
 //! Writes SGF. As in Quarry's files, the usual start has no set-up, and a bare pass has no node.
 
-use super::{GIVEN, MARKS, OTHELLO, RESERVED, parse_result, side_name, time_left_name};
+use super::{FIELDS, GIVEN, MARKS, OTHELLO, RESERVED, parse_result, side_name, time_left_name};
 use crate::board::{Color, Game, Move, Position, Square};
 use crate::formats::date::Date;
 use crate::formats::dropped::Dropped;
@@ -14,7 +14,10 @@ use crate::formats::tags::Tag;
 /// One line, unless a comment has several.
 pub(in crate::formats) fn write(record: &Record, dropped: &mut Dropped) -> String {
     let text = format!("(;GM[{OTHELLO}]FF[4]CA[UTF-8]SZ[8]");
-    let mut writer = Writer { text, in_node: Vec::new(), dropped };
+    let facts = [&record.black.name, &record.white.name, &record.event, &record.date];
+    let unknown = FIELDS.iter().zip(facts).filter(|(_, text)| text.is_empty());
+    let unknown = unknown.map(|((name, _), _)| *name).collect();
+    let mut writer = Writer { text, in_node: Vec::new(), unknown, dropped };
     writer.root(record);
     writer.line(&record.game, &record.notes);
     writer.text + ")"
@@ -24,6 +27,8 @@ struct Writer<'a> {
     text: String,
     /// The names of the properties in the current node.
     in_node: Vec<&'a str>,
+    /// The record's own properties that it lacks. A tag of such a name would be taken for one.
+    unknown: Vec<&'static str>,
     dropped: &'a mut Dropped,
 }
 
@@ -147,7 +152,8 @@ impl<'a> Writer<'a> {
     }
 
     fn tag(&mut self, name: Option<&'a str>, tag: &Tag) {
-        match name.filter(|name| !RESERVED.contains(name) && !tag.values.is_empty()) {
+        let is_free = |name: &str| !RESERVED.contains(&name) && !self.unknown.contains(&name);
+        match name.filter(|name| is_free(name) && !tag.values.is_empty()) {
             Some(name) => {
                 self.name(name);
                 tag.values.iter().for_each(|value| self.value(value));

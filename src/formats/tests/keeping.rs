@@ -80,6 +80,14 @@ fn keys_of_json_come_back_as_they_were() {
 }
 
 #[test]
+fn no_tag_passes_for_a_player() {
+    assert_eq!(first("(;GM[2]PB[]PB[One];B[fe])").black.name, "One");
+    assert_eq!(convert("[PB \"x\"]\nf5 *", Format::Sgf).1, "PB");
+    let twice = r#"{"black_player":"One","player_black":"x","moves":"f5"}"#;
+    assert_eq!(first(&convert(twice, Format::Json).0).black.name, "One");
+}
+
+#[test]
 fn a_variation_that_cannot_be_played_is_kept_as_words() {
     has(
         "1. f5 (the usual) d6 (f6 is fine (really)) 2. c3",

@@ -208,6 +208,7 @@ proptest! {
             for format in [Format::Sgf, Format::Pgn, Format::Json, Format::Ggf] {
                 let once = trip(&record, format);
                 prop_assert_eq!((&once.game, once.given), (&record.game, record.given));
+                prop_assert_eq!(&once.black.name, &record.black.name);
                 prop_assert_eq!(&trip(&once, format), &once, "{}", record.to_text(format));
             }
         }
