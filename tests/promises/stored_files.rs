@@ -62,3 +62,15 @@ fn a_match_can_be_summed_up_and_resumed() {
     let ended = fs::read_to_string(&path).unwrap();
     assert!(ended.starts_with(&begun) && ended.lines().count() == 6, "{resumed:?}");
 }
+
+#[test]
+fn the_records_of_release_2_keep_their_names_and_given_moves() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/promises/release-2/records.txt");
+    let games = run(&["convert", path, "--to", "json"], "").json();
+    assert_eq!(games.len(), 4);
+    for game in games {
+        let facts = ["black", "white", "event", "result"].map(|key| game[key].as_str().unwrap());
+        assert_eq!(facts, [r"One [a;b] %5B \", "Two \"2\"", "Club", "W+R"]);
+        assert_eq!(game["given"], 8);
+    }
+}

@@ -55,7 +55,9 @@ impl Writer<'_> {
         let unread = take("Result", &|_| result.is_none()).unwrap_or("?");
         let is_played = result.is_some_and(|result| result.ending() == Ending::Played);
         let is_agreed = take("Termination", &|words| is_played && words == AGREED).is_some();
-        let kind = take("GameType", &|kind| check_type(kind).is_ok());
+        let is_usual =
+            |kind: &str| kind.chars().all(char::is_alphanumeric) && check_type(kind).is_ok();
+        let kind = take("GameType", &is_usual);
         let is_xot = take("Variant", &names_xot).is_some();
 
         self.property("PC", site.unwrap_or(if event.is_empty() { OWN_PLACE } else { &event }));

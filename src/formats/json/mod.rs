@@ -177,6 +177,9 @@ fn read_scores(object: &mut Object, record: &mut Record) -> Result<(), FormatErr
         let analysis = mem::take(object);
         object.insert("analysis".to_owned(), analysis.into());
     }
+    if scored.is_empty() {
+        return Ok(());
+    }
     let field = |it: &Value| format!("{}:{}", it["move"].as_str().unwrap_or_default(), it["score"]);
     let fields: Vec<_> = scored.iter().map(field).collect();
     record.known = board::read_scores(fields.iter().map(String::as_str), record.game.position())?;

@@ -161,6 +161,7 @@ fn only_the_exact_scores_of_a_solve_are_known() {
     assert_eq!(known(true, r#""score":-2,"range":[-2,-2]"#), " F5:+0; D3:-2;");
     assert_eq!(known(true, r#""score":-2,"range":[-4,0]"#), " F5:+0;");
     assert_eq!(known(true, r#""score":-64,"range":[-64,-64],"bound":"upper""#), " F5:+0;");
+    assert_eq!(first(&format!(r#"{{"obf":"{START_BOARD} X; F5:+0;"}}"#)).known.len(), 1);
     assert_eq!(known(false, r#""score":-2,"range":[-2,-2]"#), "");
 }
 

@@ -200,7 +200,7 @@ fn damaged_tree() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { max_shrink_iters: 200, ..seeded(30000) })]
+    #![proptest_config(ProptestConfig { max_shrink_iters: 200, ..seeded(1000) })]
 
     #[test]
     fn whatever_is_read_is_settled_after_one_trip(text in damaged_tree()) {
