@@ -3,7 +3,7 @@
 use libfuzzer_sys::Corpus;
 use outflank::Position;
 use outflank::book::Book;
-use outflank::formats::{Dropped, Encoding, Format, Reader, Record};
+use outflank::formats::{Encoding, Format, Reader, Record};
 
 /// Reads `bytes` to their end, as UTF-8.
 pub fn read(bytes: &[u8]) -> Corpus {
@@ -28,8 +28,8 @@ pub fn read_without(foreign: &[u8], bytes: &[u8]) -> Corpus {
     if bytes.iter().any(is_foreign) { Corpus::Reject } else { read(bytes) }
 }
 
-/// The game and its players survive any format that has them, and a format that has been through
-/// a record once holds all of it the second time.
+/// The game and its players survive any format that has them, and a second trip changes no
+/// comment or variation that came through the first.
 fn check_round_trip(record: &Record, format: Format) {
     let text = record.to_text(format);
     let records: Result<Vec<_>, _> = Reader::new(text.as_bytes()).expect("it is text").collect();
@@ -44,9 +44,8 @@ fn check_round_trip(record: &Record, format: Format) {
     if format != Format::Transcript {
         let names = |it: &Record| [it.black.name.clone(), it.white.name.clone()];
         assert_eq!(names(back), names(record), "{text}");
-        let mut dropped = Dropped::default();
-        back.write(format, &mut dropped);
-        assert!(dropped.is_empty(), "{format} reads but cannot write {dropped}: {text}");
+        let again: Record = back.to_text(format).parse().expect("it was read before");
+        assert_eq!((&again.comment, &again.notes), (&back.comment, &back.notes), "{text}");
     }
 }
 
