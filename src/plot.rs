@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use plotters::coord::Shift;
 use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
+use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 
 use crate::json::rounded;
@@ -30,7 +31,7 @@ const COLORS: [RGBColor; 7] = [
 
 type Drawn = Result<(), DrawingAreaErrorKind<io::Error>>;
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type Chart<'a, 'b, X, Y> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<X, Y>>;
+type Chart<'a, 'b, X> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<X, RangedCoordf64>>;
 
 /// One chart.
 #[derive(Clone, Debug)]
@@ -39,7 +40,7 @@ pub struct Panel {
     pub title: String,
     /// The horizontal axis.
     pub x: Axis,
-    /// The vertical axis.
+    /// The vertical axis, which is linear.
     pub y: Axis,
     /// Each gets a colour by its place.
     pub series: Vec<Series>,
@@ -104,18 +105,12 @@ impl Panel {
         let points = || self.series.iter().flat_map(|series| self.visible(series));
         let x = self.x.range(points().map(|point| point.x));
         let y = self.y.range(points().flat_map(|point| point.interval.unwrap_or([point.y; 2])));
-        match (self.x.is_log, self.y.is_log) {
-            (false, false) => self.draw_on(area, x, y),
-            (false, true) => self.draw_on(area, x, y.log_scale()),
-            (true, false) => self.draw_on(area, x.log_scale(), y),
-            (true, true) => self.draw_on(area, x.log_scale(), y.log_scale()),
-        }
+        if self.x.is_log { self.draw_on(area, x.log_scale(), y) } else { self.draw_on(area, x, y) }
     }
 
-    fn draw_on<X, Y>(&self, area: &Area, x: X, y: Y) -> Drawn
+    fn draw_on<X>(&self, area: &Area, x: X, y: Range<f64>) -> Drawn
     where
         X: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>,
-        Y: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>,
     {
         let mut chart = ChartBuilder::on(area)
             .caption(&self.title, (FONT, 20))
@@ -150,11 +145,12 @@ impl Panel {
         Ok(())
     }
 
-    fn draw_series<X, Y>(&self, chart: &mut Chart<X, Y>, series: &Series, color: RGBColor) -> Drawn
-    where
-        X: Ranged<ValueType = f64>,
-        Y: Ranged<ValueType = f64>,
-    {
+    fn draw_series(
+        &self,
+        chart: &mut Chart<impl Ranged<ValueType = f64>>,
+        series: &Series,
+        color: RGBColor,
+    ) -> Drawn {
         let radius = if series.is_joined { 2 } else { 4 };
         if series.is_joined {
             let path = self.visible(series).map(|point| (point.x, point.y));
@@ -180,11 +176,7 @@ impl Panel {
     }
 
     /// Where the legend hides the fewest points.
-    fn emptiest_corner<X, Y>(&self, chart: &Chart<X, Y>) -> SeriesLabelPosition
-    where
-        X: Ranged<ValueType = f64>,
-        Y: Ranged<ValueType = f64>,
-    {
+    fn emptiest_corner(&self, chart: &Chart<impl Ranged<ValueType = f64>>) -> SeriesLabelPosition {
         use SeriesLabelPosition::{LowerLeft, LowerRight, UpperLeft, UpperRight};
         let (across, down) = chart.plotting_area().get_pixel_range();
         let third =
@@ -200,7 +192,7 @@ impl Panel {
     }
 
     fn visible<'a>(&'a self, series: &'a Series) -> impl Iterator<Item = &'a Point> {
-        series.points.iter().filter(|point| self.x.can_show(point.x) && self.y.can_show(point.y))
+        series.points.iter().filter(|point| self.x.can_show(point.x) && point.y.is_finite())
     }
 }
 
@@ -279,10 +271,9 @@ mod tests {
     use super::*;
 
     fn panel(text: &str, is_log: bool, values: &[f64]) -> Panel {
-        let axis = Axis { is_log, ..Axis::linear(text) };
         let points = values.iter().map(|&value| Point::at(value, value).labelled(text));
         let series = vec![Series::line(text, points.clone()), Series::dots("", points)];
-        Panel { title: text.to_owned(), x: axis.clone(), y: axis, series }
+        Panel::new(text, Axis { is_log, ..Axis::linear(text) }, Axis::linear(text), series)
     }
 
     #[test]

@@ -69,10 +69,7 @@ impl<'a> Observer<'a> {
     }
 
     /// `items` as the progress of `task`. They end early if the run is stopped.
-    pub(crate) fn track<T>(&self, task: &str, items: &[T]) -> impl Iterator<Item = T>
-    where
-        T: Copy,
-    {
+    pub(crate) fn track<T: Copy>(&self, task: &str, items: &[T]) -> impl Iterator<Item = T> {
         let told =
             move |(done, &item)| self.progress(task, done, items.len() as u64).map(|()| item);
         (0..).zip(items).map(told).map_while(Result::ok)

@@ -29,7 +29,7 @@ use variety::Variety;
 
 use crate::board::{Board, Position};
 use crate::book::Book;
-use crate::eval::{ScoreMoves, ScoredMoves, Weights};
+use crate::eval::Weights;
 use crate::kernel::{AnyKernel, Portable};
 use crate::mcts::{self, MctsSearch, Tree};
 use crate::platform::threads::side_by_side;
@@ -224,11 +224,6 @@ impl Engine {
 
     pub(crate) fn estimate(&self, board: Board) -> Estimate {
         self.weights.evaluator().evaluate(Portable, board)
-    }
-
-    /// The score of each move at depth 1, without the set-up of a search.
-    pub(crate) fn score_moves(&self, board: Board) -> ScoredMoves {
-        self.kernel.run(ScoreMoves(self.weights.evaluator(), board))
     }
 
     pub(crate) fn weights(&self) -> &Arc<Weights> {

@@ -13,6 +13,7 @@ pub(crate) mod uncertainty;
 mod weights;
 
 pub(crate) use cache::{CachedEvaluator, EvalCache};
+#[cfg(feature = "tools")]
 pub(crate) use calibration::Calibration;
-pub(crate) use network::{Assessment, Evaluator, ScoreMoves, ScoredMoves};
+pub(crate) use network::{Assessment, Evaluator};
 pub use weights::{Weights, WeightsError};

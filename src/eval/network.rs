@@ -4,15 +4,13 @@
 //! own, so that patterns that lie together can act together. The head for the stage of the game
 //! turns that, and the sum of all rows, into a score.
 
-use arrayvec::ArrayVec;
-
 use super::features::{
     CENTRE_INPUTS, CORNER_INPUTS, CORNERS, Extractor, Features, Inputs, Parent, ROWS,
 };
 use super::uncertainty::{Uncertainty, UncertaintyHead};
-use crate::board::{Board, Square};
+use crate::board::Board;
 use crate::kernel::layers::{Head, PackedRow, PackedSums, Terms, WIDTH};
-use crate::kernel::{Kernel, KernelTask, accelerate};
+use crate::kernel::{Kernel, accelerate};
 use crate::score::Estimate;
 
 /// With room for any 16-bit state after the last row, no lookup needs a bounds check. The spare
@@ -77,6 +75,7 @@ impl Evaluator<'_> {
     }
 
     /// What the heads read of `board`; none if the mover has no move.
+    #[cfg(feature = "tools")]
     pub(crate) fn terms_of(&self, kernel: impl Kernel, board: Board) -> Option<Terms> {
         Some(self.terms(kernel, &self.inputs(kernel, &self.extractor.features(board))?))
     }
@@ -156,27 +155,6 @@ impl Evaluator<'_> {
             sums = kernel.add_lanes(sums, own);
         }
         Terms { sums, squares: kernel.add_squares([0; WIDTH], sums), corner_squares }
-    }
-}
-
-/// Scores each move of a board by the evaluation of the board after it.
-pub(crate) struct ScoreMoves<'a>(pub Evaluator<'a>, pub Board);
-
-pub(crate) type ScoredMoves = ArrayVec<(Square, Estimate), 64>;
-
-impl KernelTask for ScoreMoves<'_> {
-    type Output = ScoredMoves;
-
-    fn run<K: Kernel>(self, kernel: K) -> ScoredMoves {
-        let Self(evaluator, board) = self;
-        accelerate!(kernel, || {
-            let (parent, mut scored) = (evaluator.parent(board), ScoredMoves::new());
-            for square in board.moves(kernel) {
-                let child = board.play(kernel, square);
-                scored.push((square, -evaluator.assess_child(kernel, &parent, child).estimate));
-            }
-            scored
-        })
     }
 }
 

@@ -43,6 +43,7 @@ pub struct Weights {
     heads: Box<[Head; HEADS]>,
     pub(crate) calibration: Box<Calibration>,
     /// Of the file that they were read from, which may be of an older version.
+    #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only the tools name weights"))]
     file_checksum: Option<u32>,
 }
 
@@ -104,6 +105,7 @@ impl Weights {
     }
 
     /// The same rows with other heads and another calibration.
+    #[cfg(feature = "tools")]
     pub(crate) fn with(
         &self,
         heads: Box<[Head; HEADS]>,
@@ -127,10 +129,12 @@ impl Weights {
     }
 
     /// The checksum of the file, which names these weights.
+    #[cfg(feature = "tools")]
     pub(crate) fn checksum(&self) -> u32 {
         self.file_checksum.unwrap_or_else(|| crc32fast::hash(&self.body()))
     }
 
+    #[cfg(feature = "tools")]
     pub(crate) fn heads(&self) -> &[Head; HEADS] {
         &self.heads
     }

@@ -8,7 +8,7 @@ use super::baseline::{Answer, Baseline, Judged, answer, at_confidence, limits};
 use super::error::Error;
 use super::positions::Positions;
 use crate::board::{Move, Position};
-use crate::engine::{Algorithm, Engine, Instruments, Options};
+use crate::engine::{Algorithm, Engine, Options};
 use crate::json::rounded;
 use crate::kernel::{Kernel, KernelTask};
 use crate::mcts::Policy;
@@ -122,7 +122,11 @@ impl Compare {
                 }
                 curves.push(Series::line(&name, points));
             }
-            result.charts = charts(nodes, curves);
+            let [x, budget] = ["nodes", "simulations"].map(Axis::log);
+            let (y, nodes) = (Axis::linear("techniques"), vec![Series::line("", nodes)]);
+            let share = Axis { includes: vec![0.0, 100.0], ..Axis::linear("a best move found, %") };
+            result.charts.push(Panel::new("Each technique added in turn", x, y, nodes));
+            result.charts.push(Panel::new("MCTS as its budget grows", budget, share, curves));
         }
         Ok(result)
     }
@@ -202,20 +206,13 @@ impl Compare {
                 observer.check().map(|()| found)
             }
             Technique::Parts { table, stability } => {
-                engine.instruments = Instruments {
-                    cut_log: None,
-                    without_table: !table,
-                    without_stability: !stability,
-                };
+                engine.instruments.without_table = !table;
+                engine.instruments.without_stability = !stability;
                 // A solve is asked for as a depth, or it would warm up with pruned searches.
                 let depth = depth.min(position.empties());
                 let nodes = if stability { u64::MAX } else { self.node_limit };
-                let found = answer(
-                    engine,
-                    position,
-                    Limits::default().depth(depth).nodes(nodes),
-                    observer,
-                )?;
+                let limits = Limits::default().depth(depth).nodes(nodes);
+                let found = answer(engine, position, limits, observer)?;
                 Ok((found.depth == depth).then_some(found))
             }
             Technique::ProbCut(_) => answer(engine, position, limits, observer).map(Some),
@@ -245,18 +242,4 @@ impl KernelTask for TextbookSearch<'_> {
         let (nodes, seconds) = (textbook.nodes, began.elapsed().as_secs_f64());
         Some(Answer { choice: best?.choice, score: Estimate(score), depth, nodes, seconds })
     }
-}
-
-fn charts(nodes: Vec<Point>, curves: Vec<Series>) -> Vec<Panel> {
-    let share = Axis { includes: vec![0.0, 100.0], ..Axis::linear("a best move found, %") };
-    let nodes = vec![Series::line("", nodes)];
-    vec![
-        Panel::new(
-            "Each technique added in turn",
-            Axis::log("nodes"),
-            Axis::linear("techniques"),
-            nodes,
-        ),
-        Panel::new("MCTS as its budget grows", Axis::log("simulations"), share, curves),
-    ]
 }

@@ -35,8 +35,18 @@ impl CutSampler {
     pub(crate) fn log(&self, wanted: impl Fn(&CutAttempt) -> bool + Send + 'static) -> CutLog {
         let reservoirs = Arc::clone(&self.0);
         CutLog::new(move |attempt| {
-            if wanted(&attempt) {
-                reservoirs.lock().offer(attempt)
+            if !wanted(&attempt) {
+                return;
+            }
+            let Reservoirs { size, group_of, groups, rng } = &mut *reservoirs.lock();
+            let (seen, kept) = groups.entry(group_of(&attempt)).or_default();
+            *seen += 1;
+            let place = rng.random_range(0..*seen) as usize;
+            if kept.len() < *size {
+                kept.push(attempt);
+                kept.swap(place, *seen as usize - 1);
+            } else if let Some(slot) = kept.get_mut(place) {
+                *slot = attempt;
             }
         })
     }
@@ -44,20 +54,6 @@ impl CutSampler {
     /// Each group's sample, in random order.
     pub(crate) fn take(&self) -> Vec<Vec<CutAttempt>> {
         std::mem::take(&mut self.0.lock().groups).into_values().map(|(_, kept)| kept).collect()
-    }
-}
-
-impl Reservoirs {
-    fn offer(&mut self, attempt: CutAttempt) {
-        let (seen, kept) = self.groups.entry((self.group_of)(&attempt)).or_default();
-        *seen += 1;
-        let place = self.rng.random_range(0..*seen) as usize;
-        if kept.len() < self.size {
-            kept.push(attempt);
-            kept.swap(place, *seen as usize - 1);
-        } else if let Some(slot) = kept.get_mut(place) {
-            *slot = attempt;
-        }
     }
 }
 
@@ -77,12 +73,8 @@ impl Judge {
     /// A judge with the weights and the kernel of `engine`.
     pub(crate) fn new(engine: &Engine) -> Result<Self, EngineError> {
         const HASH_MB: usize = 32;
-        let options = Options {
-            hash_mb: HASH_MB,
-            confidence: Confidence::CERTAIN,
-            kernel: engine.options().kernel,
-            ..Options::default()
-        };
+        let (confidence, kernel) = (Confidence::CERTAIN, engine.options().kernel);
+        let options = Options { hash_mb: HASH_MB, confidence, kernel, ..Options::default() };
         Engine::with_weights(options, Arc::clone(engine.weights())).map(Self)
     }
 

@@ -13,6 +13,7 @@ use crate::table::Effort;
 
 /// One node at which ProbCut was tried.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only the tools listen"))]
 pub(crate) struct CutAttempt {
     pub board: Board,
     pub effort: Effort,
@@ -23,6 +24,7 @@ pub(crate) struct CutAttempt {
     pub cut: Option<Estimate>,
 }
 
+#[cfg(feature = "tools")]
 impl CutAttempt {
     pub(crate) fn is_solve(&self) -> bool {
         self.effort.depth == self.board.empties().len()
@@ -39,6 +41,7 @@ impl CutAttempt {
 pub(crate) struct CutLog(Arc<Mutex<dyn FnMut(CutAttempt) + Send>>);
 
 impl CutLog {
+    #[cfg(feature = "tools")]
     pub(crate) fn new(listener: impl FnMut(CutAttempt) + Send + 'static) -> Self {
         Self(Arc::new(Mutex::new(listener)))
     }

@@ -25,6 +25,7 @@ mod cut_log;
 mod endgame;
 mod history;
 mod node;
+#[cfg(any(test, feature = "tools"))]
 pub(crate) mod textbook;
 
 mod scheduler;
@@ -43,7 +44,9 @@ mod split;
 mod driver;
 
 pub use control::Control;
-pub(crate) use cut_log::{CutAttempt, CutLog};
+#[cfg(feature = "tools")]
+pub(crate) use cut_log::CutAttempt;
+pub(crate) use cut_log::CutLog;
 pub use distribution::Chances;
 pub(crate) use driver::Search;
 pub(crate) use endgame::{Solver, SolverCache};

@@ -9,7 +9,8 @@ use rand_pcg::Pcg64Mcg;
 
 use crate::board::{Board, Square};
 use crate::engine::Engine;
-use crate::kernel::Portable;
+use crate::eval::Evaluator;
+use crate::kernel::{Kernel, KernelTask, Portable};
 use crate::score::Estimate;
 
 /// Games open with up to this many random moves.
@@ -62,10 +63,8 @@ impl Exploration {
             return self.random_move(board);
         }
         let wanted = self.aim_of_mover(board).map_or(Estimate::MAX, |aim| aim + OPTIMISM);
-        let merit = |&(_, score): &(Square, Estimate)| {
-            self.rng.random_range(0..NOISE.0) - (score - wanted).0.abs()
-        };
-        engine.score_moves(board).into_iter().max_by_key(merit).expect("the mover has a move").0
+        let merit = |score: Estimate| self.rng.random_range(0..NOISE.0) - (score - wanted).0.abs();
+        engine.kernel().run(BestChild(engine.weights().evaluator(), board, merit))
     }
 
     /// Now and then, a move to play in place of the one that a search found and gave `score`.
@@ -85,6 +84,22 @@ impl Exploration {
 
     fn aim_of_mover(&self, board: Board) -> Option<Estimate> {
         self.aim.map(|aim| if board.empties().len().is_multiple_of(2) { aim } else { -aim })
+    }
+}
+
+/// The move of the highest merit, given the evaluation after it.
+struct BestChild<'a, F>(Evaluator<'a>, Board, F);
+
+impl<F: FnMut(Estimate) -> i32> KernelTask for BestChild<'_, F> {
+    type Output = Square;
+
+    fn run<K: Kernel>(self, kernel: K) -> Square {
+        let Self(evaluator, board, mut merit) = self;
+        let scored = board
+            .moves(kernel)
+            .into_iter()
+            .map(|square| (merit(-evaluator.evaluate(kernel, board.play(kernel, square))), square));
+        scored.max_by_key(|&(merit, _)| merit).expect("the mover has a move").1
     }
 }
 

@@ -3,15 +3,13 @@
 //! Margins are measured on the nodes where searches really try ProbCut. That depends a little on the
 //! margins, so there are two rounds: a quick one from a guess, and a thorough one from its result.
 
+mod heads;
 mod probes;
 mod ranges;
 mod residuals;
-mod scale;
-mod tempo;
 mod uncertainty;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use self::residuals::{DEEPEST_JUDGED, DEEPEST_JUDGED_SOLVE, Residual};
 use super::error::Error;
@@ -82,29 +80,37 @@ impl Calibrate {
     pub fn run(&self, observer: &Observer) -> Result<Weights, Error> {
         let engine = Engine::new(Options { weights: self.weights.clone(), ..Options::default() })?;
         let (given, picks) = (engine.weights(), self.pick_positions(&engine, observer)?);
+        // A stage that is stopped ends early, and the engine for the next one is refused.
+        let engine = |heads: &_, calibration: &_, hash_mb, confidence| {
+            let weights = given.with(Box::clone(heads), Box::clone(calibration))?.into();
+            observer.check()?;
+            let options = Options { hash_mb, confidence, ..Options::default() };
+            Ok::<_, Error>(Engine::with_weights(options, weights)?)
+        };
+        let (Options { hash_mb, confidence, .. }, unpruned) =
+            (Options::default(), Confidence::CERTAIN);
+        let first = engine(&Box::new(*given.heads()), &given.calibration, 1, unpruned)?;
+        let heads = heads::with_tempo(first, &picks.for_tempo, observer);
         let mut calibration = Calibration::blank();
         calibration.margins = residuals::guessed_margins();
-        let heads = tempo::heads(given, &picks.for_tempo, observer)?;
-        let with_tempo = Arc::new(given.with(heads, calibration.clone())?);
-        let samples = Samples::load(&self.games, scale::LAMBDA, observer)?.fitted;
+        let samples = Samples::load(&self.games, heads::LAMBDA, observer)?.fitted;
         let stride = samples.len().div_ceil(SCALED_PER_POSITION * picks.searched.len());
         let samples = Vec::from_iter(samples.into_iter().step_by(stride.max(1)));
-        let heads = scale::heads(&with_tempo, &samples, observer)?;
+        let heads = heads::scaled(engine(&heads, &calibration, 1, confidence)?, &samples, observer);
 
-        let with = |calibration: &Calibration| {
-            given.with(heads.clone(), Box::new(calibration.clone())).map(Arc::new)
-        };
-        calibration.uncertainty_heads =
-            uncertainty::heads(&with(&Calibration::blank())?, &picks.for_uncertainty, observer)?;
+        let plain = engine(&heads, &Calibration::blank(), 1, unpruned)?;
+        calibration.uncertainty_heads = uncertainty::heads(plain, &picks.for_uncertainty, observer);
+        let engine = |calibration: &_| engine(&heads, calibration, hash_mb, confidence);
         let positions = &picks.searched;
         for round in [&positions[..positions.len().div_ceil(8)], positions] {
-            let residuals = probe_residuals(with(&calibration)?, round, observer)?;
+            let residuals = probe_residuals(engine(&calibration)?, round, observer)?;
             let (searched, judged) = (round.len(), residuals.len());
             observer.note(format_args!("{searched} positions searched, {judged} nodes judged"));
             calibration.margins = residuals::fitted_margins(&residuals);
         }
         let positions = [picks.searched, picks.late].concat();
-        let results = ranges::observe(with(&calibration)?, &positions, observer)?;
+        let results = ranges::observe(engine(&calibration)?, &positions, observer);
+        observer.check()?;
         observer.note(format!("{} results compared with solves or deeper searches", results.len()));
         calibration.error_model = ranges::fitted_model(&results);
         Ok(given.with(heads, calibration)?)
@@ -156,13 +162,12 @@ fn positions_of(game: &LabelledGame) -> impl Iterator<Item = Position> {
 }
 
 fn probe_residuals(
-    weights: Arc<Weights>,
+    mut engine: Engine,
     positions: &[Position],
     observer: &Observer,
 ) -> Result<Vec<Residual>, Error> {
     let by_kind_and_depth = |cut: &CutAttempt| 2 * cut.effort.depth + u32::from(cut.is_solve());
     let sampler = CutSampler::new(ATTEMPTS_PER_POSITION * positions.len(), 1, by_kind_and_depth);
-    let mut engine = Engine::with_weights(Options::default(), weights)?;
     engine.instruments.cut_log = Some(sampler.log(|cut| {
         cut.effort.depth <= if cut.is_solve() { DEEPEST_JUDGED_SOLVE } else { DEEPEST_JUDGED }
     }));

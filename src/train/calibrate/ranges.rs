@@ -3,11 +3,8 @@
 //! Late positions are solved. Earlier ones can only be searched deeper, which shows a part of the
 //! error. The rest is inferred from how errors shrink with depth where the truth is known.
 
-use std::sync::Arc;
-
 use crate::board::Position;
-use crate::engine::{Engine, Options};
-use crate::eval::Weights;
+use crate::engine::Engine;
 use crate::eval::error_model::{
     ERROR_FEATURES, ErrorFeatures, ErrorModel, UNSEEN, WEIGHT_UNIT, unseen,
 };
@@ -15,7 +12,6 @@ use crate::progress::Observer;
 use crate::score::{Confidence, Estimate};
 use crate::search::distribution::{HALF_STEP, errors_below};
 use crate::search::{Event, Limits};
-use crate::train::error::Error;
 
 /// With this many empty squares or fewer, the truth comes from a solve.
 const SOLVED_EMPTIES: u32 = 22;
@@ -52,11 +48,10 @@ pub(super) struct Observation {
 }
 
 pub(super) fn observe(
-    weights: Arc<Weights>,
+    mut engine: Engine,
     positions: &[Position],
     observer: &Observer,
-) -> Result<Vec<Observation>, Error> {
-    let mut engine = Engine::with_weights(Options::default(), weights)?;
+) -> Vec<Observation> {
     let mut observations = Vec::new();
     for (index, position) in observer.track("ranges", positions).enumerate() {
         let at = |turn: usize| {
@@ -74,7 +69,7 @@ pub(super) fn observe(
             let truth = engine.search(position, Limits::solve()).score().value;
             found.retain(|(it, _)| !it.is_solve() || it.confidence < Confidence::CERTAIN);
             observations
-                .extend(found.iter().map(|&(it, score)| observation(it, truth - score, None)));
+                .extend(found.iter().map(|&(it, score)| Observation::new(it, truth - score, None)));
         } else {
             let found = iterations(&mut engine, position, limits.nodes(REFERENCE_NODES));
             let Some(&(last, truth)) = found.last().filter(|(it, _)| !it.is_solve()) else {
@@ -84,12 +79,11 @@ pub(super) fn observe(
                 found.iter().filter(|(it, _)| it.depth + REFERENCE_LEAD <= last.depth)
             {
                 let reference = unseen(empties, last.depth) - unseen(empties, it.depth);
-                observations.push(observation(it, truth - score, Some(reference)));
+                observations.push(Observation::new(it, truth - score, Some(reference)));
             }
         }
     }
-    observer.check()?;
-    Ok(observations)
+    observations
 }
 
 fn iterations(
@@ -107,16 +101,11 @@ fn iterations(
     finished
 }
 
-fn observation(
-    error_features: ErrorFeatures,
-    error: Estimate,
-    reference: Option<f64>,
-) -> Observation {
-    let (is_solve, features) = (error_features.is_solve(), error_features.values());
-    Observation { is_solve, features, error: error.as_discs(), reference }
-}
-
 impl Observation {
+    fn new(it: ErrorFeatures, error: Estimate, reference: Option<f64>) -> Self {
+        Self { is_solve: it.is_solve(), features: it.values(), error: error.as_discs(), reference }
+    }
+
     fn negative_log_likelihood(&self, weights: &[f64; ERROR_FEATURES]) -> f64 {
         let spread = weights
             .iter()
@@ -216,7 +205,7 @@ mod tests {
             let (uncertainty, share) =
                 (Uncertainty(rng.random_range(16..=64)), rng.random_range(0.001..0.999_f64));
             let error = 3.0 * uncertainty.multiple() * (share / (1.0 - share)).ln();
-            observation(at(uncertainty), Estimate::from_discs(error), None)
+            Observation::new(at(uncertainty), Estimate::from_discs(error), None)
         };
         let model = fitted_model(&Vec::from_iter((0..1000).map(draw)));
         for (uncertainty, spread) in [(16, 1.5), (64, 6.0)] {

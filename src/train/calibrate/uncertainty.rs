@@ -2,24 +2,19 @@
 //!
 //! They learn how far a short search moves the evaluation.
 
-use std::sync::Arc;
-
 use bytemuck::{Zeroable, cast};
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use crate::board::{Board, Color, Position};
-use crate::engine::{Engine, Options};
-use crate::eval::Weights;
+use crate::engine::Engine;
 use crate::eval::network::{SPANS, span_index};
 use crate::eval::uncertainty::{Uncertainty, UncertaintyHead};
 use crate::kernel::Portable;
 use crate::kernel::layers::WIDTH;
 use crate::progress::Observer;
-use crate::score::Confidence;
 use crate::search::Limits;
-use crate::train::error::Error;
 use crate::train::games::next_board;
 use crate::train::vector::Vector;
 
@@ -40,25 +35,23 @@ struct Example {
     error: f32,
 }
 
+/// `engine` prunes nothing.
 pub(super) fn heads(
-    weights: &Arc<Weights>,
+    mut engine: Engine,
     boards: &[Board],
     observer: &Observer,
-) -> Result<[UncertaintyHead; SPANS], Error> {
-    let options = Options { hash_mb: 1, confidence: Confidence::CERTAIN, ..Options::default() };
-    let mut engine = Engine::with_weights(options, Arc::clone(weights))?;
+) -> [UncertaintyHead; SPANS] {
     let mut rng = Pcg64Mcg::seed_from_u64(1);
     let mut spans: [Vec<Example>; SPANS] = Default::default();
     for board in observer.track("uncertainty", boards) {
         let board = after_random_moves(board, &mut rng);
-        let Some(terms) = weights.evaluator().terms_of(Portable, board) else { continue };
+        let Some(terms) = engine.weights().evaluator().terms_of(Portable, board) else { continue };
         let report =
             engine.search(Position::new(board, Color::Black), Limits::default().depth(DEPTH));
         let error = (report.score().value - engine.estimate(board)).as_discs().abs() as f32;
         spans[span_index(board.empties().len())].push(Example { terms: cast(terms), error });
     }
-    observer.check()?;
-    Ok(spans.map(|examples| fit(examples, &mut rng)))
+    spans.map(|examples| fit(examples, &mut rng))
 }
 
 fn after_random_moves(mut board: Board, rng: &mut Pcg64Mcg) -> Board {
