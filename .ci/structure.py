@@ -14,6 +14,7 @@ LARGEST_PROGRAM_SHARE = 0.25
 ENTRY_POINT = "pub use cli::{main, main_with};"
 PRODUCT_FOLDERS = ["src", "bindings/c/src", "bindings/python/src", "web/engine/src"]
 
+USE = r"(?m)^ *(?:pub\S* )?use ([^;]+);"
 TEST_MODULE = r"#\[cfg\((?:all\()?test\b.*\]\n(?:pub\S* )?mod (\w+)"
 # Only `unsafe_code` may be allowed for a whole module: each block still needs its reason.
 BLANKET_ALLOW = r"(?:allow|expect)\((?!unsafe_code[,)])"
@@ -71,7 +72,7 @@ class Crate:
 
     def dependencies(self) -> Iterator[tuple[Module, Module]]:
         for module, code in self.code.items():
-            inline = re.findall(r"\b(?:crate|super)(?:::\w+)+", re.sub(r"\buse [^;]+;", "", code))
+            inline = re.findall(r"\b(?:crate|super)(?:::\w+)+", re.sub(USE, "", code))
             paths = [path for _, path in imports(code)] + [tuple(p.split("::")) for p in inline]
             for path in paths:
                 if home := self.home(module, path):
