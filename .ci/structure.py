@@ -37,7 +37,7 @@ def modules(file: Path, module: Module = ()) -> Iterator[tuple[Module, str]]:
 
 def imports(code: str) -> Iterator[tuple[str, Module]]:
     """Each name that `use` brings in, with its path."""
-    for tree in re.findall(r"\buse ([\w\s:{},*]+);", code):
+    for tree in re.findall(USE, code):
         prefixes = [""]
         for words, mark in re.findall(r"([^{},]*)([{},]|$)", tree):
             if mark == "{":
