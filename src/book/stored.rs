@@ -73,7 +73,7 @@ impl StoredPosition {
         Value { earned: self.earned.into(), ..self.backed_up.into() }
     }
 
-    /// Whether every field is in its range. The rules are left to each look-up, for a quick load.
+    /// Whether a look-up can find it, and every field is in its range.
     pub(super) fn is_well_formed(&self) -> bool {
         let is_possible = |Effort { depth, confidence }| {
             depth <= TO_THE_END
@@ -85,6 +85,7 @@ impl StoredPosition {
                 && is_possible(earned)
         };
         self.mover & self.opponent == 0
+            && Key::reached_by(self.key().board) == Some(self.key())
             && is_valid(self.value())
             && self.leaf().is_none_or(|leaf| is_valid(leaf.value))
     }

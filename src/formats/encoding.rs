@@ -70,7 +70,9 @@ impl Decoder {
         while !rest.is_empty() {
             let piece = &rest[..1 + subtree_length(&rest[1..])];
             rest = &rest[piece.len()..];
-            if self.heeds_labels && piece[0] == b'(' {
+            // Further into a line, a tree is only quoted in another format's text.
+            let begins_game = text.trim_end().chars().next_back().is_none_or(|last| last == ')');
+            if self.heeds_labels && piece[0] == b'(' && begins_game {
                 let more = if rest.is_empty() { next } else { &[] };
                 self.find_label(&[piece, &more[..root_length(more)]].concat());
             }

@@ -28,6 +28,17 @@ fn a_file_of_version_1_opens() {
 }
 
 #[test]
+fn a_position_that_no_look_up_can_find_is_refused() {
+    let (mut rotated, mut moveless) = (VERSION_1, VERSION_1);
+    rotated.swap(2, 3);
+    moveless[3] = &[0; 8];
+    for parts in [rotated, moveless] {
+        let book = Book::from_bytes(with_checksum(parts.concat()));
+        assert!(matches!(book, Err(BookError::Damaged(_))));
+    }
+}
+
+#[test]
 fn every_cut_and_every_changed_byte_is_refused() {
     let book = book_of(&[("", "f5", 0, 9), ("f5d6", "c3", 1, 9)]);
     let bytes = &book.to_bytes()[..];

@@ -64,7 +64,7 @@ pub(super) fn read(tree: &Tree, remarks: &mut Remarks) -> Result<Record, FormatE
                 let side = if name == "B" { Color::Black } else { Color::White };
                 record.play_as(side, choice.parse(), note)?;
             }
-            ("GM" | "BO", _) => {}
+            ("GM" | "CA" | "BO", _) => {}
             ("TY", _) if value.trim() == "8" => {}
             ("CO", Some(last)) => {
                 append_line(&mut record.note_mut(last).comment, &ESCAPES.read(value))

@@ -15,7 +15,7 @@ use crate::formats::result::{Ending, GameResult};
 use crate::formats::tags::Tag;
 
 /// What is written from a record's own fields.
-const RESERVED: [&str; 11] = ["GM", "PC", "DT", "PB", "PW", "RE", "TY", "BO", "B", "W", "CO"];
+const RESERVED: [&str; 12] = ["GM", "CA", "PC", "DT", "PB", "PW", "RE", "TY", "BO", "B", "W", "CO"];
 
 /// NBoard refuses a tag that it does not know, so what surely belongs to SGF or PGN stays out.
 const FOREIGN: [&str; 30] = [

@@ -167,6 +167,16 @@ fn names_and_remarks(bytes: &[u8], encoding: &str) -> (Vec<[String; 2]>, Vec<Str
 }
 
 #[test]
+fn a_label_that_is_only_quoted_or_copied_changes_no_encoding() {
+    let [black, white] = NAMES;
+    let pgn = format!("[Event \"(;CA[sjis]\"]\n[Black \"{black}\"]\n[White \"{white}\"]\nf5 *\n");
+    let ggf = first(&format!("(;GM[Othello]CA[sjis]PB[{black}]PW[{white}]B[f5];)"));
+    for text in [pgn, ggf.to_text(crate::formats::Format::Ggf)] {
+        assert_eq!(names_and_remarks(text.as_bytes(), "utf-8").0, [NAMES.map(String::from)]);
+    }
+}
+
+#[test]
 fn the_mark_comes_before_the_label_and_that_before_the_given_encoding() {
     let [black, white] = NAMES;
     let japanese = |text: &str| encoding_rs::SHIFT_JIS.encode(text).0.into_owned();
