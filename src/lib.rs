@@ -14,9 +14,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// Without the program, its hooks into the engine have no caller.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 // Each layer imports only from those above it.
 mod choice;
 

@@ -1,9 +1,11 @@
 //! A book that can be changed: positions with their leaves, and no values yet.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+#[cfg(any(test, feature = "tools"))]
+use std::collections::HashSet;
 
 use super::file::Book;
-use super::key::{Key, after_any_pass, orientation};
+use super::key::{Key, orientation};
 use super::value::BookLeaf;
 use crate::board::{Board, SquareSet};
 use crate::kernel::Portable;
@@ -51,6 +53,7 @@ impl BookGraph {
     }
 
     /// Like [`offer`](Self::offer), but only a deeper leaf stays: a new search knows the links.
+    #[cfg(feature = "tools")]
     pub(super) fn renew(&mut self, board: Board, leaf: BookLeaf) {
         let kept = self.0.entry(Key::of(board)).or_default();
         if kept.is_none_or(|old| old.value.effort <= leaf.value.effort) {
@@ -69,7 +72,10 @@ impl BookGraph {
         let unlinked = moves.filter(|&square| !self.reaches(board.play(Portable, square)));
         unlinked.fold(SquareSet::EMPTY, |squares, square| squares | square.set())
     }
+}
 
+#[cfg(any(test, feature = "tools"))]
+impl BookGraph {
     /// Every position after those that it leads to, and oriented as the one before it, so that each
     /// search finds its neighbours' work in the table.
     pub(super) fn post_order(&self) -> Vec<Board> {
@@ -83,7 +89,7 @@ impl BookGraph {
         if self.0.contains_key(&key) && seen.insert(key) {
             let children = board.moves(Portable).into_iter().map(|at| board.play(Portable, at));
             children
-                .filter_map(after_any_pass)
+                .filter_map(super::key::after_any_pass)
                 .for_each(|child| self.visit(child, seen, post_order));
             post_order.push(board);
         }

@@ -14,7 +14,7 @@ use std::sync::{Arc, LazyLock};
 use bytemuck::{bytes_of, cast_ref, cast_slice, pod_read_unaligned};
 
 use super::calibration::Calibration;
-use super::features::{Extractor, ROWS};
+use super::features::Extractor;
 use super::folding::Folding;
 use super::network::{Evaluator, HEADS, ROW_SPACE};
 use crate::kernel::layers::{Head, PackedRow, Row, WIDTH};
@@ -112,7 +112,8 @@ impl Weights {
         calibration: Box<Calibration>,
     ) -> io::Result<Self> {
         let mut rows = Block::zeroed(ROW_SPACE)?;
-        rows[..ROWS].copy_from_slice(&self.rows[..ROWS]);
+        let used = ..super::features::ROWS;
+        rows[used].copy_from_slice(&self.rows[used]);
         Ok(Self { rows, heads, calibration, file_checksum: None })
     }
 

@@ -2,8 +2,6 @@
 //!
 //! WebAssembly has none of the three in the usual form, and this is the only module that knows.
 
-#![allow(unexpected_cfgs)]
-
 pub(crate) mod memory;
 pub(crate) mod pool;
 pub(crate) mod threads;
