@@ -8,8 +8,9 @@ use pyo3::types::{IntoPyDict, PyDict, PyType};
 use crate::errors::bad_value;
 use crate::position::{Position, record};
 
-/// The record in JSON, and its line.
-type Pickled = (String, usize);
+/// The record as text, its known scores as OBF, its line and its given plies. People store pickles,
+/// so this shape stays.
+type Pickled = (String, String, usize, usize);
 
 /// A game with what is known about it. A position in a file is a game without moves.
 ///
@@ -149,14 +150,21 @@ impl Game {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Pickled)> {
-        let whole = (self.0.to_text(Format::Json), self.0.line);
+        let [text, obf] = [Format::Json, Format::Obf].map(|format| self.0.to_text(format));
+        let whole = (text, obf, self.0.line, self.0.given);
         Ok((py.get_type::<Self>().getattr("_unpickle")?, whole))
     }
 
     #[classmethod]
-    fn _unpickle(_class: &Bound<'_, PyType>, json: &str, line: usize) -> PyResult<Self> {
-        let mut whole = record(Some(json))?;
-        whole.line = line;
+    fn _unpickle(
+        _class: &Bound<'_, PyType>,
+        text: &str,
+        obf: &str,
+        line: usize,
+        given: usize,
+    ) -> PyResult<Self> {
+        let mut whole = record(Some(text))?;
+        (whole.known, whole.line, whole.given) = (record(Some(obf))?.known, line, given);
         Ok(Self(whole))
     }
 }

@@ -17,6 +17,12 @@ def test_games_are_read_and_written_as_by_the_command_and_can_be_pickled(name):
     assert pickle.loads(pickle.dumps(games)) == games
 
 
+def test_a_game_that_was_pickled_in_ggf_loads():
+    game = Game("(;GM[Othello]PB[One]B[f5];)")
+    load, (_, *rest) = game.__reduce__()
+    assert load(game.to_text("ggf"), *rest) == game
+
+
 def test_a_game_knows_its_players_moves_and_result():
     game = Game("(;GM[2]PB[Åsa]RE[W+R];B[fe];W[df];B[cc];W[dc];B[cd])")
     assert (game.black, game.white, game.result, game.margin) == ("Åsa", None, "W+R", None)
