@@ -77,7 +77,8 @@ struct Snapshot {
 }
 
 pub(super) fn is_egaroucid(object: &Map<String, Value>) -> bool {
-    object.values().any(|value| value.get("board_player").is_some())
+    let is_count = |key: &str| (0..=64).any(|discs: u8| discs.to_string() == key);
+    object.iter().any(|(key, value)| value.get("board_player").is_some() && is_count(key))
 }
 
 pub(super) fn read_egaroucid(object: &mut Map<String, Value>) -> Result<Record, FormatError> {
