@@ -11,8 +11,9 @@ use std::{env, fs, thread};
 
 use outflank::book::Book;
 use outflank::book_tools::{BookBuild, BookFile, Roots};
+use outflank::progress::Observer;
 use outflank::storage::Destination;
-use outflank::{Control, Engine, Game, Limits, Options};
+use outflank::{Engine, Game, Limits, Options};
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
@@ -170,7 +171,7 @@ impl Recipe {
 
     fn build(&self, name: &str, build: BookBuild) -> Result<Arc<Book>> {
         let file = BookFile::resume(&self.folder.join(name).with_extension("book"))?;
-        let book = build.run(file, &Control::new(), |_| ())?;
+        let book = build.run(file, &Observer::default())?;
         eprintln!("{name}: {} positions", book.len());
         Ok(Arc::new(book))
     }

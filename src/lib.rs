@@ -54,8 +54,6 @@ pub mod review;
 pub mod protocol;
 
 #[cfg(feature = "tools")]
-pub mod book_tools;
-#[cfg(feature = "tools")]
 pub mod stats;
 
 #[cfg(feature = "tools")]
@@ -63,6 +61,9 @@ pub mod matches;
 
 #[cfg(feature = "tools")]
 pub mod progress;
+
+#[cfg(feature = "tools")]
+pub mod book_tools;
 
 #[cfg(feature = "tools")]
 pub mod measure;

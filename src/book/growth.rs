@@ -106,26 +106,6 @@ impl LeafSearch {
     }
 }
 
-/// What a build is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BuildStage {
-    /// Shallow searches choose the positions.
-    Choosing,
-    /// Each gets its deep search.
-    Deepening,
-}
-
-/// How far a build is.
-#[derive(Clone, Copy, Debug)]
-pub struct BuildProgress {
-    /// The stage.
-    pub stage: BuildStage,
-    /// The positions that it has dealt with.
-    pub done: usize,
-    /// Those that it will have.
-    pub all: usize,
-}
-
 pub(crate) struct Growth {
     plan: GrowthPlan,
     kept: BookGraph,
@@ -188,12 +168,17 @@ impl Growth {
         }
     }
 
-    pub(crate) fn progress(&self) -> BuildProgress {
-        let (stage, done, all) = match &self.outline {
-            Some(outline) => (BuildStage::Choosing, outline.len(), self.plan.positions),
-            None => (BuildStage::Deepening, self.deep_tasks - self.tasks.len(), self.deep_tasks),
-        };
-        BuildProgress { stage, done, all }
+    /// Whether shallow searches are still choosing the positions.
+    pub(crate) fn is_choosing(&self) -> bool {
+        self.outline.is_some()
+    }
+
+    /// How many of how many positions the stage has dealt with.
+    pub(crate) fn progress(&self) -> [usize; 2] {
+        match &self.outline {
+            Some(outline) => [outline.len(), self.plan.positions],
+            None => [self.deep_tasks - self.tasks.len(), self.deep_tasks],
+        }
     }
 
     /// The book so far. It is sound at any moment, and a new build can go on from it: it holds the

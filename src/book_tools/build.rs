@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::BookFile;
 use super::settings::BuildSettings;
 use crate::book::Book;
-use crate::book::growth::{BuildProgress, BuildStage, Growth, Roots};
+use crate::book::growth::{Growth, Roots};
 use crate::engine::{Engine, EngineError, Options};
+use crate::progress::Observer;
 use crate::score::Confidence;
-use crate::search::Control;
 use crate::shard::Shard;
 use crate::storage;
 
@@ -40,25 +40,13 @@ pub struct BookBuild {
     pub options: Options,
 }
 
-/// What a build tells its caller.
-#[derive(Clone, Copy, Debug)]
-pub enum BuildEvent<'a> {
-    /// Before each search.
-    Progress(BuildProgress),
-    /// For the user, before the first: a setting that changes, or a file that is set aside.
-    Notice(&'a str),
-}
-
 /// Why a book is not finished.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum BuildError {
-    /// The depths contradict each other.
-    #[error("the scout depth cannot be more than the depth")]
-    ScoutDepth,
-    /// This setting is out of its range.
-    #[error("the {0} is out of range")]
-    OutOfRange(&'static str),
+    /// A setting is out of its range, or contradicts another.
+    #[error("{0}")]
+    Setting(&'static str),
     /// The resumed book was built with a file of weights, which is not given.
     #[error("the book was built with a file of weights (checksum {0:08x}), not the embedded ones")]
     LacksWeights(u32),
@@ -74,37 +62,30 @@ pub enum BuildError {
 }
 
 impl BookBuild {
-    /// Builds the book in `file`, until it is finished or `control` is stopped.
-    pub fn run(
-        self,
-        mut file: BookFile,
-        control: &Control,
-        mut observer: impl FnMut(BuildEvent<'_>),
-    ) -> Result<Book, BuildError> {
+    /// Builds the book in `file`. A setting that changes on resuming is told as a warning.
+    pub fn run(self, mut file: BookFile, observer: &Observer) -> Result<Book, BuildError> {
         let options = &self.options;
         let mut engine = Engine::new(options.clone())?;
-        let mut tell = |notice: &str| observer(BuildEvent::Notice(notice));
-        file.journal.notice().iter().for_each(|notice| tell(notice));
+        file.journal.notice().into_iter().for_each(|notice| observer.warn(notice));
         let (settings, roots) =
-            BuildSettings::settle(&self, &file, engine.weights().checksum(), tell)?;
+            BuildSettings::settle(&self, &file, engine.weights().checksum(), observer)?;
         let plan = settings.plan(roots)?;
         let is_shard = plan.shard != Shard::default();
         let books = Vec::from_iter(self.from.as_deref().into_iter().chain(&file.earlier));
         let mut growth = Growth::new(&books, plan);
         while let Some(task) = growth.next_task() {
-            let progress = growth.progress();
-            observer(BuildEvent::Progress(progress));
             // All shards must choose the same positions, and only one thread repeats itself.
-            let must_repeat = is_shard && progress.stage == BuildStage::Choosing;
-            let threads = if must_repeat { 1 } else { options.threads };
+            let threads = if is_shard && growth.is_choosing() { 1 } else { options.threads };
             if threads != engine.options().threads {
                 engine.configure(Options { threads, ..options.clone() })?;
             }
-            let report =
-                engine.search_with(task.position(), task.limits(), &control.for_part(), |_| ());
-            if control.is_stopped() {
+            let stage =
+                if growth.is_choosing() { "positions chosen" } else { "positions searched" };
+            let [done, total] = growth.progress().map(|count| count as u64);
+            let search = |()| observer.search(&mut engine, task.position(), task.limits());
+            let Ok(report) = observer.progress(stage, done, total).and_then(search) else {
                 return Err(BuildError::Stopped(file.save(|| growth.book(settings.to_bytes()))?));
-            }
+            };
             growth.answer(task, &report);
             if file.is_due() {
                 file.save(|| growth.book(settings.to_bytes()))?;

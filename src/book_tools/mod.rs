@@ -1,13 +1,12 @@
 //! Building a [book](crate::book) by search, and counting the moves of games beside it.
 //!
 //! ```
-//! use outflank::Control;
 //! use outflank::book_tools::{BookBuild, BookFile};
 //!
 //! # let folder = tempfile::tempdir()?;
 //! let file = BookFile::start(&folder.path().join("small.book"), false)?;
 //! let build = BookBuild { positions: Some(20), depth: Some(4), ..BookBuild::default() };
-//! assert_eq!(build.run(file, &Control::new(), |_| ())?.len(), 20);
+//! assert_eq!(build.run(file, &Default::default())?.len(), 20);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -16,8 +15,8 @@ mod counts;
 mod file;
 mod settings;
 
-pub use build::{BookBuild, BuildError, BuildEvent};
+pub use build::{BookBuild, BuildError};
 pub use counts::{MoveCount, MoveCounts};
 pub use file::BookFile;
 
-pub use crate::book::growth::{BuildProgress, BuildStage, Roots};
+pub use crate::book::growth::Roots;

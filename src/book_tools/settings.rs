@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{BookBuild, BookFile, BuildError};
 use crate::book::growth::{GrowthPlan, Roots};
+use crate::progress::Observer;
 use crate::score::{Confidence, Estimate};
 use crate::shard::Shard;
 use crate::storage::{self, ensure_same_settings};
@@ -38,7 +39,7 @@ impl BuildSettings {
         build: &BookBuild,
         file: &BookFile,
         weights_checksum: u32,
-        mut tell: impl FnMut(&str),
+        observer: &Observer,
     ) -> Result<(Self, Roots), BuildError> {
         let (name, defaults) = (file.journal.destination().name().display(), Self::defaults(build));
         let Some(earlier) = &file.earlier else {
@@ -56,7 +57,7 @@ impl BuildSettings {
             };
             let new = guess.under(build, weights_checksum);
             let (size, depth) = (new.positions.max(earlier.len()), new.depth);
-            tell(&format!(
+            observer.warn(format_args!(
                 "{name} does not hold its settings; going on to {size} positions at depth {depth}"
             ));
             return Ok((new, build.roots.clone()));
@@ -73,13 +74,16 @@ impl BuildSettings {
             Self { outline: old.outline, has_own_weights: old.has_own_weights, ..new.clone() };
         if let Err(storage::Error::OtherSettings(changes)) = ensure_same_settings(&old, &comparable)
         {
-            tell(&format!("{name} was built with {}; going on with the new", changes.join("; ")));
+            observer.warn(format_args!(
+                "{name} was built with {}; going on with the new",
+                changes.join("; ")
+            ));
         }
         if build.roots.is_empty() {
             return Ok((new, old_roots));
         }
         if build.roots != old_roots {
-            tell(&format!(
+            observer.warn(format_args!(
                 "{name} was not built from these games; they are added, and it grows from them"
             ));
         }
@@ -121,15 +125,12 @@ impl BuildSettings {
     }
 
     pub(super) fn plan(&self, roots: Roots) -> Result<GrowthPlan, BuildError> {
-        let confidence =
-            |percent| Confidence::new(percent).or(Err(BuildError::OutOfRange("confidence")));
-        if self.scout_depth > self.depth {
-            return Err(BuildError::ScoutDepth);
-        } else if self.scout_depth == 0 || self.depth > 60 {
-            return Err(BuildError::OutOfRange("depth"));
-        } else if !(0.0..=Estimate::MAX.as_discs()).contains(&self.move_cost) {
-            return Err(BuildError::OutOfRange("move cost"));
-        }
+        let require = |holds, rule| if holds { Ok(()) } else { Err(BuildError::Setting(rule)) };
+        require(self.scout_depth <= self.depth, "the scout depth cannot be more than the depth")?;
+        require(self.scout_depth > 0 && self.depth <= 60, "a depth must be from 1 to 60")?;
+        require((0.0..=64.0).contains(&self.move_cost), "the move cost must be from 0 to 64")?;
+        let damaged = || BuildError::Setting("the book's settings are damaged");
+        let confidence = |percent| Confidence::new(percent).map_err(|_| damaged());
         Ok(GrowthPlan {
             roots,
             positions: self.positions,
@@ -138,7 +139,7 @@ impl BuildSettings {
             depth: if self.outline { self.scout_depth } else { self.depth },
             confidence: confidence(self.confidence)?,
             endgame_confidence: confidence(self.endgame_confidence.unwrap_or(self.confidence))?,
-            shard: self.shard.parse().or(Err(BuildError::OutOfRange("shard")))?,
+            shard: self.shard.parse().map_err(|_| damaged())?,
         })
     }
 

@@ -131,7 +131,7 @@ fn bad_files_and_flags_are_named_and_cost_nothing() {
         ("book import @text --out @b", "expected Edax's"),
         ("book import @a --out @b", "an Outflank book already"),
         ("book build --out @cut --resume", "cannot resume"),
-        ("book build --depth 2 --scout-depth 3 --out @b", "--scout-depth"),
+        ("book build --depth 2 --scout-depth 3 --out @b", "scout depth cannot"),
         ("book build --move-cost NaN --out @b", "from 0 to 64"),
         ("book build --level 3 --out @b", "unexpected argument '--level'"),
         ("book build --games f5f5 --out @b", "no position"),
@@ -205,7 +205,8 @@ fn a_stopped_build_remembers_games_that_it_has_not_searched_yet() {
     let mut build = BookBuild { depth: Some(2), ..BookBuild::default() };
     build.roots.add_game(&"f5f4e3".parse().unwrap(), 3);
     stopped.stop();
-    let built = build.run(BookFile::start(&folder.path("a"), false).unwrap(), &stopped, |_| ());
+    let observer = outflank::progress::Observer::new(&stopped, |_| ());
+    let built = build.run(BookFile::start(&folder.path("a"), false).unwrap(), &observer);
     assert!(matches!(built, Err(BuildError::Stopped(Some(_)))));
     assert_eq!(show(&folder, "--book @a.unfinished")["positions"], 0);
     folder.run(&format!("{BUILD} --resume --out @a"));

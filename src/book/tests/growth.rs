@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::book::frontier;
-use crate::book::growth::{BuildStage, Growth, GrowthPlan, Roots};
+use crate::book::growth::{Growth, GrowthPlan, Roots};
 use crate::engine::{Engine, Options};
 use crate::search::Limits;
 
@@ -29,7 +29,7 @@ fn build_from(base: Option<&Book>, plan: GrowthPlan, searches: usize) -> (Book, 
     let (mut growth, mut engine, mut deep) = (Growth::new(base.as_slice(), plan), engine(), 0);
     for _ in 0..searches {
         let Some(task) = growth.next_task() else { break };
-        deep += usize::from(growth.progress().stage == BuildStage::Deepening);
+        deep += usize::from(!growth.is_choosing());
         growth.answer(task, &engine.search(task.position(), task.limits()));
     }
     (growth.book(Vec::new()), deep)

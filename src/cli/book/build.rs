@@ -1,24 +1,17 @@
 //! `book build`.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use anyhow::{bail, ensure};
 use clap::value_parser;
-use indicatif::ProgressBar;
 
 use super::{Out, open, tell_of};
 use crate::Shard;
-use crate::book_tools::{
-    BookBuild, BookFile, BuildError, BuildEvent, BuildProgress, BuildStage, Roots,
-};
+use crate::book_tools::{BookBuild, BookFile, BuildError, Roots};
 use crate::cli::flags::{EngineFlags, usage};
 use crate::cli::input::TextArgs;
-use crate::cli::interrupt;
-use crate::cli::output::{Outcome, UsageError, progress_bar, warn};
-
-/// Where stderr is no terminal, progress is a line this often.
-const LOG_INTERVAL: Duration = Duration::from_secs(30);
+use crate::cli::observer::observed_and_logged;
+use crate::cli::output::{Outcome, UsageError, warn};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,7 +33,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=60))]
     scout_depth: Option<u32>,
     /// Choose lines as if each move lost this much; less follows the best lines further [default: 0.5]
-    #[arg(long, value_name = "DISCS", value_parser = move_cost)]
+    #[arg(long, value_name = "DISCS")]
     move_cost: Option<f64>,
     /// Take in the positions of these games or lines, and grow from them
     #[arg(long, value_name = "INPUT", num_args = 1..)]
@@ -104,16 +97,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Outcome> {
         options,
     };
 
-    let (bar, mut logged) = (progress_bar(0), Instant::now());
-    let built = build.run(file, &interrupt::control()?, |event| match event {
-        BuildEvent::Progress(progress) => show(progress, &bar, &mut logged),
-        BuildEvent::Notice(notice) => bar.suspend(|| warn(notice)),
-    });
-    bar.finish_and_clear();
-    match built {
-        Err(BuildError::ScoutDepth) => {
-            bail!(UsageError("--scout-depth cannot be more than --depth".into()))
-        }
+    match observed_and_logged(true, |observer| build.run(file, observer))? {
+        Err(BuildError::Setting(rule)) => bail!(UsageError(rule.into())),
         Err(error @ BuildError::LacksWeights(_)) => {
             bail!("cannot resume {}: {error}; give --weights, or use --from", path.display())
         }
@@ -125,30 +110,4 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Outcome> {
         built => tell_of(&built?, path),
     }
     Ok(outcome)
-}
-
-fn move_cost(text: &str) -> Result<f64, &'static str> {
-    let discs = text.parse().ok().filter(|discs| (0.0..=64.0).contains(discs));
-    discs.ok_or("expected a number from 0 to 64")
-}
-
-fn show(
-    BuildProgress { stage, done, all, .. }: BuildProgress,
-    bar: &ProgressBar,
-    logged: &mut Instant,
-) {
-    let work = match stage {
-        BuildStage::Choosing => "positions chosen",
-        BuildStage::Deepening => "positions searched",
-    };
-    bar.set_length(all as u64);
-    bar.set_position(done as u64);
-    if bar.message() != work {
-        bar.set_message(work);
-        bar.reset_eta();
-    }
-    if bar.is_hidden() && logged.elapsed() >= LOG_INTERVAL {
-        *logged = Instant::now();
-        warn(format_args!("{done} of {all} {work}"));
-    }
 }
