@@ -65,7 +65,7 @@ fn games_count_in_any_orientation_with_their_results_for_the_mover() {
         ["games", "wins", "draws", "losses"].map(|key| row[key].as_u64().unwrap())
     };
     assert_eq!([tally("d6"), tally("f4")], [[3, 2, 0, 1], [1, 0, 1, 0]]);
-    let start = show(&folder, "startpos --book @a --games @games");
+    let start = show(&folder, "--book @a --games @games startpos");
     assert_eq!(moves(&start).iter().map(|row| number(row, "games")).sum::<f64>(), 4.0);
 }
 

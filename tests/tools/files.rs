@@ -210,3 +210,55 @@ fn a_replacement_keeps_links_and_permissions_and_a_pipe_is_written_directly() {
         assert!(folder.run(&format!("{command} --ggf /dev/stdout")).stdout.starts_with("(;"));
     }
 }
+
+#[test]
+fn no_command_writes_over_what_it_reads() {
+    let folder = with_inputs();
+    folder.write("lines.svg", "f5d6\nf5f6\n");
+    folder.run("train init --out @weights.svg");
+    symlink(folder.path("lines.svg"), folder.path("link")).unwrap();
+    let weights = folder.path("weights.svg");
+    let own_weights = format!("{MATCH} weights={} --games 2", weights.display());
+    for (command, input) in [
+        (format!("{MATCH} --openings @link --overwrite --out"), "lines.svg"),
+        (format!("{MATCH} --openings @link --overwrite --ggf"), "lines.svg"),
+        (format!("{MATCH} --openings @link --out @new --resume --log"), "lines.svg"),
+        (format!("{own_weights} --overwrite --out"), "weights.svg"),
+        ("match --merge @match --overwrite --ggf".into(), "match"),
+        (format!("{SELFPLAY} --games 1 --weights @weights.svg --overwrite --out"), "weights.svg"),
+        ("train fit @games --epochs 1 --overwrite --out".into(), "games"),
+        ("train calibrate @games --overwrite --out".into(), "games"),
+        ("tune @link --depth 6 --overwrite --samples".into(), "lines.svg"),
+        ("tune @link --depth 6 --plot".into(), "lines.svg"),
+        (format!("{TUNE} --weights @weights.svg --plot"), "weights.svg"),
+        ("tune --tc 0.1 --games 2 @link --plot".into(), "lines.svg"),
+        ("compare @link --depth 2 --plot".into(), "lines.svg"),
+        ("review @link --depth 1 --plot".into(), "lines.svg"),
+        ("review f5d6 --depth 1 --weights @weights.svg --plot".into(), "weights.svg"),
+    ] {
+        let before = folder.read(input);
+        folder.refuses(&format!("{command} @{input}"), "is also an input");
+        assert!(folder.read(input) == before, "{command}");
+    }
+}
+
+#[test]
+fn an_unfinished_run_does_not_replace_a_file_that_has_changed_since() {
+    for (command, other) in [(MATCH, "match"), (SELFPLAY, "games")] {
+        let folder = with_inputs();
+        let running =
+            folder.start(&format!("{command} --games 99999998 --out @old.svg --overwrite"));
+        wait_until(|| folder.length("old.svg.unfinished") > 1000);
+        drop(running);
+        folder.write("old.svg", folder.read(other));
+        let stale = folder.read("old.svg.unfinished");
+        folder.refuses(
+            &format!("{command} --games 900 --out @old.svg --resume"),
+            "has changed since",
+        );
+        assert!(folder.read("old.svg") == folder.read(other));
+
+        let anew = folder.run(&format!("{command} --games 2 --out @old.svg --overwrite"));
+        assert!(anew.stderr.contains("is kept as") && folder.read("old.svg.unfinished.1") == stale);
+    }
+}

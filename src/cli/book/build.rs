@@ -100,7 +100,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<Outcome> {
     match observed_and_logged(true, |observer| build.run(file, observer))? {
         Err(BuildError::Setting(rule)) => bail!(UsageError(rule.into())),
         Err(error @ BuildError::LacksWeights(_)) => {
-            bail!("cannot resume {}: {error}; give --weights, or use --from", path.display())
+            bail!(
+                "cannot resume {}: {error}; give --weights, or begin anew --from it",
+                path.display()
+            )
         }
         Err(BuildError::Stopped(Some(saved))) => {
             bail!("interrupted; --resume goes on from {}", saved.display())

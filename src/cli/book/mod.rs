@@ -43,7 +43,7 @@ enum Action {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
     match args.action {
-        Action::Show(args) => show::run(&args),
+        Action::Show(args) => show::run(args),
         Action::Build(args) => build::run(&args),
         Action::Merge(args) => exchange::merge(&args),
         Action::Import(args) => exchange::import(&args),

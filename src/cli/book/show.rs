@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::io;
 use std::path::PathBuf;
 
+use anyhow::ensure;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -13,6 +14,7 @@ use crate::book_tools::{MoveCount, MoveCounts};
 use crate::cli::input::InputArgs;
 use crate::cli::output::{Outcome, UsageError, print_json, print_line, table};
 use crate::formats::{Place, Record};
+use crate::storage::ensure_stdout_apart_from;
 use crate::{Move, Position, Score};
 
 const INPUT_HELP: &str = "A transcript, a position, files or folders of either, or - for standard \
@@ -28,7 +30,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE", default_value = "builtin")]
     book: PathBuf,
     /// Add how often each move was played in these games, and how they ended
-    #[arg(long, value_name = "FILE", requires = "input", num_args = 1..)]
+    #[arg(long, value_name = "FILE", num_args = 1..)]
     games: Vec<String>,
     /// Print a JSON object for each position
     #[arg(long)]
@@ -66,7 +68,13 @@ struct ShownMove {
     known: Result<BookMove, Move>,
 }
 
-pub(super) fn run(args: &Args) -> anyhow::Result<Outcome> {
+pub(super) fn run(mut args: Args) -> anyhow::Result<Outcome> {
+    // In `--games FILE INPUT` the flag has taken both.
+    if args.input.is_empty() && !args.games.is_empty() {
+        args.input.words = args.games.split_off(1);
+        ensure!(!args.input.is_empty(), UsageError("--games needs an INPUT to show".into()));
+    }
+    ensure_stdout_apart_from(&args.input.words)?;
     let book = open(&args.book)?;
     if args.input.is_empty() {
         if args.json { print_json(&book.summary()) } else { print_line(describe(&book)) }?;
