@@ -13,10 +13,11 @@
 mod build;
 mod counts;
 mod file;
+mod request;
 mod settings;
 
-pub use build::{BookBuild, BuildError};
 pub use counts::{MoveCount, MoveCounts};
 pub use file::BookFile;
+pub use request::{BookBuild, BuildError};
 
 pub use crate::book::growth::Roots;
