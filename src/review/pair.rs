@@ -10,9 +10,7 @@ use crate::search::{Line, Report};
 /// at this depth, since shallower searches too often choose a mistake.
 const LEAST_LINE_DEPTH: u32 = 11;
 /// A pruned solve is relied on, to the end of its line, from this confidence on.
-const SURE: Confidence = Confidence::whole(98);
-/// A less confident one counts as a search that stops this far from the end.
-const PRUNED_SOLVE_DISCOUNT: u32 = 6;
+pub(super) const SURE: Confidence = Confidence::whole(98);
 
 /// One move with its score.
 #[derive(Clone, Debug)]
@@ -27,16 +25,12 @@ pub(super) struct RatedMove {
 
 impl RatedMove {
     fn new(report: &Report, line: &Line) -> Self {
-        let is_solve = report.reaches_end();
-        let trusted = if line.score().is_exact() {
-            usize::MAX
-        } else if line.samples().is_some() || line.bound().is_some() {
-            1
-        } else if is_solve && report.confidence() >= SURE {
-            usize::MAX
-        } else {
-            let discount = if is_solve { PRUNED_SOLVE_DISCOUNT } else { 0 };
-            1 + report.depth().saturating_sub(discount + LEAST_LINE_DEPTH) as usize
+        let is_rough = line.samples().is_some() || line.bound().is_some();
+        let trusted = match report.reaches_end() {
+            _ if line.score().is_exact() => usize::MAX,
+            true if !is_rough && report.confidence() >= SURE => usize::MAX,
+            false if !is_rough => 1 + report.depth().saturating_sub(LEAST_LINE_DEPTH) as usize,
+            _ => 1,
         };
         Self {
             score: line.score(),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::pair::{MovePair, RatedMove};
+use super::pair::{MovePair, RatedMove, SURE};
 use super::verdict::Severity;
 use crate::board::{Move, Position};
 use crate::book::Book;
@@ -139,10 +139,15 @@ impl<O: FnMut(Event<'_>) + Send> PlySearch<'_, O> {
             [SOLVE_CONFIDENCE, VERIFICATION_CONFIDENCE].map(|it| limits.endgame_confidence(it))
         };
         let pair = self.compare(closer);
+        let both = [pair.best.choice(), self.played];
         match Severity::of(pair.loss()) {
             None => pair,
-            Some(Severity::Blunder) if pair.is_clear() => pair,
-            Some(_) => self.compare_among(&[pair.best.choice(), self.played], verification),
+            Some(Severity::Blunder) if depth < empties && pair.is_clear() => pair,
+            // That leaves no doubt of the verdict, but the lines of a rough solve often drift.
+            Some(Severity::Blunder) if depth == empties => {
+                self.compare_among(&both, limits.endgame_confidence(SURE))
+            }
+            Some(_) => self.compare_among(&both, verification),
         }
     }
 
