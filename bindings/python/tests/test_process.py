@@ -67,7 +67,7 @@ def test_ctrl_c_ends_the_command():
         print("f5", file=process.stdin, flush=True)
         assert '"move"' in process.stdout.readline()
         process.send_signal(signal.SIGINT)
-        assert process.wait(60) == -signal.SIGINT
+        assert process.wait(60) == 128 + signal.SIGINT
 
 
 @pytest.fixture
