@@ -61,7 +61,7 @@ pub(super) fn read(first: &str, source: &mut Source<'_>) -> Result<Record, Forma
     let is_remark =
         |it: &str| it.starts_with('{') && it.ends_with('}') && object_start(it).is_none();
     if pgn.is_tagged && pgn.has_result && source.peek().is_some_and(|line| is_remark(line.trim())) {
-        source.take(|line| Some(pgn.feed(line)));
+        source.next().into_iter().flatten().for_each(|line| pgn.feed(&line));
     }
     let start = pgn.fields.get(Field::Start).map_or_else(|| Ok(Game::default()), read_fen);
     let record = pgn.finish(start, &mut source.remarks)?;

@@ -46,7 +46,7 @@ pub(in crate::formats) fn write(record: &Record, dropped: &mut Dropped) -> Strin
 
 /// The tags: first PGN's usual seven, as far as they are known.
 fn head(record: &Record, result: Option<GameResult>, score: &str, dropped: &mut Dropped) -> String {
-    let mut tags: Vec<&Tag> = record.tags.iter().collect();
+    let (dates, mut tags): (Vec<_>, Vec<_>) = record.tags.iter().partition(|it| it.name == "Date");
     let mut take = |fits: &dyn Fn(&Tag) -> bool| {
         let index = tags.iter().position(|tag| tag.values.len() == 1 && fits(tag))?;
         Some(tags.remove(index).value())
@@ -60,10 +60,8 @@ fn head(record: &Record, result: Option<GameResult>, score: &str, dropped: &mut 
 
     push("Event", Some(&or(&record.event, "?")));
     push("Site", take(&|tag| tag.is("Site")));
-    // Of several dates or results, the last counts.
-    while let Some(earlier) = take(&|tag| tag.name == "Date") {
-        push("Date", Some(earlier));
-    }
+    // Of several dates, the last counts.
+    dates.iter().flat_map(|tag| &tag.values).for_each(|earlier| push("Date", Some(earlier)));
     push("Date", Some(&date.as_ref().map_or_else(|| or(&record.date, "????.??.??"), Date::in_pgn)));
     push("Round", take(&|tag| tag.is("Round")));
     push("Black", Some(&or(&record.black.name, "?")));
