@@ -393,7 +393,7 @@ fn printsgf_replaces_no_file_with_less_than_it_held() {
         ("My game\nf5\n", "", "text that could not be read"),
     ] {
         std::fs::write(&path, text).unwrap();
-        gtp.0.send(&format!("loadsgf {name} {move_number}"));
+        gtp.0.send(format!("loadsgf {name} {move_number}"));
         // A warning may come first.
         assert!(gtp.reply().lines().any(|line| line.starts_with("= ")));
         assert!(gtp.refusal(&format!("printsgf {name}")).contains(loss));
