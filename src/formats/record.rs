@@ -124,14 +124,12 @@ impl Record {
     pub(super) fn settled_result(&self) -> Option<GameResult> {
         let end = self.game.position();
         let [black, white] = [Color::Black, Color::White].map(|side| end.discs(side).len() as i32);
-        let says_less = |result: GameResult| {
+        let lacks_margin = |result: GameResult| {
             result.ending() == Ending::Played
                 && result.margin().is_none_or(|margin| margin == black - white)
         };
-        if end.is_over() && self.result.is_none_or(says_less) {
-            return Some(GameResult::by_margin(end.final_score(Color::Black).0));
-        }
-        self.result
+        let counted = end.margin().filter(|_| self.result.is_none_or(lacks_margin));
+        counted.map(GameResult::by_margin).or(self.result)
     }
 
     /// This record with another main line: what it becomes as moves are taken back and played.

@@ -10,7 +10,6 @@ use super::note::Note;
 use super::record::Record;
 use super::result::GameResult;
 use super::{board, ggf, json, pgn, sgf, transcript};
-use crate::board::Color;
 
 /// A form in which a [`Record`] can be written. Each is read back. It prints as its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,14 +39,9 @@ impl Format {
         ["transcript", "obf", "ggf", "sgf", "pgn", "json"][self as usize]
     }
 
-    /// The format with this name, in any case.
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|format| format.name().eq_ignore_ascii_case(name))
-    }
-
     /// The format that the extension of `path` names.
     pub fn of_path(path: &Path) -> Option<Self> {
-        Self::named(path.extension()?.to_str()?)
+        path.extension()?.to_str()?.parse().ok()
     }
 
     /// What follows each record in a file: a line break, and in PGN a blank line too.
@@ -65,7 +59,8 @@ impl FromStr for Format {
     type Err = ParseFormatError;
 
     fn from_str(name: &str) -> Result<Self, ParseFormatError> {
-        Self::named(name).ok_or_else(|| ParseFormatError(name.to_owned()))
+        let named = Self::ALL.iter().find(|format| format.name().eq_ignore_ascii_case(name));
+        named.copied().ok_or_else(|| ParseFormatError(name.to_owned()))
     }
 }
 
@@ -99,8 +94,7 @@ impl Record {
 
     fn drop_all_but_moves(&self, format: Format, dropped: &mut Dropped) {
         let players = [&self.black, &self.white];
-        let end = self.game.position();
-        let counted = end.is_over().then(|| GameResult::by_margin(end.final_score(Color::Black).0));
+        let counted = self.game.position().margin().map(GameResult::by_margin);
         let any_note = |has: fn(&Note) -> bool| self.notes.iter().any(has);
         for (is_there, name) in [
             (format == Obf && !self.game.plies().is_empty(), "moves"),

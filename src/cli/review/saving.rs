@@ -28,8 +28,7 @@ pub(super) struct SaveArgs {
 }
 
 pub(super) fn formats() -> impl TypedValueParser<Value = Format> {
-    PossibleValuesParser::new(FORMATS.map(Format::name))
-        .try_map(|name| Format::named(&name).ok_or("no such format"))
+    PossibleValuesParser::new(FORMATS.map(Format::name)).try_map(|name| name.parse::<Format>())
 }
 
 fn annotated_path(text: &str) -> Result<(PathBuf, Format), &'static str> {

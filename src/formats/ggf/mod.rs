@@ -129,12 +129,14 @@ fn parse_board(value: &str) -> Result<Position, FormatError> {
 /// The mark is `r` for a resignation or `t` for a loss on time. Otherwise the number is Black's
 /// margin less the komi, unless a finished board shows that its writer left the komi in.
 fn parse_result(margin: &str, mark: &str, record: &Record) -> Option<GameResult> {
-    let (margin, end) = (parse_number(margin)?, record.game.position());
-    let is_counted = || end.is_over() && margin == f64::from(end.final_score(Color::Black).0);
-    let (komi, ending) = match (mark, record.komi()) {
-        ("r", _) => (0.0, Ending::Resignation),
-        ("t", _) => (0.0, Ending::Time),
-        (_, komi) => (if komi == 0.0 || is_counted() { 0.0 } else { komi }, Ending::Played),
+    let margin = parse_number(margin)?;
+    let (komi, ending) = match mark {
+        "r" => (0.0, Ending::Resignation),
+        "t" => (0.0, Ending::Time),
+        _ if record.game.position().margin().map(f64::from) == Some(margin) => {
+            (0.0, Ending::Played)
+        }
+        _ => (record.komi(), Ending::Played),
     };
     let margin = Some((margin + komi).round()).filter(|margin| margin.abs() <= 64.0)? as i32;
     let result = GameResult::by_margin(margin);

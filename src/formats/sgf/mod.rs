@@ -82,19 +82,18 @@ pub(super) fn read(tree: &Tree, remarks: &mut Remarks) -> Result<Record, FormatE
 
 /// SGF's margin may have the komi taken off. Only a finished board can show that.
 fn parse_result(text: &str, record: &Record) -> Option<GameResult> {
-    let (end, komi) = (record.game.position(), record.komi());
+    let (counted, komi) = (record.game.position().margin(), record.komi());
     let margin = match text.split_once('+') {
         Some(("B", discs)) => parse_number(discs),
         Some(("W", discs)) => parse_number(discs).map(|discs| -discs),
         _ => parse_number(text),
     };
-    if komi != 0.0 && end.is_over() {
-        let counted = end.final_score(Color::Black).0;
-        if margin.is_some_and(|margin| (margin + komi - f64::from(counted)).abs() < 0.01) {
-            return Some(GameResult::by_margin(counted));
-        }
-    }
-    GameResult::parse(text)
+    let fits =
+        |&counted: &i32| margin.is_some_and(|it| (it + komi - f64::from(counted)).abs() < 0.01);
+    counted
+        .filter(|it| komi != 0.0 && fits(it))
+        .map(GameResult::by_margin)
+        .or(GameResult::parse(text))
 }
 
 /// `TM` is the time of each, and an increment is written `OT[5 fischer]`.

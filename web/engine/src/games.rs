@@ -2,7 +2,7 @@
 
 use outflank::book::opening_name;
 use outflank::formats::{Dropped, Format, ReadError, Reader, Record};
-use outflank::{Color, Game, Move, Position};
+use outflank::{Color, Game, Position};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -38,10 +38,6 @@ impl Moves {
     }
 }
 
-pub(crate) fn names(moves: &[Move]) -> Vec<String> {
-    moves.iter().map(Move::to_string).collect()
-}
-
 /// What the page shows of each position of `game`, from its start on.
 pub(crate) fn replay(game: &Game) -> Value {
     let mut opening = None;
@@ -69,7 +65,8 @@ pub(crate) fn write(record: &Record, format: Option<&str>) -> Outcome<Value> {
         let mut dropped = Dropped::default();
         json!({ "text": record.write(format, &mut dropped), "dropped": dropped.to_string() })
     };
-    let mut whole = [Format::Transcript, Format::Pgn].into_iter().map(written).filter(|it| it["dropped"] == "");
+    let mut whole =
+        [Format::Transcript, Format::Pgn].into_iter().map(written).filter(|it| it["dropped"] == "");
     Ok(match format {
         Some(name) => written(name.parse()?),
         None => whole.next().unwrap_or_else(|| written(Format::Json)),
