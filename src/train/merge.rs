@@ -22,7 +22,8 @@ pub fn merge(shards: &[PathBuf], out: Destination, observer: &Observer) -> Resul
 
     let (mut draft, mut merged) = (out.draft()?, 0);
     draft.append(whole.encode())?;
-    while let Some(game) = readers[merged % parts].next() {
+    for part in (0..parts).cycle() {
+        let Some(game) = readers[part].next() else { break };
         draft.append(game?.encode())?;
         merged += 1;
     }

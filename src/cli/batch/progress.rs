@@ -47,12 +47,13 @@ impl Progress {
             if !self.stderr_is_terminal {
                 return;
             }
-            let (nodes, elapsed) = match event {
-                Event::Finished(report) => {
-                    finding = describe(report);
-                    (report.nodes(), report.elapsed())
-                }
-                Event::Progress { nodes, elapsed } => (nodes, elapsed),
+            let (nodes, elapsed) = if let Event::Finished(report) = event {
+                finding = describe(report);
+                (report.nodes(), report.elapsed())
+            } else if let Event::Progress { nodes, elapsed, .. } = event {
+                (nodes, elapsed)
+            } else {
+                return;
             };
             let (nodes, seconds) = (HumanCount(nodes), elapsed.as_secs());
             self.screen.lock().show(&label, format_args!("{finding}{nodes} nodes, {seconds} s"));

@@ -54,7 +54,7 @@ fn row(player: &PlayerSummary) -> Vec<String> {
     counts.into_iter().chain(Phase::ALL.map(|phase| mean(player.in_phase(phase)))).collect()
 }
 
-fn print_mistake(Mistake { games, judgement }: &Mistake) -> io::Result<()> {
+fn print_mistake(Mistake { games, judgement, .. }: &Mistake) -> io::Result<()> {
     let times = match games.len() {
         1 => String::new(),
         count => format!(" ({count} times)"),
