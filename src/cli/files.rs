@@ -23,12 +23,15 @@ impl Out {
 }
 
 /// For the result of a run that was cut short, which is not worth an old file.
-pub(crate) fn write_if_new(file: Destination, text: String) -> Result<(), storage::Error> {
+pub(crate) fn write_if_new(
+    file: Destination,
+    bytes: impl AsRef<[u8]>,
+) -> Result<(), storage::Error> {
     if file.holds_data() {
         super::output::warn(format_args!("{} stays as it was", file.name().display()));
         return Ok(());
     }
-    file.write(text)
+    file.write(bytes)
 }
 
 /// The flags that get past a refusal, to be added to its message.

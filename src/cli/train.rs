@@ -2,19 +2,22 @@
 
 use std::path::PathBuf;
 
-use anyhow::anyhow;
+use anyhow::{anyhow, bail};
 use clap::value_parser;
 
-use super::files::Out;
+use super::files::{Out, write_if_new};
+use super::matches::headline;
 use super::observer::observed;
-use super::output::{Outcome, print_line, table};
+use super::output::{Outcome, print_line, table, warn};
 use crate::Shard;
 use crate::progress::Observer;
-use crate::train::{self, Calibrate, Fit, SelfPlay, StageError};
+use crate::train::{self, Calibrate, Fit, Recipe, SelfPlay, StageError};
 
 /// Make new weights: self-play, fitting and ProbCut calibration
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example (scripts/train.sh runs the whole pipeline):
+#[command(after_help = "Examples:
+  outflank train run scripts/recipe.json --out FOLDER
+
   outflank train selfplay --games 100000 --seed 1 --out games.bin
   outflank train fit games.bin --out fitted.bin
   outflank train calibrate games.bin --weights fitted.bin --out weights.bin")]
@@ -25,6 +28,19 @@ pub(crate) struct Args {
 
 #[derive(Debug, clap::Subcommand)]
 enum Step {
+    /// Take all the steps of a recipe; the same command goes on after a stop
+    Run {
+        /// A JSON file of generations, such as scripts/recipe.json
+        recipe: PathBuf,
+        /// The folder for the games and the weights of each generation
+        #[arg(long, value_name = "FOLDER")]
+        out: PathBuf,
+        /// Take this share of the recipe's games and positions
+        #[arg(long, value_name = "PERCENT", default_value_t = 100, value_parser = value_parser!(u16).range(1..))]
+        scale: u16,
+        #[command(flatten)]
+        cores: Cores,
+    },
     /// Write weights that know nothing, for the first generation to play with
     Init(Out),
     /// Play games against itself and label their positions, on one thread
@@ -85,6 +101,8 @@ enum Step {
         #[arg(long, value_name = "N", default_value_t = Fit::default().seed)]
         seed: u64,
         #[command(flatten)]
+        cores: Cores,
+        #[command(flatten)]
         out: Out,
     },
     /// Add the tempo bonus, scale scores to results, and measure ProbCut's margins and the ranges of results
@@ -103,15 +121,40 @@ enum Step {
     },
 }
 
+#[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+struct Cores {
+    /// The threads to use; a fit repeats itself with the same number
+    #[arg(long, value_name = "N", default_value_t = Fit::default().threads as u16, value_parser = value_parser!(u16).range(1..=1024))]
+    threads: u16,
+}
+
 pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
     observed(|observer| take(args.step, observer))?
 }
 
 fn take(step: Step, observer: &Observer) -> anyhow::Result<Outcome> {
     match step {
+        Step::Run { recipe, out, scale, cores } => {
+            let recipe = Recipe::read(&recipe)?.scaled(scale.into());
+            let trained = match recipe.run(&out, cores.threads.into(), observer) {
+                Err(train::Error::Stopped(_)) => bail!("interrupted; the same command goes on"),
+                trained => trained?,
+            };
+            print_line(format_args!("The new weights are {}.", trained.weights.display()))?;
+            if let Some(result) = trained.result {
+                let verdict =
+                    if result.first.elo_95[0] > 0.0 { "clearly win" } else { "do not clearly win" };
+                print_line(format_args!(
+                    "{}\nThey {verdict} against the embedded ones.",
+                    headline(&result)
+                ))?;
+            }
+        }
         Step::Init(out) => out.claim()?.write(train::blank_weights()?.to_bytes())?,
         Step::Selfplay { games, seed, depth, exact, label_from, weights, shard, out, resume } => {
-            let settings = SelfPlay { games, seed, depth, exact, label_from, weights, shard };
+            let settings =
+                SelfPlay { games, seed, depth, exact, label_from, weights, shard, threads: 1 };
             let played = match resume {
                 true => settings.resume(&out.path, observer),
                 false => settings.run(&out.path, out.overwrite, observer),
@@ -123,13 +166,31 @@ fn take(step: Step, observer: &Observer) -> anyhow::Result<Outcome> {
                 return Ok(Outcome::Flawed);
             }
         }
-        Step::Fit { games, epochs, hindsight, weights, pace, seed, out } => {
+        Step::Fit { games, epochs, hindsight, weights, pace, seed, cores, out } => {
             let [lambda, learning_rate] = [hindsight, pace].map(|it| f32::from(it) / 100.0);
-            let out = out.claim()?.apart_from(&games)?;
-            let fitted =
-                Fit { games, weights, epochs, lambda, learning_rate, seed }.run(observer)?;
-            out.write(fitted.weights.to_bytes())?;
+            let (file, threads) = (out.claim()?.apart_from(&games)?, cores.threads.into());
+            let mut fit = Fit {
+                games,
+                weights,
+                epochs,
+                lambda,
+                learning_rate,
+                seed,
+                threads,
+                ..Fit::default()
+            };
+            // The system's own temporary folder may be held in memory.
+            if out.path.is_file() || !out.path.exists() {
+                fit.scratch = std::path::absolute(&out.path)?.with_file_name("");
+            }
+            let fitted = fit.run(observer)?;
+            let bytes = fitted.weights.to_bytes();
+            if fitted.complete { file.write(bytes) } else { write_if_new(file, bytes) }?;
             print_errors(&fitted.errors)?;
+            if !fitted.complete {
+                warn("interrupted; those are the errors of a fit that is unfinished");
+                return Ok(Outcome::Interrupted);
+            }
         }
         Step::Calibrate { games, weights, positions, out } => {
             let out = out.claim()?.apart_from(&games)?;

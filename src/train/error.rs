@@ -4,6 +4,8 @@ use std::io;
 use std::path::PathBuf;
 
 use crate::engine::EngineError;
+use crate::eval::WeightsError;
+use crate::matches::MatchError;
 use crate::progress::Stopped;
 use crate::storage;
 
@@ -23,7 +25,22 @@ pub enum Error {
     /// The result cannot be written.
     #[error(transparent)]
     Storage(#[from] storage::Error),
-    /// The weights cannot be read, or an engine does not fit in memory.
+    /// The shuffled positions cannot be kept in this folder.
+    #[error("cannot keep the shuffled positions in {}", .0.display())]
+    Scratch(PathBuf, #[source] io::Error),
+    /// This file of weights cannot be used.
+    #[error("{}", .0.display())]
+    Weights(PathBuf, #[source] WeightsError),
+    /// A setting of a fit is out of its range.
+    #[error("{0}")]
+    Setting(&'static str),
+    /// This recipe, or this part of its folder, cannot be used.
+    #[error("{}", .0.display())]
+    Recipe(PathBuf, #[source] Box<dyn std::error::Error + Send + Sync>),
+    /// A recipe's match cannot be played.
+    #[error(transparent)]
+    Match(#[from] MatchError),
+    /// An engine cannot be made.
     #[error(transparent)]
     Engine(#[from] EngineError),
     /// The network does not fit in memory.

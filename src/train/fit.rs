@@ -3,22 +3,21 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use rand::SeedableRng;
-use rand::seq::SliceRandom;
-use rand_pcg::Pcg64Mcg;
 use serde::Serialize;
 
+use super::dataset::Dataset;
+use super::descent::Descent;
 use super::error::Error;
-use super::samples::{Sample, Samples};
-use super::trainer::Trainer;
-use crate::engine::{Engine, Options};
+use super::hyperparameters::Hyperparameters;
+use super::samples::Sample;
 use crate::eval::folding::Folding;
 use crate::eval::{Calibration, Weights};
-use crate::kernel::{AnyKernel, Kernel, KernelTask, accelerate};
+use crate::kernel::{AnyKernel, Portable};
+use crate::platform::threads;
 use crate::progress::Observer;
 
-/// The positions between two steps of the heads.
-const BATCH: usize = 4096;
+/// The error on fitted positions is measured on a part of so many batches.
+const SAMPLED_BATCHES: usize = 256;
 /// The empty squares by which the errors are told.
 const STAGES: [RangeInclusive<u32>; 6] = [1..=10, 11..=16, 17..=24, 25..=36, 37..=60, 1..=60];
 
@@ -44,6 +43,12 @@ pub struct Fit {
     pub learning_rate: f32,
     /// Of the first weights and of the order of the positions.
     pub seed: u64,
+    /// How the network learns.
+    pub model: Hyperparameters,
+    /// At most so many are used. The same seed and number of threads give the same weights.
+    pub threads: usize,
+    /// The folder for a temporary file of the shuffled positions, at 20 bytes each.
+    pub scratch: PathBuf,
 }
 
 impl Default for Fit {
@@ -55,6 +60,9 @@ impl Default for Fit {
             lambda: 0.8,
             learning_rate: 1.0,
             seed: 1,
+            model: Hyperparameters::default(),
+            threads: threads::cores(),
+            scratch: std::env::temp_dir(),
         }
     }
 }
@@ -68,6 +76,8 @@ pub struct Fitted {
     pub weights: Weights,
     /// By stage of the game, and last for all of it.
     pub errors: Vec<StageError>,
+    /// False if it was stopped on its way. The weights are then those that it had come to.
+    pub complete: bool,
 }
 
 /// The root mean square error of the quantised network, in discs. None without positions.
@@ -82,67 +92,60 @@ pub struct StageError {
 }
 
 impl Fit {
-    /// Fits the network.
+    /// Fits the network. Its memory does not grow with the games.
     pub fn run(&self, observer: &Observer) -> Result<Fitted, Error> {
-        let options = Options { hash_mb: 1, weights: self.weights.clone(), ..Options::default() };
-        let start = self.weights.as_ref().map(|_| Engine::new(options)).transpose()?;
-        let samples = Samples::load(&self.games, self.lambda, observer)?;
-        let (games, positions) = (samples.games, samples.fitted.len());
+        let Self { epochs, lambda, learning_rate, seed, model: ref settings, .. } = *self;
+        self.check()?;
+        let read =
+            |path: &PathBuf| Weights::read(path).map_err(|it| Error::Weights(path.clone(), it));
+        let (start, threads) = (self.weights.as_ref().map(read).transpose()?, self.threads.max(1));
+        let data = &Dataset::new(&self.games, lambda, seed, threads, &self.scratch, observer)?;
+        let (games, positions) = (data.games, data.positions());
         if positions == 0 {
             return Err(Error::TooFewGames("with a labelled position to fit to".into()));
         }
         observer.note(format_args!("{games} games, {positions} positions to fit to"));
-        let start = start.as_ref().map(|engine| &**engine.weights());
-        AnyKernel::fastest().run(Descent { fit: self, start, samples, observer })
-    }
-}
+        let start = start.as_ref();
+        let descent =
+            Descent { data, start, settings, epochs, learning_rate, seed, threads, observer };
+        let (weights, complete) = AnyKernel::fastest().run(descent)?;
 
-struct Descent<'a> {
-    fit: &'a Fit,
-    start: Option<&'a Weights>,
-    samples: Samples,
-    observer: &'a Observer<'a>,
-}
-
-impl KernelTask for Descent<'_> {
-    type Output = Result<Fitted, Error>;
-
-    fn run<K: Kernel>(self, kernel: K) -> Self::Output {
-        let Self { fit, start, samples: Samples { mut fitted, held_out, .. }, observer } = self;
-        let mut rng = Pcg64Mcg::seed_from_u64(fit.seed);
-        let mut trainer = Trainer::new(kernel, &fitted, &mut rng)?;
-        start.into_iter().for_each(|weights| trainer.start_from(weights));
-        let (mut step, steps) = (0, u64::from(fit.epochs) * fitted.len().div_ceil(BATCH) as u64);
-        for _ in 0..fit.epochs {
-            fitted.shuffle(&mut rng);
-            for batch in fitted.chunks(BATCH) {
-                let rate = (1.0 - step as f32 / steps as f32) * fit.learning_rate;
-                accelerate!(kernel, || trainer.learn(batch, rate));
-                step += 1;
-                observer.progress("batches", step, steps)?;
-            }
+        // The last batches to be learned are known best, so the sample is spread over many.
+        let (some, mut fitted) =
+            (&data.batches[..data.batches.len().min(SAMPLED_BATCHES)], Vec::new());
+        for &batch in some {
+            fitted.extend(
+                data.read(batch)?.into_iter().take(data.held_out.len().div_ceil(some.len())),
+            );
         }
-
-        let weights = trainer.weights()?;
-        fitted.truncate(held_out.len());
         let errors = STAGES.map(|empties| {
-            let error = |samples| rms_error(kernel, &weights, samples, &empties);
-            StageError { fitted: error(&fitted), held_out: error(&held_out), empties }
+            let error = |samples| rms_error(&weights, samples, &empties);
+            StageError { fitted: error(&fitted), held_out: error(&data.held_out), empties }
         });
-        Ok(Fitted { weights, errors: errors.into() })
+        Ok(Fitted { weights, errors: errors.into(), complete })
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        let fault = match self {
+            Self { epochs: 0, .. } => "a fit needs an epoch",
+            _ if !(0.0..=1.0).contains(&self.lambda) => "lambda must be from 0 to 1",
+            _ if !(f32::EPSILON..=1.0).contains(&self.learning_rate) => {
+                "the learning rate must be above 0, and at most 1"
+            }
+            _ if !self.model.are_valid() => {
+                "the model's settings must be above 0; its decays may be 0"
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::Setting(fault))
     }
 }
 
-fn rms_error(
-    kernel: impl Kernel,
-    weights: &Weights,
-    samples: &[Sample],
-    empties: &RangeInclusive<u32>,
-) -> Option<f64> {
+fn rms_error(weights: &Weights, samples: &[Sample], empties: &RangeInclusive<u32>) -> Option<f64> {
     let (evaluator, mut sum, mut count) = (weights.evaluator(), 0.0, 0.0);
     for sample in samples.iter().filter(|it| empties.contains(&it.board.empties().len())) {
         let residual =
-            evaluator.evaluate(kernel, sample.board).as_discs() - f64::from(sample.target);
+            evaluator.evaluate(Portable, sample.board).as_discs() - f64::from(sample.target);
         (sum, count) = (sum + residual.powi(2), count + 1.0);
     }
     (count > 0.0).then(|| f64::sqrt(sum / count))

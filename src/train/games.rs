@@ -23,6 +23,7 @@ pub(super) const VERSION: u32 = 1;
 pub(super) const HEADER_BYTES: usize = MAGIC.len() + size_of::<Header>();
 /// Where in a game its count of moves stands.
 const COUNT_AT: usize = size_of::<u32>();
+pub(super) const PLY_BYTES: usize = 3;
 const MOST_MOVES: u8 = 60;
 const EXPLORES: u8 = 64;
 const UNLABELLED: i16 = i16::MIN;
@@ -65,8 +66,11 @@ pub(super) struct Ply {
 
 /// The board after a legal move and, if that is forced, a pass.
 pub(super) fn next_board(board: Board, square: Square) -> Board {
-    let next = board.play(Portable, square);
-    if next.moves(Portable).is_empty() { next.pass() } else { next }
+    after_forced_pass(board.play(Portable, square))
+}
+
+fn after_forced_pass(board: Board) -> Board {
+    if board.moves(Portable).is_empty() { board.pass() } else { board }
 }
 
 impl LabelledGame {
@@ -86,10 +90,9 @@ impl LabelledGame {
         let (number, rest) = body.split_first_chunk()?;
         (crc32fast::hash(body) == u32::from_le_bytes(*checksum)).then_some(())?;
         let mut next = Board::START;
-        let read_ply = |&[code, low, high]: &[u8; 3]| {
+        let read_ply = |&[code, low, high]: &[u8; PLY_BYTES]| {
             let (board, square) = (next, Square::from_index(usize::from(code % EXPLORES)));
-            board.moves(Portable).contains(square).then_some(())?;
-            next = next_board(board, square);
+            next = after_forced_pass(board.try_play(Portable, square)?);
             let label = Some(i16::from_le_bytes([low, high])).filter(|&label| label != UNLABELLED);
             Some(Ply {
                 board,
@@ -128,10 +131,9 @@ impl Iterator for GameReader<'_> {
     type Item = Result<LabelledGame, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if let Err(stopped) = self.observer.check() {
-            return Some(Err(stopped.into()));
-        }
-        self.read_game().map_err(|cause| Error::Games(self.path.clone(), cause)).transpose()
+        let game = self.read_game().transpose()?;
+        let game = game.map_err(|cause| Error::Games(self.path.clone(), cause));
+        Some(self.observer.check().map_err(Error::from).and(game))
     }
 }
 
@@ -226,5 +228,5 @@ pub(super) fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
 }
 
 const fn game_bytes(moves: u8) -> usize {
-    COUNT_AT + 1 + 3 * moves as usize + size_of::<u32>()
+    COUNT_AT + 1 + PLY_BYTES * moves as usize + size_of::<u32>()
 }

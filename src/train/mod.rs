@@ -1,7 +1,7 @@
 //! New weights for the evaluation, from this engine's own games alone.
 //!
 //! One generation is [`SelfPlay`], a [`Fit`] of the network to those games, and [`Calibrate`], which
-//! measures the network's errors for the search.
+//! measures the network's errors for the search. A [`Recipe`] runs many.
 //!
 //! ```
 //! use outflank::progress::Observer;
@@ -26,17 +26,29 @@ mod selfplay;
 mod bias;
 mod samples;
 
-mod model;
-mod quantisation;
-mod trainer;
+mod dataset;
+mod hyperparameters;
 mod vector;
 
-mod fit;
+mod model;
+mod rows;
+
+mod fixed;
+mod quantisation;
+
+mod trainer;
+
+mod descent;
 
 mod calibrate;
+mod fit;
+
+mod recipe;
 
 pub use calibrate::Calibrate;
 pub use error::{Error, GamesError};
 pub use fit::{Fit, Fitted, StageError, blank_weights};
+pub use hyperparameters::Hyperparameters;
 pub use merge::merge;
+pub use recipe::{Recipe, Trained};
 pub use selfplay::SelfPlay;

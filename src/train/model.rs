@@ -11,7 +11,6 @@ use crate::kernel::layers::{HIDDEN, WIDTH};
 pub(super) const DISCS_PER_UNIT: f32 = 16.0;
 
 pub(super) type FloatRow = Vector<WIDTH>;
-pub(super) type HalfRow = Vector<{ WIDTH / 2 }>;
 
 pub(super) type Hidden = Vector<HIDDEN>;
 

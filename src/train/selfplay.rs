@@ -5,6 +5,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::error::Error;
 use super::exploration::Exploration;
@@ -12,9 +13,10 @@ use super::games::{GameReader, HEADER_BYTES, Header, LabelledGame, Ply, VERSION,
 use crate::board::{Board, Color, Move, Position, Square};
 use crate::engine::{Engine, Options};
 use crate::kernel::Portable;
+use crate::parallel::map_in_order;
 use crate::progress::{Observer, Stopped};
 use crate::score::Estimate;
-use crate::search::Limits;
+use crate::search::{Control, Limits};
 use crate::shard::Shard;
 use crate::storage::{self, Journal, ensure_same_settings};
 
@@ -42,6 +44,8 @@ pub struct SelfPlay {
     pub weights: Option<PathBuf>,
     /// The part of the games to play.
     pub shard: Shard,
+    /// How many games are played at a time. It changes none of them.
+    pub threads: usize,
 }
 
 impl Default for SelfPlay {
@@ -54,6 +58,7 @@ impl Default for SelfPlay {
             label_from: 60,
             weights: None,
             shard: Shard::default(),
+            threads: 1,
         }
     }
 }
@@ -79,8 +84,10 @@ impl SelfPlay {
         let Self { seed, depth, exact, label_from, .. } = *self;
         let options =
             Options { hash_mb: HASH_MB, weights: self.weights.clone(), ..Options::default() };
-        let mut engine = Engine::new(options)?;
-        let (weights_checksum, shard) = (engine.weights().checksum(), self.shard.numbers());
+        let weights = Arc::clone(Engine::new(options.clone())?.weights());
+        let engine = |_| Engine::with_weights(options.clone(), Arc::clone(&weights));
+        let mut engines: Vec<_> = (0..self.threads.max(1)).map(engine).collect::<Result<_, _>>()?;
+        let (weights_checksum, shard) = (weights.checksum(), self.shard.numbers());
         let header =
             Header { version: VERSION, seed, weights_checksum, depth, exact, label_from, shard };
         let (journal, first) = open(header)?;
@@ -92,11 +99,12 @@ impl SelfPlay {
         if journal.is_empty() {
             journal.append(&header.encode())?;
         }
-        let is_own = |&number: &u32| self.shard.holds(number.into());
-        let played = (first..self.games).filter(is_own).try_for_each(|number| {
-            let game = self.play_game(&mut engine, number, observer)?;
-            journal.append(&game.encode()).map_err(|cause| Error::Dropped(number, cause))?;
-            Ok::<_, Error>(observer.progress("games", u64::from(number) + 1, self.games.into())?)
+        let numbers = (first..self.games).filter(|&number| self.shard.holds(number.into()));
+        let play = |engine: &mut Engine, number| self.play_game(engine, number, observer);
+        let played = map_in_order(&mut engines, numbers, &Control::new(), play, |game| {
+            let game @ LabelledGame { number, .. } = &game?;
+            journal.append(&game.encode()).map_err(|cause| Error::Dropped(*number, cause))?;
+            Ok::<_, Error>(observer.progress("games", u64::from(*number) + 1, self.games.into())?)
         });
         if played.is_err() {
             journal.whereabouts().into_iter().for_each(|news| observer.warn(news));

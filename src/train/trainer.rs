@@ -1,213 +1,137 @@
-//! Stochastic gradient descent: plain SGD for the rows, Adam for the heads.
-//!
-//! Most rows are rare, and an optimiser that evens out their steps would let them learn noise. So
-//! no row's learning rate is raised, and the rarer a row is, the more weight decay it gets:
-//!
-//! ```text
-//!   rate = ROW_RATE / sqrt(1 + count / COMMON_COUNT)      decay = ROW_DECAY + PRIOR_COUNT / count
-//! ```
+//! One thread's copy of the network, and its steps of gradient descent.
 
-use bytemuck::{Pod, Zeroable, cast, cast_mut, cast_ref, cast_slice};
-use rand::RngExt;
+use std::io;
+
+use bytemuck::{Zeroable, cast, cast_slice_mut};
+use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::model::{DISCS_PER_UNIT, FloatHead, FloatRow, HalfRow, Sums, Transposed};
-use super::quantisation::{quantise, restore};
+use super::fixed::{self, FixedRow, Half, Precision, fixed_gradient, fixed_row};
+use super::hyperparameters::Hyperparameters;
+use super::model::{DISCS_PER_UNIT, FloatHead, FloatRow, Sums};
+use super::rows::{CLASSES, Pick, Picks, ROW_SPACE, RowIndex};
 use super::samples::Sample;
-use super::vector::BLOCK;
-use crate::board::Board;
-use crate::eval::features::{CENTRE_INPUTS, CORNER_INPUTS, CORNERS, Extractor};
-use crate::eval::folding::{Folding, Source};
+use crate::eval::features::CORNERS;
 use crate::eval::network::{HEADS, head_index};
-use crate::eval::{Calibration, Weights};
-use crate::kernel::layers::WIDTH;
 use crate::kernel::{Kernel, accelerate, prefetch};
 use crate::platform::memory::Block;
 
-const HEAD_RATE: f32 = 0.008;
-const HEAD_DECAY: f32 = 0.01;
-const ROW_RATE: f32 = 0.045;
-/// The pull toward zero on a row, however often it is seen.
-const ROW_DECAY: f32 = 0.001;
-/// A row that is seen more often than this is common. It starts from noise of this size, which
-/// makes the lanes differ.
-const COMMON_COUNT: f32 = 3000.0;
-const FIRST_NOISE: f32 = 0.01;
-/// Each row is also pulled toward zero as if it had been seen this often with no effect.
-const PRIOR_COUNT: f32 = 10.0;
-const LARGEST_DECAY: f32 = 0.5;
-
-/// Huber's loss: residuals beyond this many discs count in proportion and not squared.
-const HUBER_DISCS: f32 = 5.0;
-/// To tell how common each row is, one position in this many is enough.
-const COUNTED_EVERY: usize = 3;
 const ADAM_BETAS: [f32; 2] = [0.9, 0.99];
 
-pub(super) struct Trainer<K> {
-    kernel: K,
-    folding: Folding,
-    rows: Block<FloatRow>,
-    row_steps: Vec<RowStep>,
-    heads: Vec<FloatHead>,
-    transposed: Vec<Transposed>,
+pub(super) struct Trainer {
+    /// Folded, with [`ROW_SPACE`] for them.
+    pub rows: Block<FixedRow>,
+    pub heads: Vec<FloatHead>,
     optimisers: Vec<Adam>,
+    rng: Pcg64Mcg,
 }
 
-/// The rows that one board picks.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Picks {
-    corners: [[Source; CORNER_INPUTS]; CORNERS],
-    centre: [Source; CENTRE_INPUTS],
-}
-
-impl Picks {
-    #[inline(always)]
-    fn all(&self) -> &[Source] {
-        cast_slice(std::slice::from_ref(self))
+impl Trainer {
+    pub(super) fn new(rows: &[FloatRow], heads: &[FloatHead], seed: u64) -> io::Result<Self> {
+        let mut own = Block::zeroed(ROW_SPACE)?;
+        own.iter_mut().zip(rows).for_each(|(own, &row)| *own = fixed_row(row));
+        let (optimisers, rng) = (vec![Adam::zeroed(); HEADS], Pcg64Mcg::seed_from_u64(seed));
+        Ok(Self { rows: own, heads: heads.into(), optimisers, rng })
     }
-}
 
-#[derive(Clone, Copy)]
-struct RowStep {
-    rate: f32,
-    /// The share of the row that is taken away each time that it is seen.
-    decay: f32,
-}
-
-impl<K: Kernel> Trainer<K> {
-    pub(super) fn new(kernel: K, samples: &[Sample], rng: &mut Pcg64Mcg) -> std::io::Result<Self> {
-        let folding = Folding::new();
-        // The heads start alike, so that a row means much the same at every stage.
-        let head = FloatHead::random(rng);
-        let mut trainer = Self {
-            kernel,
-            rows: Block::zeroed(folding.count)?,
-            row_steps: vec![RowStep { rate: 0.0, decay: 0.0 }; folding.count],
-            folding,
-            heads: vec![head; HEADS],
-            transposed: vec![head.transposed(); HEADS],
-            optimisers: vec![Adam::zeroed(); HEADS],
-        };
-        let mut counts = vec![0.0_f64; trainer.rows.len()];
+    /// A step of the rows after each sample, and one of each head after all of its samples. `rate`
+    /// scales every learning rate.
+    pub(super) fn learn(
+        &mut self,
+        kernel: impl Kernel,
+        index: &RowIndex,
+        settings: &Hyperparameters,
+        batch: &[Sample],
+        rate: f32,
+    ) {
+        let Self { rows, heads, optimisers, rng } = self;
+        let Hyperparameters { head_rate, head_decay, row_rate, huber_discs, .. } = *settings;
+        let halves = cast_slice_mut(rows).try_into().expect("there is room for every row");
+        let precision = Precision::new(rate * row_rate);
+        let factors = &index.classes.map(|class| precision.factor(rate * class.rate));
+        let mut rows = Rows { halves, factors, precision };
         accelerate!(kernel, || {
-            for sample in samples.iter().step_by(COUNTED_EVERY) {
-                for source in trainer.picks(sample.board).all() {
-                    counts[source.kind()] += COUNTED_EVERY as f64;
+            // Positions of one stage share their head and many rows, which so stay in the cache.
+            let mut stages: [Vec<Sample>; HEADS] = Default::default();
+            for &sample in batch {
+                stages[head_index(sample.board.empties().len())].push(sample);
+            }
+            let mut picks = Vec::new();
+            for ((samples, head), optimiser) in stages.iter().zip(heads).zip(optimisers) {
+                picks.clear();
+                for sample in samples {
+                    picks.push(index.picks(kernel, sample.board));
                 }
+                let transposed = head.transposed();
+                for (place, own) in picks.iter().enumerate() {
+                    let seen = head.forward(rows.sums(kernel, own));
+                    let residual = seen.output * DISCS_PER_UNIT - samples[place].target;
+                    let slope = residual.clamp(-huber_discs, huber_discs) / DISCS_PER_UNIT;
+                    let by_sums = head.backward(&transposed, &seen, slope, &mut optimiser.gradient);
+                    let next = picks.get(place + 1).unwrap_or(own);
+                    let dither = precision.dither(cast(rng.random::<[u64; 8]>()));
+                    for corner in 0..CORNERS {
+                        let gradient = by_sums.corners[corner];
+                        rows.step(&own.corners[corner], gradient, dither, &next.corners[corner]);
+                    }
+                    rows.step(&own.centre, by_sums.centre, dither, &next.centre);
+                }
+                optimiser.step(head, rate * head_rate, head_decay);
             }
         });
-        for ((row, step), seen) in trainer.rows.iter_mut().zip(&mut trainer.row_steps).zip(counts) {
-            let seen = seen as f32;
-            if seen > COMMON_COUNT {
-                row.lanes_mut().fill_with(|| rng.random_range(-FIRST_NOISE..FIRST_NOISE));
-            }
-            let rate = ROW_RATE / (1.0 + seen / COMMON_COUNT).sqrt();
-            *step = RowStep {
-                rate,
-                decay: (rate * (ROW_DECAY + PRIOR_COUNT / seen.max(1.0))).min(LARGEST_DECAY),
-            };
-        }
-        Ok(trainer)
     }
+}
 
-    pub(super) fn start_from(&mut self, weights: &Weights) {
-        self.heads = restore(&weights.folded_rows(&self.folding), weights.heads(), &mut self.rows);
-        self.transposed = self.heads.iter().map(FloatHead::transposed).collect();
-    }
+struct Rows<'a> {
+    halves: &'a mut [Half; 2 * ROW_SPACE],
+    /// For each class, the factor of the gradient in a step.
+    factors: &'a [i16; CLASSES],
+    precision: Precision,
+}
 
-    /// What was learned, rounded, and without margins.
-    pub(super) fn weights(&self) -> std::io::Result<Weights> {
-        let (rows, heads) = quantise(&self.rows, &self.heads);
-        Weights::new(&self.folding, &rows, heads, Calibration::blank())
-    }
-
+impl Rows<'_> {
     #[inline(always)]
-    fn picks(&self, board: Board) -> Picks {
-        let (extractor, moves) = (Extractor::get(), board.moves(self.kernel));
-        let inputs =
-            extractor.inputs(&extractor.features(board), moves, board.pass().moves(self.kernel));
-        let mut picks = Picks::zeroed();
-        for (corner, rows) in picks.corners.iter_mut().enumerate() {
-            inputs.for_each_corner_row(corner, self.filler(rows));
-        }
-        inputs.for_each_centre_row(self.filler(&mut picks.centre));
-        for source in picks.all() {
-            prefetch(&self.row_steps[source.kind()]);
-            for block in 0..WIDTH / BLOCK {
-                prefetch(&self.rows[source.kind()][block * BLOCK]);
-            }
-        }
-        picks
-    }
-
-    /// Fills `picked` with the sources of the rows that it is given.
-    #[inline(always)]
-    fn filler(&self, picked: &mut [Source]) -> impl FnMut(usize) {
-        let mut count = 0;
-        #[inline(always)]
-        move |row| {
-            picked[count] = self.folding.sources[row];
-            count += 1;
-        }
-    }
-
-    /// `rate` scales every learning rate. It is at most 1, and falls linearly to 0 over the fit.
-    #[inline(always)]
-    pub(super) fn learn(&mut self, batch: &[Sample], rate: f32) {
-        // Finding each sample's rows one turn early gives them time to arrive from memory.
-        let mut upcoming = self.picks(batch[0].board);
-        for (index, sample) in batch.iter().enumerate() {
-            let picks = upcoming;
-            upcoming = self.picks(batch[(index + 1) % batch.len()].board);
-            self.learn_one(sample, &picks, rate);
-        }
-        for (stage, head) in self.heads.iter_mut().enumerate() {
-            self.optimisers[stage].step(head, rate * HEAD_RATE);
-            self.transposed[stage] = head.transposed();
-        }
-    }
-
-    #[inline(always)]
-    fn learn_one(&mut self, sample: &Sample, picks: &Picks, rate: f32) {
-        let mut sums = Sums { centre: self.sum(&picks.centre), ..Sums::zeroed() };
+    fn sums(&self, kernel: impl Kernel, picks: &Picks) -> Sums {
+        let mut sums = Sums { centre: self.sum(kernel, &picks.centre), ..Sums::zeroed() };
         for corner in 0..CORNERS {
-            sums.corners[corner] = self.sum(&picks.corners[corner]);
+            sums.corners[corner] = self.sum(kernel, &picks.corners[corner]);
         }
-        let stage = head_index(sample.board.empties().len());
-        let (head, gradient) = (&self.heads[stage], &mut self.optimisers[stage].gradient);
-        let seen = head.forward(sums);
-        let error = seen.output * DISCS_PER_UNIT - sample.target;
-        let slope = error.clamp(-HUBER_DISCS, HUBER_DISCS) / DISCS_PER_UNIT;
-        let by_sums = head.backward(&self.transposed[stage], &seen, slope, gradient);
-        for corner in 0..CORNERS {
-            self.step_rows(&picks.corners[corner], by_sums.corners[corner], rate);
-        }
-        self.step_rows(&picks.centre, by_sums.centre, rate);
+        sums
     }
 
     #[inline(always)]
-    fn sum(&self, picked: &[Source]) -> FloatRow {
-        let (rows, mut sum) = (&*self.rows, FloatRow::ZERO);
-        for source in picked {
-            let halves: &[HalfRow; 2] = cast_ref(&rows[source.kind()]);
-            let [first, second] = source.halves();
-            sum += cast([halves[first], halves[second]]);
-        }
-        sum
+    fn sum(&self, kernel: impl Kernel, picked: &[Pick]) -> FloatRow {
+        fixed::sum(
+            kernel,
+            picked.len(),
+            #[inline(always)]
+            |place| {
+                let [first, second] = picked[place].halves();
+                [self.halves[first], self.halves[second]]
+            },
+        )
     }
 
+    /// Meanwhile it prefetches the `next` position's rows. All at once, they would overflow the CPU's
+    /// queue of misses, and it would stand still.
     #[inline(always)]
-    fn step_rows(&mut self, picked: &[Source], gradient: FloatRow, rate: f32) {
-        let (rows, steps) = (&mut *self.rows, &*self.row_steps);
-        let gradient: [HalfRow; 2] = cast(gradient);
-        for source in picked {
-            let RowStep { rate: own, decay } = steps[source.kind()];
-            let halves: &mut [HalfRow; 2] = cast_mut(&mut rows[source.kind()]);
-            let ([first, second], kept, step) = (source.halves(), 1.0 - rate * decay, -rate * own);
+    fn step<const N: usize>(
+        &mut self,
+        picked: &[Pick; N],
+        gradient: FloatRow,
+        dither: Half,
+        next: &[Pick; N],
+    ) {
+        let (halves, gradient) = (&mut *self.halves, fixed_gradient(gradient));
+        for place in 0..N {
+            for half in next[place].halves() {
+                prefetch(&halves[half]);
+            }
+            let ([first, second], factor) =
+                (picked[place].halves(), self.factors[picked[place].class()]);
             // As a loop, these two lines would not be unrolled, and the gradient would be reloaded.
-            halves[first] = halves[first] * kept + gradient[0] * step;
-            halves[second] = halves[second] * kept + gradient[1] * step;
+            halves[first].step(gradient[0], factor, dither, self.precision);
+            halves[second].step(gradient[1], factor, dither, self.precision);
         }
     }
 }
@@ -221,7 +145,7 @@ struct Adam {
 
 impl Adam {
     #[inline(always)]
-    fn step(&mut self, head: &mut FloatHead, rate: f32) {
+    fn step(&mut self, head: &mut FloatHead, rate: f32, decay: f32) {
         const FLOOR: f32 = 1e-9;
         let (means, squares) = (self.mean.values_mut(), self.mean_square.values_mut());
         for (index, value) in head.values_mut().iter_mut().enumerate() {
@@ -229,7 +153,7 @@ impl Adam {
             let gradient = self.gradient.values()[index] + FLOOR;
             means[index] += (1.0 - ADAM_BETAS[0]) * (gradient - means[index]);
             squares[index] += (1.0 - ADAM_BETAS[1]) * (gradient * gradient - squares[index]);
-            *value -= rate * (means[index] / (squares[index] + FLOOR).sqrt() + HEAD_DECAY * *value);
+            *value -= rate * (means[index] / (squares[index] + FLOOR).sqrt() + decay * *value);
         }
         self.gradient = FloatHead::zeroed();
     }

@@ -1,8 +1,8 @@
 //! Short vectors of floats.
 //!
 //! Each operation is a plain loop that is always inlined, so inside `accelerate!` it becomes
-//! that kernel's instructions. Products are rounded before they are added, so a fit gives the same
-//! weights on every CPU.
+//! that kernel's instructions. Products are rounded before they are added, so every kernel gives the
+//! same result.
 
 use std::ops::{Add, AddAssign, Index, Mul};
 

@@ -83,9 +83,9 @@ impl Folder {
     }
 
     /// The exit status and the output of a command that runs until Ctrl-C. Nothing shows when it
-    /// has its first result, so the wait grows until it has had one.
+    /// has its first result, so the wait grows until the output has the `awaited` text.
     #[cfg(unix)]
-    fn interrupt(&self, command: &str) -> (Option<i32>, String) {
+    fn interrupt(&self, command: &str, awaited: &str) -> (Option<i32>, String) {
         let printed = (0..8).find_map(|doublings| {
             self.write("stdout", "");
             let mut running = self.start(command);
@@ -94,7 +94,7 @@ impl Folder {
             assert!(Command::new("/bin/sh").args(["-c", &kill]).status().unwrap().success());
             let status = running.0.wait().unwrap().code();
             let text = String::from_utf8(self.read("stdout")).unwrap();
-            (!text.is_empty()).then_some((status, text))
+            text.contains(awaited).then_some((status, text))
         });
         printed.unwrap()
     }

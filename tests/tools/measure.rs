@@ -63,6 +63,6 @@ fn more_positions_than_are_held_are_refused() {
 #[cfg(unix)]
 fn an_interrupted_comparison_gives_the_rows_that_it_has() {
     let command = "compare --positions 1 --depth 2 --simulations 999999999999 --hash 1";
-    let (status, table) = Folder::new().interrupt(command);
+    let (status, table) = Folder::new().interrupt(command, "technique");
     assert!(status == Some(1) && table.contains("minimax") && !table.contains("mcts"), "{table}");
 }

@@ -157,3 +157,82 @@ fn a_folder_stands_for_its_files_of_games() {
     assert!(folder.read("merged") == folder.read("whole"));
     assert!(folder.run("train fit @shards --out @weights").stdout.starts_with("30 games"));
 }
+
+#[test]
+fn a_fit_repeats_itself() {
+    let folder = Folder::new();
+    folder.run(&format!("{PLAY} --out @games"));
+    let fit = |name: &str, flags: &str| {
+        folder.run(&format!("train fit @games --threads 2 {flags} --out @{name}"));
+        folder.read(name)
+    };
+    let first = fit("first", "--seed 1");
+    assert!(first == fit("again", "--seed 1") && first != fit("other", "--seed 2"));
+}
+
+#[test]
+#[cfg(unix)]
+fn an_interrupted_fit_gives_what_it_has_learned_but_replaces_no_file() {
+    let folder = Folder::new();
+    folder.run(&format!("{PLAY} --out @games"));
+    folder.write("old", "precious");
+    for name in ["new", "old"] {
+        let command = format!("train fit @games --epochs 4000000000 --out @{name} --overwrite");
+        let (status, _) = folder.interrupt(&command, "held out");
+        assert_eq!(status, Some(130));
+    }
+    folder.run("analyze f5 --depth 1 --weights @new");
+    assert_eq!(folder.read("old"), b"precious");
+}
+
+const GENERATION: &str = r#"{ "games": 200, "depth": 1, "exact": 6, "label_from": 20,
+    "fit": { "window": 2, "lambda": 0.95, "learning_rate": 1, "epochs": 1 } }"#;
+
+fn recipe(generations: &[&str]) -> String {
+    let last = r#""match": { "games": 4, "each": ["depth=1", "hash=1"] }"#;
+    format!(r#"{{ "version": 1, "seed": 7, "generations": [{}], {last} }}"#, generations.join(","))
+}
+
+#[test]
+fn a_recipe_goes_on_after_a_stop_and_keeps_its_settings() {
+    let (folder, run) = (Folder::new(), "train run @recipe --out");
+    folder.write("recipe", recipe(&[GENERATION; 2]));
+    let told = folder.run(&format!("{run} @whole --threads 1")).stdout;
+    assert!(told.contains("fitted-2.bin") && told.contains("do not clearly win"), "{told}");
+
+    folder.write("recipe", recipe(&[GENERATION]));
+    folder.run(&format!("{run} @parts --threads 3"));
+    folder.write("parts/games-2.bin", &folder.read("whole/games-2.bin")[..999]);
+    folder.write("recipe", format!("\u{feff}{}", recipe(&[GENERATION; 2])));
+    folder.run(&format!("{run} @parts --threads 3"));
+    assert!(folder.read("parts/fitted-2.bin") == folder.read("whole/fitted-2.bin"));
+    assert!(!folder.run(&format!("{run} @parts")).stdout.contains("positions to fit to"));
+
+    folder.refuses(&format!("{run} @parts --scale 50"), "games 200, not 100");
+    folder.write("recipe", recipe(&[GENERATION; 2]).replace(r#""seed": 7"#, r#""seed": 8"#));
+    folder.refuses(&format!("{run} @parts"), "seed 7, not 8");
+}
+
+#[test]
+fn a_faulty_recipe_is_refused_before_any_work() {
+    let folder = Folder::new();
+    for (right, wrong, cause) in [
+        ("0.95", "95", "generation 1: lambda must be from 0 to 1"),
+        ("epochs", "passes", "unknown field `passes`"),
+        ("depth=1", "depth=none", "match: "),
+        (r#""version": 1"#, r#""version": 2"#, "version 2"),
+        (r#""seed""#, r#""model": { "huber_discs": -1 }, "seed""#, "above 0"),
+    ] {
+        folder.write("recipe", recipe(&[GENERATION]).replace(right, wrong));
+        folder.refuses("train run @recipe --out @run", cause);
+        assert!(!folder.path("run").exists());
+    }
+}
+
+#[test]
+fn the_recipe_of_the_repository_is_sound() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/recipe.json");
+    outflank::train::Recipe::read(path.as_ref()).unwrap();
+    let recipe: serde_json::Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+    assert!(recipe["weights"].is_null(), "it starts from nothing");
+}

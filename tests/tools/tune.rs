@@ -228,7 +228,7 @@ fn an_interrupt_gives_the_figures_so_far_and_keeps_an_old_plot() {
     folder.write("old.svg", "precious");
     for (way, rows) in [("--nodes 999999999999", 5), ("--depth 50", 4)] {
         let command = format!("tune @positions {way} --threads 1 --json --plot @old.svg");
-        let (status, text) = folder.interrupt(&command);
+        let (status, text) = folder.interrupt(&command, "confidence");
         assert_eq!((status, text.lines().count()), (Some(1), rows), "{text}");
         assert_eq!(text.matches(r#""positions":1,"#).count(), 4);
         assert_eq!(folder.read("old.svg"), b"precious");

@@ -7,6 +7,7 @@ use anyhow::ensure;
 use indicatif::{ProgressBar, ProgressStyle};
 
 pub(crate) use args::Args;
+pub(crate) use tables::headline;
 
 use super::input::Input;
 use super::interrupt;

@@ -22,7 +22,7 @@ pub(super) fn report(result: &MatchResult) -> String {
 }
 
 /// A few short lines on the first engine, for the live display.
-pub(super) fn headline(result: &MatchResult) -> String {
+pub(crate) fn headline(result: &MatchResult) -> String {
     let [name, wins, draws, losses, discs, elo, interval, ..] = cells(&result.first);
     let ResultRow { seconds: [own, others], forfeits, duplicates, .. } = result.first;
     let sprt = result.sprt.map(sprt_line).unwrap_or_default();

@@ -13,8 +13,8 @@ use std::path::PathBuf;
 
 use self::residuals::{DEEPEST_JUDGED, DEEPEST_JUDGED_SOLVE, Residual};
 use super::error::Error;
-use super::games::{GameReader, LabelledGame};
-use super::samples::Samples;
+use super::games::{self, GameReader, LabelledGame};
+use super::samples::{self, BIAS_GAMES, Sample};
 use crate::board::{Board, Color, Position};
 use crate::engine::{Engine, Options};
 use crate::eval::{Calibration, Weights};
@@ -93,7 +93,7 @@ impl Calibrate {
         let heads = heads::with_tempo(first, &picks.for_tempo, observer);
         let mut calibration = Calibration::blank();
         calibration.margins = residuals::guessed_margins();
-        let samples = Samples::load(&self.games, heads::LAMBDA, observer)?.fitted;
+        let samples = self.samples(observer)?;
         let stride = samples.len().div_ceil(SCALED_PER_POSITION * picks.searched.len());
         let samples = Vec::from_iter(samples.into_iter().step_by(stride.max(1)));
         let heads = heads::scaled(engine(&heads, &calibration, 1, confidence)?, &samples, observer);
@@ -114,6 +114,20 @@ impl Calibrate {
         observer.note(format!("{} results compared with solves or deeper searches", results.len()));
         calibration.error_model = ranges::fitted_model(&results);
         Ok(given.with(heads, calibration)?)
+    }
+
+    /// The distinct positions of the first games of each file.
+    fn samples(&self, observer: &Observer) -> Result<Vec<Sample>, Error> {
+        let (files, mut all) = (games::files(&self.games)?, Vec::new());
+        for file in GameReader::open_all(&files, observer)? {
+            let (bias, games) = samples::with_bias(file?.take(BIAS_GAMES.div_ceil(files.len())))?;
+            for game in games.flatten().filter(|game| !samples::is_held_out(game)) {
+                all.extend(samples::of_game(&game, &bias, heads::LAMBDA));
+            }
+        }
+        all.sort_unstable_by_key(|sample| sample.board);
+        all.dedup_by_key(|sample| sample.board);
+        Ok(all)
     }
 
     fn pick_positions(&self, engine: &Engine, observer: &Observer) -> Result<Picks, Error> {
