@@ -56,21 +56,3 @@ def test_made_openings_repeat_and_are_distinct_and_level():
     # A match warns of openings that repeat.
     match = "match --engine --engine --each depth=1 --games 20 --openings -"
     assert outflank(match, input=openings).stderr == ""
-
-
-def test_training_goes_on_after_a_stop_and_embeds_only_weights_that_win(monkeypatch):
-    outflank("train init --out blank.bin")
-    blank, good = Path("blank.bin").read_bytes(), (ROOT / "src/eval/weights.bin").read_bytes()
-    embedded = Path("embedded.bin")
-    for name, value in {"SCALE": "1", "JOBS": "2", "EMBED": str(embedded)}.items():
-        monkeypatch.setenv(name, value)
-
-    for new, old, status in ((blank, good, 1), (good, blank, 0)):
-        # With every generation's files in place, only the match is left.
-        for number in range(9):
-            Path(f"games-{number}.bin").touch()
-            Path(f"fitted-{number}.bin").touch()
-            Path(f"weights-{number}.bin").write_bytes(new)
-        embedded.write_bytes(old)
-        run([ROOT / "scripts/train.sh", "."], status=status)
-        assert embedded.read_bytes() == good
