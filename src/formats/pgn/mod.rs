@@ -175,7 +175,8 @@ impl Pgn {
         }
         if self.needs_more() {
             let is_tree = tree::start(line).is_some_and(|text| text.contains('['));
-            let is_whole_board = line.len() >= 64 && board::starts(line);
+            let before_comment = line.split(['{', ';']).next().unwrap_or_default();
+            let is_whole_board = before_comment.len() >= 64 && board::starts(before_comment);
             return !is_tree && !is_whole_board;
         }
         // Numbers count either plies or pairs of them.

@@ -80,6 +80,12 @@ fn keys_of_json_come_back_as_they_were() {
 }
 
 #[test]
+fn a_comment_that_looks_like_a_board_ends_no_game() {
+    let rule = "-".repeat(70);
+    has(&format!("[Black \"One\"]\n\n1. f5 {{{rule}}} d6 *"), Format::Sgf, &[&rule, "W[df]"]);
+}
+
+#[test]
 fn no_tag_passes_for_a_player() {
     assert_eq!(first("(;GM[2]PB[]PB[One];B[fe])").black.name, "One");
     assert_eq!(convert("[PB \"x\"]\nf5 *", Format::Sgf).1, "PB");

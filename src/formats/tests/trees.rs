@@ -11,7 +11,8 @@ use crate::clock::Clock;
 const TREE_FORMATS: [Format; 3] = [Format::Sgf, Format::Pgn, Format::Json];
 
 /// Whatever means something to one of the readers.
-const PIECES: [&str; 40] = [
+const PIECES: [&str; 41] = [
+    "----------------------------------------------------------------",
     "a",
     "É",
     "名",
