@@ -29,8 +29,8 @@ def distinct(program: Path, transcripts: list[str]) -> list[str]:
     if not transcripts:
         return []
     flags = ["--to", "transcript", "--unique", "--ply", str(len(transcripts[0]) // 2)]
-    text = "\n".join(transcripts)
-    return check_output([program, "convert", "-", *flags], input=text, text=True).split()
+    command: list[str | Path] = [program, "convert", "-", *flags]
+    return check_output(command, input="\n".join(transcripts), stderr=PIPE, text=True).split()
 
 
 def analyses(

@@ -7,8 +7,8 @@ pub(super) fn is_in_name(character: char) -> bool {
 /// The name of the PGN tag, if `line` starts like `[Name "`.
 pub(super) fn tag_name(line: &str) -> Option<&str> {
     let inside = line.trim_start().strip_prefix('[')?.trim_start();
-    let rest = inside.trim_start_matches(is_in_name);
-    inside.strip_suffix(rest).filter(|name| !name.is_empty() && rest.trim_start().starts_with('"'))
+    let (name, rest) = inside.split_at(inside.find(|character| !is_in_name(character))?);
+    (!name.is_empty() && rest.trim_start().starts_with('"')).then_some(name)
 }
 
 pub(super) fn is_tag(line: &str) -> bool {
