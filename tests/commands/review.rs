@@ -168,7 +168,7 @@ fn an_annotated_game_has_its_lessons_and_is_still_the_same_game() {
     }
 }
 
-/// Positions of 20 to 22 empty squares, each with a best move that loses 4 or more at depth 10.
+/// From random games, each with a best move that seems to lose 3 discs or more at depth 10.
 const BEST_MOVES: [(&str, &str); 3] = [
     ("----XXO-XXX-XXX--XXXOXO--OXOOOO---OXO-O--O-OXXOOO-OOOXOO-OOOOOOO O", "h1"),
     ("--O--OO--XXOOO-O-X-OOXOXOXOOXOXXOXXOXXO-OXXXOXO---XO-OOX-----OOX O", "b1"),
