@@ -167,7 +167,8 @@ impl BuildNote {
                 Ok(Key::of(Board { mover, opponent }))
             },
         )?;
-        let settings = (0..take::<u16>(input)?).map(|_| take(input)).collect::<Result<_, _>>()?;
+        let settings =
+            (0..take::<u16>(input)?).map(|_| take::<u8>(input)).collect::<Result<_, _>>()?;
         Ok(Self { roots, settings })
     }
 }
