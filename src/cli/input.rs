@@ -99,7 +99,7 @@ impl TextArgs {
             inputs.add_reader(name, if is_live { reader.live() } else { reader });
         }
         let name = if words.len() == 1 { name } else { "the input" }.to_owned();
-        Ok(Input { name, inputs, is_fresh: true, has_skipped: false })
+        Ok(Input { name, inputs, is_fresh: true })
     }
 }
 
@@ -127,11 +127,13 @@ pub(crate) struct Input {
     name: String,
     inputs: Inputs,
     is_fresh: bool,
-    /// Whether some text is in no record, or not as it was written.
-    pub has_skipped: bool,
 }
 
 impl Input {
+    pub(crate) fn has_skipped(&self) -> bool {
+        self.inputs.has_skipped()
+    }
+
     /// What to call all of it in a message. A record's [`Place`] names its own file.
     pub(crate) fn name(&self) -> &str {
         &self.name
@@ -166,9 +168,7 @@ impl Iterator for Input {
 
     fn next(&mut self) -> Option<Self::Item> {
         let record = self.inputs.next();
-        let remarks = self.inputs.take_remarks();
-        self.has_skipped |= !remarks.is_empty();
-        remarks.into_iter().for_each(warn);
+        self.inputs.take_remarks().into_iter().for_each(warn);
         if std::mem::take(&mut self.is_fresh) && record.is_none() {
             warn(format_args!("{} holds no position or game", self.name));
         }

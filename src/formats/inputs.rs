@@ -33,6 +33,7 @@ pub struct Inputs {
     is_several: bool,
     records: u64,
     remarks: Vec<String>,
+    has_skipped: bool,
 }
 
 enum Part {
@@ -101,6 +102,11 @@ impl Inputs {
         self.waiting.push_back((name.to_string().into(), part));
     }
 
+    /// Whether some text so far is in no record, or not as it was written.
+    pub fn has_skipped(&self) -> bool {
+        self.has_skipped
+    }
+
     /// Takes the messages about what was read past since the last call. Each names its file.
     pub fn take_remarks(&mut self) -> Vec<String> {
         std::mem::take(&mut self.remarks)
@@ -118,6 +124,7 @@ impl Inputs {
             Err(ReadError::NotGames) if self.is_several => None,
             Err(cause) if is_found && !matches!(cause, ReadError::Io(_)) => {
                 self.remarks.push(format!("{file}: skipped: {cause}"));
+                self.has_skipped = true;
                 None
             }
             opened => Some(opened),
@@ -145,6 +152,7 @@ impl Iterator for Inputs {
             if let Some((file, reader)) = &mut self.current {
                 let (record, file, unit) = (reader.next(), Arc::clone(file), reader.unit());
                 self.remarks.extend(reader.remarks().iter().map(|it| format!("{file}: {it}")));
+                self.has_skipped |= !reader.remarks().is_empty() || reader.skipped_comments();
                 match record {
                     Some(Ok(record)) => {
                         return Some((self.place(file, record.line, unit), Ok(record)));

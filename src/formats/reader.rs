@@ -145,6 +145,11 @@ impl<'a> Reader<'a> {
         self
     }
 
+    /// Whether the text so far has comments that are in no record, such as lines that start with `%`.
+    pub fn skipped_comments(&self) -> bool {
+        matches!(&self.kind, Kind::Text(text) if text.source.skipped_comments)
+    }
+
     /// What was read past on the way to the last record, or to the end.
     pub fn remarks(&self) -> &[Remark] {
         match &self.kind {

@@ -21,6 +21,8 @@ pub(super) struct Source<'a> {
     /// The writer may be waiting for our answer to the last line.
     pub is_live: bool,
     pub remarks: Remarks,
+    /// A comment was read past that no record holds. That is too usual for a remark.
+    pub skipped_comments: bool,
     lines_read: usize,
     /// A line, or the rest of one, that is still to be taken.
     put_back: Option<Result<Line, LineError>>,
@@ -34,6 +36,7 @@ impl<'a> Source<'a> {
             was_invalid: false,
             is_live: false,
             remarks: Remarks::default(),
+            skipped_comments: false,
             lines_read: 0,
             put_back: None,
         }

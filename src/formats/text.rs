@@ -75,7 +75,10 @@ impl<'a> TextRecords<'a> {
             let Some(line) = self.source.next() else {
                 return (!self.heading.is_empty()).then_some(Err(FormatError::NoGame));
             };
-            if line.as_ref().is_ok_and(|line| is_filler(line, &self.sheet)) {
+            if let Ok(line) = &line
+                && is_filler(line, &self.sheet)
+            {
+                self.source.skipped_comments |= line.contains(char::is_alphanumeric);
                 continue;
             }
             self.line = self.source.number();
@@ -158,7 +161,9 @@ impl<'a> TextRecords<'a> {
             return Err(FormatError::Formula);
         }
         let text = narrow(line);
-        let text = board::bare(without_comment(&text));
+        let uncommented = without_comment(&text);
+        self.source.skipped_comments |= uncommented.len() < text.len();
+        let text = board::bare(uncommented);
         let text = without_bullet(text);
         let is_game = |text: &str| board::has_cells(text) || transcript::starts(text);
         let labelled = message::split_label(text).filter(|&(_, value)| is_game(value));

@@ -88,7 +88,9 @@ pub(super) fn read(mut line: Line, source: &mut Source<'_>) -> Result<Tree, Form
     let mut left = reader.feed(start(&line).unwrap_or_default()).map(str::len);
     while left.is_none() {
         match source.next() {
-            Some(Ok(next)) if reader.value_start.is_none() && is_comment(&next) => {}
+            Some(Ok(next)) if reader.value_start.is_none() && is_comment(&next) => {
+                source.skipped_comments = true
+            }
             Some(Ok(next)) if reader.goes_on_with(&next) => {
                 line = next;
                 left = reader.feed(&line).map(str::len);

@@ -129,6 +129,9 @@ fn an_input_is_not_replaced_by_less_than_it_held() {
     for (name, text, flags, loss) in [
         ("games.pgn", illegal.as_bytes(), &[][..], "game 4"),
         ("games.pgn", illegal.as_bytes(), &["--game", "1"], "game 4"),
+        ("games.pgn", b"% Mine\n[Black \"One\"]\n1. f5 *\n", &[], "text that is in no game"),
+        ("games.pgn", b"[Black \"One\"]\n% Mine\n1. f5 *\n", &[], "text that is in no game"),
+        ("games.sgf", b"(;GM[2]\n# Mine\n;B[fe])\n", &[], "text that is in no game"),
         ("games.ggf", THREE_GAMES.as_bytes(), &[], "variations"),
         ("games.pgn", b"[Black \"\xff\"]\n1. f5 *\n", &[], "text"),
     ] {

@@ -391,6 +391,7 @@ fn printsgf_replaces_no_file_with_less_than_it_held() {
         ("f5d6c3\n", "2", "the end of its game"),
         ("[Mine \"x\"]\nf5 *\n", "", "Mine"),
         ("My game\nf5\n", "", "text that could not be read"),
+        ("(;GM[2];B[fe])\n% mine\n", "", "comments that are in no game"),
     ] {
         std::fs::write(&path, text).unwrap();
         gtp.0.send(format!("loadsgf {name} {move_number}"));

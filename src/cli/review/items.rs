@@ -68,8 +68,10 @@ pub(super) fn all(
             false => picked.next().map(|(place, record)| (place, record, true)),
         };
         let Some((place, record, is_picked)) = next else {
-            let skipped = picked.input().has_skipped;
-            let lost = skipped.then(|| Skipped::Lost("the text that was skipped".into()));
+            let skipped = picked.input().has_skipped();
+            let lost = skipped.then(|| {
+                Skipped::Lost("text that is in no game, or that could not be read".into())
+            });
             let missing = unread.take()?.finish().err().map(Skipped::Missing);
             return Some(missing.into_iter().chain(lost).map(Err).collect());
         };

@@ -48,7 +48,9 @@ pub(super) fn read(first: &str, source: &mut Source<'_>) -> Result<Record, Forma
     pgn.feed(first);
     while pgn.needs_more() || pgn.may_have_more() && source.may_read_on() {
         match source.next() {
-            Some(Ok(line)) if pgn.comment.is_none() && is_comment(&line) => {}
+            Some(Ok(line)) if pgn.comment.is_none() && is_comment(&line) => {
+                source.skipped_comments = true
+            }
             Some(Ok(line)) if pgn.goes_on_with(&line) => pgn.feed(&line),
             Some(Err(error)) if pgn.needs_more() => pgn.fail(error.into()),
             next => {

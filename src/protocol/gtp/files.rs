@@ -72,7 +72,9 @@ impl Loaded {
         let Some(path) = fs::canonicalize(path).ok().filter(|it| it.is_file()) else {
             return Ok(());
         };
-        let records = Vec::from_iter(Reader::open(&path).into_iter().flatten().take(3));
+        let mut reader = Reader::open(&path).ok();
+        let records = Vec::from_iter(reader.iter_mut().flatten().take(3));
+        let has_comments = reader.is_some_and(|reader| reader.skipped_comments());
         let loaded = self.source.as_ref().filter(|(source, _)| *source == path).map(|it| &it.1);
         let goes_on = |loaded: &Record| match loaded.result {
             Some(_) => context.game == loaded.game,
@@ -84,6 +86,7 @@ impl Loaded {
             _ if records.len() > 1 && records.iter().any(|it| it.is_ok()) => "other games".into(),
             Some(loaded) if !goes_on(loaded) => "the end of its game".into(),
             Some(_) if self.has_remarks => "text that could not be read".into(),
+            Some(_) if has_comments => "comments that are in no game".into(),
             Some(_) if !dropped.is_empty() => dropped.to_string(),
             _ => return Ok(()),
         };
