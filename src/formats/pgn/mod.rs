@@ -8,6 +8,7 @@ use std::mem;
 
 use self::moves::Annotation;
 pub(super) use self::write::write;
+use super::date::Date;
 use super::error::{FormatError, Remarks};
 use super::escape::Escapes;
 use super::fields::{Field, Fields};
@@ -68,6 +69,12 @@ pub(super) fn read(first: &str, source: &mut Source<'_>) -> Result<Record, Forma
     let start = pgn.fields.get(Field::Start).map_or_else(|| Ok(Game::default()), read_fen);
     let record = pgn.finish(start, &mut source.remarks)?;
     let mut record = pgn.fields.describe(record, &mut source.remarks)?;
+    // This is PGN's only way to give a year alone, as WTHOR's games have it.
+    if let Some(year) =
+        record.date.strip_suffix(".??.??").filter(|it| Date::parse(it).is_some() && it.len() == 4)
+    {
+        record.date = year.to_owned();
+    }
     read_figures(&mut record);
     Ok(record)
 }

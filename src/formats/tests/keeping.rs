@@ -153,6 +153,7 @@ fn each_format_has_its_own_spelling_of_a_date() {
         has(&text, Format::Sgf, &[&format!("DT[{sgf}]")]);
         has(&text, Format::Ggf, &[&format!("DT[{written}]")]);
     }
+    has("[Date \"1999.??.??\"]\nf5 *", Format::Json, &[r#""date":"1999""#]);
     has("(;GM[Othello]DT[1234567890];)", Format::Pgn, &["[Time \"23:31:30 UTC\"]"]);
     assert_eq!(convert("(;GM[Othello]DT[1234567890];)", Format::Sgf).1, "times of day");
 }
