@@ -202,7 +202,8 @@ def test_a_book_has_the_positions_and_scores_of_a_single_run(cluster):
             json.loads(outflank(f"book show {words} --book {name}.book --json").stdout)
             for name in ("spread", "single")
         ]
-        assert shown[0] == shown[1]
+        # Only the file of a single run also holds the settings with which it can be resumed.
+        assert shown[0] | {"bytes": None} == shown[1] | {"bytes": None}
     assert shown[0]["depth"] == 4
 
 
