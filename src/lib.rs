@@ -83,8 +83,8 @@ pub use choice::ChoiceError;
 pub use cli::{main, main_with};
 pub use clock::Clock;
 pub use engine::{
-    Algorithm, BookChoice, ConfidenceSchedule, Engine, EngineError, IdleOption, OptionError,
-    OptionKind, OptionSpec, Options, Purpose, ScheduleError, Settings, perft,
+    Algorithm, BookChoice, ConfidenceSchedule, Elo, EloError, Engine, EngineError, IdleOption,
+    OptionError, OptionKind, OptionSpec, Options, Purpose, ScheduleError, Settings, perft,
 };
 pub use eval::{Weights, WeightsError};
 pub use kernel::KernelChoice;

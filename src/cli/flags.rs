@@ -73,9 +73,10 @@ impl<U: Usage> EngineFlags<U> {
 
 /// A message for each flag that has no effect, and whether that would mislead.
 fn idle_flags(settings: &Settings) -> impl Iterator<Item = (String, bool)> {
-    Options::SPECS.iter().filter_map(|spec| {
-        let idle = settings.idle(spec.flag)?;
-        Some((format!("--{} has no effect {}", spec.flag, idle.why), idle.is_misleading))
+    let limits = LIMIT_FLAGS.iter().map(|&[name, ..]| name);
+    Options::SPECS.iter().map(|spec| spec.flag).chain(limits).filter_map(|flag| {
+        let idle = settings.idle(flag)?;
+        Some((format!("--{flag} has no effect {}", idle.why), idle.is_misleading))
     })
 }
 

@@ -1,6 +1,7 @@
 //! The facade that every tool and protocol searches through.
 
 mod batch;
+mod dial;
 mod error;
 mod opening;
 mod option_table;
@@ -17,6 +18,8 @@ use std::sync::Arc;
 
 use batch::Workers;
 pub(crate) use batch::{Job, Size, Sizing};
+use dial::Dial;
+pub use dial::{Elo, EloError};
 pub use error::{EngineError, OptionError};
 pub use opening::BookChoice;
 pub use option_table::{OptionKind, OptionSpec};
@@ -61,6 +64,7 @@ pub struct Engine {
     tree: Option<Tree>,
     workers: Workers,
     variety: Variety,
+    dial: Dial,
     pub(crate) instruments: Instruments,
 }
 
@@ -111,6 +115,7 @@ impl Engine {
             tree,
             workers: Workers::default(),
             variety,
+            dial: Dial::default(),
             instruments: Instruments::default(),
         }
     }
@@ -148,7 +153,8 @@ impl Engine {
             (self.memory, self.tree) = memory;
         }
         if let Some(weights) = weights {
-            (self.weights, self.workers) = (weights, Workers::default());
+            (self.weights, self.workers, self.dial) =
+                (weights, Workers::default(), Dial::default());
             self.memory.clear_for_new_weights();
         }
         self.memory.set_threads(options.threads);
@@ -180,7 +186,7 @@ impl Engine {
     }
 
     /// Like [`search_with`](Self::search_with), but for a move that will be played. With a largest
-    /// loss or at a beginner's level, the report's first line is the chosen move and may not be the
+    /// loss, a [rating](Options::elo) or at a beginner's level, the report's first line is the chosen move and may not be the
     /// best. A solve always gives the best.
     ///
     /// With a limit of time, or from level 8 on, the move may come from the [book](Options::book).
@@ -192,6 +198,9 @@ impl Engine {
         control: &Control,
         mut observer: impl FnMut(Event<'_>) + Send,
     ) -> Report {
+        if let Some(elo) = self.options.elo.filter(|_| limits.goal == Goal::BestMove) {
+            return self.play_rated(elo, position, limits, control, &mut observer);
+        }
         if let Some(report) = self.play_from_book(position, &limits) {
             observer(Event::Finished(&report));
             return report;

@@ -99,7 +99,7 @@ impl OptionSpec {
     }
 }
 
-static OPTION_SPECS: [OptionSpec; 17] = [
+static OPTION_SPECS: [OptionSpec; 18] = [
     OptionSpec {
         flag: "threads",
         uci: Some("Threads"),
@@ -246,6 +246,19 @@ static OPTION_SPECS: [OptionSpec; 17] = [
         kind: OptionKind::Number(1..=60),
         get: |options| or_auto(options.level),
         set: |options, text| unless_auto(text, parsed).map(|level| options.level = level),
+    },
+    OptionSpec {
+        flag: "elo",
+        // UCI has a pair of options for this, which its dialect keeps.
+        uci: None,
+        placeholder: "N",
+        help: "Play at this rating, on a scale where a random mover is 0",
+        kind: OptionKind::Text,
+        get: |options| options.elo.map_or_else(|| "off".into(), |elo| elo.to_string()),
+        set: |options, text| {
+            let rating = (!text.eq_ignore_ascii_case("off")).then(|| parsed(text));
+            rating.transpose().map(|elo| options.elo = elo)
+        },
     },
     OptionSpec {
         flag: "max-loss",

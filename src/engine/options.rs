@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::dial::Elo;
 use super::opening::BookChoice;
 use super::schedule::ConfidenceSchedule;
 use crate::choice::named_choices;
@@ -57,6 +58,9 @@ pub struct Options {
     /// The strength, which caps every search but a solve and an infinite one, on a clock too. None
     /// leaves it to the limits, or to [`Level::DEFAULT`] if there are none.
     pub level: Option<Level>,
+    /// The rating at which moves are [played](super::Engine::play). It stands in for the level, the
+    /// book, the other options of the search and every limit but time. None is full strength.
+    pub elo: Option<Elo>,
     /// How many discs a move that is [played](super::Engine::play) may lose for the sake of
     /// variety, from 0 to 64. None leaves it to the level.
     pub max_loss: Option<f64>,
@@ -93,6 +97,7 @@ impl Default for Options {
             book: BookChoice::Builtin,
             kernel: KernelChoice::Auto,
             level: None,
+            elo: None,
             max_loss: None,
             move_overhead: Duration::from_millis(30),
         }

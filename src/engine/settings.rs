@@ -65,7 +65,7 @@ impl Purpose {
 
     /// Whether the option with this `flag` can ever have an effect here.
     pub fn takes(self, flag: &str) -> bool {
-        const PLAY: &[&str] = &["max-loss", "book"];
+        const PLAY: &[&str] = &["elo", "max-loss", "book"];
         const MCTS: &[&str] = &["algorithm", "mcts-policy", "mcts-leaf", "exploration"];
         // These set their own depth and confidence, and search for one move.
         const OWN_SEARCHES: &[&str] = &["level", "multipv", "confidence-schedule"];
@@ -74,7 +74,7 @@ impl Purpose {
             Self::Play => &[&["multipv"]],
             Self::Solve => &[PLAY, MCTS, &["seed", "level", "confidence-schedule"]],
             Self::Analyze => &[PLAY],
-            Self::Review => &[&["max-loss", "multipv"]],
+            Self::Review => &[&["elo", "max-loss", "multipv"]],
             Self::BookBuild => &[PLAY, MCTS, OWN_SEARCHES, &["seed", "move-overhead"]],
             Self::Tune => &[PLAY, MCTS, OWN_SEARCHES, &["endgame-confidence"]],
             Self::Compare => &[
@@ -149,20 +149,27 @@ impl Settings {
         options
     }
 
-    /// Why the option with this `flag` has no effect, if it was given and has none.
+    /// Why the option or limit with this `flag` has no effect, if it was given and has none.
     pub fn idle(&self, flag: &str) -> Option<IdleOption> {
         use Purpose::{Analyze, Match, Play, Review, Solve};
         const NO_ALGORITHM: &str = "unless the algorithm is mcts";
+        const BESIDE_ELO: &str = "on moves that are played at a rating";
 
         let Self { purpose, ref options, limits, .. } = *self;
         let is_mcts = options.algorithm == Algorithm::Mcts;
         let is_timed = limits.clock.is_some() || limits.move_time.is_some();
         let plays = matches!(purpose, Play | Match);
+        let is_rated = plays && options.elo.is_some();
         let why = match flag {
+            "depth" if is_rated && limits.depth.is_some() => BESIDE_ELO,
+            "nodes" if is_rated && limits.nodes.is_some() => BESIDE_ELO,
             // The others either know nothing of the limits, or judge these options themselves.
             _ if !self.has(flag) || !matches!(purpose, Play | Solve | Analyze | Review | Match) => {
                 return None;
             }
+            // These do not change the strength, or they serve the hints too.
+            "elo" | "seed" | "weights" | "kernel" | "threads" | "hash" if is_rated => return None,
+            _ if is_rated && flag != "move-overhead" => BESIDE_ELO,
             "mcts-policy" | "mcts-leaf" | "exploration" if !self.has("algorithm") => NO_ALGORITHM,
             // A script that tries both algorithms may give both the same flags.
             "mcts-policy" | "mcts-leaf" | "exploration" if !is_mcts => "under alpha-beta",
@@ -183,8 +190,8 @@ impl Settings {
             _ => return None,
         };
         // Nobody is misled by spelling out a default.
-        let get = OptionSpec::named(flag)?.get;
-        let is_misleading = why == NO_ALGORITHM && get(options) != get(&purpose.defaults());
+        let differs = |spec: &OptionSpec| (spec.get)(options) != (spec.get)(&purpose.defaults());
+        let is_misleading = why == NO_ALGORITHM && OptionSpec::named(flag).is_some_and(differs);
         Some(IdleOption { why, is_misleading })
     }
 }

@@ -1,9 +1,10 @@
 //! Varied, plausible play: a random choice among the moves that lose little.
 
-use rand::SeedableRng;
 use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
+use crate::board::Position;
 use crate::score::Estimate;
 use crate::search::Line;
 
@@ -16,6 +17,12 @@ pub(super) struct Variety(Pcg64Mcg);
 impl Variety {
     pub(super) fn new(seed: u64) -> Self {
         Self(Pcg64Mcg::seed_from_u64(seed))
+    }
+
+    /// Dice for one move. They depend on the position too, or two players with one seed would have
+    /// their bad luck at the same moments.
+    pub(super) fn dice_for(&mut self, position: Position) -> Pcg64Mcg {
+        Pcg64Mcg::seed_from_u64(self.0.next_u64() ^ position.board().hash())
     }
 
     /// Brings to the front one of the `lines` that is at most `max_loss` behind the first.

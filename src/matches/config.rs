@@ -155,8 +155,8 @@ impl EngineConfig {
             settings.set(name, value).ok()?;
         }
         settings.limits = Limits { clock: self.clock, ..self.limits };
-        let spec = OptionSpec::named(key.strip_prefix(UCI_OPTION_PREFIX).unwrap_or(key))?;
-        settings.idle(spec.flag).map(|idle| idle.why)
+        let spec = OptionSpec::named(key.strip_prefix(UCI_OPTION_PREFIX).unwrap_or(key));
+        settings.idle(spec.map_or(key, |spec| spec.flag)).map(|idle| idle.why)
     }
 
     /// What tells this engine from the others: its program, and its own settings.

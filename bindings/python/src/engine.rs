@@ -14,7 +14,8 @@ type Object<'py> = Bound<'py, PyAny>;
 ///
 /// The options are the command's, with underscores: threads (all cores), hash (in MB), confidence,
 /// confidence_schedule, endgame_confidence, algorithm ("alphabeta" or "mcts"), mcts_policy,
-/// mcts_leaf, exploration, multipv, seed, weights, book, kernel, level, max_loss and move_overhead.
+/// mcts_leaf, exploration, multipv, seed, weights, book, kernel, level, elo, max_loss and
+/// move_overhead.
 ///
 /// A search ends at the first of its limits: depth, nodes, movetime (in milliseconds) and level.
 /// The engine's level, if set, caps all but a solve. confidence, endgame_confidence and multipv may be given
@@ -146,7 +147,7 @@ impl Engine {
     /// Chooses a move as in a game, and gives a `Report`.
     ///
     /// Unlike `search` it builds on its last moves' work, may use the book, and varies its moves
-    /// as max_loss and the lowest levels ask. It takes a fair share of `clock`, the mover's time
+    /// as elo, max_loss and the lowest levels ask. It takes a fair share of `clock`, the mover's time
     /// left, which gains `increment` with each move. Both are in milliseconds.
     #[pyo3(signature = (position, *, clock = None, increment = None, **limits))]
     fn play<'py>(

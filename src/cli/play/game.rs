@@ -69,9 +69,10 @@ impl TerminalGame {
     }
 
     fn greet(&self) -> io::Result<()> {
-        let Options { level, seed, .. } = self.engine.options();
+        let Options { level, elo, seed, .. } = self.engine.options();
         let level = self.limits.level_in_force(*level);
         let strength = level.map_or_else(String::new, |level| format!(" at level {level}"));
+        let strength = elo.map_or(strength, |elo| format!(" at {elo} Elo"));
         print_line(format!("You play {} against Outflank{strength}, seed {seed}.", self.person))?;
         print_line(HELP)
     }

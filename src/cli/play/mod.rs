@@ -18,6 +18,7 @@ use crate::{Color, Engine};
 const EXAMPLES: &str = "\
 Examples:
   outflank play --level 1                 an opponent that a beginner can beat
+  outflank play --elo 900                 any strength, from a random mover's 0 up
   outflank play --side white --level 6    let the engine begin
   outflank play --max-loss 4              strong, but different in every game
   outflank play f5d6c3d3c4                go on from an opening, or from a game you left

@@ -51,7 +51,11 @@ impl<'a> Uci<'a> {
             self.set_option("Book", "off");
         }
         let by_flag = context.config.engine_options();
-        let by_flag = by_flag.map(|(spec, value)| (spec.uci.unwrap_or(spec.flag), value));
+        let by_flag = by_flag.flat_map(|(spec, value)| match spec.flag {
+            "elo" if context.config.options.elo.is_none() => vec![("UCI_LimitStrength", "false")],
+            "elo" => vec![("UCI_LimitStrength", "true"), ("UCI_Elo", value)],
+            _ => vec![(spec.uci.unwrap_or(spec.flag), value)],
+        });
         for (name, value) in by_flag.chain(context.config.uci_options()) {
             match self.listed(name).map(|option| option.objection_to(value)) {
                 None => context.warn(format_args!("it lists no option {name}, and may ignore it")),

@@ -2,11 +2,13 @@
 
 mod go;
 mod replies;
+mod strength;
 
 use std::cmp::Ordering;
 use std::time::Duration;
 
 use self::replies::{LEVEL, NO_LEVEL};
+use self::strength::Strength;
 use super::context::Context;
 use super::dialect::{Dialect, ENGINE_NAME, ENGINE_VERSION, SearchEnd, Timing};
 use super::error::{CommandError, Result};
@@ -40,6 +42,7 @@ pub(super) struct Uci {
     /// A UGI client takes no word after the best move.
     speaks_ugi: bool,
     ponder: bool,
+    strength: Strength,
     detail: replies::Detail,
     /// The last report that `info` lines have shown of the running search.
     shown: Option<Report>,
@@ -119,6 +122,7 @@ impl Uci {
                 context.say(line);
             }
         }
+        context.say(self.strength.options(context.options()));
         for (name, _) in self.switches() {
             context.say(format_args!("option name {name} type check default false"));
         }
@@ -131,6 +135,9 @@ impl Uci {
             return Err(CommandError::Plain("expected setoption name NAME value VALUE"));
         }
         let (name, value) = split_at_keyword(rest, "value");
+        if let Some(elo) = self.strength.set(name, value, context.options())? {
+            return context.set_option("elo", &elo);
+        }
         let mut switches = self.switches().into_iter();
         let Some((name, switch)) = switches.find(|(known, _)| known.eq_ignore_ascii_case(name))
         else {
