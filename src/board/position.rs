@@ -135,7 +135,8 @@ impl Position {
     /// # Errors
     /// If `choice` is not one of the [legal moves](Self::legal_moves).
     pub fn play(self, choice: Move) -> Result<Self, IllegalMove> {
-        let refusal = |reason| Err(IllegalMove { choice, side: self.side, reason });
+        let refusal =
+            |reason| Err(IllegalMove { choice, side: self.side, empties: self.empties(), reason });
         let board = match choice {
             Move::Place(square) if let Some(board) = self.board.try_play(Portable, square) => board,
             _ if self.is_over() => return refusal("the game is over"),
@@ -225,7 +226,15 @@ pub enum ParsePositionError {
 pub struct IllegalMove {
     choice: Move,
     side: Color,
+    empties: u32,
     reason: &'static str,
+}
+
+impl IllegalMove {
+    /// Its number as players count, by the discs since the usual start. Passes have none.
+    pub fn number(&self) -> u32 {
+        (Position::START.empties() + 1).saturating_sub(self.empties)
+    }
 }
 
 #[cfg(test)]

@@ -28,6 +28,7 @@ mod note;
 mod record;
 mod repeats;
 mod result;
+mod study;
 mod tags;
 
 // The lines that it is read from.
@@ -71,6 +72,7 @@ pub use reader::Reader;
 pub use record::{Player, Record};
 pub use repeats::Repeats;
 pub use result::{Ending, GameResult};
+pub use study::{Study, StudyNode};
 pub use tags::Tag;
 pub use write::{Format, ParseFormatError};
 

@@ -3,6 +3,7 @@
 mod batch;
 mod limits;
 mod lopsided;
+mod study;
 
 use outflank::{Engine, Move, Options, Position};
 
