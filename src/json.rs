@@ -10,9 +10,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::board::{Color, Move, Position, Square};
+use crate::board::{Color, Game, Move, Position, Square};
 use crate::score::{Confidence, Score};
 use crate::search::{Bound, Chances, Line, Report};
 
@@ -59,6 +59,24 @@ serialize_as! {
     Chances: |chances| Percentages::new(*chances);
     Line: |line| LineKeys::new(line);
     Report: |report| ReportKeys::new(report, report.lines());
+}
+
+macro_rules! deserialize_from_text {
+    ($($type:ty),*) => {$(
+        impl<'de> Deserialize<'de> for $type {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+            }
+        }
+    )*};
+}
+deserialize_from_text!(Color, Move, Position, Game);
+
+impl<'de> Deserialize<'de> for Square {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        Self::from_name(name.as_bytes()).ok_or_else(|| de::Error::custom("expected a square"))
+    }
 }
 
 /// In tenths, which add up to 100.

@@ -51,6 +51,8 @@ pub mod plot;
 pub mod problem;
 pub mod review;
 
+pub mod openings;
+
 pub mod protocol;
 
 #[cfg(feature = "tools")]

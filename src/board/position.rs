@@ -3,6 +3,7 @@ use std::ops::Not;
 use std::str::FromStr;
 
 use super::{Board, Move, Square, SquareSet};
+use crate::choice::ChoiceError;
 use crate::kernel::Portable;
 use crate::score::Discs;
 
@@ -161,6 +162,18 @@ impl fmt::Display for Position {
 impl fmt::Debug for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
+    }
+}
+
+impl FromStr for Color {
+    type Err = ChoiceError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let is_named = |color: &Self| color.to_string().eq_ignore_ascii_case(text);
+        [Self::Black, Self::White]
+            .into_iter()
+            .find(is_named)
+            .ok_or(ChoiceError(&["black", "white"]))
     }
 }
 

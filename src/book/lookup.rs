@@ -69,6 +69,11 @@ impl Book {
         self.select(position, |node| node.sure().collect())
     }
 
+    /// Those of the [`moves`](Self::moves) whose scores are backed up.
+    pub(super) fn trusted_moves(&self, position: Position) -> Vec<BookMove> {
+        self.select(position, |node| node.trusted().collect())
+    }
+
     /// The score of `position` and its depth. An imported book may have them without any move.
     pub fn score(&self, position: Position) -> Option<(Score, u32)> {
         let value = self.value(position.board())?;
@@ -88,7 +93,7 @@ impl Book {
         while let Some(step) = next {
             line.push(step.choice);
             position = position.play(step.choice).expect("a book's moves are legal");
-            let onward = self.select(position, |node| node.trusted().collect());
+            let onward = self.trusted_moves(position);
             let goes_on = |best: &BookMove| best.value.score == -step.value.score;
             next = onward.first().copied().filter(goes_on).filter(|_| step.source == Source::Link);
         }

@@ -36,6 +36,7 @@ mod frontier;
 mod graph;
 #[cfg(feature = "tools")]
 pub(crate) mod growth;
+mod repertoire;
 
 // Other programs' books.
 mod edax;
@@ -49,8 +50,8 @@ mod tests;
 pub use error::BookError;
 pub use file::Book;
 pub use foreign::Imported;
-#[cfg(feature = "tools")]
 pub(crate) use key::orientation;
 pub use lookup::BookMove;
-pub use names::opening_name;
+pub use names::{named_openings, opening_name, opening_named};
+pub use repertoire::Repertoire;
 pub use summary::BookSummary;

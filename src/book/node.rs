@@ -31,9 +31,9 @@ pub(super) struct BookNode {
     /// Best first.
     pub moves: Vec<Candidate>,
     /// The leaf, if it covers moves that have no trusted value of their own.
-    bound: Option<BookLeaf>,
+    pub bound: Option<BookLeaf>,
     /// The moves of which nothing is known.
-    unknown: SquareSet,
+    pub unknown: SquareSet,
 }
 
 impl BookNode {

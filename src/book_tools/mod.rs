@@ -1,4 +1,4 @@
-//! Building a [book](crate::book) by search, and counting the moves of games beside it.
+//! Building a [book](crate::book) by search.
 //!
 //! ```
 //! use outflank::book_tools::{BookBuild, BookFile};
@@ -11,12 +11,10 @@
 //! ```
 
 mod build;
-mod counts;
 mod file;
 mod request;
 mod settings;
 
-pub use counts::{MoveCount, MoveCounts};
 pub use file::BookFile;
 pub use request::{BookBuild, BuildError};
 

@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 
 use anyhow::ensure;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::input::Input;
 use super::output::warn;
-use crate::formats::{Place, ReadError, Record};
+use crate::Color;
+use crate::formats::{Place, PlayerFilter, ReadError, Record};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct PickArgs {
@@ -18,7 +20,21 @@ pub(crate) struct PickArgs {
     player: Option<String>,
 }
 
+/// Reads the value of `--color`.
+pub(crate) fn colors() -> impl TypedValueParser<Value = Color> {
+    PossibleValuesParser::new(["black", "white"]).try_map(|name| name.parse::<Color>())
+}
+
 impl PickArgs {
+    pub(crate) fn of_player(player: Option<String>) -> Self {
+        Self { game: None, player }
+    }
+
+    /// The player's own side of each game, if that has `color`.
+    pub(crate) fn filter(&self, color: Option<Color>) -> PlayerFilter {
+        PlayerFilter { player: self.player.clone(), color }
+    }
+
     pub(crate) fn of(&self, input: Input) -> Picked {
         Picked { input, game: self.game, player: self.player.as_deref().map(Wanted::new), last: 0 }
     }

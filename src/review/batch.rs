@@ -9,22 +9,25 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::judgement::Judgement;
+use super::puzzle::Puzzle;
 use super::search::{PlySearch, ReviewPlan};
+use crate::board::{Game, IllegalMove, Move, Position};
 use crate::engine::{Engine, Job, Size, Sizing};
-use crate::formats::Record;
+use crate::formats::{PlayerFilter, Record};
 use crate::search::{Control, Event, Limits};
+use crate::shard::Shard;
 
 /// The search of one ply does part of the next one's work, so a thread takes several. More would
 /// leave too few jobs in one game.
 const PLIES_PER_JOB: usize = 4;
 
-/// What [`games`] delivers, in the order of its input.
+/// What [`games`] and [`puzzles`] deliver, in the order of their input.
 #[derive(Debug)]
-pub enum ReviewEvent<'a, G, S> {
-    /// The next ply of a game.
-    Ply(&'a G, &'a Judgement),
-    /// A game after its last ply, with all of its judgements. After a stop they may be fewer.
-    Game(&'a G, &'a [Judgement]),
+pub enum ReviewEvent<'a, G, S, T = Judgement> {
+    /// The next ply of a game, or its next puzzle.
+    Ply(&'a G, &'a T),
+    /// A game after its last ply, with all of those. After a stop they may be fewer.
+    Game(&'a G, &'a [T]),
     /// What stood in the input in place of a game.
     Skipped(S),
 }
@@ -57,6 +60,42 @@ pub fn game_with(
     all
 }
 
+/// One part of [`game`], for workers that share no memory. The judgements of all parts of `shard`
+/// together are those of the whole review. Each is delivered as soon as it can be.
+pub fn game_part(
+    engine: &mut Engine,
+    record: &Record,
+    limits: Limits,
+    shard: Shard,
+    control: &Control,
+    observer: impl Fn(Event<'_>) + Sync,
+    mut deliver: impl FnMut(&Judgement) + Send,
+) {
+    let (input, observe) = ([Ok::<_, Infallible>(record)].into_iter(), |_: &_, _| &observer);
+    let Ok(()) = each_ply(engine, input, (limits, shard), control, (observe, judge_ply), |event| {
+        if let ReviewEvent::Ply(_, judged) = event {
+            deliver(judged);
+        }
+        Ok::<_, Infallible>(())
+    });
+}
+
+/// Judges `choice` in `position` as [`game`] would. None if `control` stops that.
+///
+/// # Errors
+/// If the move is illegal.
+pub fn judge(
+    engine: &mut Engine,
+    position: Position,
+    choice: Move,
+    limits: Limits,
+    control: &Control,
+) -> Result<Option<Judgement>, IllegalMove> {
+    position.play(choice)?;
+    let record = Game::new(position).with_legal(&[choice]).into();
+    Ok(game_with(engine, &record, limits, control).pop())
+}
+
 /// Judges each game of `input` as [`game`] does, and delivers every ply as soon as it can. A thread
 /// that is done with one game starts on the next. `observe` gives the observer of a ply's searches.
 ///
@@ -70,7 +109,52 @@ pub fn games<G: Borrow<Record> + Send + Sync, S: Send, O: FnMut(Event<'_>) + Sen
     limits: Limits,
     control: &Control,
     observe: impl Fn(&G, usize) -> O + Sync,
-    mut deliver: impl FnMut(ReviewEvent<'_, G, S>) -> Result<(), E> + Send,
+    deliver: impl FnMut(ReviewEvent<'_, G, S>) -> Result<(), E> + Send,
+) -> Result<(), E> {
+    each_ply(engine, input, (limits, Shard::default()), control, (observe, judge_ply), deliver)
+}
+
+/// Like [`games`], but finds the [`Puzzle`]s among the moves of the sides that `filter` picks. That
+/// needs no review: `limits` hold for the first look, and only a promising position gets more.
+///
+/// # Errors
+/// The first from `deliver`, which ends the search.
+pub fn puzzles<G: Borrow<Record> + Send + Sync, S: Send, O: FnMut(Event<'_>) + Send, E: Send>(
+    engine: &mut Engine,
+    input: impl Iterator<Item = Result<G, S>> + Send,
+    limits: Limits,
+    filter: &PlayerFilter,
+    control: &Control,
+    observe: impl Fn(&G, usize) -> O + Sync,
+    deliver: impl FnMut(ReviewEvent<'_, G, S, Puzzle>) -> Result<(), E> + Send,
+) -> Result<(), E> {
+    let find = |search: PlySearch<'_, O>, record: &Record, ply| {
+        let is_wanted = ply > record.given && filter.picks(record, search.position.side_to_move());
+        is_wanted.then(|| search.find_puzzle(ply))?
+    };
+    each_ply(engine, input, (limits, Shard::default()), control, (observe, find), deliver)
+}
+
+fn judge_ply<O: FnMut(Event<'_>) + Send>(
+    search: PlySearch<'_, O>,
+    record: &Record,
+    ply: usize,
+) -> Option<Judgement> {
+    let (position, is_given) = (search.position, ply <= record.given);
+    Some(Judgement::new(ply, position, search.run(is_given), is_given))
+}
+
+/// Has `work` look at each ply of `shard`, and delivers what it finds.
+fn each_ply<G: Borrow<Record> + Send + Sync, S: Send, O, T: Send, E: Send>(
+    engine: &mut Engine,
+    input: impl Iterator<Item = Result<G, S>> + Send,
+    (limits, shard): (Limits, Shard),
+    control: &Control,
+    (observe, work): (
+        impl Fn(&G, usize) -> O + Sync,
+        impl Fn(PlySearch<'_, O>, &Record, usize) -> Option<T> + Sync,
+    ),
+    mut deliver: impl FnMut(ReviewEvent<'_, G, S, T>) -> Result<(), E> + Send,
 ) -> Result<(), E> {
     let plan = &ReviewPlan::new(engine, limits);
     let sized_as = plan.for_sizing();
@@ -79,7 +163,7 @@ pub fn games<G: Borrow<Record> + Send + Sync, S: Send, O: FnMut(Event<'_>) + Sen
     let (taken, mut judgements) = (Mutex::new(VecDeque::new()), Vec::new());
     let jobs = input.flat_map(|item| {
         let item = item.map(Arc::new);
-        let jobs = jobs(item.as_ref().ok(), sizing);
+        let jobs = jobs(item.as_ref().ok(), sizing, shard);
         taken.lock().push_back(item);
         jobs
     });
@@ -89,14 +173,13 @@ pub fn games<G: Borrow<Record> + Send + Sync, S: Send, O: FnMut(Event<'_>) + Sen
         let record = G::borrow(&game);
         let judge = |ply: usize| {
             let (position, played) = record.game.plies()[ply - 1];
-            let (observer, is_given) = (observe(&game, ply), ply <= record.given);
-            let search = PlySearch { engine, plan, control, observer, position, played };
-            Judgement::new(ply, position, search.run(is_given), is_given)
+            let observer = observe(&game, ply);
+            work(PlySearch { engine, plan, control, observer, position, played }, record, ply)
         };
-        let judged: Vec<_> = plies.map(judge).collect();
+        let judged: Vec<_> = plies.filter_map(judge).collect();
         (Some((game, judged)), is_last)
     };
-    let finish = |deliver: &mut dyn FnMut(ReviewEvent<'_, G, S>) -> _, judgements: Vec<_>| {
+    let finish = |deliver: &mut dyn FnMut(ReviewEvent<'_, G, S, T>) -> _, judgements: Vec<_>| {
         let oldest: Option<Result<Arc<G>, S>> = taken.lock().pop_front();
         oldest.map(|item| match item {
             Ok(game) => deliver(ReviewEvent::Game(&game, &judgements)),
@@ -118,7 +201,11 @@ pub fn games<G: Borrow<Record> + Send + Sync, S: Send, O: FnMut(Event<'_>) + Sen
 type Task<G> = (Option<(Arc<G>, RangeInclusive<usize>)>, bool);
 
 /// A ply that takes long is a job by itself, to be shown when it is ready.
-fn jobs<G: Borrow<Record>>(game: Option<&Arc<G>>, sizing: Sizing) -> Vec<Job<Task<G>>> {
+fn jobs<G: Borrow<Record>>(
+    game: Option<&Arc<G>>,
+    sizing: Sizing,
+    shard: Shard,
+) -> Vec<Job<Task<G>>> {
     let (mut jobs, mut done) = (Vec::new(), 0);
     while let Some(game) = game
         && let plies = G::borrow(game).game.plies()
@@ -129,6 +216,6 @@ fn jobs<G: Borrow<Record>>(game: Option<&Arc<G>>, sizing: Sizing) -> Vec<Job<Tas
         done = plies.len().min(done + length);
         jobs.push(Job { empties, task: (Some((Arc::clone(game), first..=done)), false) });
     }
-    jobs.push(Job { empties: 0, task: (None, true) });
-    jobs
+    let ours = (0..).zip(jobs).filter(|&(index, _)| shard.holds(index)).map(|(_, job)| job);
+    ours.chain([Job { empties: 0, task: (None, true) }]).collect()
 }

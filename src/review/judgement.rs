@@ -1,15 +1,14 @@
 //! What a review finds of one move.
 
 use super::pair::MovePair;
+use super::reason::{self, MOVES_SHOWN, Reason};
+use super::trace::spelt;
 use super::verdict::{Severity, Swing};
 use crate::board::{Color, Move, Position};
 use crate::score::Score;
 
 /// How many of a player's mistakes are singled out.
 pub(super) const WORST_SHOWN: usize = 3;
-
-/// As much of a line as a person follows without a board.
-const MOVES_SHOWN: usize = 6;
 
 /// One ply of a game. Both scores are the mover's, and come from equally deep searches.
 ///
@@ -37,12 +36,15 @@ pub struct Judgement {
     pub is_given: bool,
     /// Set if the move is [blamed](Self::severity), and is sure to change who wins.
     pub swing: Option<Swing>,
-    severity: Option<Severity>,
+    /// Of the shallower of the two searches; the empty squares for a solve.
+    pub depth: u32,
+    pub(super) severity: Option<Severity>,
 }
 
 impl Judgement {
     pub(super) fn new(ply: usize, position: Position, pair: MovePair, is_given: bool) -> Self {
         let severity = Severity::of(pair.loss()).filter(|_| pair.is_clear());
+        let swing = severity.and(pair.swing());
         let MovePair { best, played } = pair;
         Self {
             ply,
@@ -52,7 +54,8 @@ impl Judgement {
             best: best.choice(),
             best_score: best.score,
             is_given,
-            swing: severity.and(Swing::between(best.range, played.range)),
+            swing,
+            depth: best.depth.min(played.depth),
             severity,
             played_line: played.line,
             best_line: best.line,
@@ -80,20 +83,26 @@ impl Judgement {
         self.best_score.is_exact() && self.played_score.is_exact()
     }
 
-    /// For a move that has a [severity](Self::severity): its loss, the best line and the line that
-    /// punishes it, in words.
+    /// What a move that is [blamed](Self::severity) gives away, if its line and the best line
+    /// differ in a corner, a region's parity, stable discs, a pass, mobility or the frontier.
+    pub fn reason(&self) -> Option<Reason> {
+        self.severity()?;
+        reason::find(self.position, &self.played_line, &self.best_line)
+    }
+
+    /// For a move that has a [severity](Self::severity): its loss, the best line, the line that
+    /// punishes it and the [reason](Self::reason), in words.
     pub fn lesson(&self) -> Option<String> {
         self.severity()?;
-        let shown = |moves: &[Move]| {
-            moves.iter().take(MOVES_SHOWN).map(Move::to_string).collect::<Vec<_>>().join(" ")
-        };
+        let shown = |moves: &[Move]| spelt(&moves[..moves.len().min(MOVES_SHOWN)]);
         let (played, loss, best) = (self.played, self.loss_text(), shown(&self.best_line));
         let punishment = match &self.played_line[1..] {
             [] => String::new(),
             replies => format!(" Punished by: {}.", shown(replies)),
         };
         let swing = self.swing.map(|swing| format!(" It turns {swing}.")).unwrap_or_default();
-        Some(format!("{played} loses {loss}.{swing} Best: {best}.{punishment}"))
+        let why = self.reason().map(|reason| format!(" Why: {}", reason.text)).unwrap_or_default();
+        Some(format!("{played} loses {loss}.{swing} Best: {best}.{punishment}{why}"))
     }
 
     /// The loss with no more decimals than its scores have.

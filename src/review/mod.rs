@@ -16,6 +16,8 @@
 //! ```
 
 mod pair;
+mod reason;
+mod trace;
 mod verdict;
 
 mod judgement;
@@ -23,6 +25,7 @@ mod openings;
 mod search;
 
 mod batch;
+mod puzzle;
 mod summary;
 
 mod annotate;
@@ -34,10 +37,12 @@ mod json;
 mod text;
 
 pub use annotate::{annotate, annotated_text};
-pub use batch::{ReviewEvent, game, game_with, games};
+pub use batch::{ReviewEvent, game, game_part, game_with, games, judge, puzzles};
 pub use judgement::{Judgement, worst_mistakes};
 pub use openings::GivenOpenings;
-pub use summary::{Mistake, MoveStats, Phase, PlayerSummary, Summary};
+pub use puzzle::{Answer, AnswerError, Puzzle, Verdict};
+pub use reason::{Reason, ReasonKind};
+pub use summary::{Mistake, MoveStats, Overview, Phase, PlayerSummary, Summary};
 pub use text::conclusion;
 pub use verdict::{Severity, Swing};
 #[cfg(feature = "tools")]

@@ -1,5 +1,6 @@
 //! The played move beside the best one, as one search or the book sees them.
 
+use super::verdict::Swing;
 use crate::board::{Move, Position};
 use crate::book::Book;
 use crate::eval::Weights;
@@ -95,6 +96,10 @@ impl MovePair {
 
     pub(super) fn is_exact(&self) -> bool {
         self.best.score.is_exact() && self.played.score.is_exact()
+    }
+
+    pub(super) fn swing(&self) -> Option<Swing> {
+        Swing::between(self.best.range, self.played.range)
     }
 
     /// Whether the loss is beyond the error of the scores: each lies outside the other's range.

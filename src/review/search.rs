@@ -29,7 +29,7 @@ const VERIFICATION_CONFIDENCE: Confidence = Confidence(9950);
 pub(super) struct ReviewPlan {
     limits: Limits,
     /// The level of the closer look. Under a budget of nodes or time it is only the least.
-    closer: Level,
+    pub closer: Level,
     /// The engines of a batch's threads have none of their own.
     book: Option<Arc<Book>>,
     has_budget: bool,
@@ -65,8 +65,13 @@ impl ReviewPlan {
         Limits { depth: depth.or((!is_timed).then_some(reached)), ..self.limits }
     }
 
+    /// What every closer look starts from. As a solve, it is alpha-beta's even under MCTS.
+    pub(super) fn by_alpha_beta(&self) -> Limits {
+        Limits { confidence: self.limits.confidence, ..Limits::solve().aggressive() }
+    }
+
     /// The depth of the closer look, which is `empties` for a solve.
-    fn closer_depth(&self, empties: u32) -> u32 {
+    pub(super) fn closer_depth(&self, empties: u32) -> u32 {
         let is_solved = self.closer.solves_exactly(empties.saturating_sub(PRUNED_SOLVE_LEAD));
         if is_solved { empties } else { self.closer.number() }
     }
@@ -90,11 +95,7 @@ impl<O: FnMut(Event<'_>) + Send> PlySearch<'_, O> {
         if is_given {
             return self.compare_among(&[self.played], limits);
         }
-        // A budget is spent once, on a search that scores every move.
-        let first = match has_budget || is_mcts {
-            true => self.compare_among(&[], limits),
-            false => self.compare(limits),
-        };
+        let first = self.first_look();
         if first.is_exact() {
             return first;
         }
@@ -112,6 +113,12 @@ impl<O: FnMut(Event<'_>) + Send> PlySearch<'_, O> {
         }
     }
 
+    /// A budget is spent once, on a search that scores every move.
+    pub(super) fn first_look(&mut self) -> MovePair {
+        let ReviewPlan { limits, has_budget, is_mcts, .. } = *self.plan;
+        if has_budget || is_mcts { self.compare_among(&[], limits) } else { self.compare(limits) }
+    }
+
     /// Whether a solve would settle even a loss that is too small to be blamed.
     fn is_near_the_end(&self, first: &MovePair) -> bool {
         let empties = self.position.empties();
@@ -119,7 +126,7 @@ impl<O: FnMut(Event<'_>) + Send> PlySearch<'_, O> {
     }
 
     /// What the book knows, if that rests on searches of `depth` or more.
-    fn look_up(&self, depth: u32) -> Option<MovePair> {
+    pub(super) fn look_up(&self, depth: u32) -> Option<MovePair> {
         let book = self.plan.book.as_deref()?;
         MovePair::from_book(book, self.engine.weights(), self.position, self.played)
             .filter(|known| known.best.depth.min(known.played.depth) >= depth)
@@ -127,9 +134,7 @@ impl<O: FnMut(Event<'_>) + Send> PlySearch<'_, O> {
 
     /// Searches to `depth`. Unless that settles the matter, the two moves get a harder search yet.
     fn look_closer(&mut self, depth: u32) -> MovePair {
-        // As a solve, it is alpha-beta's even under MCTS.
-        let mut limits = Limits::solve().aggressive();
-        limits.confidence = self.plan.limits.confidence;
+        let limits = self.plan.by_alpha_beta();
         let empties = self.position.empties();
         let [closer, verification] = if depth < empties {
             [depth, depth + VERIFICATION_PLIES].map(|depth| limits.depth(depth))
@@ -162,7 +167,7 @@ impl<O: FnMut(Event<'_>) + Send> PlySearch<'_, O> {
     }
 
     /// Scores all of `moves` in one search, or every move if there are none.
-    fn compare_among(&mut self, moves: &[Move], limits: Limits) -> MovePair {
+    pub(super) fn compare_among(&mut self, moves: &[Move], limits: Limits) -> MovePair {
         let report = self.search(limits.only_moves(moves).lines(Options::ALL_MOVES));
         let searched = MovePair::among(RatedMove::all(&report), self.played);
         searched.unwrap_or_else(|| self.evaluate(moves))
@@ -180,7 +185,7 @@ impl<O: FnMut(Event<'_>) + Send> PlySearch<'_, O> {
         MovePair::among(candidates.into_iter(), self.played).expect("a game's moves are legal")
     }
 
-    fn search(&mut self, limits: Limits) -> Report {
+    pub(super) fn search(&mut self, limits: Limits) -> Report {
         self.engine.search_with(self.position, limits, &self.control.for_part(), &mut self.observer)
     }
 }

@@ -6,7 +6,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::judgement::{Judgement, WORST_SHOWN};
-use super::verdict::Severity;
+use super::verdict::{Severity, Swing};
 use crate::board::{Board, Color, Move, Symmetry};
 use crate::formats::Record;
 
@@ -58,6 +58,8 @@ pub struct MoveStats {
     pub moves: u64,
     /// Those that lost nothing.
     pub best_moves: u64,
+    /// Those that were a [`Severity::Inaccuracy`].
+    pub inaccuracies: u64,
     /// Those that were a [`Severity::Mistake`].
     pub mistakes: u64,
     /// Those that were a [`Severity::Blunder`].
@@ -82,9 +84,39 @@ impl MoveStats {
     fn add(&mut self, judged: &Judgement) {
         self.moves += 1;
         self.best_moves += u64::from(judged.played == judged.best);
+        self.inaccuracies += u64::from(judged.severity() == Some(Severity::Inaccuracy));
         self.mistakes += u64::from(judged.severity() == Some(Severity::Mistake));
         self.blunders += u64::from(judged.severity() == Some(Severity::Blunder));
         self.loss += judged.loss();
+    }
+}
+
+/// What the review of one game comes to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Overview {
+    /// Black's moves.
+    pub black: MoveStats,
+    /// White's moves.
+    pub white: MoveStats,
+    /// The move that settled the result: the last with a [`Swing`], if no later score contradicts it.
+    pub deciding_ply: Option<usize>,
+}
+
+impl Overview {
+    /// `judgements` are in the order of their plies, but some may be missing.
+    pub fn of(judgements: &[Judgement]) -> Self {
+        let [black, white] = [Color::Black, Color::White].map(|it| MoveStats::of(judgements, it));
+        let stands = |&index: &usize| {
+            let turn = &judgements[index];
+            judgements[index..].iter().all(|later| {
+                let sign = if later.side() == turn.side() { 1.0 } else { -1.0 };
+                let score = sign * later.played_score.discs();
+                if turn.swing == Some(Swing::WinToDraw) { score.abs() < 1.0 } else { score < 0.0 }
+            })
+        };
+        let last = judgements.iter().rposition(|judged| judged.swing.is_some());
+        Self { black, white, deciding_ply: last.filter(stands).map(|index| judgements[index].ply) }
     }
 }
 

@@ -3,9 +3,11 @@
 use std::fmt;
 
 use super::judgement::{Judgement, worst_mistakes};
-use super::summary::MoveStats;
+use super::puzzle::Puzzle;
+use super::summary::{MoveStats, Overview};
+use super::trace::{name, spelt};
 use crate::board::Color;
-use crate::formats::{Ending, GameResult, Record};
+use crate::formats::{Ending, GameResult, PlayerFilter, Record};
 use crate::json::rounded;
 
 impl Judgement {
@@ -29,24 +31,41 @@ impl fmt::Display for Judgement {
     }
 }
 
-/// Each mistake in words, then the result and each side's total.
-pub fn conclusion(record: &Record, judgements: &[Judgement]) -> String {
+/// The answer, and what the game had in its place.
+impl fmt::Display for Puzzle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { solution, score, played, .. } = self;
+        let (margin, loss) = (rounded(self.margin, 2), rounded(self.loss, 2));
+        write!(f, "{} ({score}, {margin} ahead of the next best). ", spelt(solution))?;
+        write!(f, "The game's {played} loses {loss}.")?;
+        self.reason.iter().try_for_each(|reason| write!(f, " {}", reason.text))
+    }
+}
+
+/// Each mistake of the sides that `filter` picks in words, then the result and each side's total.
+pub fn conclusion(record: &Record, judgements: &[Judgement], filter: &PlayerFilter) -> String {
     let lesson = |judged: &Judgement| {
-        let name = &record.player(judged.side()).name;
-        let who = if name.is_empty() { capitalised(judged.side()) } else { name };
+        let player = &record.player(judged.side()).name;
+        let who = if player.is_empty() { name(judged.side()) } else { player };
         Some(format!("Ply {}, {who}: {}\n", judged.ply, judged.lesson()?))
     };
-    let lessons: String = judgements.iter().filter_map(lesson).collect();
+    let lessons: String =
+        judgements.iter().filter(|it| filter.picks(record, it.side())).filter_map(lesson).collect();
     let end = match judgements.len() {
-        all if all == record.game.plies().len() => result(record),
+        all if all == record.game.plies().len() => {
+            result(record) + &deciding_move(judgements).unwrap_or_default()
+        }
         last => format!("The review was interrupted after ply {last}."),
     };
     let [black, white] = [Color::Black, Color::White].map(|side| totals(judgements, side));
     format!("{lessons}\n{end}\n{black}\n{white}").trim_start().into()
 }
 
-fn capitalised(side: Color) -> &'static str {
-    if side == Color::Black { "Black" } else { "White" }
+fn deciding_move(judgements: &[Judgement]) -> Option<String> {
+    let ply = Overview::of(judgements).deciding_ply?;
+    let judged = judgements.iter().find(|judged| judged.ply == ply)?;
+    let (who, played, swing) = (name(judged.side()), judged.played, judged.swing?);
+    Some(format!("\nThe deciding move is {who}'s {played} at ply {ply}, which turns {swing}."))
 }
 
 fn result(record: &Record) -> String {
@@ -60,7 +79,7 @@ fn result(record: &Record) -> String {
 }
 
 fn in_words(result: GameResult) -> String {
-    let Some(winner) = result.winner().map(capitalised) else { return "A draw.".to_owned() };
+    let Some(winner) = result.winner().map(name) else { return "A draw.".to_owned() };
     match (result.ending(), result.margin()) {
         (Ending::Played, Some(margin)) => format!("{winner} wins by {}.", margin.abs()),
         (Ending::Played, None) => format!("{winner} wins."),
@@ -71,7 +90,7 @@ fn in_words(result: GameResult) -> String {
 }
 
 fn totals(judgements: &[Judgement], side: Color) -> String {
-    let (name, total) = (capitalised(side), rounded(MoveStats::of(judgements, side).loss, 2));
+    let (name, total) = (name(side), rounded(MoveStats::of(judgements, side).loss, 2));
     let describe = |worst: &Judgement| {
         format!("{} at ply {} ({})", worst.played, worst.ply, worst.loss_text())
     };

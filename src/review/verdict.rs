@@ -16,6 +16,8 @@ pub enum Severity {
 }
 
 impl Severity {
+    pub(super) const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
+
     pub(super) fn of(loss: f64) -> Option<Self> {
         match loss {
             10.0.. => Some(Self::Blunder),
@@ -42,7 +44,7 @@ impl fmt::Display for Severity {
 }
 
 /// How a move changes the result of perfect play, for the mover. It prints as `a win into a draw`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Swing {
     /// The best move wins, and the played one draws.

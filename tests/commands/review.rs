@@ -20,7 +20,7 @@ fn a_known_blunder_costs_its_known_discs() {
     }
     assert_eq!(row["position"], SMALL_ENDGAME);
     assert!(row["lesson"].as_str().unwrap().starts_with("c7 loses 22."));
-    let others = ["best_line", "played_line", "position", "lesson"];
+    let others = ["best_line", "played_line", "position", "lesson", "reason", "depth"];
     assert_eq!(without(&others, vec![row]), [expected]);
 
     let table = run("review", blunder("PB[A]PW[B]")).stdout;

@@ -1,6 +1,8 @@
-//! What may stand for a position or a game in a call.
+//! What may stand for a position, a game or another value in a call.
 
+use outflank::book::opening_named;
 use outflank::formats::Record;
+use outflank::{Color, Move};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -49,4 +51,35 @@ pub(crate) fn game(object: &Bound<'_, PyAny>) -> PyResult<Record> {
     } else {
         Err(bad_type("a Game or a str", object))
     }
+}
+
+/// Gives `take` one game, or each of an iterable of them.
+pub(crate) fn each_game(games: &Bound<'_, PyAny>, mut take: impl FnMut(Record)) -> PyResult<()> {
+    if games.is_instance_of::<Game>() || games.is_instance_of::<PyString>() {
+        return game(games).map(take);
+    }
+    games.try_iter()?.try_for_each(|object| {
+        games.py().check_signals()?;
+        game(&object?).map(&mut take)
+    })
+}
+
+/// A game, or the name of an opening. None is the usual start.
+pub(crate) fn opening(object: Option<&Bound<'_, PyAny>>) -> PyResult<outflank::Game> {
+    let Some(object) = object else { return Ok(outflank::Game::default()) };
+    let named = object.extract::<String>().ok().and_then(|name| opening_named(&name));
+    named.map_or_else(|| Ok(game(object)?.game), Ok)
+}
+
+pub(crate) fn choice(text: &str) -> PyResult<Move> {
+    text.trim().parse().map_err(bad_value)
+}
+
+pub(crate) fn color(text: &str) -> PyResult<Color> {
+    text.parse().map_err(|cause| bad_value(format_args!("color={text}: {cause}")))
+}
+
+pub(crate) fn discs(name: &str, count: f64) -> PyResult<f64> {
+    let refusal = || bad_value(format_args!("{name}={count}: expected 0 discs or more"));
+    (count >= 0.0).then_some(count).ok_or_else(refusal)
 }

@@ -1,8 +1,13 @@
 //! `outflank.Engine`.
 
-use outflank::{Limits, Options, Report, review};
+use std::convert::Infallible;
+
+use outflank::formats::{PlayerFilter, Record};
+use outflank::review::{self, Judgement, Overview, Puzzle, ReviewEvent};
+use outflank::{Event, Limits, Options, Report};
 use parking_lot::Mutex;
 use pyo3::prelude::*;
+use serde_json::json;
 
 use crate::errors::{bad_engine, bad_value};
 use crate::keywords::{Dict, Keywords, milliseconds};
@@ -144,6 +149,60 @@ impl Engine {
         results::load(game.py(), "Judgement", judgements)
     }
 
+    /// Each `Puzzle` in one game or an iterable of them, like `outflank puzzles`.
+    ///
+    /// `player` and `color` keep only that side's mistakes. The limits hold for the first look.
+    #[pyo3(signature = (games, *, player = None, color = None, **limits))]
+    fn puzzles<'py>(
+        &self,
+        games: &Object<'py>,
+        player: Option<String>,
+        color: Option<&str>,
+        limits: Option<&Dict<'_>>,
+    ) -> PyResult<Object<'py>> {
+        let limits = Keywords::new(limits)?.without("multipv")?.limits(Limits::default())?;
+        let filter = PlayerFilter { player, color: color.map(arguments::color).transpose()? };
+        let (mut records, mut rows, mut number) = (Vec::new(), Vec::new(), 1);
+        arguments::each_game(games, |record| records.push(Ok(record)))?;
+        let collect = |event: ReviewEvent<'_, Record, Infallible, Puzzle>| {
+            match event {
+                ReviewEvent::Ply(record, puzzle) => {
+                    let name = &record.player(puzzle.position.side_to_move()).name;
+                    let mut row = json!(puzzle);
+                    row["game"] = json!(number);
+                    row["player"] = json!(Some(name).filter(|name| !name.is_empty()));
+                    rows.push(row);
+                }
+                _ => number += 1,
+            }
+            Ok::<_, Infallible>(())
+        };
+        let Ok(()) = interruptible::stoppable(games.py(), &self.0, |engine, control| {
+            let (input, unobserved) = (records.into_iter(), |_: &_, _| |_: Event<'_>| ());
+            review::puzzles(engine, input, limits, &filter, control, unobserved, collect)
+        })?;
+        results::load(games.py(), "Puzzle", rows)
+    }
+
+    /// Judges `move` in a `Puzzle`, and gives an `Answer` with the reply.
+    ///
+    /// `so_far` has the solver's earlier moves, each with its reply.
+    #[pyo3(signature = (puzzle, r#move, so_far = None))]
+    fn answer<'py>(
+        &self,
+        puzzle: &Object<'py>,
+        r#move: &str,
+        so_far: Option<Vec<String>>,
+    ) -> PyResult<Object<'py>> {
+        let so_far = so_far.iter().flatten().map(|text| arguments::choice(text));
+        let (so_far, choice) = (so_far.collect::<PyResult<Vec<_>>>()?, arguments::choice(r#move)?);
+        let (py, puzzle) = (puzzle.py(), results::unload::<Puzzle>(puzzle)?);
+        let answer = interruptible::stoppable(py, &self.0, |engine, control| {
+            puzzle.answer(engine, &so_far, choice, control)
+        })?;
+        results::load(py, "Answer", answer.map_err(bad_value)?)
+    }
+
     /// Chooses a move as in a game, and gives a `Report`.
     ///
     /// Unlike `search` it builds on its last moves' work, may use the book, and varies its moves
@@ -210,6 +269,15 @@ impl Engine {
             kept
         })
     }
+}
+
+/// The `Judgement` of a game's review that settled the result, or None: the last with a `swing`, if
+/// no later score contradicts it.
+#[pyfunction]
+pub(crate) fn deciding_move(judgements: Vec<Object<'_>>) -> PyResult<Option<Object<'_>>> {
+    let all = judgements.iter().map(results::unload).collect::<PyResult<Vec<Judgement>>>()?;
+    let ply = Overview::of(&all).deciding_ply;
+    Ok(judgements.into_iter().zip(all).find(|(_, it)| Some(it.ply) == ply).map(|(it, _)| it))
 }
 
 fn goal(solve: bool) -> Limits {

@@ -5,8 +5,8 @@ use std::io;
 use std::path::Path;
 
 use outflank::book::BookError;
-use outflank::{EngineError, WeightsError};
-use pyo3::exceptions::{PyMemoryError, PyOSError, PyTypeError, PyValueError};
+use outflank::{EngineError, WeightsError, storage};
+use pyo3::exceptions::{PyFileExistsError, PyMemoryError, PyOSError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
 pub(crate) fn bad_value(cause: impl Display) -> PyErr {
@@ -29,6 +29,13 @@ pub(crate) fn unreadable(path: &Path, cause: &io::Error) -> PyErr {
     let Some(code) = cause.raw_os_error() else { return bad_file(path, cause) };
     // The fourth argument is Windows's own code, which only Windows heeds.
     PyOSError::new_err((code, cause.to_string(), path.as_os_str().to_owned(), code))
+}
+
+pub(crate) fn unwritten(cause: storage::Error) -> PyErr {
+    match cause {
+        storage::Error::Exists(_) => PyFileExistsError::new_err(cause.to_string()),
+        _ => PyOSError::new_err(cause.to_string()),
+    }
 }
 
 pub(crate) fn bad_book(path: &Path, cause: BookError) -> PyErr {

@@ -19,6 +19,7 @@ mod reader;
 
 mod book;
 mod engine;
+mod openings;
 
 use pyo3::prelude::*;
 
@@ -31,9 +32,10 @@ mod _outflank {
 
     #[pymodule_export]
     use crate::{
-        book::Book,
-        engine::Engine,
+        book::{Book, opening},
+        engine::{Engine, deciding_move},
         game::Game,
+        openings::{Drill, MoveCounts},
         position::Position,
         reader::{Reader, read},
     };

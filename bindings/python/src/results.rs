@@ -2,6 +2,7 @@
 
 use pyo3::prelude::*;
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::errors::bad_value;
 
@@ -14,4 +15,10 @@ pub(crate) fn load<'py>(
     let results = py.import("outflank._results")?;
     let text = serde_json::to_string(&answer).map_err(bad_value)?;
     results.call_method1("load", (results.getattr(class)?, text))
+}
+
+/// The way back, for an answer that a caller hands in again.
+pub(crate) fn unload<T: DeserializeOwned>(object: &Bound<'_, PyAny>) -> PyResult<T> {
+    let text = object.py().import("outflank._results")?.call_method1("dump", (object,))?;
+    serde_json::from_str(&text.extract::<String>()?).map_err(bad_value)
 }

@@ -26,6 +26,8 @@ def assert_equal(result, row, unshared):
         if key == "moves":
             for line, entry in zip(ours, theirs, strict=True):
                 assert_equal(line, entry, unshared)
+        elif key == "reason":
+            assert_equal(ours, theirs, unshared)
         elif key == "chances":
             assert ours._asdict() == theirs
         else:

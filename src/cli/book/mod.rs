@@ -1,7 +1,9 @@
 //! `outflank book`: making, reading and exchanging opening books.
 
 mod build;
+mod cut;
 mod exchange;
+mod named;
 mod show;
 
 use std::path::Path;
@@ -19,6 +21,8 @@ const CLOSING_ADVICE: &str = "`book build --from` searches them";
 const EXAMPLES: &str = "\
 Examples:
   outflank book show f5d6c3d3c4 --games samples/games.pgn
+  outflank book show Tiger --games samples/games.pgn --player \"Outflank level 5\"
+  outflank book cut builtin --max-loss 2 --plies 10 --out repertoire.book
   outflank book build --games samples/games.pgn --plies 12 --depth 14 --out mine.book
   outflank book merge builtin mine.book --out both.book
   outflank book export both.book --to edax --out book.dat
@@ -36,6 +40,7 @@ pub(crate) struct Args {
 enum Action {
     Show(show::Args),
     Build(Box<build::Args>),
+    Cut(cut::Args),
     Merge(exchange::MergeArgs),
     Import(exchange::ImportArgs),
     Export(exchange::ExportArgs),
@@ -45,6 +50,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
     match args.action {
         Action::Show(args) => show::run(args),
         Action::Build(args) => build::run(&args),
+        Action::Cut(args) => cut::run(args),
         Action::Merge(args) => exchange::merge(&args),
         Action::Import(args) => exchange::import(&args),
         Action::Export(args) => exchange::export(&args),

@@ -1,24 +1,23 @@
 //! `book show`: what a book, and some games, say of each position.
 
-use std::cmp::Reverse;
 use std::io;
 use std::path::PathBuf;
 
 use anyhow::ensure;
 use serde::Serialize;
-use serde_json::{Value, json};
 
-use super::{describe, open};
-use crate::book::{Book, BookMove, opening_name};
-use crate::book_tools::{MoveCount, MoveCounts};
+use super::{describe, named, open};
+use crate::book::opening_name;
 use crate::cli::input::InputArgs;
-use crate::cli::output::{Outcome, UsageError, print_json, print_line, table};
+use crate::cli::output::{Outcome, UsageError, cell, print_json, print_line, table, warn};
+use crate::cli::pick::{PickArgs, colors};
 use crate::formats::{Place, Record};
+use crate::openings::{Continuation, Continuations, MoveCounts};
 use crate::storage::ensure_stdout_apart_from;
-use crate::{Move, Position, Score};
+use crate::{Color, Move, Position};
 
-const INPUT_HELP: &str = "A transcript, a position, files or folders of either, or - for standard \
-    input [default: describe the whole book]";
+const INPUT_HELP: &str = "An opening's name, a transcript, a position, files or folders of those, \
+    or - for standard input [default: describe the whole book]";
 
 /// Show the book's moves with their scores and depths, and the opening's name
 #[derive(Debug, clap::Args)]
@@ -32,6 +31,12 @@ pub(super) struct Args {
     /// Add how often each move was played in these games, and how they ended
     #[arg(long, value_name = "FILE", num_args = 1..)]
     games: Vec<String>,
+    /// Count only this player's moves; the name must be whole, in any case
+    #[arg(long, value_name = "NAME", requires = "games")]
+    player: Option<String>,
+    /// Count both sides' moves in the games in which that player had this colour
+    #[arg(long, value_name = "COLOR", value_parser = colors(), ignore_case = true, requires = "player")]
+    color: Option<Color>,
     /// Print a JSON object for each position
     #[arg(long)]
     json: bool,
@@ -50,30 +55,20 @@ struct Query {
 struct Shown {
     #[serde(flatten)]
     query: Query,
-    score: Option<Score>,
-    depth: Option<u32>,
-    moves: Vec<ShownMove>,
-    others_at_most: Option<Score>,
-}
-
-#[derive(Serialize)]
-struct ShownMove {
-    /// A [`BookMove`], or its keys without values.
     #[serde(flatten)]
-    keys: Value,
-    range: Option<(i32, i32)>,
-    #[serde(flatten)]
-    count: Option<MoveCount>,
-    #[serde(skip)]
-    known: Result<BookMove, Move>,
+    known: Continuations,
 }
 
 pub(super) fn run(mut args: Args) -> anyhow::Result<Outcome> {
     // In `--games FILE INPUT` the flag has taken both.
     if args.input.is_empty() && !args.games.is_empty() {
         args.input.words = args.games.split_off(1);
+        if args.input.is_empty() && args.player.is_some() {
+            args.input.words.push("startpos".into());
+        }
         ensure!(!args.input.is_empty(), UsageError("--games needs an INPUT to show".into()));
     }
+    args.input.words = named::resolved(args.input.words)?;
     ensure_stdout_apart_from(&args.input.words)?;
     let book = open(&args.book)?;
     if args.input.is_empty() {
@@ -84,8 +79,11 @@ pub(super) fn run(mut args: Args) -> anyhow::Result<Outcome> {
         return Err(UsageError("standard input cannot be both INPUT and --games".into()).into());
     }
 
+    let pick = PickArgs::of_player(args.player);
+    let filter = pick.filter(args.color);
     let show = |query: Query, counts: Option<&MoveCounts>| {
-        let shown = Shown::new(&book, query, counts);
+        let shown =
+            Shown { known: Continuations::of(&book, query.position, counts, &filter), query };
         anyhow::Ok(if args.json { print_json(&shown) } else { shown.print() }?)
     };
     if args.games.is_empty() {
@@ -99,9 +97,20 @@ pub(super) fn run(mut args: Args) -> anyhow::Result<Outcome> {
         queries.push(Query::new(place, &record));
         Ok(())
     })?;
-    let mut counts = MoveCounts::of(queries.iter().map(|query| query.position));
-    let games_outcome = args.input.text.open(&args.games)?.for_each_good(|_, record| {
-        counts.count(&record);
+    // One player's games are few enough to be counted whole, which their usual line needs.
+    let mut counts = match filter.player {
+        Some(_) => MoveCounts::default(),
+        None => MoveCounts::of(queries.iter().map(|query| query.position)),
+    };
+    let mut games_outcome = Outcome::Done;
+    pick.for_each(args.input.text.open(&args.games)?, |place, record| {
+        match record {
+            Ok(record) => counts.count(&record),
+            Err(error) => {
+                games_outcome = Outcome::Flawed;
+                warn(format_args!("{place}: {error}"));
+            }
+        }
         Ok(())
     })?;
     queries.into_iter().try_for_each(|query| show(query, Some(&counts)))?;
@@ -115,30 +124,9 @@ impl Query {
 }
 
 impl Shown {
-    fn new(book: &Book, query: Query, counts: Option<&MoveCounts>) -> Self {
-        let position = query.position;
-        let (known, mut others) = (book.moves(position), position.legal_moves());
-        let count = |choice| counts.map(|counts| counts.get(position, choice));
-        let games = |&choice: &Move| count(choice).map_or(0, |count| count.games);
-        others.retain(|other| games(other) > 0 && known.iter().all(|m| m.choice() != *other));
-        others.sort_by_key(|other| Reverse(games(other)));
-
-        let unscored = |choice: Move| json!({"move": choice, "score": null, "depth": null, "confidence": null, "exact": false});
-        let shown = |known: Result<BookMove, Move>| ShownMove {
-            keys: known.map_or_else(unscored, |known| json!(known)),
-            range: known.ok().map(|known| book.range(position, known).into_inner()),
-            count: count(known.map_or_else(|choice| choice, BookMove::choice)),
-            known,
-        };
-        let moves =
-            known.into_iter().map(Ok).chain(others.into_iter().map(Err)).map(shown).collect();
-        let ((score, depth), others_at_most) =
-            (book.score(position).unzip(), book.others_at_most(position));
-        Self { query, score, depth, moves, others_at_most }
-    }
-
     fn print(&self) -> io::Result<()> {
-        let verdict = match self.score.zip(self.depth) {
+        let known = &self.known;
+        let verdict = match known.score.zip(known.depth) {
             Some((score, depth)) => format!("{:+.2} at depth {depth}", score.discs()),
             None => "not in the book".into(),
         };
@@ -148,31 +136,40 @@ impl Shown {
         }
         let name = name.map(|name| format!("{name}: ")).unwrap_or_default();
         print_line(format_args!("{position}\n{name}{verdict}"))?;
-        if let Some(first) = self.moves.first() {
-            let played = first.count.map_or(&[][..], |_| &["games", "wins", "draws", "losses"]);
-            let mut rows = table(&[&["move", "score", "range", "depth"], played].concat());
-            rows.add_rows(self.moves.iter().map(ShownMove::cells));
+        if let Some(first) = known.moves.first() {
+            let mut header = vec!["move", "score", "range", "depth"];
+            if first.count.is_some() {
+                header.extend(["games", "wins", "draws", "losses", "most often by"]);
+            }
+            header.extend(known.moves.iter().find_map(|next| next.name).map(|_| "opening"));
+            let mut rows = table(&header);
+            rows.add_rows(known.moves.iter().map(cells));
             print_line(rows.trim_fmt())?;
         }
-        if let Some(most) = self.others_at_most {
+        if let Some(most) = known.others_at_most {
             print_line(format_args!("No other move scores more than {most}."))?;
+        }
+        if let Some(line) = known.usual_line.as_ref().filter(|line| !line.is_empty()) {
+            let moves = Vec::from_iter(line.iter().map(Move::to_string));
+            print_line(format_args!("The usual line in these games: {}", moves.join(" ")))?;
         }
         print_line("")
     }
 }
 
-impl ShownMove {
-    fn cells(&self) -> Vec<String> {
-        let [choice, score, depth] = match self.known {
-            Ok(known) => {
-                let is_exact = known.score().is_exact();
-                let depth = if is_exact { "exact".into() } else { known.depth().to_string() };
-                [known.choice().to_string(), known.score().to_string(), depth]
-            }
-            Err(choice) => [choice.to_string(), String::new(), String::new()],
-        };
-        let range = self.range.map(|(low, high)| format!("{low:+}..{high:+}")).unwrap_or_default();
-        let counts = self.count.into_iter().flat_map(|t| [t.games, t.wins, t.draws, t.losses]);
-        [choice, score, range, depth].into_iter().chain(counts.map(|n| n.to_string())).collect()
+fn cells(next: &Continuation) -> Vec<String> {
+    let [score, depth] = next.known.map_or_else(Default::default, |known| {
+        let depth =
+            if known.score().is_exact() { "exact".into() } else { known.depth().to_string() };
+        [known.score().to_string(), depth]
+    });
+    let range = next.range.map(|(low, high)| format!("{low:+}..{high:+}")).unwrap_or_default();
+    let mut cells = vec![next.choice.to_string(), score, range, depth];
+    if let Some(count) = &next.count {
+        cells.extend([count.games, count.wins, count.draws, count.losses].map(|n| n.to_string()));
+        let most = count.players.first();
+        cells.push(most.map(|it| format!("{} ({})", cell(&it.name), it.games)).unwrap_or_default());
     }
+    cells.extend(next.name.map(String::from));
+    cells
 }

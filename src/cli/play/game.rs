@@ -145,9 +145,10 @@ impl TerminalGame {
         let (games, unobserved) = ([Ok(&record)].into_iter(), |_: &_, _| |_: Event<'_>| ());
         let show = |event: ReviewEvent<'_, _, ()>| match event {
             ReviewEvent::Ply(_, judged) => print_line(judged),
-            ReviewEvent::Game(_, judgements) => {
-                print_line(format!("\n{}", review::conclusion(&record, judgements)))
-            }
+            ReviewEvent::Game(_, judgements) => print_line(format!(
+                "\n{}",
+                review::conclusion(&record, judgements, &Default::default())
+            )),
             ReviewEvent::Skipped(()) => Ok(()),
         };
         let (limits, control) = (Limits::default(), &Control::new());

@@ -3,8 +3,82 @@
 use std::borrow::{Borrow, Cow};
 use std::iter;
 
-use crate::cli::pick::Picked;
-use crate::formats::{Place, Record};
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::cli::input::InputArgs;
+use crate::cli::pick::{PickArgs, Picked, colors};
+use crate::formats::{Place, PlayerFilter, Record};
+use crate::problem::Prefetch;
+use crate::review::GivenOpenings;
+use crate::{Color, Control};
+
+/// The flags that say which moves are to be judged.
+#[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub(super) struct GameArgs {
+    #[command(flatten)]
+    pub input: InputArgs,
+    #[command(flatten)]
+    pick: PickArgs,
+    /// Show only the moves of this side
+    #[arg(long, value_name = "COLOR", value_parser = colors(), ignore_case = true)]
+    color: Option<Color>,
+    /// Count the first N plies of each game as given [default: as many as it says, 8 for XOT]
+    #[arg(long, value_name = "N")]
+    given: Option<usize>,
+    /// Count a game as given up to the end of an opening in this file, such as the XOT list
+    #[arg(long, value_name = "FILE", conflicts_with = "given", value_hint = clap::ValueHint::FilePath)]
+    pub openings: Option<String>,
+}
+
+impl GameArgs {
+    pub(super) fn filter(&self) -> PlayerFilter {
+        self.pick.filter(self.color)
+    }
+
+    pub(super) fn open(&self) -> Result<OpenGames> {
+        let picked = self.pick.of(self.input.open()?);
+        let listed = self.openings.clone().map(|path| self.input.text.open(&[path])).transpose()?;
+        let listed = listed.into_iter().flat_map(|input| input.strict());
+        let openings = listed.map(|it| Ok(it?.1.game.position())).collect::<Result<_>>()?;
+        Ok(OpenGames { picked, openings, given: self.given, is_stream: self.input.is_stream() })
+    }
+}
+
+pub(super) struct OpenGames {
+    picked: Picked,
+    openings: GivenOpenings,
+    given: Option<usize>,
+    is_stream: bool,
+}
+
+type Items = Box<dyn Iterator<Item = Result<InputGame, Skipped>> + Send>;
+
+impl OpenGames {
+    /// A file that is saved `in_place` keeps its other records too.
+    pub(super) fn items(self, in_place: bool, control: &Control) -> Result<Items> {
+        let Self { picked, openings, given, is_stream } = self;
+        let given = move |record: &Record| given.or_else(|| openings.plies_in(&record.game));
+        let items = all(picked, given, in_place);
+        Ok(match is_stream {
+            // An interrupt must not wait for the next line.
+            true => Box::new(Prefetch::new(items, true, 1, control)?),
+            false => Box::new(items),
+        })
+    }
+}
+
+/// A line of `--json`.
+#[derive(Serialize)]
+pub(super) struct PlyRow<'a, T> {
+    game: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<&'a str>,
+    #[serde(flatten)]
+    found: &'a T,
+    player: Option<&'a str>,
+}
 
 /// A game to be judged.
 pub(super) struct InputGame {
@@ -27,6 +101,14 @@ pub(super) enum Skipped {
 }
 
 impl InputGame {
+    /// What was `found` about a move of `side`.
+    pub(super) fn row<'a, T>(&'a self, side: Color, found: &'a T) -> PlyRow<'a, T> {
+        let Self { place, record, .. } = self;
+        let player = Some(record.player(side).name.as_str()).filter(|it| !it.is_empty());
+        let file = place.is_one_of_several.then_some(&*place.file);
+        PlyRow { game: place.number, file, found, player }
+    }
+
     pub(super) fn title(&self) -> String {
         let Place { file, number, is_one_of_several, .. } = &self.place;
         let file = if *is_one_of_several { format!(" ({file})") } else { String::new() };
@@ -54,8 +136,7 @@ impl Borrow<Record> for InputGame {
     }
 }
 
-/// The games that are `picked`. A file that is saved `in_place` keeps its other records too.
-pub(super) fn all(
+fn all(
     picked: Picked,
     given: impl Fn(&Record) -> Option<usize>,
     in_place: bool,

@@ -1,24 +1,22 @@
 //! `outflank review`: what each move of each game lost.
 
 mod items;
+pub(super) mod puzzles;
 mod saving;
 mod summary;
 
 use anyhow::Result;
 use serde::Serialize;
 
-use self::items::{InputGame, Skipped};
+use self::items::{GameArgs, InputGame, Skipped};
 use self::saving::{SaveArgs, Saving};
 use super::batch::progress::Progress;
 use super::flags::{EngineFlags, usage};
-use super::input::InputArgs;
 use super::interrupt;
 use super::output::{Outcome, print_json, print_line, print_verbatim, warn};
-use super::pick::PickArgs;
 use crate::Engine;
-use crate::formats::{Dropped, Format, Place, Record};
-use crate::problem::Prefetch;
-use crate::review::{self, GivenOpenings, Judgement, ReviewEvent, Summary};
+use crate::formats::{Dropped, Format, Place, PlayerFilter};
+use crate::review::{self, Judgement, ReviewEvent, Summary};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,24 +32,16 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
     #[command(flatten)]
-    input: InputArgs,
-    #[command(flatten)]
-    pick: PickArgs,
-    /// Count the first N plies of each game as given [default: as many as it says, 8 for XOT]
-    #[arg(long, value_name = "N")]
-    given: Option<usize>,
-    /// Count a game as given up to the end of an opening in this file, such as the XOT list
-    #[arg(long, value_name = "FILE", conflicts_with = "given", value_hint = clap::ValueHint::FilePath)]
-    openings: Option<String>,
+    games: GameArgs,
     /// Give each player's figures over all games, in place of the moves
-    #[arg(long)]
+    #[arg(long, conflicts_with = "color")]
     summary: bool,
     /// Print one JSON object for each move, or with --summary for each player
     #[arg(long)]
     json: bool,
     /// Print the annotated games in this format, in place of the table
     #[arg(long, value_name = "FORMAT", value_parser = saving::formats(), ignore_case = true)]
-    #[arg(conflicts_with_all = ["json", "summary"])]
+    #[arg(conflicts_with_all = ["json", "summary", "color"])]
     to: Option<Format>,
     #[command(flatten)]
     save: SaveArgs,
@@ -61,24 +51,16 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<Outcome> {
     let (options, limits) = (args.engine.options(), args.engine.limits());
-    let picked = args.pick.of(args.input.open()?);
-    let listed = args.openings.clone().map(|path| args.input.text.open(&[path])).transpose()?;
-    let listed = listed.into_iter().flat_map(|input| input.strict());
-    let openings = listed.map(|it| Ok(it?.1.game.position())).collect::<Result<GivenOpenings>>()?;
-    let given = move |record: &Record| args.given.or_else(|| openings.plies_in(&record.game));
-    let others = options.files().chain(args.openings.as_deref().map(AsRef::as_ref));
-    let saving = args.save.claim(&args.input.words, &Vec::from_iter(others))?;
-    let items = items::all(picked, given, saving.games.iter().any(|it| it.is_in_place()));
-    let (control, is_stream) = (interrupt::control()?, args.input.is_stream());
-    let mut items: Box<dyn Iterator<Item = _> + Send> = match is_stream {
-        // An interrupt must not wait for the next line.
-        true => Box::new(Prefetch::new(items, true, 1, &control)?),
-        false => Box::new(items),
-    };
+    let games = args.games.open()?;
+    let others = options.files().chain(args.games.openings.as_deref().map(AsRef::as_ref));
+    let saving = args.save.claim(&args.games.input.words, &Vec::from_iter(others))?;
+    let control = interrupt::control()?;
+    let mut items = games.items(saving.games.iter().any(|it| it.is_in_place()), &control)?;
     let mut engine = Engine::new(options)?;
     let mut review = Review {
         saving,
         summary: args.summary.then(Summary::default),
+        filter: args.games.filter(),
         json: args.json,
         to: args.to,
         dropped: Dropped::default(),
@@ -120,17 +102,6 @@ pub(crate) fn run(args: Args) -> Result<Outcome> {
     Ok(if is_interrupted { Outcome::Interrupted } else { review.outcome })
 }
 
-/// A line of `--json`.
-#[derive(Serialize)]
-struct PlyRow<'a> {
-    game: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    file: Option<&'a str>,
-    #[serde(flatten)]
-    judged: &'a Judgement,
-    player: Option<&'a str>,
-}
-
 #[derive(Serialize)]
 struct ErrorRow<'a> {
     game: u64,
@@ -142,6 +113,7 @@ struct ErrorRow<'a> {
 struct Review {
     saving: Saving,
     summary: Option<Summary>,
+    filter: PlayerFilter,
     json: bool,
     to: Option<Format>,
     /// What `to` could not hold.
@@ -159,7 +131,9 @@ impl Review {
             ReviewEvent::Ply(..) => Ok(()),
             ReviewEvent::Game(game, judgements) => self.finish_game(game, judgements),
             ReviewEvent::Skipped(Skipped::Kept(record)) => self.saving.add("", &record, &[]),
-            ReviewEvent::Skipped(Skipped::Bad(place, error)) => self.refuse(&place, &error),
+            ReviewEvent::Skipped(Skipped::Bad(place, error)) => {
+                refuse(&place, &error, self.json).map(|outcome| self.outcome = outcome)
+            }
             ReviewEvent::Skipped(Skipped::Lost(what)) => {
                 Ok(self.saving.games.iter().try_for_each(|games| games.forbid_loss(&what))?)
             }
@@ -168,18 +142,19 @@ impl Review {
     }
 
     fn show_ply(&mut self, game: &InputGame, judged: &Judgement) -> Result<()> {
+        let is_shown = self.filter.color.is_none_or(|color| color == judged.side());
         if self.json {
-            let InputGame { place, record, .. } = game;
-            let player =
-                Some(record.player(judged.side()).name.as_str()).filter(|it| !it.is_empty());
-            let file = place.is_one_of_several.then_some(&*place.file);
-            return Ok(print_json(&PlyRow { game: place.number, file, judged, player })?);
+            return if is_shown {
+                Ok(print_json(&game.row(judged.side(), judged))?)
+            } else {
+                Ok(())
+            };
         }
         if judged.ply == 1 {
             let gap = if std::mem::take(&mut self.is_first) { "" } else { "\n" };
             print_line(format_args!("{gap}{}\n{}", game.title(), Judgement::HEADING))?;
         }
-        Ok(print_line(judged)?)
+        if is_shown { Ok(print_line(judged)?) } else { Ok(()) }
     }
 
     fn finish_game(&mut self, game: &InputGame, judgements: &[Judgement]) -> Result<()> {
@@ -194,21 +169,21 @@ impl Review {
             let text = review::annotated_text(record, judgements, format, &mut self.dropped);
             print_verbatim(text.strip_suffix('\n').unwrap_or(&text))?;
         } else if !self.json {
-            print_line(format_args!("\n{}", review::conclusion(record, judgements)))?;
+            print_line(format_args!("\n{}", review::conclusion(record, judgements, &self.filter)))?;
         }
         Ok(())
     }
+}
 
-    fn refuse(&mut self, place: &Place, error: &str) -> Result<()> {
-        let Place { ref file, line, number: game, .. } = *place;
-        self.outcome = Outcome::Flawed;
-        if self.json {
-            print_json(&ErrorRow { game, place, error })?;
-        } else if line as u64 == game || line == 0 {
-            warn(format_args!("{file}: game {game}: {error}"));
-        } else {
-            warn(format_args!("{file}: game {game}, line {line}: {error}"));
-        }
-        Ok(())
+/// Tells of a record that cannot be reviewed.
+fn refuse(place: &Place, error: &str, json: bool) -> Result<Outcome> {
+    let Place { ref file, line, number: game, .. } = *place;
+    if json {
+        print_json(&ErrorRow { game, place, error })?;
+    } else if line as u64 == game || line == 0 {
+        warn(format_args!("{file}: game {game}: {error}"));
+    } else {
+        warn(format_args!("{file}: game {game}, line {line}: {error}"));
     }
+    Ok(Outcome::Flawed)
 }

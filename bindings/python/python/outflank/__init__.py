@@ -11,20 +11,56 @@ Make an `Engine`, give it a `Position`, and read the `Report`:
 Moves are strings such as "f5" and "pass". A score is the final disc difference for the mover.
 """
 
-from outflank._outflank import Book, Engine, Game, Position, Reader, __version__, read
-from outflank._results import BookMove, Chances, Judgement, Line, Report
+from outflank._outflank import (
+    Book,
+    Drill,
+    Engine,
+    Game,
+    MoveCounts,
+    Position,
+    Reader,
+    __version__,
+    deciding_move,
+    opening,
+    read,
+)
+from outflank._results import (
+    Answer,
+    BookMove,
+    Chances,
+    Continuation,
+    DrillProgress,
+    Judgement,
+    Line,
+    PlayerCount,
+    Puzzle,
+    Reason,
+    Report,
+    Turn,
+)
 
 __all__ = [
+    "Answer",
     "Book",
     "BookMove",
     "Chances",
+    "Continuation",
+    "Drill",
+    "DrillProgress",
     "Engine",
     "Game",
     "Judgement",
     "Line",
+    "MoveCounts",
+    "PlayerCount",
     "Position",
+    "Puzzle",
     "Reader",
+    "Reason",
     "Report",
+    "Turn",
     "__version__",
+    "deciding_move",
+    "opening",
     "read",
 ]

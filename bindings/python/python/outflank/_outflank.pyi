@@ -5,9 +5,32 @@ from typing import Any, Literal, Self, TypeAlias, TypedDict, Unpack, final, type
 import numpy as np
 from numpy.typing import NDArray
 
-from outflank._results import BookMove, Judgement, Line, Report
+from outflank._results import (
+    Answer,
+    BookMove,
+    Continuation,
+    DrillProgress,
+    Judgement,
+    Line,
+    Puzzle,
+    Report,
+    Turn,
+)
 
-__all__ = ["Book", "Engine", "Game", "Position", "Reader", "__version__", "read", "run_command"]
+__all__ = [
+    "Book",
+    "Drill",
+    "Engine",
+    "Game",
+    "MoveCounts",
+    "Position",
+    "Reader",
+    "__version__",
+    "deciding_move",
+    "opening",
+    "read",
+    "run_command",
+]
 __version__: str
 
 _Color: TypeAlias = Literal["black", "white"]
@@ -116,7 +139,52 @@ class Reader:
 class Book:
     def __new__(cls, path: _Path | None = None) -> Self: ...
     def moves(self, position: _Where) -> list[BookMove]: ...
+    def cut(
+        self,
+        *,
+        max_loss: float | None = None,
+        plies: int | None = None,
+        color: _Color | None = None,
+        opening: Game | str | None = None,
+    ) -> Book: ...
+    def save(self, path: _Path, *, overwrite: bool = False) -> None: ...
     def __len__(self) -> int: ...
+
+@final
+class MoveCounts:
+    def __new__(cls, games: Game | str | Iterable[Game | str]) -> Self: ...
+    def moves(
+        self,
+        position: _Where,
+        *,
+        player: str | None = None,
+        color: _Color | None = None,
+        book: Book | None = None,
+    ) -> list[Continuation]: ...
+    def usual_line(
+        self, position: _Where, *, player: str | None = None, color: _Color | None = None
+    ) -> list[str]: ...
+
+@final
+class Drill:
+    def __new__(
+        cls,
+        color: _Color,
+        *,
+        book: Book | None = None,
+        opening: Game | str | None = None,
+        max_loss: float | None = None,
+        plies: int | None = None,
+        tolerance: float | None = None,
+        memory: str | None = None,
+        seed: int | None = None,
+    ) -> Self: ...
+    def start(self) -> Turn: ...
+    def answer(self, move: str) -> Turn: ...
+    @property
+    def progress(self) -> DrillProgress: ...
+    @property
+    def memory(self) -> str: ...
 
 @final
 class Engine:
@@ -138,6 +206,15 @@ class Engine:
     def review(
         self, game: Game | str, *, given: int | None = None, **limits: Unpack[_Limits]
     ) -> list[Judgement]: ...
+    def puzzles(
+        self,
+        games: Game | str | Iterable[Game | str],
+        *,
+        player: str | None = None,
+        color: _Color | None = None,
+        **limits: Unpack[_Limits],
+    ) -> list[Puzzle]: ...
+    def answer(self, puzzle: Puzzle, move: str, so_far: Sequence[str] | None = None) -> Answer: ...
     def play(
         self,
         position: _Where,
@@ -149,5 +226,7 @@ class Engine:
     def new_game(self) -> None: ...
     def evaluate(self, position: _Where) -> float: ...
 
+def deciding_move(judgements: Sequence[Judgement]) -> Judgement | None: ...
+def opening(name: str) -> Game: ...
 def read(path: _Path, *, skip_bad: bool = False, encoding: str | None = None) -> Reader: ...
 def run_command(words: Sequence[str]) -> int: ...
