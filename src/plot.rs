@@ -14,6 +14,7 @@ const FONT: &str = "sans-serif";
 const HEIGHT: u32 = 440;
 const PANEL_WIDTH: u32 = 560;
 const LONE_PANEL_WIDTH: u32 = 880;
+const MOST_COLUMNS: usize = 3;
 
 /// The share of the data's range that is left free on each side of it.
 const PADDING: f64 = 0.07;
@@ -77,18 +78,19 @@ pub struct Point {
     interval: Option<[f64; 2]>,
 }
 
-/// The picture of `panels`, side by side.
+/// The picture of `panels`, side by side in rows of three.
 pub fn svg(panels: &[Panel]) -> io::Result<String> {
-    let columns = panels.len().max(1);
+    let columns = panels.len().clamp(1, MOST_COLUMNS);
+    let rows = panels.len().div_ceil(columns).max(1);
     let width = LONE_PANEL_WIDTH.max(PANEL_WIDTH * columns as u32);
     let mut text = String::new();
     let draw = |page: Area| {
         page.fill(&WHITE)?;
-        let mut areas = panels.iter().zip(page.split_evenly((1, columns)));
+        let mut areas = panels.iter().zip(page.split_evenly((rows, columns)));
         areas.try_for_each(|(panel, area)| panel.draw(&area))?;
         page.present()
     };
-    draw(SVGBackend::with_string(&mut text, (width, HEIGHT)).into_drawing_area())
+    draw(SVGBackend::with_string(&mut text, (width, HEIGHT * rows as u32)).into_drawing_area())
         .map_err(io::Error::other)?;
     // The backend escapes markup, but XML has no way to write these at all.
     text.retain(|c| c == '\n' || !c.is_control() && !matches!(c, '\u{fffe}' | '\u{ffff}'));

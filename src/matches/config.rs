@@ -1,6 +1,6 @@
 //! One engine of a match, as its `key=value` words describe it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
@@ -50,11 +50,13 @@ pub struct EngineConfig {
     pub(super) protocol: EngineProtocol,
     pub(super) restart: bool,
     pub(super) options: Options,
+    /// Options with values that they will be given later, and that the engine must therefore take.
+    pub(super) required: Vec<(String, String)>,
     /// Without the clock, which changes from move to move.
     pub(super) limits: Limits,
     pub(super) clock: Option<Clock>,
     time_margin: Option<Duration>,
-    timeout: Option<Duration>,
+    pub(super) timeout: Option<Duration>,
 }
 
 /// Splits the words as a shell would.
@@ -124,15 +126,23 @@ impl EngineConfig {
         Ok(())
     }
 
+    /// As the word `option.NAME=VALUE`, but the option is not checked until the engine starts.
+    pub(super) fn add_option(&mut self, name: &str, value: String) {
+        let key = format!("{UCI_OPTION_PREFIX}{name}");
+        self.words.retain(|other, _| !other.eq_ignore_ascii_case(&key));
+        self.words.insert(key.clone(), value);
+        self.own_keys.push(key);
+    }
+
     /// A warning for each word that has no effect. A shared one is idle only if it is for all.
-    pub(super) fn idle_words(engines: &[Self]) -> Vec<String> {
-        let mut warnings = Vec::new();
+    pub(super) fn idle_words(engines: &[Self]) -> BTreeSet<String> {
+        let mut warnings = BTreeSet::new();
         for engine in engines {
             for key in engine.words.keys() {
                 let Some(why) = engine.why_idle(key) else { continue };
                 let is_idle_for_all = engines.iter().all(|other| other.why_idle(key).is_some());
                 if engine.own_keys.contains(key) || is_idle_for_all {
-                    warnings.push(format!("{}: {key} has no effect {why}", engine.name));
+                    warnings.insert(format!("{}: {key} has no effect {why}", engine.name));
                 }
             }
         }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::error::{MatchError, ensure};
 use super::format::{MatchSettings, StoredGame, StoredMatch, version_warning};
 use super::game::PlayedGame;
-use crate::formats::Record;
+use crate::formats::{Format, Record};
 use crate::shard::Shard;
 use crate::storage::{self, Journal};
 
@@ -18,6 +18,8 @@ pub struct MatchFiles {
     pub out: Option<PathBuf>,
     /// For the games in GGF.
     pub ggf: Option<PathBuf>,
+    /// For the games in PGN.
+    pub pgn: Option<PathBuf>,
     /// For every line sent to and from the engines.
     pub log: Option<PathBuf>,
     /// Whether to go on with the match in `out`.
@@ -31,14 +33,25 @@ pub struct MatchFiles {
 /// The files of a match that is being played.
 pub(super) struct Journals {
     out: Option<Journal>,
-    ggf: Option<Journal>,
+    records: Vec<(Format, Journal)>,
     pub log: Option<Journal>,
     settings: MatchSettings,
 }
 
 impl MatchFiles {
+    /// The files for other programs.
+    pub(super) fn records(&self) -> impl Iterator<Item = (Format, &Path)> {
+        let asked = [(Format::Ggf, &self.ggf), (Format::Pgn, &self.pgn)];
+        asked.into_iter().filter_map(|(format, path)| Some((format, path.as_deref()?)))
+    }
+
+    pub(super) fn open_log(&self) -> Result<Option<Journal>, MatchError> {
+        let whole = |path: &Path| Ok(((), fs::metadata(path).map_err(|it| it.to_string())?.len()));
+        Ok(self.open(self.log.as_deref(), whole)?.0)
+    }
+
     /// The journal for `path`, with what `examine` finds in it if the match is resumed.
-    fn open<T: Default>(
+    pub(super) fn open<T: Default>(
         &self,
         path: Option<&Path>,
         examine: impl Fn(&Path) -> Result<(T, u64), String>,
@@ -65,28 +78,32 @@ impl Journals {
         let all = stored.games.iter().map(|game| &game.settings).chain([settings]);
         version_warning(&Vec::from_iter(all)).inspect(|text| warn(text));
         let games = Vec::from_iter(stored.games.into_iter().map(|game| game.played));
-        let (mut ggf, held) =
-            files.open(files.ggf.as_deref(), |path| games_in_ggf(path, &games))?;
-        let whole = |path: &Path| Ok(((), fs::metadata(path).map_err(|it| it.to_string())?.len()));
-        let (log, ()) = files.open(files.log.as_deref(), whole)?;
+        let (mut records, mut held) = (Vec::new(), Vec::new());
+        for (format, path) in files.records() {
+            let (file, count) = files.open(Some(path), |path| games_in(path, format, &games))?;
+            records.extend(file.map(|file| (format, file)));
+            held.push(count);
+        }
+        let log = files.open_log()?;
 
-        [&out, &ggf, &log]
-            .into_iter()
-            .flatten()
-            .filter_map(Journal::notice)
-            .for_each(|it| warn(&it));
+        let all = out.iter().chain(records.iter().map(|(_, file)| file)).chain(&log);
+        all.filter_map(Journal::notice).for_each(|it| warn(&it));
         if stored.lacks_line_end {
             append(&mut out, || "\n".into())?;
         }
-        games[held..].iter().try_for_each(|game| append(&mut ggf, || game.ggf_line()))?;
-        Ok((Self { out, ggf, log, settings: settings.clone() }, games))
+        for ((format, file), held) in records.iter_mut().zip(held) {
+            games[held..].iter().try_for_each(|game| file.append(game.text(*format).as_bytes()))?;
+        }
+        Ok((Self { out, records, log, settings: settings.clone() }, games))
     }
 
     pub(super) fn add(&mut self, game: &PlayedGame) -> Result<(), MatchError> {
         let (played, settings) = (game.clone(), self.settings.clone());
         let stored = StoredGame { played, settings, others: Default::default() };
+        let add_record =
+            |(format, file): &mut (_, Journal)| file.append(game.text(*format).as_bytes());
         append(&mut self.out, || stored.line())
-            .and_then(|()| append(&mut self.ggf, || game.ggf_line()))
+            .and_then(|()| self.records.iter_mut().try_for_each(add_record))
             .map_err(|cause| MatchError::Dropped(game.game, cause))
     }
 
@@ -94,22 +111,29 @@ impl Journals {
         Ok(append(&mut self.log, || entry)?)
     }
 
-    /// Old files give way only if the match is `complete`.
-    pub(super) fn close(
-        self,
-        complete: bool,
-        mut warn: impl FnMut(&str),
-    ) -> Result<(), MatchError> {
-        let mut journals = [self.out, self.ggf, self.log].into_iter().flatten();
-        if complete {
-            return Ok(journals.try_for_each(Journal::finish)?);
-        }
-        journals.filter_map(|journal| journal.whereabouts()).for_each(|text| warn(&text));
-        Ok(())
+    pub(super) fn close(self, complete: bool, warn: impl FnMut(&str)) -> Result<(), MatchError> {
+        let records = self.records.into_iter().map(|(_, file)| file);
+        close(self.out.into_iter().chain(records).chain(self.log), complete, warn)
     }
 }
 
-fn append(file: &mut Option<Journal>, text: impl FnOnce() -> String) -> Result<(), storage::Error> {
+/// Old files give way only if the run is `complete`.
+pub(super) fn close(
+    mut journals: impl Iterator<Item = Journal>,
+    complete: bool,
+    mut warn: impl FnMut(&str),
+) -> Result<(), MatchError> {
+    if complete {
+        return Ok(journals.try_for_each(Journal::finish)?);
+    }
+    journals.filter_map(|journal| journal.whereabouts()).for_each(|text| warn(&text));
+    Ok(())
+}
+
+pub(super) fn append(
+    file: &mut Option<Journal>,
+    text: impl FnOnce() -> String,
+) -> Result<(), storage::Error> {
     file.as_mut().map_or(Ok(()), |file| file.append(text().as_bytes()))
 }
 
@@ -130,20 +154,24 @@ fn resumable(
     Ok((stored, length))
 }
 
-/// How many of `games` a GGF file holds, and the length of their lines.
-fn games_in_ggf(path: &Path, games: &[PlayedGame]) -> Result<(usize, u64), String> {
+/// How many of `games` a GGF or PGN file holds, and the length of their text.
+fn games_in(path: &Path, format: Format, games: &[PlayedGame]) -> Result<(usize, u64), String> {
     const FOREIGN: &str = "it holds other games than the match being resumed";
+    // In PGN an empty line ends the tags, and another the moves.
+    let (start, parts) = if format == Format::Pgn { ("[Event ", 2) } else { ("(;GM[Othello]", 1) };
+    let end = format.terminator().as_bytes();
     let (bytes, mut count, mut length) = (fs::read(path).map_err(|cause| cause.to_string())?, 0, 0);
-    for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+    while let rest @ [_, ..] = &bytes[length..] {
         let game = games.get(count).ok_or(FOREIGN)?;
-        if line.ends_with(b"\n") {
-            // Another version may have written other tags, so only the moves are compared.
-            let read = String::from_utf8_lossy(line).parse::<Record>();
-            ensure!(read.is_ok_and(|read| read.game.to_string() == game.moves), "{FOREIGN}");
-            (count, length) = (count + 1, length + line.len() as u64);
-        } else {
-            ensure!(line.iter().zip(b"(;GM[Othello]").all(|(a, b)| a == b), "{FOREIGN}");
-        }
+        let mut ends = (end.len()..=rest.len()).filter(|&at| rest[..at].ends_with(end));
+        let Some(whole) = ends.nth(parts - 1) else {
+            ensure!(rest.iter().zip(start.as_bytes()).all(|(a, b)| a == b), "{FOREIGN}");
+            break;
+        };
+        // Another version may have written other tags, so only the moves are compared.
+        let read = String::from_utf8_lossy(&rest[..whole]).parse::<Record>();
+        ensure!(read.is_ok_and(|read| read.game.to_string() == game.moves), "{FOREIGN}");
+        (count, length) = (count + 1, length + whole);
     }
-    Ok((count, length))
+    Ok((count, length as u64))
 }

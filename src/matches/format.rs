@@ -22,7 +22,7 @@ pub(super) const VERSION: u32 = 1;
 pub(super) const WEIGHTS_CHECKSUM: &str = "weights-checksum";
 /// A round robin of more would not fit in memory.
 pub(super) const MOST_ENGINES: usize = 1000;
-const LONGEST_LINE: u64 = 1 << 20;
+pub(super) const LONGEST_LINE: u64 = 1 << 20;
 /// A file with more empty or repeated lines than this, and ten for each game, is taken for endless.
 const IDLE_LINES: usize = 10_000;
 const FOREIGN: &str = "not a game from `outflank match --out`";
@@ -45,6 +45,8 @@ pub(super) struct MatchSettings {
     pub games: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sprt: Option<Sprt>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjudicate: Option<u32>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub gauntlet: bool,
 }
@@ -111,7 +113,6 @@ impl StoredGame {
         ensure!(stored.settings.engines.len() <= MOST_ENGINES, "more than {MOST_ENGINES} engines");
         let (number, planned) = (stored.played.game, stored.settings.schedule().len());
         ensure!((1..=planned).contains(&number), "game {number} in a match of {planned} games");
-        ensure!(stored.played.score.unsigned_abs() <= 64, "the score is beyond 64");
         stored.played.record()?;
         Ok(stored)
     }

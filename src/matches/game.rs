@@ -1,12 +1,14 @@
 //! A game as the `--out` file and `--json` give it.
 
 use std::fmt;
+use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::error::ensure;
 use crate::board::{ByColor, Game, Move, Position};
-use crate::formats::{Ending, Format, GameResult, Player, Record};
+use crate::formats::{Ending, Format, GameResult, Player, Record, Tag};
 
 /// A finished game of a match.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,6 +33,29 @@ pub struct PlayedGame {
     pub forfeit: Option<Forfeit>,
     /// The thinking time of Black and of White.
     pub seconds: [f64; 2],
+    /// Whether it was ended early, with the score of perfect play.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub adjudicated: bool,
+    /// Those after the opening, passes included. An old file has none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub plies: Vec<PlayedPly>,
+}
+
+/// One move of a [`PlayedGame`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PlayedPly {
+    /// The move.
+    #[serde(rename = "move", deserialize_with = "parse_move")]
+    pub choice: Move,
+    /// In discs, as the mover saw it, if it said.
+    pub score: Option<f64>,
+    /// The mover's thinking time.
+    pub seconds: f64,
+}
+
+fn parse_move<'de, D: Deserializer<'de>>(from: D) -> Result<Move, D::Error> {
+    String::deserialize(from)?.parse().map_err(D::Error::custom)
 }
 
 impl PlayedGame {
@@ -40,19 +65,31 @@ impl PlayedGame {
 
     /// The game as the file formats know it. Fails if its moves are not legal.
     pub fn record(&self) -> Result<Record, String> {
-        // Beside a loss on time, GGF's only mark for an early end is a resignation's.
-        let result = self.forfeit.as_ref().map(|forfeit| {
-            let is_late = forfeit.reason == ForfeitReason::Time;
-            let ending = if is_late { Ending::Time } else { Ending::Resignation };
-            GameResult::by_margin(self.score).ended_by(ending)
-        });
+        ensure!(self.score.unsigned_abs() <= 64, "the score is beyond 64");
+        let ending = match self.forfeit.as_ref().map(|forfeit| forfeit.reason) {
+            None => Ending::Played,
+            Some(ForfeitReason::Time) => Ending::Time,
+            Some(ForfeitReason::Resignation) => Ending::Resignation,
+            Some(_) => Ending::Forfeit,
+        };
+        let result = Some(GameResult::by_margin(self.score).ended_by(ending));
         let [black, white] = [&self.black, &self.white].map(Player::named);
         let (game, opening) = (self.replay(&self.moves)?, self.replay(&self.opening)?);
         ensure!(
             game.plies().starts_with(opening.plies()),
             "the moves do not begin with the opening"
         );
-        Ok(Record { black, white, result, given: opening.plies().len(), ..Record::from(game) })
+        let given = opening.plies().len();
+        let is_aligned = self.plies.iter().map(|ply| ply.choice).eq(game.moves().skip(given));
+        ensure!(is_aligned || self.plies.is_empty(), "the plies are not those of the moves");
+
+        let mut record = Record { black, white, result, given, ..Record::from(game) };
+        record.tags.extend(self.adjudicated.then(|| Tag::new("Termination", "adjudication")));
+        for (index, ply) in (given..).zip(&self.plies).filter(|(_, it)| it.choice != Move::Pass) {
+            let note = record.note_mut(index);
+            (note.score, note.time) = (ply.score, Duration::try_from_secs_f64(ply.seconds).ok());
+        }
+        Ok(record)
     }
 
     fn replay(&self, transcript: &str) -> Result<Game, String> {
@@ -70,8 +107,13 @@ impl PlayedGame {
         Ok(counts)
     }
 
-    pub(super) fn ggf_line(&self) -> String {
-        self.record().expect("a game is checked as it is read").to_text(Format::Ggf) + "\n"
+    /// The game as it stands in a file of `format`.
+    pub(super) fn text(&self, format: Format) -> String {
+        let mut record = self.record().expect("a game is checked as it is read");
+        record
+            .tags
+            .extend((format == Format::Pgn).then(|| Tag::new("Round", self.game.to_string())));
+        record.to_text(format) + format.terminator()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Joins the files of the parts of one match.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::error::{MatchError, ensure};
 use super::files::MatchFiles;
@@ -18,9 +18,12 @@ pub(super) fn merge(
     files: &MatchFiles,
     mut warn: impl FnMut(&str),
 ) -> Result<(MatchSettings, Vec<PlayedGame>), MatchError> {
-    let claim = |path: &PathBuf| Destination::claim(path, files.overwrite);
+    let claim = |path: &Path| Destination::claim(path, files.overwrite);
     let mut out = files.out.as_ref().map(|path| claim(path)?.draft()).transpose()?;
-    let mut ggf = files.ggf.as_ref().map(|it| claim(it)?.apart_from(paths)?.draft()).transpose()?;
+    let mut records = Vec::new();
+    for (format, path) in files.records() {
+        records.push((format, claim(path)?.apart_from(paths)?.draft()?));
+    }
 
     // Each form of the settings that was met.
     let (mut forms, mut games) = (Vec::<MatchSettings>::new(), BTreeMap::new());
@@ -56,9 +59,10 @@ pub(super) fn merge(
     for game in games.values_mut() {
         game.settings.games = longest.games;
         out.iter_mut().try_for_each(|out| out.append(game.line()))?;
-        ggf.iter_mut().try_for_each(|ggf| ggf.append(game.played.ggf_line()))?;
+        records.iter_mut().try_for_each(|(format, file)| file.append(game.played.text(*format)))?;
     }
-    out.iter_mut().chain(&mut ggf).try_for_each(Draft::sync)?;
-    out.into_iter().chain(ggf).try_for_each(Draft::publish)?;
+    let mut drafts = Vec::from_iter(out.into_iter().chain(records.into_iter().map(|(_, it)| it)));
+    drafts.iter_mut().try_for_each(Draft::sync)?;
+    drafts.into_iter().try_for_each(Draft::publish)?;
     Ok((longest.clone(), games.into_values().map(|game| game.played).collect()))
 }

@@ -1,8 +1,8 @@
 //! Engine against engine. `examples/match.rs` plays a [`Match`]; `docs/matches.md` has the rules.
 //!
 //! A `plan` fixes every game by its number, so any worker, shard or resumed run plays the same
-//! one. The `runner` hands games to workers, where the `referee` plays them between two `player`s.
-//! Each finished game goes to the `files` and into the [`Standings`].
+//! one. The `runner` hands games to the workers of an [`Arena`], where the `referee` plays them
+//! between two `player`s. Each finished game goes to the `files` and into the [`Standings`].
 
 // What is played.
 mod error;
@@ -23,18 +23,23 @@ mod result;
 mod standings;
 
 // How it is played.
+mod arena;
 mod context;
 mod plan;
 mod player;
 mod referee;
 mod runner;
+mod spsa;
 
+pub use arena::Arena;
 pub use config::EngineConfig;
 pub use error::MatchError;
 pub use files::MatchFiles;
-pub use game::{Forfeit, ForfeitReason, PlayedGame};
+pub use game::{Forfeit, ForfeitReason, PlayedGame, PlayedPly};
 pub use plan::Match;
+pub use referee::Participant;
 pub use result::{ForfeitCount, MatchResult, ResultRow, SprtState};
 pub use runner::MatchEvent;
+pub use spsa::{Parameter, ParameterValues, Spsa, SpsaEvent, SpsaResult};
 pub use standings::Standings;
 pub use time_control::parse_clock;

@@ -17,6 +17,8 @@ use crate::shard::Shard;
 use crate::stats::Sprt;
 
 const DEFAULT_GAMES: u64 = 100;
+/// A solve of more may take hours.
+const MOST_ADJUDICATED_EMPTIES: u32 = 36;
 
 /// A match to be [played](Self::play). Set the `engines`, and take the rest from the default.
 #[derive(Clone, Debug, Default)]
@@ -33,6 +35,8 @@ pub struct Match {
     pub seed: u64,
     /// Ends a match of two engines once it has its answer.
     pub sprt: Option<Sprt>,
+    /// With so many empty squares left, at most 36, a game ends with its exact score.
+    pub adjudicate: Option<u32>,
     /// The part of the schedule to play.
     pub shard: Shard,
     /// How many games are played at the same time, if more than one.
@@ -51,6 +55,10 @@ impl Match {
         );
         ensure!(self.sprt.is_none() || self.engines.len() == 2, "an SPRT compares two engines");
         ensure!(!openings.is_empty(), "there is no opening");
+        ensure!(
+            self.adjudicate <= Some(MOST_ADJUDICATED_EMPTIES),
+            "games can be adjudicated with at most {MOST_ADJUDICATED_EMPTIES} empty squares"
+        );
         let speaks_gtp =
             |it: &EngineConfig| !it.is_built_in() && it.protocol == EngineProtocol::Gtp;
         let has_positions = openings.iter().any(|opening| opening.start() != Position::START);
@@ -69,13 +77,13 @@ pub(super) struct Plan {
     pub settings: MatchSettings,
     shard: Shard,
     /// In the order of play.
-    openings: Vec<Game>,
+    pub openings: Vec<Game>,
 }
 
 impl Plan {
     pub(super) fn new(asked: &Match, mut warn: impl FnMut(&str)) -> Result<Self, MatchError> {
         let engines = with_distinct_names(asked.engines.clone());
-        EngineConfig::idle_words(&engines).iter().for_each(|text| warn(text));
+        EngineConfig::idle_words(&asked.engines).iter().for_each(|text| warn(text));
         let mut openings = asked.openings.clone().unwrap_or_else(openings::built_in);
         asked.check(&openings).map_err(MatchError::Config)?;
         if let repeats @ 1.. = openings::drop_repeats(&mut openings) {
@@ -105,6 +113,7 @@ impl Plan {
             seed: asked.seed,
             games: 2 * pairs,
             sprt: asked.sprt,
+            adjudicate: asked.adjudicate,
             // Two engines play the same games either way.
             gauntlet: asked.gauntlet && engines.len() > 2,
         };
@@ -120,13 +129,13 @@ impl Plan {
         all.filter(|game| game.is_in(self.shard))
     }
 
-    pub(super) fn opening(&self, game: ScheduledGame) -> &Game {
-        &self.openings[(game.round % self.openings.len() as u64) as usize]
+    pub(super) fn opening(&self, round: u64) -> &Game {
+        &self.openings[(round % self.openings.len() as u64) as usize]
     }
 
     /// The same for both games of a pair and for equal engines, which therefore finish level.
-    pub(super) fn seed(&self, game: ScheduledGame, engine: &EngineConfig) -> u64 {
-        mix(mix(self.settings.seed, engine.options.seed), game.round)
+    pub(super) fn seed(&self, round: u64, engine: &EngineConfig) -> u64 {
+        mix(mix(self.settings.seed, engine.options.seed), round)
     }
 }
 
@@ -187,7 +196,7 @@ fn shuffled(openings: Vec<Game>, seed: u64) -> Vec<Game> {
 }
 
 /// Output number `index` of a SplitMix64 generator whose start is scrambled from `seed`.
-fn mix(seed: u64, index: u64) -> u64 {
+pub(super) fn mix(seed: u64, index: u64) -> u64 {
     const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
     let scramble = |mut bits: u64| {
         bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);

@@ -1,26 +1,18 @@
-//! Hands the games of a match to workers, and collects them as they end.
+//! Hands the games of a match to the workers, and collects them as they end.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
-use std::thread;
-use std::time::Instant;
+use std::sync::Arc;
 
-use crossbeam::channel::{self, Receiver, Sender};
-
-use super::context::{WorkerContext, WorkerMessage};
+use super::arena::{Arena, ArenaEvent};
 use super::error::MatchError;
 use super::files::{Journals, MatchFiles};
 use super::game::PlayedGame;
 use super::merge::merge;
 use super::plan::{Match, Plan};
-use super::referee::Referee;
 use super::result::MatchResult;
 use super::schedule::ScheduledGame;
 use super::standings::Standings;
 use crate::search::Control;
-
-/// A worker searches as the main thread does in other commands, so it gets as much stack.
-const WORKER_STACK_BYTES: usize = 8 << 20;
 
 /// After so many games for each pairing, the use of time is first judged. A long match need not
 /// end before the user hears of it.
@@ -51,7 +43,7 @@ impl Match {
         mut on_event: impl FnMut(MatchEvent<'_>),
     ) -> Result<MatchResult, MatchError> {
         let mut warn = |text: &str| on_event(MatchEvent::Warning(text));
-        let plan = Plan::new(self, &mut warn)?;
+        let plan = Arc::new(Plan::new(self, &mut warn)?);
         let mut files = self.files.clone();
         files.inputs.extend(self.engines.iter().flat_map(|engine| engine.files()));
         let (journals, earlier) = Journals::open(&files, &plan.settings, self.shard, &mut warn)?;
@@ -59,8 +51,7 @@ impl Match {
 
         let standings = Standings::of(&plan.settings, &earlier);
         let mut runner = Runner { plan: &plan, journals, standings, on_event };
-        // A failure stops the workers, but not whatever else the caller's handle is for.
-        let played = runner.run(self.concurrency.max(1), &control.for_part());
+        let played = runner.run(self.concurrency.max(1), control);
         let Runner { journals, standings, mut on_event, .. } = runner;
         standings.time_warnings().for_each(|text| on_event(MatchEvent::Warning(&text)));
         let complete = standings.is_decided() || plan.games().all(|game| standings.has(game.index));
@@ -84,7 +75,7 @@ impl Match {
 }
 
 struct Runner<'a, F> {
-    plan: &'a Plan,
+    plan: &'a Arc<Plan>,
     journals: Journals,
     standings: Standings,
     on_event: F,
@@ -92,60 +83,23 @@ struct Runner<'a, F> {
 
 impl<F: FnMut(MatchEvent<'_>)> Runner<'_, F> {
     fn run(&mut self, workers: usize, control: &Control) -> Result<(), MatchError> {
-        let (orders, queue) = channel::unbounded();
-        let (messages, inbox) = channel::unbounded();
-        let (plan, log_start) = (self.plan, self.journals.log.is_some().then(Instant::now));
-        thread::scope(|scope| {
-            for number in 1..=workers {
-                let (queue, control, messages) = (queue.clone(), control.clone(), messages.clone());
-                let worker = WorkerContext { number, control, messages, log_start };
-                let work = move || {
-                    let mut referee = Referee::new(plan, &worker);
-                    for game in queue {
-                        worker.send(WorkerMessage::Played(referee.play(game)));
-                    }
-                };
-                thread::Builder::new().stack_size(WORKER_STACK_BYTES).spawn_scoped(scope, work)?;
-            }
-            drop(messages);
-            self.dispatch(workers, control, orders, &inbox).inspect_err(|_| control.stop())
-        })?;
-        // The engines' last words.
-        inbox.iter().try_for_each(|message| match message {
-            WorkerMessage::Log(entry) => self.journals.log(entry),
-            _ => Ok(()),
-        })
-    }
-
-    fn dispatch(
-        &mut self,
-        workers: usize,
-        control: &Control,
-        orders: Sender<ScheduledGame>,
-        inbox: &Receiver<WorkerMessage>,
-    ) -> Result<(), MatchError> {
-        let (mut games, mut warnings) = (self.plan.games(), HashSet::new());
-        let (mut running, mut last_begun, mut played_games) = (0, None, 0);
+        let logs = self.journals.log.is_some();
+        let mut arena = Arena::start(Arc::clone(self.plan), workers, control, logs)?;
+        let (mut games, mut last_begun, mut played_games) = (self.plan.games(), None, 0);
         let early = EARLY_GAMES * self.standings.pairings().count();
         loop {
-            while running < workers
-                && !control.is_stopped()
+            while arena.pending < workers
+                && !arena.is_stopped()
                 && let Some(game) = games.find(|&game| self.is_due(game, last_begun))
             {
-                orders.send(game).expect("the queue outlives the workers");
-                (running, last_begun) = (running + 1, Some(game.index));
+                arena.add(game.into());
+                last_begun = Some(game.index);
             }
-            let Some(message) = (running > 0).then(|| inbox.recv().ok()).flatten() else {
-                return Ok(());
-            };
-            match message {
-                WorkerMessage::Log(entry) => self.journals.log(entry)?,
-                // Every worker starts each engine, and restarts it, but one warning is enough.
-                WorkerMessage::Warning(text) if !warnings.insert(text.clone()) => {}
-                WorkerMessage::Warning(text) => (self.on_event)(MatchEvent::Warning(&text)),
-                WorkerMessage::Played(played) => {
-                    running -= 1;
-                    let Some(game) = played? else { continue };
+            match arena.next_event()? {
+                None => return arena.close().try_for_each(|entry| self.journals.log(entry)),
+                Some(ArenaEvent::Log(entry)) => self.journals.log(entry)?,
+                Some(ArenaEvent::Warning(text)) => (self.on_event)(MatchEvent::Warning(&text)),
+                Some(ArenaEvent::Game(game)) => {
                     self.journals.add(&game)?;
                     self.standings.add(&game);
                     (self.on_event)(MatchEvent::Game(&game, &self.standings));

@@ -29,13 +29,14 @@ Examples:
   outflank match --engine weights=new.bin --engine --each tc=1+0.02 --sprt 0 10 --out test.jsonl";
 
 /// The flags that make no sense when the games come from files.
-const PLAYING_FLAGS: [&str; 11] = [
+const PLAYING_FLAGS: [&str; 12] = [
     "engine",
     "each",
     "gauntlet",
     "games",
     "openings",
     "seed",
+    "adjudicate",
     "sprt",
     "shard",
     "concurrency",
@@ -66,6 +67,9 @@ pub(crate) struct Args {
     /// Decides the order of the openings and the engines' random choices
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub(super) seed: u64,
+    /// End each game at so many empty squares, with its exact score
+    #[arg(long, value_name = "EMPTIES")]
+    pub(super) adjudicate: Option<u32>,
     /// Games played at the same time
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
     pub(super) concurrency: u16,
@@ -101,6 +105,9 @@ pub(super) struct FileFlags {
     /// Write the games in GGF, for GUIs
     #[arg(long, value_name = "FILE")]
     pub ggf: Option<PathBuf>,
+    /// Write the games in PGN
+    #[arg(long, value_name = "FILE")]
+    pub pgn: Option<PathBuf>,
     /// Keep every line sent to and from the engines
     #[arg(long, value_name = "FILE")]
     pub log: Option<PathBuf>,

@@ -1,6 +1,7 @@
 //! `outflank match`: engine against engine.
 
 mod args;
+pub(crate) mod spsa;
 mod tables;
 
 use anyhow::ensure;
@@ -20,13 +21,13 @@ use crate::{Control, Game};
 const MOST_OPENINGS: usize = 1_000_000;
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
-    let args::FileFlags { out, ggf, log, resume, overwrite } = args.files.clone();
-    if overwrite && [&out, &ggf, &log].iter().all(|path| path.is_none()) {
-        warn("--overwrite has no effect without --out, --ggf or --log");
+    let args::FileFlags { out, ggf, pgn, log, resume, overwrite } = args.files.clone();
+    if overwrite && [&out, &ggf, &pgn, &log].iter().all(|path| path.is_none()) {
+        warn("--overwrite has no effect without --out, --ggf, --pgn or --log");
     }
     let advice = if out.is_some() { "; --resume plays the rest" } else { "" };
     let inputs = args.openings.iter().map(Into::into).collect();
-    let files = MatchFiles { out, ggf, log, resume, overwrite, inputs };
+    let files = MatchFiles { out, ggf, pgn, log, resume, overwrite, inputs };
     let is_merge = !args.merge.is_empty();
     let asked = (!is_merge).then(|| asked(&args, files.clone())).transpose()?;
     let control = if is_merge { Control::new() } else { interrupt::control()? };
@@ -83,6 +84,7 @@ fn asked(args: &Args, files: MatchFiles) -> anyhow::Result<Match> {
             .then(|| read_openings(args.text.open(&args.openings)?))
             .transpose()?,
         seed: args.seed,
+        adjudicate: args.adjudicate,
         shard: args.shard.unwrap_or_default(),
         concurrency: args.concurrency.into(),
         files,

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use super::interface::{EngineFault, MatchPlayer, MoveRequest, reseeding};
+use super::interface::{Answer, EngineFault, MatchPlayer, MoveRequest, reseeding};
 use crate::board::Move;
 use crate::engine::{Engine, EngineError, Options};
 use crate::matches::context::EngineContext;
@@ -22,6 +22,15 @@ impl<'a> BuiltIn<'a> {
 }
 
 impl MatchPlayer for BuiltIn<'_> {
+    fn set_options(&mut self, changes: &[(String, String)]) -> Result<(), EngineFault> {
+        let mut options = self.engine.options().clone();
+        for (name, value) in changes {
+            self.context.log('>', &format!("option {name} {value}"));
+            options.set(name, value).map_err(|cause| fatal(cause.into()))?;
+        }
+        self.engine.configure(options).map_err(fatal)
+    }
+
     fn new_game(&mut self, seed: u64) -> Result<(), EngineFault> {
         for seed in reseeding(seed) {
             let options = Options { seed, ..self.engine.options().clone() };
@@ -32,7 +41,7 @@ impl MatchPlayer for BuiltIn<'_> {
         Ok(())
     }
 
-    fn choose(&mut self, request: &MoveRequest<'_>) -> Result<Move, EngineFault> {
+    fn choose(&mut self, request: &MoveRequest<'_>) -> Result<Answer, EngineFault> {
         let context = self.context;
         let position = request.game.position();
         let limits = Limits { clock: request.own_clock(), ..context.config.limits };
@@ -54,7 +63,7 @@ impl MatchPlayer for BuiltIn<'_> {
         let choice = report.best_move().unwrap_or(Move::Pass);
         let (score, depth, nodes) = (report.score(), report.depth(), report.nodes());
         self.context.log('<', &format!("{choice} score {score} depth {depth} nodes {nodes}"));
-        Ok(choice)
+        Ok(Answer { choice, score: Some(score.discs()) })
     }
 
     fn move_time(&self) -> Option<Duration> {

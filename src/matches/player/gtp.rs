@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::connection::Connection;
 use super::gtp_clock::GtpClock;
-use super::interface::{EngineFault, MatchPlayer, MoveRequest, read_move};
+use super::interface::{Answer, EngineFault, MatchPlayer, MoveRequest, read_move};
 use crate::board::Move;
 use crate::matches::context::EngineContext;
 use crate::matches::game::ForfeitReason;
@@ -135,11 +135,12 @@ impl MatchPlayer for Gtp<'_> {
         Ok(())
     }
 
-    fn choose(&mut self, request: &MoveRequest<'_>) -> Result<Move, EngineFault> {
+    fn choose(&mut self, request: &MoveRequest<'_>) -> Result<Answer, EngineFault> {
         // The engine plays its own move on its board.
         self.known_plies = request.game.plies().len() + 1;
         let side = request.game.position().side_to_move();
-        read_move(&self.demand(format!("genmove {side}"), request.timeout)?)
+        let choice = read_move(&self.demand(format!("genmove {side}"), request.timeout)?)?;
+        Ok(Answer { choice, score: None })
     }
 
     fn move_time(&self) -> Option<Duration> {

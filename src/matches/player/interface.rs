@@ -8,6 +8,11 @@ use crate::clock::Clock;
 use crate::matches::game::ForfeitReason;
 
 pub(crate) trait MatchPlayer {
+    /// Changes options between two games.
+    fn set_options(&mut self, _options: &[(String, String)]) -> Result<(), EngineFault> {
+        Err(EngineFault::Fatal("only UCI and UGI can set its options".into()))
+    }
+
     /// Forgets earlier games, as far as the protocol allows.
     fn new_game(&mut self, seed: u64) -> Result<(), EngineFault>;
 
@@ -17,7 +22,7 @@ pub(crate) trait MatchPlayer {
     }
 
     /// Gets a move, which may be illegal. The mover always has a disc to place.
-    fn choose(&mut self, request: &MoveRequest<'_>) -> Result<Move, EngineFault>;
+    fn choose(&mut self, request: &MoveRequest<'_>) -> Result<Answer, EngineFault>;
 
     /// The time a move that the engine has been told of, and can therefore be held to.
     fn move_time(&self) -> Option<Duration>;
@@ -35,6 +40,13 @@ impl MoveRequest<'_> {
     pub(super) fn own_clock(&self) -> Option<Clock> {
         self.clocks[self.game.position().side_to_move()]
     }
+}
+
+/// An engine's move.
+pub(crate) struct Answer {
+    pub choice: Move,
+    /// In discs, for the mover, if it has told.
+    pub score: Option<f64>,
 }
 
 /// Why a game cannot go on.
@@ -61,6 +73,10 @@ impl EngineFault {
 /// and the second game of a pair has the seed of the first.
 pub(super) fn reseeding(seed: u64) -> [u64; 2] {
     [seed ^ 1, seed]
+}
+
+pub(super) fn read_number(word: &str) -> Option<f64> {
+    word.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 pub(super) fn read_move(word: &str) -> Result<Move, EngineFault> {

@@ -14,7 +14,7 @@ mod uci;
 
 use super::config::EngineProtocol;
 use super::context::EngineContext;
-pub(super) use interface::{EngineFault, MatchPlayer, MoveRequest};
+pub(super) use interface::{Answer, EngineFault, MatchPlayer, MoveRequest};
 
 pub(super) fn start(context: EngineContext<'_>) -> Result<Box<dyn MatchPlayer + '_>, EngineFault> {
     Ok(match context.config.protocol {

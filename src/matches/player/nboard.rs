@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::connection::Connection;
-use super::interface::{EngineFault, MatchPlayer, MoveRequest, read_move};
-use crate::board::{Color, Game, Move};
+use super::interface::{Answer, EngineFault, MatchPlayer, MoveRequest, read_move, read_number};
+use crate::board::{Color, Game};
 use crate::clock::Clock;
 use crate::formats::{self, Format, Record};
 use crate::matches::config::EngineConfig;
@@ -87,11 +87,13 @@ impl MatchPlayer for NBoard<'_> {
         self.ping()
     }
 
-    fn choose(&mut self, request: &MoveRequest<'_>) -> Result<Move, EngineFault> {
+    fn choose(&mut self, request: &MoveRequest<'_>) -> Result<Answer, EngineFault> {
         self.connection.send("go");
         self.connection.reply_within(request.timeout, |line| {
             // An evaluation and a time may follow, after slashes or spaces.
-            line.strip_prefix("===")?.trim_start().split(['/', ' ', '\t']).next().map(read_move)
+            let mut words = line.strip_prefix("===")?.trim_start().split(['/', ' ', '\t']);
+            let (choice, score) = (read_move(words.next()?), words.next().and_then(read_number));
+            Some(choice.map(|choice| Answer { choice, score }))
         })?
     }
 

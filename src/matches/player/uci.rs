@@ -1,11 +1,15 @@
 //! An outside engine that speaks UCI or UGI.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use super::connection::Connection;
-use super::interface::{EngineFault, MatchPlayer, MoveRequest, read_move, reseeding};
+use super::interface::{
+    Answer, EngineFault, MatchPlayer, MoveRequest, read_move, read_number, reseeding,
+};
 use super::uci_option::{AllowedValues, ListedOption};
 use crate::board::{Color, Game, Move, Position};
+use crate::engine::OptionSpec;
 use crate::matches::config::EngineProtocol;
 use crate::matches::context::EngineContext;
 
@@ -25,6 +29,7 @@ impl<'a> Uci<'a> {
         let connection = Connection::open(context, &[])?;
         let mut engine = Self { connection, listed: Vec::new(), is_ours: false };
         engine.greet()?;
+        context.config.required.iter().try_for_each(|option| engine.require(option))?;
         engine.configure()?;
         Ok(engine)
     }
@@ -43,6 +48,26 @@ impl<'a> Uci<'a> {
                 name.is_some_and(|name| name.eq_ignore_ascii_case(env!("CARGO_PKG_NAME")));
             (line == done).then_some(())
         })
+    }
+
+    /// Fails unless the engine takes this value.
+    fn require(&mut self, option @ (name, value): &(String, String)) -> Result<(), EngineFault> {
+        let Some(listed) = self.listed(name) else {
+            let names = Vec::from_iter(self.listed.iter().map(|option| &*option.name)).join(", ");
+            let has =
+                if names.is_empty() { "it has none".into() } else { format!("it has {names}") };
+            return Err(EngineFault::Fatal(format!("it lists no option {name}; {has}")));
+        };
+        match listed.objection_to(value) {
+            Some(allowed) => {
+                Err(EngineFault::Fatal(format!("{name} cannot be {value}: it lists {allowed}")))
+            }
+            // UCI has no range for a fraction, but this program refuses a bad one.
+            None if self.is_ours && matches!(listed.values, AllowedValues::Any) => {
+                self.set_options(std::slice::from_ref(option))
+            }
+            None => Ok(()),
+        }
     }
 
     fn configure(&mut self) -> Result<(), EngineFault> {
@@ -68,6 +93,10 @@ impl<'a> Uci<'a> {
             self.set_option(name, value);
         }
         context.config.init_lines().for_each(|line| self.connection.send(line));
+        self.confirm_settings()
+    }
+
+    fn confirm_settings(&mut self) -> Result<(), EngineFault> {
         let refusal = self.synchronize()?;
         refusal.map_or(Ok(()), |cause| {
             Err(EngineFault::Fatal(format!("it refused a setting: {cause}")))
@@ -75,14 +104,19 @@ impl<'a> Uci<'a> {
     }
 
     fn listed(&self, name: &str) -> Option<&ListedOption> {
-        self.listed.iter().find(|option| option.name.eq_ignore_ascii_case(name))
+        // This program also takes the name of an option's flag.
+        let by_flag = OptionSpec::named(name).filter(|_| self.is_ours).and_then(|spec| spec.uci);
+        self.listed.iter().find(|option| option.name.eq_ignore_ascii_case(by_flag.unwrap_or(name)))
     }
 
     fn set_option(&mut self, name: &str, value: &str) {
-        let is_button =
-            self.listed(name).is_some_and(|it| matches!(it.values, AllowedValues::Nothing));
+        let listed = self.listed(name);
+        let is_button = listed.is_some_and(|it| matches!(it.values, AllowedValues::Nothing));
+        // Not every engine ignores the case of a name, as it should.
+        let name = listed.map_or(name, |option| &option.name);
         let value = if is_button { String::new() } else { format!(" value {value}") };
-        self.connection.send(format!("setoption name {name}{value}"));
+        let command = format!("setoption name {name}{value}");
+        self.connection.send(command);
     }
 
     /// Waits until the engine has caught up, and returns the last error that it reported.
@@ -119,6 +153,11 @@ impl<'a> Uci<'a> {
 }
 
 impl MatchPlayer for Uci<'_> {
+    fn set_options(&mut self, options: &[(String, String)]) -> Result<(), EngineFault> {
+        options.iter().for_each(|(name, value)| self.set_option(name, value));
+        self.confirm_settings()
+    }
+
     fn new_game(&mut self, seed: u64) -> Result<(), EngineFault> {
         let mut options = self.connection.context.config.uci_options();
         let is_fixed = options.any(|(name, _)| name.eq_ignore_ascii_case(SEED_OPTION));
@@ -131,17 +170,45 @@ impl MatchPlayer for Uci<'_> {
         self.synchronize().map(drop)
     }
 
-    fn choose(&mut self, request: &MoveRequest<'_>) -> Result<Move, EngineFault> {
+    fn choose(&mut self, request: &MoveRequest<'_>) -> Result<Answer, EngineFault> {
         self.connection.send(position_command(request.game));
         self.connection.send(self.go_command(request));
-        self.connection.reply_within(request.timeout, |line| {
+        let mut scores = Scores::default();
+        let choice = self.connection.reply_within(request.timeout, |line| {
+            scores.note(line);
             let mut words = line.split_whitespace();
             (words.next()? == "bestmove").then(|| read_move(words.next().unwrap_or_default()))
-        })?
+        })??;
+        Ok(Answer { choice, score: scores.of(choice) })
     }
 
     fn move_time(&self) -> Option<Duration> {
         self.connection.context.config.limits.move_time
+    }
+}
+
+/// The last scores that the `info` lines of a search gave, in discs.
+#[derive(Default)]
+struct Scores {
+    best: Option<f64>,
+    by_move: HashMap<Move, f64>,
+}
+
+impl Scores {
+    fn note(&mut self, line: &str) -> Option<()> {
+        let words = line.strip_prefix("info ")?.split_whitespace();
+        let words = words.take_while(|&word| word != "string");
+        let after = |key| words.clone().skip_while(|&word| word != key).nth(1);
+        let discs = read_number(after("cp")?)? / 100.0;
+        if after("multipv").is_none_or(|rank| rank == "1") {
+            self.best = Some(discs);
+        }
+        self.by_move.insert(after("pv")?.parse().ok()?, discs).map(drop)
+    }
+
+    /// An engine that varies its play may not choose the move of its best line.
+    fn of(&self, choice: Move) -> Option<f64> {
+        self.by_move.get(&choice).copied().or(self.best)
     }
 }
 

@@ -1,6 +1,8 @@
 //! The options that a UCI or UGI engine lists, and the values that they allow.
 
+use std::fmt::Display;
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 
 pub(super) struct ListedOption {
     pub name: String,
@@ -10,6 +12,8 @@ pub(super) struct ListedOption {
 pub(super) enum AllowedValues {
     /// A spin's range.
     Number(RangeInclusive<i128>),
+    /// The range of a spin with fractions, or of a `float`, which some engines have added to UCI.
+    Real(RangeInclusive<f64>),
     /// A combo's choices, or a check's two.
     OneOf(Vec<String>),
     /// A button is only pressed.
@@ -22,11 +26,15 @@ impl ListedOption {
     pub(super) fn parse(line: &str) -> Option<Self> {
         let line = Vec::from_iter(line.split_whitespace()).join(" ");
         let (name, rest) = line.strip_prefix("option name ")?.split_once(" type ")?;
-        let bound = |key| rest.split(' ').skip_while(|&word| word != key).nth(1)?.parse().ok();
+        let after = |key| rest.split(' ').skip_while(|&word| word != key).nth(1);
+        let (bound, real) = (|key| after(key)?.parse().ok(), |key| after(key)?.parse().ok());
         let choices = rest.split(" var ").skip(1).filter_map(|text| text.split(" default ").next());
         let values = match rest.split(' ').next()? {
-            "spin" => AllowedValues::Number(
+            "spin" if !rest.contains('.') => AllowedValues::Number(
                 bound("min").unwrap_or(i128::MIN)..=bound("max").unwrap_or(i128::MAX),
+            ),
+            "spin" | "float" => AllowedValues::Real(
+                real("min").unwrap_or(f64::MIN)..=real("max").unwrap_or(f64::MAX),
             ),
             "combo" if rest.contains(" var ") => {
                 AllowedValues::OneOf(choices.map(String::from).collect())
@@ -42,12 +50,8 @@ impl ListedOption {
     pub(super) fn objection_to(&self, value: &str) -> Option<String> {
         let value = value.trim();
         match &self.values {
-            AllowedValues::Number(range) => match value.parse::<i128>() {
-                Ok(number) if number < *range.start() => Some(format!("min {}", range.start())),
-                Ok(number) if number > *range.end() => Some(format!("max {}", range.end())),
-                Ok(_) => None,
-                Err(_) => Some("a whole number".into()),
-            },
+            AllowedValues::Number(range) => outside(range, value, "a whole number"),
+            AllowedValues::Real(range) => outside(range, value, "a number"),
             AllowedValues::OneOf(choices) => {
                 let is_listed = choices.iter().any(|choice| choice.eq_ignore_ascii_case(value));
                 (!is_listed).then(|| format!("only {}", choices.join(", ")))
@@ -70,6 +74,19 @@ impl ListedOption {
     }
 }
 
+fn outside<T: FromStr + PartialOrd + Display>(
+    range: &RangeInclusive<T>,
+    value: &str,
+    kind: &str,
+) -> Option<String> {
+    match value.parse::<T>() {
+        Ok(number) if number < *range.start() => Some(format!("min {}", range.start())),
+        Ok(number) if number > *range.end() => Some(format!("max {}", range.end())),
+        Ok(_) => None,
+        Err(_) => Some(kind.into()),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -86,6 +103,7 @@ mod tests {
                 &["-5", "64"][..],
                 &["-6", "65", "1.5", "big", ""][..],
             ),
+            ("spin default 1 min 0.5 max 2", &["0.5", "2"], &["0.4", "2.1", "x"]),
             ("spin default 0", &["-99999999999"], &["x"]),
             ("combo default Calm var Calm var All in", &["calm", "All in"], &["All", "default"]),
             ("combo var A var B default A", &["B"], &["B default A"]),
