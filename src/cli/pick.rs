@@ -36,7 +36,13 @@ impl PickArgs {
     }
 
     pub(crate) fn of(&self, input: Input) -> Picked {
-        Picked { input, game: self.game, player: self.player.as_deref().map(Wanted::new), last: 0 }
+        self.of_color(input, None)
+    }
+
+    /// Like [`of`](Self::of), but the player must have had `color`.
+    pub(crate) fn of_color(&self, input: Input, color: Option<Color>) -> Picked {
+        let player = self.player.as_deref().map(|name| Wanted::new(name, color));
+        Picked { input, game: self.game, player, last: 0 }
     }
 
     /// Gives `take` each record of [`Picked`].
@@ -96,13 +102,14 @@ impl Picked {
         if let Some(game) = self.game {
             ensure!(game <= last, "{source} has no game {game}");
         }
-        if let Some(Wanted { name, is_found: false, similar }) = player {
+        if let Some(Wanted { name, color, is_found: false, similar }) = player {
             let hint = if similar.is_empty() {
                 String::new()
             } else {
                 format!("; it has {:?}", Vec::from_iter(similar))
             };
-            warn(format_args!("{source} has no game of {name:?}{hint}"));
+            let color = color.map(|color| format!(" as {color}")).unwrap_or_default();
+            warn(format_args!("{source} has no game of {name:?}{color}{hint}"));
         }
         Ok(())
     }
@@ -111,19 +118,24 @@ impl Picked {
 struct Wanted {
     /// In lower case.
     name: String,
+    color: Option<Color>,
     is_found: bool,
     /// Some names that have it in them.
     similar: BTreeSet<String>,
 }
 
 impl Wanted {
-    fn new(name: &str) -> Self {
-        Self { name: name.trim().to_lowercase(), is_found: false, similar: BTreeSet::new() }
+    fn new(name: &str, color: Option<Color>) -> Self {
+        Self { name: name.trim().to_lowercase(), color, is_found: false, similar: BTreeSet::new() }
     }
 
     fn is_in(&mut self, record: &Record) -> bool {
         const MOST_HINTS: usize = 5;
-        for name in [&record.black.name, &record.white.name] {
+        for side in [Color::Black, Color::White] {
+            if self.color == Some(!side) {
+                continue;
+            }
+            let name = &record.player(side).name;
             let lower = name.to_lowercase();
             if lower == self.name {
                 self.is_found = true;

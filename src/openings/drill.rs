@@ -65,7 +65,8 @@ pub enum DrillStatus {
     YourMove,
     /// The line was played to its end.
     Done,
-    /// The answer was not one of the book's. The same position may be answered again.
+    /// The answer was not one of the book's. The same position may be answered again, but counts
+    /// as missed until a later line has asked it.
     Slip,
 }
 

@@ -14,11 +14,11 @@ use crate::book::{Book, Repertoire};
 pub struct DrillProgress {
     /// The lines to learn. Each ends with a move of the learner's.
     pub lines: u64,
-    /// Those in which every position was last answered rightly.
+    /// Those in which every position was answered rightly when it was last asked.
     pub learned: u64,
     /// The positions in them in which the learner has a choice.
     pub positions: u64,
-    /// Those whose last answer was a slip.
+    /// Those that had a slip when they were last asked.
     pub missed: u64,
 }
 

@@ -86,7 +86,10 @@ impl DrillMemory {
     /// Notes the `right` answer that was given in `position`, or else a miss.
     pub(super) fn note(&mut self, position: Position, right: Option<Move>) {
         let card = self.cards.entry(key(position)).or_default();
-        card.streak = right.map_or(0, |_| card.streak.saturating_add(1).min(LONGEST_STREAK));
+        // An answer that has just been shown is not one that is known.
+        let is_retry = !card.is_known() && card.due == self.round.saturating_add(AFTER_A_MISS);
+        let is_recalled = right.is_some() && !is_retry;
+        card.streak = if is_recalled { card.streak.min(LONGEST_STREAK - 1) + 1 } else { 0 };
         card.choice = right.map(|choice| image_of(position, choice)).or(card.choice);
         card.due = self.round.saturating_add(AFTER_A_MISS * GROWTH.pow(card.streak));
     }

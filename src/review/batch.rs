@@ -15,10 +15,10 @@ use crate::board::{Game, IllegalMove, Move, Position};
 use crate::engine::{Engine, Job, Size, Sizing};
 use crate::formats::{PlayerFilter, Record};
 use crate::search::{Control, Event, Limits};
-use crate::shard::Shard;
 
 /// The search of one ply does part of the next one's work, so a thread takes several. More would
-/// leave too few jobs in one game.
+/// leave too few jobs in one game. No job sees another's work, so a client without threads gets the
+/// same review from games of these plies alone.
 const PLIES_PER_JOB: usize = 4;
 
 /// What [`games`] and [`puzzles`] deliver, in the order of their input.
@@ -60,26 +60,6 @@ pub fn game_with(
     all
 }
 
-/// One part of [`game`], for workers that share no memory. The judgements of all parts of `shard`
-/// together are those of the whole review. Each is delivered as soon as it can be.
-pub fn game_part(
-    engine: &mut Engine,
-    record: &Record,
-    limits: Limits,
-    shard: Shard,
-    control: &Control,
-    observer: impl Fn(Event<'_>) + Sync,
-    mut deliver: impl FnMut(&Judgement) + Send,
-) {
-    let (input, observe) = ([Ok::<_, Infallible>(record)].into_iter(), |_: &_, _| &observer);
-    let Ok(()) = each_ply(engine, input, (limits, shard), control, (observe, judge_ply), |event| {
-        if let ReviewEvent::Ply(_, judged) = event {
-            deliver(judged);
-        }
-        Ok::<_, Infallible>(())
-    });
-}
-
 /// Judges `choice` in `position` as [`game`] would. None if `control` stops that.
 ///
 /// # Errors
@@ -111,7 +91,11 @@ pub fn games<G: Borrow<Record> + Send + Sync, S: Send, O: FnMut(Event<'_>) + Sen
     observe: impl Fn(&G, usize) -> O + Sync,
     deliver: impl FnMut(ReviewEvent<'_, G, S>) -> Result<(), E> + Send,
 ) -> Result<(), E> {
-    each_ply(engine, input, (limits, Shard::default()), control, (observe, judge_ply), deliver)
+    let judge = |search: PlySearch<'_, O>, record: &Record, ply| {
+        let (position, is_given) = (search.position, ply <= record.given);
+        Some(Judgement::new(ply, position, search.run(is_given), is_given))
+    };
+    each_ply(engine, input, limits, control, observe, judge, deliver)
 }
 
 /// Like [`games`], but finds the [`Puzzle`]s among the moves of the sides that `filter` picks. That
@@ -132,28 +116,17 @@ pub fn puzzles<G: Borrow<Record> + Send + Sync, S: Send, O: FnMut(Event<'_>) + S
         let is_wanted = ply > record.given && filter.picks(record, search.position.side_to_move());
         is_wanted.then(|| search.find_puzzle(ply))?
     };
-    each_ply(engine, input, (limits, Shard::default()), control, (observe, find), deliver)
+    each_ply(engine, input, limits, control, observe, find, deliver)
 }
 
-fn judge_ply<O: FnMut(Event<'_>) + Send>(
-    search: PlySearch<'_, O>,
-    record: &Record,
-    ply: usize,
-) -> Option<Judgement> {
-    let (position, is_given) = (search.position, ply <= record.given);
-    Some(Judgement::new(ply, position, search.run(is_given), is_given))
-}
-
-/// Has `work` look at each ply of `shard`, and delivers what it finds.
+/// Has `work` look at each ply, and delivers what it finds.
 fn each_ply<G: Borrow<Record> + Send + Sync, S: Send, O, T: Send, E: Send>(
     engine: &mut Engine,
     input: impl Iterator<Item = Result<G, S>> + Send,
-    (limits, shard): (Limits, Shard),
+    limits: Limits,
     control: &Control,
-    (observe, work): (
-        impl Fn(&G, usize) -> O + Sync,
-        impl Fn(PlySearch<'_, O>, &Record, usize) -> Option<T> + Sync,
-    ),
+    observe: impl Fn(&G, usize) -> O + Sync,
+    work: impl Fn(PlySearch<'_, O>, &Record, usize) -> Option<T> + Sync,
     mut deliver: impl FnMut(ReviewEvent<'_, G, S, T>) -> Result<(), E> + Send,
 ) -> Result<(), E> {
     let plan = &ReviewPlan::new(engine, limits);
@@ -163,7 +136,7 @@ fn each_ply<G: Borrow<Record> + Send + Sync, S: Send, O, T: Send, E: Send>(
     let (taken, mut judgements) = (Mutex::new(VecDeque::new()), Vec::new());
     let jobs = input.flat_map(|item| {
         let item = item.map(Arc::new);
-        let jobs = jobs(item.as_ref().ok(), sizing, shard);
+        let jobs = jobs(item.as_ref().ok(), sizing);
         taken.lock().push_back(item);
         jobs
     });
@@ -201,11 +174,7 @@ fn each_ply<G: Borrow<Record> + Send + Sync, S: Send, O, T: Send, E: Send>(
 type Task<G> = (Option<(Arc<G>, RangeInclusive<usize>)>, bool);
 
 /// A ply that takes long is a job by itself, to be shown when it is ready.
-fn jobs<G: Borrow<Record>>(
-    game: Option<&Arc<G>>,
-    sizing: Sizing,
-    shard: Shard,
-) -> Vec<Job<Task<G>>> {
+fn jobs<G: Borrow<Record>>(game: Option<&Arc<G>>, sizing: Sizing) -> Vec<Job<Task<G>>> {
     let (mut jobs, mut done) = (Vec::new(), 0);
     while let Some(game) = game
         && let plies = G::borrow(game).game.plies()
@@ -216,6 +185,6 @@ fn jobs<G: Borrow<Record>>(
         done = plies.len().min(done + length);
         jobs.push(Job { empties, task: (Some((Arc::clone(game), first..=done)), false) });
     }
-    let ours = (0..).zip(jobs).filter(|&(index, _)| shard.holds(index)).map(|(_, job)| job);
-    ours.chain([Job { empties: 0, task: (None, true) }]).collect()
+    jobs.push(Job { empties: 0, task: (None, true) });
+    jobs
 }

@@ -84,10 +84,11 @@ impl Judgement {
     }
 
     /// What a move that is [blamed](Self::severity) gives away, if its line and the best line
-    /// differ in a corner, a region's parity, stable discs, a pass, mobility or the frontier.
+    /// differ in a corner, a region's parity, stable discs, a pass, mobility or the frontier. A
+    /// move that loses less than 4 discs has none.
     pub fn reason(&self) -> Option<Reason> {
         self.severity()?;
-        reason::find(self.position, &self.played_line, &self.best_line)
+        reason::find(self.position, &self.played_line, &self.best_line, self.loss())
     }
 
     /// For a move that has a [severity](Self::severity): its loss, the best line, the line that

@@ -37,7 +37,7 @@ mod json;
 mod text;
 
 pub use annotate::{annotate, annotated_text};
-pub use batch::{ReviewEvent, game, game_part, game_with, games, judge, puzzles};
+pub use batch::{ReviewEvent, game, game_with, games, judge, puzzles};
 pub use judgement::{Judgement, worst_mistakes};
 pub use openings::GivenOpenings;
 pub use puzzle::{Answer, AnswerError, Puzzle, Verdict};

@@ -157,6 +157,7 @@ impl Puzzle {
         let mut search =
             PlySearch { engine, plan, control, observer: unobserved, position, played: choice };
         let pair = search.compare_among(&[best, choice], search.deciding_limits());
+        let pair = search.with_whole_lines(pair);
         if control.is_stopped() {
             return Err(AnswerError::Stopped);
         }
@@ -199,14 +200,15 @@ impl<O: FnMut(Event<'_>) + Send> PlySearch<'_, O> {
             true => second,
             false => self.compare_among(&[played], self.deciding_limits()).played,
         };
-        let pair = MovePair::new(best.clone(), of_game);
+        let pair = self.with_whole_lines(MovePair::new(best, of_game));
         let judged = Judgement::new(ply, position, pair, false);
-        let (score, loss, reason) = (best.score, judged.loss(), judged.reason());
-        let solution = self.solution(best.line);
-        let holds = judged.severity().is_some() && !self.control.is_stopped();
+        let (score, loss, reason) = (judged.best_score, judged.loss(), judged.reason());
+        judged.severity()?;
+        let solution = self.solution(judged.best_line);
         // A pruned search of one move may score it above the second best.
         let margin = margin.min(loss);
-        holds.then_some(Puzzle { ply, position, solution, score, margin, played, loss, reason })
+        let puzzle = Puzzle { ply, position, solution, score, margin, played, loss, reason };
+        Some(puzzle).filter(|_| !self.control.is_stopped())
     }
 
     /// Follows the best `line` for as long as the solver has one good move.

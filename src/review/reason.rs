@@ -1,7 +1,7 @@
 //! Why a move is a mistake, as far as its line and the best line show that.
 //!
-//! Every reason is a difference between the two lines that the rules alone confirm. Where neither
-//! line has reached the end of the game, they are compared after equally many plies.
+//! Every reason is a difference between the two lines that the rules alone confirm. Counts of
+//! moves and discs are compared after equally many plies.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,12 +11,22 @@ use crate::board::{Color, Move, Position, Square, SquareSet};
 /// As much of a line as a person follows without a board.
 pub(super) const MOVES_SHOWN: usize = 6;
 
+/// Where less is lost, the best line has a fault about as often as the mistake's.
+const CLEAR_LOSS: f64 = 4.0;
+/// The same for the faults that a best line often has on purpose, such as a corner given up.
+const LARGE_LOSS: f64 = 6.0;
+
+/// A corner that comes open after more plies than these is the doing of a later move.
+const OPENED_WITHIN: usize = 3;
 /// Parity is of use in regions that are small enough to be counted at a glance.
 const LARGEST_REGION: u32 = 6;
 /// With fewer empty squares the discs are counted, and the moves no longer.
-const LEAST_EMPTIES_FOR_MOBILITY: u32 = 14;
-/// Smaller differences are about as often in the mistake's favour.
+const LEAST_EMPTIES_FOR_MOBILITY: u32 = 18;
+/// The lines must differ by so many moves of both sides together,
 const LEAST_MOVES: i32 = 4;
+/// and by this share of one side's;
+const LEAST_SHARE_OF_MOVES: f64 = 0.25;
+/// or by so many discs.
 const LEAST_FRONTIER_DISCS: i32 = 4;
 const LEAST_STABLE_DISCS: i32 = 4;
 
@@ -61,24 +71,32 @@ pub struct Reason {
     pub squares: Vec<Square>,
 }
 
-/// The first reason that holds, the most concrete first.
-pub(super) fn find(position: Position, played: &[Move], best: &[Move]) -> Option<Reason> {
+/// The first reason that holds for a move that loses `loss` discs, the most concrete first.
+pub(super) fn find(
+    position: Position,
+    played: &[Move],
+    best: &[Move],
+    loss: f64,
+) -> Option<Reason> {
     let (played, best) = (Trace::new(position, played)?, Trace::new(position, best)?);
     let horizon = played.len().min(best.len()).min(MOVES_SHOWN);
     let (own, other) = (position.side_to_move(), !position.side_to_move());
     let lines = Lines { position, own, other, played, best, horizon };
-    let reasons = [
-        Lines::wipe_out,
-        Lines::corner,
-        Lines::corner_opened,
-        Lines::parity,
-        Lines::stable_discs,
-        Lines::pass,
-        Lines::mobility,
-        Lines::frontier,
+    // Each with the least loss that it explains.
+    let reasons: [(f64, Finder); _] = [
+        (CLEAR_LOSS, Lines::wipe_out),
+        (LARGE_LOSS, Lines::corner),
+        (LARGE_LOSS, Lines::corner_opened),
+        (CLEAR_LOSS, Lines::parity),
+        (LARGE_LOSS, Lines::stable_discs),
+        (CLEAR_LOSS, Lines::pass),
+        (LARGE_LOSS, Lines::mobility),
+        (CLEAR_LOSS, Lines::frontier),
     ];
-    reasons.iter().find_map(|reason| reason(&lines))
+    reasons.iter().filter(|(least, _)| loss >= *least).find_map(|(_, reason)| reason(&lines))
 }
+
+type Finder = fn(&Lines) -> Option<Reason>;
 
 struct Lines {
     position: Position,
@@ -101,11 +119,6 @@ impl Lines {
         self.played.is_whole() && self.best.is_whole()
     }
 
-    /// The plies over which the lines can be compared.
-    fn reach(&self) -> usize {
-        if self.are_whole() { usize::MAX } else { self.played.len().min(self.best.len()) }
-    }
-
     fn wipe_out(&self) -> Option<Reason> {
         let is_wiped_out = |line: &Trace| line.at(usize::MAX).discs(self.own).is_empty();
         (is_wiped_out(&self.played) && !is_wiped_out(&self.best)).then(|| {
@@ -114,14 +127,16 @@ impl Lines {
         })
     }
 
-    /// A corner that is only exchanged for another, or taken a little later, is no reason.
+    /// A corner that is only exchanged for another, or taken a little later, is not lost.
+    fn loses_a_corner(&self) -> bool {
+        let corners = |line: &Trace, side| count(line.held_or_open(side) & SquareSet::CORNERS);
+        let lead = |line| corners(line, self.own) - corners(line, self.other);
+        lead(&self.played) < lead(&self.best)
+    }
+
     fn corner(&self) -> Option<Reason> {
         let Self { own, other, ref played, ref best, horizon, .. } = *self;
-        let lead = |line: &Trace| {
-            let held = |side| count(line.at(self.reach()).discs(side) & SquareSet::CORNERS);
-            held(own) - held(other)
-        };
-        if lead(played) >= lead(best) {
+        if !self.loses_a_corner() {
             return None;
         }
         let taken = |side, line: &Trace, rival: &Trace| {
@@ -148,16 +163,12 @@ impl Lines {
 
     /// A corner that cannot be defended is often left for later, beyond the end of a line.
     fn corner_opened(&self) -> Option<Reason> {
-        let Self { own, other, ref played, ref best, horizon, .. } = *self;
-        let gained = |side, line: &Trace, rival: &Trace| {
-            SquareSet::CORNERS & line.held_or_open(side) & !rival.held_or_open(side)
-        };
-        let corners = gained(other, played, best);
-        let is_paid_for = !(gained(own, played, best) | gained(other, best, played)).is_empty();
-        if played.is_whole() || is_paid_for {
+        let Self { other, ref played, ref best, horizon, .. } = *self;
+        let corners = SquareSet::CORNERS & played.held_or_open(other) & !best.held_or_open(other);
+        if played.is_whole() || !self.loses_a_corner() {
             return None;
         }
-        (1..=horizon).step_by(2).find_map(|plies| {
+        (1..=horizon.min(OPENED_WITHIN)).step_by(2).find_map(|plies| {
             let corner = (played.at(plies).playable() & corners).nth(0)?;
             let text = format!("It opens the corner {corner} to {}.", name(other));
             Some(played.shows(ReasonKind::CornerOpened, plies, corner.set(), text))
@@ -184,11 +195,12 @@ impl Lines {
             let text = match size {
                 1 => format!("It leaves {other} the lone square {square}."),
                 _ if is_odd => format!(
-                    "{square} opens an odd region, of {size} squares, and gets {own} the last move \
-                    there; now {other} gets it."
+                    "It gives {other} the last move in an odd region of {size} squares, which \
+                    {square} keeps for {own}."
                 ),
                 _ => format!(
-                    "It opens an even region, of {size} squares, so {other} gets the last move there."
+                    "It plays first into an even region of {size} squares, so {other} gets the \
+                    last move there."
                 ),
             };
             holds.then(|| line.shows(ReasonKind::Parity, 0, region, text))
@@ -218,9 +230,11 @@ impl Lines {
         let (moves, who, many) = (line.text(plies), name(side), discs.len());
         let text = match side == other {
             true => {
-                format!("After {moves}, {who} has {many} stable discs that the best line denies.")
+                format!(
+                    "After {moves}, {who} gains {many} stable discs that the best line withholds."
+                )
             }
-            false => format!("It misses {many} stable discs that {who} has after {moves}."),
+            false => format!("It misses {many} stable discs that {who} gains with {moves}."),
         };
         Some(line.shows(ReasonKind::StableDiscs, plies, discs, text))
     }
@@ -228,8 +242,9 @@ impl Lines {
     /// A pass can be a gain, so it counts only if the mover then gets fewer of the squares.
     fn pass(&self) -> Option<Reason> {
         let Self { own, other, ref played, ref best, horizon, .. } = *self;
+        let reach = if self.are_whole() { usize::MAX } else { played.len().min(best.len()) };
         let placed = |line: &Trace| {
-            line.placed(own, !SquareSet::EMPTY).filter(|&(ply, _)| ply < self.reach()).count()
+            line.placed(own, !SquareSet::EMPTY).filter(|&(ply, _)| ply < reach).count()
         };
         let only = |side, line: &Trace, rival: &Trace| {
             line.first_pass(side).filter(|&ply| ply < horizon && rival.first_pass(side).is_none())
@@ -266,15 +281,16 @@ impl Lines {
         }
         let plies = (1..=horizon).rev().max_by_key(|&plies| harm(plies))?;
         let (squares, instead) = (moves(played, plies), moves(best, plies).len());
-        let (kind, who, has) = match plies % 2 {
-            1 => (ReasonKind::MovesGiven, name(other), "has"),
-            _ => (ReasonKind::MovesLost, name(own), "has only"),
+        let (kind, who) = match plies % 2 {
+            1 => (ReasonKind::MovesGiven, name(other)),
+            _ => (ReasonKind::MovesLost, name(own)),
         };
         let (line, many) = (played.text(plies), squares.len());
         let noun = if many == 1 { "move" } else { "moves" };
         let text =
-            format!("After {line}, {who} {has} {many} {noun}, against {instead} in the best line.");
-        (many > 0).then(|| played.shows(kind, plies, squares, text))
+            format!("After {line}, {who} has {many} {noun}, against {instead} in the best line.");
+        let is_felt = f64::from(harm(plies)) >= LEAST_SHARE_OF_MOVES * f64::from(many.max(instead));
+        (many > 0 && is_felt).then(|| played.shows(kind, plies, squares, text))
     }
 
     /// The move itself must build the wall, and that must still stand at the end of what is shown.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::pair::{MovePair, RatedMove, SURE};
 use super::verdict::Severity;
-use crate::board::{Move, Position};
+use crate::board::{Game, Move, Position};
 use crate::book::Book;
 use crate::engine::{Algorithm, Engine, Options};
 use crate::score::Confidence;
@@ -24,6 +24,9 @@ const SOLVE_CONFIDENCE: Confidence = Confidence::whole(90);
 const VERIFICATION_PLIES: u32 = 2;
 /// or by a solve at this confidence, where about one score in a hundred is off by 2.
 const VERIFICATION_CONFIDENCE: Confidence = Confidence(9950);
+
+/// A proven line is completed from this many empty squares on, where that takes milliseconds.
+const LONGEST_COMPLETION: u32 = 18;
 
 /// How hard a review looks at each move.
 pub(super) struct ReviewPlan {
@@ -91,6 +94,30 @@ impl<O: FnMut(Event<'_>) + Send> PlySearch<'_, O> {
     /// A loss of a disc or more always comes from a proof, the book or a closer look. A move that
     /// `is_given` has no rival.
     pub(super) fn run(mut self, is_given: bool) -> MovePair {
+        let pair = self.rate(is_given);
+        self.with_whole_lines(pair)
+    }
+
+    /// The table may have lost the end of a proven line, which a mistake's reason is read from.
+    pub(super) fn with_whole_lines(&mut self, mut pair: MovePair) -> MovePair {
+        if !pair.is_exact() || pair.loss() == 0.0 {
+            return pair;
+        }
+        let limits = Limits::solve().endgame_confidence(Confidence::CERTAIN).lines(1);
+        for line in [&mut pair.best.line, &mut pair.played.line] {
+            while let end = Game::new(self.position).with_legal(line).position()
+                && (1..=LONGEST_COMPLETION).contains(&end.empties())
+                && let report =
+                    self.engine.search_with(end, limits, &self.control.for_part(), |_| ())
+                && let Some(rest) = report.lines().first().filter(|it| it.score().is_exact())
+            {
+                line.extend(rest.moves());
+            }
+        }
+        pair
+    }
+
+    fn rate(&mut self, is_given: bool) -> MovePair {
         let ReviewPlan { limits, has_budget, is_mcts, .. } = *self.plan;
         if is_given {
             return self.compare_among(&[self.played], limits);

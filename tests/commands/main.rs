@@ -1,4 +1,4 @@
-//! `solve`, `analyze`, `review`, `convert` and `play`, run as their users run them.
+//! `solve`, `analyze`, `review`, `puzzles`, `convert` and `play`, run as their users run them.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -9,6 +9,7 @@ mod convert;
 mod input;
 mod play;
 mod public_data;
+mod puzzles;
 mod review;
 mod saving;
 mod solve;

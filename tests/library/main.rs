@@ -3,6 +3,9 @@
 mod batch;
 mod limits;
 mod lopsided;
+mod openings;
+mod puzzles;
+mod reasons;
 mod study;
 
 use outflank::{Engine, Move, Options, Position};

@@ -3,7 +3,7 @@
 use outflank::book_tools::{BookBuild, BookFile, BuildError};
 use serde_json::{Value, json};
 
-use super::common::BEFORE_PASS;
+use super::common::{self, BEFORE_PASS};
 use super::{Folder, number};
 
 const BUILD: &str = "book build --threads 1 --hash 1";
@@ -67,6 +67,63 @@ fn games_count_in_any_orientation_with_their_results_for_the_mover() {
     assert_eq!([tally("d6"), tally("f4")], [[3, 2, 0, 1], [1, 0, 1, 0]]);
     let start = show(&folder, "--book @a --games @games startpos");
     assert_eq!(moves(&start).iter().map(|row| number(row, "games")).sum::<f64>(), 4.0);
+}
+
+#[test]
+fn a_players_moves_are_shown_from_an_openings_name() {
+    let folder = Folder::new();
+    let tiger = "f5d6c3d3c4";
+    folder
+        .write("a", format!("black,white,moves\nOne,Two,{tiger}f4f6\nThree,two,c4e3f6e6f5c5c3\n"));
+    folder.write("b", format!("black,white,moves\nTwo,One,{tiger}b3\nOne,Three,{tiger}b3\n"));
+    let played = |words: &str| {
+        let entry = show(&folder, &format!("{words} --games @a @b"));
+        let played = moves(&entry).iter().filter(|row| row["games"] != 0);
+        played.map(|row| json!([row["move"], row["games"]])).collect::<Value>()
+    };
+    assert_eq!(played("tiger"), json!([["f4", 2], ["b3", 2]]));
+    assert_eq!(played("the TIGER --player two"), json!([["f4", 2]]));
+    assert_eq!(played("Tiger --player Two --color black"), json!([["b3", 1]]));
+    assert_eq!(played("--player One"), json!([["f5", 2]]));
+
+    let entry = show(&folder, "Tiger --games @a @b --player Two");
+    assert_eq!(moves(&entry)[0]["players"], json!([{"name": "Two", "games": 2}]));
+    assert_eq!((&entry["name"], &entry["usual_line"]), (&json!("Tiger"), &json!(["f4", "f6"])));
+    assert!(moves(&entry).iter().any(|row| row["move"] == "b3" && row["name"] == "Aubrey"));
+    let text = folder.run("book show Tiger --games @a --player Two").stdout;
+    assert!(text.contains("Two (2)") && text.contains("games: f4 f6\n"), "{text}");
+    assert!(
+        folder.run("book show Tiger --games @a --player Tw").stderr.contains("it has [\"Two\"")
+    );
+    let unknown = common::run(&["book", "show", "Tigre"], "");
+    assert!(unknown.status == Some(1) && unknown.stderr.contains(", Tiger, "), "{unknown:?}");
+}
+
+#[test]
+fn a_cut_is_a_book_of_the_good_moves_alone_and_replaces_nothing() {
+    let folder = Folder::new();
+    folder.run("book cut builtin --max-loss 1 --plies 4 --out @a");
+    let (cut, whole) = (show(&folder, "f5 --book @a"), show(&folder, "f5"));
+    let (good, bad): (Vec<_>, Vec<_>) =
+        moves(&whole).iter().partition(|row| number(row, "score") >= number(&whole, "score") - 1.0);
+    assert!(moves(&cut).iter().map(|it| &it["score"]).eq(good.iter().map(|it| &it["score"])));
+    assert_eq!(cut["others_at_most"], bad[0]["score"]);
+    assert!(show(&folder, "Tiger --book @a")["score"].is_null());
+
+    let before = folder.read("a");
+    for (words, cause) in [
+        ("builtin --out @a", "exists"),
+        ("@a --out @a --overwrite", "is also an input"),
+        ("@a --opening tiger --out @b", "does not hold f5d6c3d3c4"),
+        ("builtin --opening tiger --plies 4 --out @b", "at least 5"),
+        ("builtin --opening f5f5 --out @b", "taken"),
+        ("builtin --max-loss -1 --out @b", "from 0"),
+    ] {
+        let words = folder.words(&format!("book cut {words}"));
+        let run = common::run(&Vec::from_iter(words.iter().map(String::as_str)), "");
+        assert!(run.status != Some(0) && run.stderr.contains(cause), "{run:?}");
+    }
+    assert!(folder.read("a") == before && !folder.path("b").exists());
 }
 
 #[test]

@@ -1,4 +1,3 @@
-import dataclasses
 import json
 
 import pytest
@@ -79,7 +78,7 @@ def test_a_drill_stops_at_a_slip_and_goes_on_from_its_memory():
     while turn.status != "done":
         turn = drill.answer(Book().moves(turn.position)[0].move)
     later = Drill("white", opening="f5", plies=4, memory=drill.memory)
-    assert later.progress == turn.progress == dataclasses.replace(turn.progress, learned=1)
+    assert later.progress == turn.progress and later.progress.missed == 1
     with pytest.raises(ValueError, match="start a line"):
         drill.answer("f4")
     with pytest.raises(ValueError, match="version 9"):

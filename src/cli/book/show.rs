@@ -1,7 +1,7 @@
 //! `book show`: what a book, and some games, say of each position.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use serde::Serialize;
@@ -62,7 +62,10 @@ struct Shown {
 pub(super) fn run(mut args: Args) -> anyhow::Result<Outcome> {
     // In `--games FILE INPUT` the flag has taken both.
     if args.input.is_empty() && !args.games.is_empty() {
-        args.input.words = args.games.split_off(1);
+        // A player's games are mostly looked at from the start, so there every file is one of games.
+        let is_games = |word: &&String| args.player.is_some() && Path::new(word).exists();
+        let files = 1 + args.games[1..].iter().take_while(is_games).count();
+        args.input.words = args.games.split_off(files);
         if args.input.is_empty() && args.player.is_some() {
             args.input.words.push("startpos".into());
         }
@@ -103,7 +106,8 @@ pub(super) fn run(mut args: Args) -> anyhow::Result<Outcome> {
         None => MoveCounts::of(queries.iter().map(|query| query.position)),
     };
     let mut games_outcome = Outcome::Done;
-    pick.for_each(args.input.text.open(&args.games)?, |place, record| {
+    let mut games = pick.of_color(args.input.text.open(&args.games)?, args.color);
+    for (place, record) in &mut games {
         match record {
             Ok(record) => counts.count(&record),
             Err(error) => {
@@ -111,8 +115,8 @@ pub(super) fn run(mut args: Args) -> anyhow::Result<Outcome> {
                 warn(format_args!("{place}: {error}"));
             }
         }
-        Ok(())
-    })?;
+    }
+    games.finish()?;
     queries.into_iter().try_for_each(|query| show(query, Some(&counts)))?;
     Ok(if outcome == Outcome::Done { games_outcome } else { outcome })
 }
@@ -136,15 +140,15 @@ impl Shown {
         }
         let name = name.map(|name| format!("{name}: ")).unwrap_or_default();
         print_line(format_args!("{position}\n{name}{verdict}"))?;
-        if let Some(first) = known.moves.first() {
-            let mut header = vec!["move", "score", "range", "depth"];
-            if first.count.is_some() {
-                header.extend(["games", "wins", "draws", "losses", "most often by"]);
-            }
-            header.extend(known.moves.iter().find_map(|next| next.name).map(|_| "opening"));
-            let mut rows = table(&header);
-            rows.add_rows(known.moves.iter().map(cells));
-            print_line(rows.trim_fmt())?;
+        if !known.moves.is_empty() {
+            let rows: Vec<_> = known.moves.iter().map(cells).collect();
+            // The book's columns are always there.
+            let is_used =
+                |&column: &usize| column < 4 || rows.iter().any(|row| !row[column].is_empty());
+            let used: Vec<_> = (0..COLUMNS.len()).filter(is_used).collect();
+            let mut shown = table(&Vec::from_iter(used.iter().map(|&column| COLUMNS[column])));
+            shown.add_rows(rows.iter().map(|row| Vec::from_iter(used.iter().map(|&it| &row[it]))));
+            print_line(shown.trim_fmt())?;
         }
         if let Some(most) = known.others_at_most {
             print_line(format_args!("No other move scores more than {most}."))?;
@@ -156,6 +160,19 @@ impl Shown {
         print_line("")
     }
 }
+
+const COLUMNS: [&str; 10] = [
+    "move",
+    "score",
+    "range",
+    "depth",
+    "games",
+    "wins",
+    "draws",
+    "losses",
+    "most often by",
+    "opening",
+];
 
 fn cells(next: &Continuation) -> Vec<String> {
     let [score, depth] = next.known.map_or_else(Default::default, |known| {
@@ -170,6 +187,7 @@ fn cells(next: &Continuation) -> Vec<String> {
         let most = count.players.first();
         cells.push(most.map(|it| format!("{} ({})", cell(&it.name), it.games)).unwrap_or_default());
     }
-    cells.extend(next.name.map(String::from));
+    cells.resize(COLUMNS.len() - 1, String::new());
+    cells.push(next.name.unwrap_or_default().into());
     cells
 }

@@ -21,7 +21,7 @@ pub(super) struct GameArgs {
     pub input: InputArgs,
     #[command(flatten)]
     pick: PickArgs,
-    /// Show only the moves of this side
+    /// Show only the moves of this side, and with --player only the games in which they had it
     #[arg(long, value_name = "COLOR", value_parser = colors(), ignore_case = true)]
     color: Option<Color>,
     /// Count the first N plies of each game as given [default: as many as it says, 8 for XOT]
@@ -38,7 +38,7 @@ impl GameArgs {
     }
 
     pub(super) fn open(&self) -> Result<OpenGames> {
-        let picked = self.pick.of(self.input.open()?);
+        let picked = self.pick.of_color(self.input.open()?, self.color);
         let listed = self.openings.clone().map(|path| self.input.text.open(&[path])).transpose()?;
         let listed = listed.into_iter().flat_map(|input| input.strict());
         let openings = listed.map(|it| Ok(it?.1.game.position())).collect::<Result<_>>()?;

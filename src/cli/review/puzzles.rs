@@ -14,9 +14,9 @@ use crate::review::{self, Puzzle, ReviewEvent};
 
 const EXAMPLES: &str = "\
 Examples:
-  outflank puzzles samples/games.pgn                       each board, with its solution below it
-  outflank puzzles samples/games.pgn --game 3 --color white  White's mistakes in the third game
-  outflank puzzles samples/games.pgn --json                one JSON object for each puzzle";
+  outflank puzzles samples/game.sgf                each board, with its solution below it
+  outflank puzzles samples/game.sgf --color white  White's mistakes only
+  outflank puzzles samples/games.pgn --json        one JSON object for each puzzle";
 
 /// Find the positions in which a game went wrong and one move is plainly best
 #[derive(Debug, clap::Args)]

@@ -251,9 +251,9 @@ class DrillProgress:
 
     Attributes:
         lines: Those to learn.
-        learned: Those in which every position was last answered rightly.
+        learned: Those in which every position was answered rightly when it was last asked.
         positions: Those in which the learner has a choice.
-        missed: Those whose last answer was a slip.
+        missed: Those that had a slip when they were last asked.
     """
 
     lines: int
