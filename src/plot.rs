@@ -4,7 +4,7 @@ use std::io;
 use std::ops::Range;
 
 use plotters::coord::Shift;
-use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
+use plotters::coord::ranged1d::{AsRangedCoord, DefaultFormatting, KeyPointHint, ValueFormatter};
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 
@@ -56,6 +56,10 @@ pub struct Axis {
     pub is_log: bool,
     /// Values that the axis shows whatever the data, such as 0.
     pub includes: Vec<f64>,
+    /// For a horizontal axis with a scale of its own: the places to mark, with their labels.
+    pub marks: Vec<(f64, String)>,
+    /// A span of a horizontal axis to stand out.
+    pub shaded: Option<[f64; 2]>,
 }
 
 /// Points of one colour.
@@ -65,7 +69,34 @@ pub struct Series {
     pub name: String,
     /// In the order of the line.
     pub points: Vec<Point>,
-    is_joined: bool,
+    style: Style,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Style {
+    Dots,
+    Line,
+    Band,
+}
+
+/// A linear axis that is marked at the given places.
+struct Marked(RangedCoordf64, Vec<f64>);
+
+impl Ranged for Marked {
+    type FormatOption = DefaultFormatting;
+    type ValueType = f64;
+
+    fn map(&self, value: &f64, limit: (i32, i32)) -> i32 {
+        self.0.map(value, limit)
+    }
+
+    fn key_points<Hint: KeyPointHint>(&self, _: Hint) -> Vec<f64> {
+        self.1.iter().copied().filter(|place| self.range().contains(place)).collect()
+    }
+
+    fn range(&self) -> Range<f64> {
+        self.0.range()
+    }
 }
 
 /// A point. One that its axes cannot show, such as 0 on a logarithmic one, is left out.
@@ -107,7 +138,11 @@ impl Panel {
         let points = || self.series.iter().flat_map(|series| self.visible(series));
         let x = self.x.range(points().map(|point| point.x));
         let y = self.y.range(points().flat_map(|point| point.interval.unwrap_or([point.y; 2])));
-        if self.x.is_log { self.draw_on(area, x.log_scale(), y) } else { self.draw_on(area, x, y) }
+        match Vec::from_iter(self.x.marks.iter().map(|mark| mark.0)) {
+            _ if self.x.is_log => self.draw_on(area, x.log_scale(), y),
+            marks if marks.is_empty() => self.draw_on(area, x, y),
+            marks => self.draw_on(area, Marked(x.into(), marks), y),
+        }
     }
 
     fn draw_on<X>(&self, area: &Area, x: X, y: Range<f64>) -> Drawn
@@ -119,7 +154,12 @@ impl Panel {
             .margin(14)
             .x_label_area_size(44)
             .y_label_area_size(58)
-            .build_cartesian_2d(x, y)?;
+            .build_cartesian_2d(x, y.clone())?;
+        chart.draw_series(self.x.shaded.map(|[from, to]| {
+            Rectangle::new([(from, y.start), (to, y.end)], COLORS[2].mix(0.12).filled())
+        }))?;
+        let mark =
+            |at: &f64| self.x.marks.iter().find(|mark| mark.0 == *at).map(|mark| mark.1.clone());
         chart
             .configure_mesh()
             .light_line_style(TRANSPARENT)
@@ -128,7 +168,7 @@ impl Panel {
             .axis_desc_style((FONT, 16))
             .x_desc(&self.x.label)
             .y_desc(&self.y.label)
-            .x_label_formatter(&tick_label)
+            .x_label_formatter(&|at| mark(at).unwrap_or_else(|| tick_label(at)))
             .y_label_formatter(&tick_label)
             .draw()?;
         for (series, &color) in self.series.iter().zip(COLORS.iter().cycle()) {
@@ -153,14 +193,19 @@ impl Panel {
         series: &Series,
         color: RGBColor,
     ) -> Drawn {
-        let radius = if series.is_joined { 2 } else { 4 };
-        if series.is_joined {
+        let radius = if series.style == Style::Dots { 4 } else { 2 };
+        if series.style != Style::Dots {
             let path = self.visible(series).map(|point| (point.x, point.y));
             chart.draw_series(LineSeries::new(path, color.stroke_width(2)))?;
         }
-        chart.draw_series(self.visible(series).filter_map(|point| {
-            Some(PathElement::new(point.interval?.map(|end| (point.x, end)), color.mix(0.6)))
-        }))?;
+        let bars = self.visible(series).filter_map(|it| Some(it.interval?.map(|end| (it.x, end))));
+        let bars = Vec::from_iter(bars);
+        if series.style == Style::Band {
+            let outline = bars.iter().map(|bar| bar[0]).chain(bars.iter().rev().map(|bar| bar[1]));
+            chart.draw_series([Polygon::new(Vec::from_iter(outline), color.mix(0.15))])?;
+        } else {
+            chart.draw_series(bars.into_iter().map(|bar| PathElement::new(bar, color.mix(0.6))))?;
+        }
         let labelled = self.visible(series).filter(|point| !point.label.is_empty());
         chart.draw_series(labelled.map(|point| {
             let label =
@@ -168,7 +213,8 @@ impl Panel {
             EmptyElement::at((point.x, point.y)) + label
         }))?;
         let dot = |point: &Point| Circle::new((point.x, point.y), radius, color.filled());
-        let drawn = chart.draw_series(self.visible(series).map(dot))?;
+        let dotted = self.visible(series).filter(|_| series.style != Style::Band);
+        let drawn = chart.draw_series(dotted.map(dot))?;
         if !series.name.is_empty() {
             drawn
                 .label(&series.name)
@@ -201,7 +247,8 @@ impl Panel {
 impl Axis {
     /// An axis that spans its data.
     pub fn linear(label: &str) -> Self {
-        Self { label: label.to_owned(), is_log: false, includes: Vec::new() }
+        let (includes, marks) = Default::default();
+        Self { label: label.to_owned(), is_log: false, includes, marks, shaded: None }
     }
 
     /// The same on a logarithmic scale.
@@ -234,12 +281,17 @@ impl Axis {
 impl Series {
     /// Points that a line joins.
     pub fn line(name: &str, points: impl IntoIterator<Item = Point>) -> Self {
-        Self { name: name.to_owned(), is_joined: true, points: points.into_iter().collect() }
+        Self { name: name.to_owned(), style: Style::Line, points: points.into_iter().collect() }
     }
 
     /// Points on their own.
     pub fn dots(name: &str, points: impl IntoIterator<Item = Point>) -> Self {
-        Self { is_joined: false, ..Self::line(name, points) }
+        Self { style: Style::Dots, ..Self::line(name, points) }
+    }
+
+    /// A curve, whose intervals form a band around it.
+    pub fn band(name: &str, points: impl IntoIterator<Item = Point>) -> Self {
+        Self { style: Style::Band, ..Self::line(name, points) }
     }
 }
 

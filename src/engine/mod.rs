@@ -216,6 +216,12 @@ impl Engine {
         report
     }
 
+    /// Has the next search find no evaluation cached, so that it takes as long as a first one.
+    #[cfg(feature = "tools")]
+    pub(crate) fn forget_evaluations(&mut self) {
+        self.memory.clear_for_new_weights();
+    }
+
     /// Has the system hand over the table's pages now, and not during a search that is timed.
     pub(crate) fn warm_up(&mut self) {
         if self.tree.is_none() {

@@ -12,7 +12,7 @@ use super::error::MatchError;
 use super::game::PlayedGame;
 use super::plan::{Match, Plan};
 use super::referee::{GameOrder, Participant, Referee};
-use crate::search::Control;
+use crate::search::{Control, CutLog};
 
 /// A worker searches as the main thread does in other commands, so it gets as much stack.
 const WORKER_STACK_BYTES: usize = 8 << 20;
@@ -101,10 +101,21 @@ impl Arena {
     ///
     /// # Panics
     /// Unless the two are different engines of the match.
-    pub fn add_pair(&mut self, number: u64, round: u64, [first, second]: [Participant; 2]) {
+    pub fn add_pair(&mut self, number: u64, round: u64, sides: [Participant; 2]) {
+        self.add_logged_pair(number, round, sides, |_| None);
+    }
+
+    /// The same, with a listener for the cuts of side 0 or 1, which is asked for in each game.
+    pub(crate) fn add_logged_pair(
+        &mut self,
+        number: u64,
+        round: u64,
+        [first, second]: [Participant; 2],
+        log: impl FnMut(usize) -> Option<CutLog>,
+    ) {
         let engines = self.plan.engines.len();
         assert!(first.engine != second.engine && first.engine.max(second.engine) < engines);
-        GameOrder::pair(number, round, [first, second])
+        GameOrder::pair(number, round, [first, second], log)
             .into_iter()
             .for_each(|order| self.add(order));
     }

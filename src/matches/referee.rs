@@ -14,7 +14,7 @@ use crate::board::{ByColor, Color, Game, Move, Position};
 use crate::clock::Clock;
 use crate::engine::{Engine, Options};
 use crate::json::rounded;
-use crate::search::Limits;
+use crate::search::{CutLog, Limits};
 
 const FORFEIT_DISCS: i32 = 64;
 const FORCED_PASS: PlayedPly = PlayedPly { choice: Move::Pass, score: None, seconds: 0.0 };
@@ -49,19 +49,29 @@ pub(super) struct GameOrder {
     /// Decides the opening and the seed.
     round: u64,
     sides: ByColor<Participant>,
+    cut_logs: ByColor<Option<CutLog>>,
 }
 
 impl GameOrder {
-    pub(super) fn pair(number: u64, round: u64, [first, second]: [Participant; 2]) -> [Self; 2] {
-        let legs = [(0, [first.clone(), second.clone()]), (1, [second, first])];
-        legs.map(|(leg, sides)| Self { index: 2 * number + leg, round, sides: ByColor(sides) })
+    pub(super) fn pair(
+        number: u64,
+        round: u64,
+        sides: [Participant; 2],
+        mut log: impl FnMut(usize) -> Option<CutLog>,
+    ) -> [Self; 2] {
+        [[0, 1], [1, 0]].map(|order| Self {
+            index: 2 * number + order[0] as u64,
+            round,
+            sides: ByColor(order.map(|side| sides[side].clone())),
+            cut_logs: ByColor(order.map(&mut log)),
+        })
     }
 }
 
 impl From<ScheduledGame> for GameOrder {
     fn from(game: ScheduledGame) -> Self {
         let sides = ByColor([game.black, game.white].map(Participant::new));
-        Self { index: game.index, round: game.round, sides }
+        Self { index: game.index, round: game.round, sides, cut_logs: ByColor::default() }
     }
 }
 
@@ -170,6 +180,9 @@ impl<'a> Referee<'a> {
     ) -> Result<(), (Color, EngineFault)> {
         for side in [Color::Black, Color::White] {
             self.new_game(order.round, &order.sides[side]).map_err(|fault| (side, fault))?;
+            if let Some(player) = &mut self.players[running.engines[side]] {
+                player.log_cuts(order.cut_logs[side].clone());
+            }
         }
         while let position = running.game.position()
             && !position.is_over()

@@ -33,22 +33,25 @@ impl CutSampler {
 
     /// The listener to put among an engine's instruments. It hears only of `wanted` attempts.
     pub(crate) fn log(&self, wanted: impl Fn(&CutAttempt) -> bool + Send + 'static) -> CutLog {
-        let reservoirs = Arc::clone(&self.0);
+        let sampler = self.clone();
         CutLog::new(move |attempt| {
-            if !wanted(&attempt) {
-                return;
-            }
-            let Reservoirs { size, group_of, groups, rng } = &mut *reservoirs.lock();
-            let (seen, kept) = groups.entry(group_of(&attempt)).or_default();
-            *seen += 1;
-            let place = rng.random_range(0..*seen) as usize;
-            if kept.len() < *size {
-                kept.push(attempt);
-                kept.swap(place, *seen as usize - 1);
-            } else if let Some(slot) = kept.get_mut(place) {
-                *slot = attempt;
+            if wanted(&attempt) {
+                sampler.offer(attempt);
             }
         })
+    }
+
+    pub(crate) fn offer(&self, attempt: CutAttempt) {
+        let Reservoirs { size, group_of, groups, rng } = &mut *self.0.lock();
+        let (seen, kept) = groups.entry(group_of(&attempt)).or_default();
+        *seen += 1;
+        let place = rng.random_range(0..*seen) as usize;
+        if kept.len() < *size {
+            kept.push(attempt);
+            kept.swap(place, *seen as usize - 1);
+        } else if let Some(slot) = kept.get_mut(place) {
+            *slot = attempt;
+        }
     }
 
     /// Each group's sample, in random order.

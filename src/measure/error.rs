@@ -10,6 +10,12 @@ pub enum Error {
     /// The games cannot be played.
     #[error(transparent)]
     Match(#[from] crate::matches::MatchError),
+    /// Its file cannot be written or resumed.
+    #[error(transparent)]
+    Storage(#[from] crate::storage::Error),
+    /// Lost discs cannot judge a clock.
+    #[error("a clock is spent over a whole game, so only games can judge it")]
+    ClockWithoutGames,
     /// There is no position, or no confidence.
     #[error("there is nothing to measure")]
     Empty,

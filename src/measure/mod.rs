@@ -2,19 +2,24 @@
 //! what each technique saves.
 //!
 //! ```
-//! use outflank::measure::{Budget, Positions, Tune};
+//! use outflank::measure::{Budget, Criterion, Positions, Tune};
 //! use outflank::progress::Observer;
-//! use outflank::{Limits, Options};
+//! use outflank::Options;
 //!
+//! let positions = Positions { count: Some(4), ..Positions::default() };
 //! let tune = Tune {
-//!     positions: Positions { count: Some(4), ..Positions::default() },
+//!     budget: Budget::Nodes(500),
+//!     criterion: Criterion::LostDiscs { positions, max_loss: 0.05 },
 //!     confidences: vec!["60".parse()?, "90".parse()?],
+//!     baseline: "73".parse()?,
 //!     by_phase: false,
-//!     budget: Budget::Cost(Limits::default().nodes(500)),
+//!     sample_size: 100,
+//!     sample_depth: 1,
 //!     options: Options::default(),
+//!     file: None,
 //! };
 //! let tuning = tune.run(&Observer::default())?;
-//! println!("{}", serde_json::to_string(&tuning.rows)?);
+//! println!("{}   # {}", tuning.advice.flags, tuning.advice.note);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -33,4 +38,6 @@ pub use compare::{Compare, CompareRow, Comparison};
 pub use error::Error;
 pub use figure::Figure;
 pub use positions::{Positions, TestPosition};
-pub use tune::{Advice, Budget, Choice, CutSample, Figures, Phase, Tune, TuneRow, Tuning};
+pub use tune::{
+    Advice, Budget, Choice, Criterion, CutSample, Phase, Tune, TuneFile, TuneRow, Tuning,
+};

@@ -45,7 +45,9 @@ fn bench_counts_the_nodes_of_its_signature_on_any_kernel() {
 fn no_output_replaces_the_positions() {
     let folder = Folder::new();
     folder.write("positions.svg", "f5d6\n");
-    for command in ["tune --overwrite --samples", "tune --plot", "compare --plot"] {
+    for command in
+        ["tune --overwrite --samples", "tune --overwrite --out", "tune --plot", "compare --plot"]
+    {
         folder.refuses(&format!("{command} @positions.svg @positions.svg --depth 1"), "an input");
         assert_eq!(folder.read("positions.svg"), b"f5d6\n");
     }
@@ -64,5 +66,5 @@ fn more_positions_than_are_held_are_refused() {
 fn an_interrupted_comparison_gives_the_rows_that_it_has() {
     let command = "compare --positions 1 --depth 2 --simulations 999999999999 --hash 1";
     let (status, table) = Folder::new().interrupt(command, "technique");
-    assert!(status == Some(1) && table.contains("minimax") && !table.contains("mcts"), "{table}");
+    assert!(status == Some(130) && table.contains("minimax") && !table.contains("mcts"), "{table}");
 }

@@ -1,4 +1,4 @@
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::common::SMALL_ENDGAME;
 use super::{Folder, number};
@@ -40,11 +40,11 @@ fn anyone_can_check_the_samples() {
 fn tune_names_a_confidence_within_the_loss_and_draws_a_plot() {
     let folder = Folder::new();
     let command =
-        "tune --depth 9 --positions 20 --sample-size 10 --confidence 50 --threads 1 --json";
+        "tune --depth 8 --positions 30 --sample-size 10 --confidence 50 --threads 1 --json";
     let rows = folder.run(&format!("{command} --max-loss 0 --plot @tune.svg")).json();
     assert!(number(&rows[0], "mean_loss") > 0.0);
     assert_eq!(rows[1]["recommended"], 100);
-    assert!(String::from_utf8(folder.read("tune.svg")).unwrap().contains("Speed against error"));
+    assert!(String::from_utf8(folder.read("tune.svg")).unwrap().contains("Best: 100; good:"));
 }
 
 #[test]
@@ -119,7 +119,8 @@ fn the_loss_at_equal_cost_is_what_anyone_finds_with_analyze_and_solve() {
     let folder = Folder::new();
     folder.write("endgames", positions(48, 16));
     let exact = folder.run("solve @endgames --multipv all --json").json();
-    let (rows, _) = rows_and_advice(&folder, "tune @endgames --nodes 300 --confidence 50,100");
+    let (rows, _) =
+        rows_and_advice(&folder, "tune @endgames --nodes 300 --confidence 50,100 --sample-size 0");
     for row in &rows {
         let command = format!(
             "analyze @endgames --nodes 300 --threads 1 --json --confidence {}",
@@ -145,14 +146,18 @@ fn known_scores_stand_in_for_the_reference() {
     folder.write("known", format!("{SMALL_ENDGAME}; c7:+10; b7:+0; h2:-2; g8:-2; c8:-4;"));
     let (rows, advice) = rows_and_advice(&folder, "tune @known --movetime 60000");
     assert!(rows.len() == 4 && rows.iter().all(|row| row["mean_loss"] == 10.0), "{rows:?}");
-    assert_eq!(advice["note"], "the data cannot tell 60, 73, 90 and 99 apart");
-    assert!(advice["advice"] == "--confidence 73" && advice["decisive"] == false);
+    let note = "this changes nothing: the best is 73, and the data cannot tell 60 to 99 apart";
+    let expected = json!({
+        "advice": "--confidence 73", "changes": false, "decisive": false, "good": [60, 99],
+        "note": note, "best": 73, "recommended": 73,
+    });
+    assert_eq!(advice, expected);
 }
 
 #[test]
 fn pruning_reaches_deeper_at_equal_cost_and_threads_change_no_figure() {
     let folder = Folder::new();
-    let command = "tune --nodes 2000 --positions 40 --confidence 60,100";
+    let command = "tune --nodes 2000 --positions 16 --confidence 60,100 --sample-size 50";
     let [one, three] = [1, 3].map(|threads| {
         let (mut rows, _) = rows_and_advice(&folder, &format!("{command} --threads {threads}"));
         rows.iter_mut().for_each(|row| row["seconds"] = Value::Null);
@@ -165,12 +170,11 @@ fn pruning_reaches_deeper_at_equal_cost_and_threads_change_no_figure() {
 #[test]
 fn every_way_of_measuring_splits_by_phase_and_advises_a_schedule() {
     let folder = Folder::new();
-    for way in [
-        "--nodes 500 --positions 9",
-        "--depth 4 --positions 9 --sample-size 9",
-        "--tc 0.05 --games 2 --hash 1",
-    ] {
-        let command = format!("tune {way} --confidence 60,90 --by-phase --plot @plot.svg");
+    for way in
+        ["--nodes 500 --positions 9", "--depth 4 --positions 9", "--nodes 200 --games 2 --hash 1"]
+    {
+        let command =
+            format!("tune {way} --confidence 60,90 --sample-size 9 --by-phase --plot @plot.svg");
         let (rows, advice) = rows_and_advice(&folder, &command);
         let keys = rows.iter().map(|row| format!("{} {}", row["empties"], row["confidence"]));
         let phases = ["[60,45]", "[44,30]", "[29,1]"];
@@ -181,41 +185,107 @@ fn every_way_of_measuring_splits_by_phase_and_advises_a_schedule() {
         assert!(
             String::from_utf8(folder.read("plot.svg")).unwrap().contains("44-30 empty squares")
         );
+        assert_eq!(advice["phases"][1]["empties"], json!([44, 30]));
     }
     let text = folder.run("tune f5 --nodes 500 --by-phase").stdout;
     let advice = text.lines().last().unwrap();
     assert!(
-        advice.starts_with("--confidence-schedule")
-            && advice.contains("29-1 empty squares nothing")
+        advice.starts_with("--confidence-schedule 60:73,44:73,29:73   # this changes nothing")
+            && advice.contains("nothing was measured at 29-1 empty squares"),
+        "{advice}"
     );
 }
 
 #[test]
 fn a_few_games_leave_the_baseline_in_place() {
-    let command = "tune --tc 0.1+0.01 --games 2 --confidence 60,99 --baseline 90 --hash 1";
+    let command =
+        "tune --tc 0.1+0.01 --games 2 --confidence 60,99 --baseline 90 --hash 1 --sample-size 40";
     let (rows, advice) = rows_and_advice(&Folder::new(), command);
     assert!(rows.len() == 2 && rows.iter().all(|row| row["games"] == 2), "{rows:?}");
+    assert!(rows.iter().all(|row| row["samples"] == 40), "{rows:?}");
     assert!(advice["advice"] == "--confidence 90" && advice["decisive"] == false, "{advice}");
 }
 
 #[test]
-fn flags_of_different_ways_of_measuring_do_not_mix() {
+fn games_drop_a_setting_that_has_lost_and_measure_their_own_cuts() {
+    let command = "tune --nodes 1000 --games 2000 --confidence 73,100 --hash 1";
+    let (rows, advice) = rows_and_advice(&Folder::new(), command);
+    assert!(rows[1]["dropped"] == true && number(&rows[1], "games") < 2000.0, "{rows:?}");
+    assert!(advice["decisive"] == true && advice["good"][1].as_f64() < Some(100.0), "{advice}");
+    assert!(number(&rows[0], "samples") > 50.0, "{rows:?}");
+    assert!((number(&rows[0], "within_margin") - 73.0).abs() < 15.0, "{rows:?}");
+}
+
+#[test]
+fn every_budget_reports_the_measured_percentage_also_of_deep_nodes() {
+    for budget in ["--depth 9 --positions 2", "--nodes 50000 --positions 2", "--depth 9 --games 2"]
+    {
+        let command = format!("tune {budget} --confidence 73 --sample-size 20 --hash 1 --json");
+        let row = Folder::new().run(&command).json().remove(0);
+        assert!(row["samples"] == 20 && row["deep_samples"] == 2, "{row}");
+        assert!(
+            row["within_margin"].is_number() && row["deep_within_margin_95"].is_array(),
+            "{row}"
+        );
+    }
+}
+
+#[test]
+fn the_same_game_is_not_played_again() {
+    let run = Folder::new().run("tune f5 --nodes 99 --games 100 --confidence 60 --hash 1 --json");
+    assert!(run.json()[0]["games"] == 2 && run.stderr.contains("openings ran out"), "{run:?}");
+}
+
+#[test]
+fn a_resumed_run_gives_what_an_unbroken_one_does() {
+    for judge in ["--positions 40", "--games 40"] {
+        let folder = Folder::new();
+        let command = format!(
+            "tune --nodes 300 {judge} --confidence 60,90 --hash 1 --sample-size 80 --out @run"
+        );
+        let figures = |flags: &str| {
+            let (mut rows, advice) = rows_and_advice(&folder, &format!("{command} {flags}"));
+            rows.iter_mut().for_each(|row| row["seconds"] = Value::Null);
+            (rows, advice)
+        };
+        let (unbroken, whole) = (figures("--threads 2"), folder.read("run"));
+        let lines = |bytes: &[u8]| bytes.split(|&byte| byte == b'\n').count();
+        folder.refuses(&command, "--resume continues it");
+        folder.refuses(&format!("{command} --resume --seed 5"), "seed 1, not 5");
+        // As a kill might leave it, in the middle of a line.
+        folder.write("run", &whole[..whole.len() / 2]);
+        assert_eq!(figures("--resume --threads 1"), unbroken);
+        let resumed = folder.read("run");
+        assert!(resumed.starts_with(&whole[..whole.len() / 3]) && lines(&resumed) == lines(&whole));
+        folder.run(&format!("{} --resume", command.replace("40", "50")));
+        assert!(folder.read("run").starts_with(&resumed) && folder.read("run") != resumed);
+    }
+}
+
+#[test]
+fn no_other_file_is_taken_for_a_run_to_resume() {
     let folder = Folder::new();
-    for flags in [
-        "--nodes 9 --depth 4",
-        "--nodes 9 --movetime 9",
-        "--nodes 9 --max-loss 1",
-        "--nodes 9 --games 2",
-        "--movetime 9 --sample-depth 4",
-        "--tc 1 --positions 4",
-        "--tc 1 --samples @nodes",
-        "--solve --by-phase",
-        "--games 2",
-        "--baseline 90",
-        "--tc 0",
+    for text in ["precious", "[1]\n", "{}\n"] {
+        folder.write("other", text);
+        folder.refuses("tune --depth 1 --out @other --resume", "not the file of a tuning");
+        assert_eq!(folder.read("other"), text.as_bytes());
+    }
+}
+
+#[test]
+fn a_budget_and_a_judge_that_do_not_go_together_are_refused_with_the_reason() {
+    let folder = Folder::new();
+    for (flags, reason) in [
+        ("--nodes 9 --depth 4", "cannot be used with"),
+        ("--nodes 9 --tc 1", "cannot be used with"),
+        ("--nodes 9 --max-loss 1", "the one that loses least"),
+        ("--tc 1 --positions 4", "only games can judge a clock"),
+        ("--games 2 --solve", "for lost discs"),
+        ("--solve --by-phase", "cannot be used with"),
+        ("--tc 0", "must start above 0"),
+        ("--resume", "--out"),
     ] {
-        let last_flag = flags.split(' ').rfind(|word| word.starts_with("--")).unwrap();
-        folder.refuses(&format!("tune {flags}"), last_flag);
+        folder.refuses(&format!("tune {flags}"), reason);
     }
 }
 
@@ -229,7 +299,7 @@ fn an_interrupt_gives_the_figures_so_far_and_keeps_an_old_plot() {
     for (way, rows) in [("--nodes 999999999999", 5), ("--depth 50", 4)] {
         let command = format!("tune @positions {way} --threads 1 --json --plot @old.svg");
         let (status, text) = folder.interrupt(&command, "confidence");
-        assert_eq!((status, text.lines().count()), (Some(1), rows), "{text}");
+        assert_eq!((status, text.lines().count()), (Some(130), rows), "{text}");
         assert_eq!(text.matches(r#""positions":1,"#).count(), 4);
         assert_eq!(folder.read("old.svg"), b"precious");
     }

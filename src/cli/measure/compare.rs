@@ -2,14 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::ensure;
-
-use super::PositionArgs;
+use super::{PositionArgs, ending, unless_stopped};
 use crate::Confidence;
 use crate::cli::flags::{EngineFlags, usage};
 use crate::cli::observer::observed;
 use crate::cli::output::{Outcome, print_json, print_line, table};
-use crate::cli::{interrupt, plot};
+use crate::cli::plot;
 use crate::measure::{Compare, CompareRow};
 
 /// Measure what each search technique saves, from plain minimax to ProbCut and MCTS
@@ -60,15 +58,10 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
     };
     let comparison = observed(|observer| compare.run(observer, on_row))?;
     if json || rows.is_empty() { printed } else { print_table(&rows) }?;
-    ensure!(
-        rows.is_empty() || !interrupt::is_requested(),
-        "interrupted; the other rows are missing"
-    );
-    let comparison = comparison?;
-    if let Some(picture) = picture {
+    if let Some((comparison, picture)) = unless_stopped(comparison)?.zip(picture) {
         picture.write(crate::plot::svg(&comparison.charts)?)?;
     }
-    Ok(outcome)
+    Ok(ending(outcome))
 }
 
 fn print_table(rows: &[CompareRow]) -> std::io::Result<()> {

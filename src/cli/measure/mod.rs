@@ -7,9 +7,10 @@ pub(crate) mod tune;
 use anyhow::ensure;
 
 use super::input::InputArgs;
+use super::interrupt;
 use super::output::{Outcome, warn};
 use crate::Options;
-use crate::measure::{Positions, TestPosition};
+use crate::measure::{Error, Positions, TestPosition};
 use crate::storage::Destination;
 
 const INPUT_HELP: &str = "Files or folders of positions or games, - for standard input, or one \
@@ -18,12 +19,30 @@ const INPUT_HELP: &str = "Files or folders of positions or games, - for standard
 /// They are all held in memory, and each is searched many times.
 const MOST_POSITIONS: usize = 1_000_000;
 
+/// The result of a measurement; none if Ctrl-C came before there was one.
+fn unless_stopped<T>(result: Result<T, Error>) -> anyhow::Result<Option<T>> {
+    match result {
+        Err(Error::Stopped(_)) => Ok(None),
+        Err(Error::Storage(error)) => Err(error.into()),
+        result => Ok(Some(result?)),
+    }
+}
+
+/// How a measurement ends whose input had this `outcome`.
+fn ending(outcome: Outcome) -> Outcome {
+    if !interrupt::is_requested() {
+        return outcome;
+    }
+    warn("interrupted; any figures rest on the work that was finished");
+    Outcome::Interrupted
+}
+
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None, mut_arg("input", |input| input.help(INPUT_HELP)))]
 struct PositionArgs {
     #[command(flatten)]
     input: InputArgs<false>,
-    /// Use only the first N positions [default: all of INPUT; built in, 62, or 310 at equal cost]
+    /// Use at most the first N positions [default: all of INPUT; built in, 62, or 1240 at equal cost]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MOST_POSITIONS as i64))]
     positions: Option<u32>,
     /// Search to the end of the game, and measure against exact scores

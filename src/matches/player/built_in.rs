@@ -8,7 +8,7 @@ use crate::board::Move;
 use crate::engine::{Engine, EngineError, Options};
 use crate::matches::context::EngineContext;
 use crate::matches::game::ForfeitReason;
-use crate::search::{Control, Limits};
+use crate::search::{Control, CutLog, Limits};
 
 pub(super) struct BuiltIn<'a> {
     context: EngineContext<'a>,
@@ -29,6 +29,10 @@ impl MatchPlayer for BuiltIn<'_> {
             options.set(name, value).map_err(|cause| fatal(cause.into()))?;
         }
         self.engine.configure(options).map_err(fatal)
+    }
+
+    fn log_cuts(&mut self, log: Option<CutLog>) {
+        self.engine.instruments.cut_log = log;
     }
 
     fn new_game(&mut self, seed: u64) -> Result<(), EngineFault> {

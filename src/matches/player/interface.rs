@@ -6,12 +6,16 @@ use std::time::Duration;
 use crate::board::{ByColor, Game, Move};
 use crate::clock::Clock;
 use crate::matches::game::ForfeitReason;
+use crate::search::CutLog;
 
 pub(crate) trait MatchPlayer {
     /// Changes options between two games.
     fn set_options(&mut self, _options: &[(String, String)]) -> Result<(), EngineFault> {
         Err(EngineFault::Fatal("only UCI and UGI can set its options".into()))
     }
+
+    /// Has the built-in engine tell `log` of the nodes where it tries ProbCut.
+    fn log_cuts(&mut self, _log: Option<CutLog>) {}
 
     /// Forgets earlier games, as far as the protocol allows.
     fn new_game(&mut self, seed: u64) -> Result<(), EngineFault>;

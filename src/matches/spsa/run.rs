@@ -216,7 +216,7 @@ impl Run<'_> {
             self.dealt += 1;
             let is_played = self.ledger.has(2 * pair) && self.ledger.has(2 * pair + 1);
             if !is_played && shard.is_none_or(|shard| shard.holds(pair)) {
-                let orders = GameOrder::pair(pair, pair, self.sides(pair)).into_iter();
+                let orders = GameOrder::pair(pair, pair, self.sides(pair), |_| None).into_iter();
                 orders.filter(|it| !self.ledger.has(it.index)).for_each(|it| self.arena.add(it));
             }
         }

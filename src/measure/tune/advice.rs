@@ -1,116 +1,113 @@
 //! The confidence to use, and how far the data supports it.
 
+use serde::{Serialize, Serializer};
+use serde_json::json;
+
 use super::phase::Phase;
+use super::race::Race;
+use super::settings::{Budget, Tune};
 use crate::score::Confidence;
 
-/// The confidence to use in one phase.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Choice {
-    /// Where in the game.
-    pub phase: Phase,
-    /// The one to use.
-    pub confidence: Confidence,
-    /// Why another might be as good.
-    pub caveat: Option<String>,
-}
-
-impl Choice {
-    /// The candidate of the highest `merit`; but the `usual` one, if the data cannot tell it from
-    /// that. Both functions take places in `candidates`.
-    pub(super) fn best(
-        phase: Phase,
-        candidates: &[Confidence],
-        usual: Confidence,
-        merit: impl Fn(usize) -> f64,
-        look_alike: impl Fn(usize, usize) -> bool,
-    ) -> Self {
-        let places = 0..candidates.len();
-        let Some(best) = places.clone().max_by(|&a, &b| merit(a).total_cmp(&merit(b))) else {
-            return Self::unmeasured(phase, usual);
-        };
-        let mut tied: Vec<_> = places
-            .filter(|&other| other == best || look_alike(best, other))
-            .map(|place| candidates[place])
-            .collect();
-        tied.sort();
-        let caveat = match tied.len() {
-            _ if candidates.len() == 1 => Some("nothing was compared with it".into()),
-            1 => None,
-            _ => Some(format!("the data cannot tell {} apart", list(&tied))),
-        };
-        let confidence = if tied.contains(&usual) { usual } else { candidates[best] };
-        Self { phase, confidence, caveat }
-    }
-
-    pub(super) fn unmeasured(phase: Phase, usual: Confidence) -> Self {
-        Self { phase, confidence: usual, caveat: Some("nothing was measured".into()) }
-    }
-}
-
-/// `60, 73 and 90`.
-pub(super) fn list(confidences: &[Confidence]) -> String {
-    let mut words: Vec<_> = confidences.iter().map(Confidence::to_string).collect();
-    let last = words.pop().unwrap_or_default();
-    if words.is_empty() { last } else { format!("{} and {last}", words.join(", ")) }
-}
-
-/// What a tuning recommends.
+/// What a tuning recommends. As JSON it is the last line of `outflank tune`.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Advice {
     /// One for each phase of the run.
     pub choices: Vec<Choice>,
-    /// What the chosen are best at.
-    pub(super) criterion: String,
+    /// The choices as flags of the program.
+    pub flags: String,
+    /// Whether they differ from the baseline.
+    pub changes: bool,
+    /// The reasons and the doubts, in words.
+    pub note: String,
+    max_loss: Option<f64>,
+}
+
+/// The confidence to use in one phase.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Choice {
+    /// Where in the game.
+    #[serde(rename = "empties")]
+    pub phase: Phase,
+    /// The baseline if that is good, and else the best. At a depth it is always the best.
+    pub recommended: Confidence,
+    /// The top of the curve; at a depth, the lowest setting within the allowed loss.
+    pub best: Confidence,
+    /// The span of those that cannot be told from the best, with both ends.
+    pub good: [Confidence; 2],
+    /// Whether settings were compared, and no two of them are good.
+    pub decisive: bool,
+}
+
+impl Choice {
+    /// With its reasons in words.
+    fn new(race: &Race) -> (Self, String) {
+        let (&Race { tune, phase, ref settings, .. }, usual) = (race, race.tune.baseline);
+        let (mention, ends) = (phase.mention(), [settings[0], settings[settings.len() - 1]]);
+        if race.trials.is_empty() {
+            let choice =
+                Self { phase, recommended: usual, best: usual, good: ends, decisive: false };
+            return (choice, format!("nothing was measured{mention}"));
+        }
+        let (best, good @ [low, high]) = race.result();
+        let is_good = |it: &&Confidence| (low..=high).contains(*it);
+        let decisive = settings.len() > 1 && settings.iter().filter(is_good).count() <= 1;
+        let mut note = match tune.tolerance() {
+            _ if settings.len() == 1 => format!("nothing was compared with {best}{mention}"),
+            Some(loss) => {
+                format!("the fastest that loses at most {loss} discs a move{mention} is {best}")
+            }
+            None => format!("the best{mention} is {best}"),
+        };
+        if low < high {
+            note += &format!(", and the data cannot tell {low} to {high} apart");
+        }
+        for (end, limit, side) in [(ends[0], 50.0, "lower"), (ends[1], 100.0, "higher")] {
+            if decisive && best == end && end.percent() != limit {
+                note += &format!(", but nothing {side} was tried");
+            }
+        }
+        let recommended = if is_good(&&usual) && tune.tolerance().is_none() { usual } else { best };
+        (Self { phase, recommended, best, good, decisive }, note)
+    }
 }
 
 impl Advice {
-    /// Whether every choice could be told from its rivals.
-    pub fn is_decisive(&self) -> bool {
-        self.choices.iter().all(|choice| choice.caveat.is_none())
-    }
-
-    /// Why these were chosen, or why the data does not decide.
-    pub fn note(&self) -> String {
-        let caveats = self.choices.iter().filter_map(|Choice { phase, caveat, .. }| match *phase {
-            Phase::WHOLE_GAME => caveat.clone(),
-            _ => Some(format!("at {} {}", phase.legend(), caveat.as_ref()?)),
-        });
-        if self.is_decisive() { self.criterion.clone() } else { Vec::from_iter(caveats).join("; ") }
+    pub(super) fn new(tune: &Tune, races: &[Race]) -> Self {
+        let (choices, mut notes): (Vec<_>, Vec<_>) = races.iter().map(Choice::new).unzip();
+        let steps = choices.iter().map(|it| format!("{}:{}", it.phase.0, it.recommended));
+        let flags = match choices[..] {
+            [whole] => format!("--confidence {}", whole.recommended),
+            _ => format!("--confidence-schedule {}", Vec::from_iter(steps).join(",")),
+        };
+        let changes = choices.iter().any(|choice| choice.recommended != tune.baseline);
+        if !changes {
+            notes[0].insert_str(0, "this changes nothing: ");
+        }
+        if tune.plays_games() && matches!(tune.budget, Budget::Depth(_)) {
+            notes.push(
+                "games at one depth do not count the time that a lower confidence saves".into(),
+            );
+        }
+        Self { choices, flags, changes, note: notes.join("; "), max_loss: tune.tolerance() }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Among 60, 73 and 90, where merits within 1 of each other look alike.
-    fn advice(merits: &[[f64; 3]]) -> (Vec<f64>, String, bool) {
-        let choice = |(&phase, merits): (&Phase, &[f64; 3])| {
-            let look_alike = |a: usize, b: usize| (merits[a] - merits[b]).abs() < 1.0;
-            let candidates = [60, 73, 90].map(Confidence::whole);
-            Choice::best(phase, &candidates, candidates[1], |place| merits[place], look_alike)
-        };
-        let choices = Phase::all(merits.len() > 1).iter().zip(merits).map(choice).collect();
-        let advice = Advice { choices, criterion: "best".into() };
-        let chosen = advice.choices.iter().map(|choice| choice.confidence.percent());
-        (chosen.collect(), advice.note(), advice.is_decisive())
-    }
-
-    #[test]
-    fn only_a_clear_lead_displaces_the_usual_confidence() {
-        for (merits, chosen, note) in [
-            ([5.0, 0.0, 0.0], 60.0, "best"),
-            ([0.5, 0.0, -9.0], 73.0, "the data cannot tell 60 and 73 apart"),
-            ([5.0, 0.0, 5.5], 90.0, "the data cannot tell 60 and 90 apart"),
-        ] {
-            assert_eq!(advice(&[merits]), (vec![chosen], note.into(), note == "best"));
+impl Serialize for Advice {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { choices, flags, changes, note, max_loss } = self;
+        let decisive = choices.iter().all(|choice| choice.decisive);
+        // Those that are good in every phase.
+        let (low, high) =
+            (choices.iter().map(|it| it.good[0]).max(), choices.iter().map(|it| it.good[1]).min());
+        let good = (low <= high).then_some([low, high]);
+        let mut line = json!({ "advice": flags, "changes": changes, "decisive": decisive, "good": good, "note": note });
+        match choices[..] {
+            [it] => (line["best"], line["recommended"]) = (json!(it.best), json!(it.recommended)),
+            _ => line["phases"] = json!(choices),
         }
-    }
-
-    #[test]
-    fn each_phase_has_its_choice_and_each_caveat_is_placed() {
-        let note = "at 44-30 empty squares the data cannot tell 60, 73 and 90 apart";
-        let found = advice(&[[5.0, 0.0, 0.0], [0.0; 3], [0.0, 0.0, 5.0]]);
-        assert_eq!(found, (vec![60.0, 73.0, 90.0], note.into(), false));
+        max_loss.inspect(|discs| line["max_loss"] = json!(discs));
+        line.serialize(serializer)
     }
 }

@@ -1,53 +1,58 @@
-//! The rows of a tuning as pictures.
+//! The result of a tuning as pictures.
 
-use super::rows::{Figures, TuneRow};
+use super::curve::scale;
+use super::race::Race;
+use super::rows::TuneRow;
 use crate::measure::figure::Figure;
 use crate::plot::{Axis, Panel, Point, Series};
+use crate::score::Confidence;
 
-/// The rows of each phase, in the order of their confidences, with the phase's legend.
-fn phases(rows: &[TuneRow]) -> impl Iterator<Item = (String, Vec<TuneRow>)> {
-    rows.chunk_by(|a, b| a.phase == b.phase).map(Vec::from).map(|mut rows| {
-        rows.sort_by_key(|row| row.confidence);
-        (rows[0].phase.legend(), rows)
-    })
+const MARKS: [u16; 8] = [50, 60, 70, 80, 90, 95, 99, 100];
+
+/// The curve through the settings of `race`, with its best and the span of the good ones.
+pub(super) fn curve(race: &Race, rows: &[TuneRow]) -> Panel {
+    let (origin, games, (best, good)) = (race.origin(), race.tune.plays_games(), race.result());
+    let point = |confidence, lead: Figure| {
+        let Figure { value, interval } = if games { lead } else { -lead };
+        Point::at(scale(confidence), value).within(interval)
+    };
+    let measured = rows.iter().filter(|row| row.phase == race.phase).map(|row| {
+        let speedup = row.figures.get("speedup").and_then(|it| it.as_f64());
+        let label = speedup.map_or(row.confidence.to_string(), |times| format!("{times:.0}\u{d7}"));
+        point(row.confidence, race.measured_lead(row.confidence).figure()).labelled(label)
+    });
+    let fitted =
+        race.candidates().into_iter().map(|it| point(it, race.curve.lead(it, origin).figure()));
+    let mut series =
+        vec![Series::band("fitted, with 95%", fitted), Series::dots("measured", measured)];
+    let ends = [race.settings[0], Confidence::CERTAIN].map(scale);
+    series.extend(
+        race.tune.tolerance().map(|loss| Series::line("allowed", ends.map(|x| Point::at(x, loss)))),
+    );
+
+    let marks = MARKS.map(|percent| (scale(Confidence::whole(percent)), percent.to_string()));
+    let x = Axis {
+        marks: marks.into(),
+        shaded: Some(good.map(scale)),
+        ..Axis::linear("confidence, %")
+    };
+    let unit = if games { "Elo over" } else { "discs a move lost beyond" };
+    let title = format!("Best{}: {best}; good: {} to {}", race.phase.mention(), good[0], good[1]);
+    Panel::new(&title, x, Axis::linear(&format!("{unit} {origin}%")), series)
 }
 
-fn points(rows: &[TuneRow], figure: fn(&Figures) -> Option<Figure>) -> impl Iterator<Item = Point> {
-    rows.iter().filter_map(move |row| {
-        let Figure { value, interval } = figure(&row.figures)?;
-        Some(Point::at(row.confidence.percent(), value).within(interval))
-    })
-}
-
-/// A figure over the confidence, with its interval, as a line for each phase.
-pub(super) fn by_confidence(
-    rows: &[TuneRow],
-    title: &str,
-    unit: &str,
-    figure: fn(&Figures) -> Option<Figure>,
-) -> Panel {
-    let lines = phases(rows).map(|(legend, rows)| Series::line(&legend, points(&rows, figure)));
-    Panel::new(title, Axis::linear("confidence, %"), Axis::linear(unit), lines.collect())
-}
-
-pub(super) fn at_depth(rows: &[TuneRow]) -> Vec<Panel> {
-    let ideal = Series::line("ideal", [Point::at(50.0, 50.0), Point::at(100.0, 100.0)]);
-    let (mut by_speed, mut measured) = (Vec::new(), vec![ideal]);
-    for (legend, rows) in phases(rows) {
-        let name = |what: &str| format!("{what} {legend}").trim_end().to_owned();
-        let errors = rows.iter().filter_map(|TuneRow { confidence, figures: it, .. }| {
-            Some(Point::at(it.speedup?, it.mean_error?.value).labelled(format!("{confidence}%")))
+/// How far the measured percentages lie from the stated ones.
+pub(super) fn margins(rows: &[TuneRow]) -> Panel {
+    // Side by side, so that their error bars do not hide each other.
+    let kinds =
+        [("all nodes", "within_margin", -0.2), ("depth 7 and more", "deep_within_margin", 0.2)];
+    let series = kinds.map(|(name, key, aside)| {
+        let points = rows.iter().filter_map(|row| {
+            let (Figure { value, interval }, stated) = (row.figure(key)?, row.confidence.percent());
+            Some(Point::at(stated + aside, value - stated).within(interval.map(|end| end - stated)))
         });
-        let loss =
-            |row: &TuneRow| Some(Point::at(row.figures.speedup?, row.figures.mean_loss?.value));
-        by_speed.push(Series::line(&name("score error"), errors));
-        by_speed.push(Series::line(&name("lost by the move"), rows.iter().filter_map(loss)));
-        measured.push(Series::dots(&name("measured"), points(&rows, |it| it.within_margin)));
-    }
-    let [discs, stated, within] =
-        ["discs", "stated, %", "errors within the margin, %"].map(Axis::linear);
-    vec![
-        Panel::new("Speed against error", Axis::log("speed-up over no pruning"), discs, by_speed),
-        Panel::new("Stated against measured confidence", stated, within, measured),
-    ]
+        Series::dots(name, points)
+    });
+    let y = Axis { includes: vec![-5.0, 5.0], ..Axis::linear("measured less stated, points") };
+    Panel::new("Stated against measured confidence", Axis::linear("stated, %"), y, series.into())
 }

@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::board::Position;
 
 /// A phase of the game: the most and the fewest empty squares, both included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Phase(pub u32, pub u32);
 
 impl Phase {
@@ -26,9 +26,13 @@ impl Phase {
         (self.1..=self.0).contains(&position.empties().min(Self::WHOLE_GAME.0))
     }
 
-    /// What tells this phase's line in a plot from the others. The whole game needs no mention.
-    pub(super) fn legend(self) -> String {
-        if self == Self::WHOLE_GAME { String::new() } else { format!("{self} empty squares") }
+    pub(super) fn is_whole_game(&self) -> bool {
+        *self == Self::WHOLE_GAME
+    }
+
+    /// The end of a sentence about it. The whole game needs no mention.
+    pub(super) fn mention(self) -> String {
+        if self.is_whole_game() { String::new() } else { format!(" at {self} empty squares") }
     }
 }
 

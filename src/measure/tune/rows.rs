@@ -1,126 +1,93 @@
-//! The result of a tuning, whatever its budget.
+//! The figures of each setting.
 
-use serde::{Serialize, Serializer};
-use serde_json::json;
+use serde::Serialize;
+use serde_json::{Map, Value, json};
 
-use super::advice::Advice;
-use super::margins::CutSample;
 use super::phase::Phase;
+use super::race::Race;
+use super::trial::{CutSample, Entry, Outcome};
 use crate::json::rounded;
-use crate::measure::baseline::Judged;
 use crate::measure::figure::Figure;
-use crate::plot::Panel;
 use crate::score::Confidence;
 
-/// The result of a [`Tune`](super::Tune).
-#[derive(Clone, Debug)]
+/// One confidence in one phase.
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Tuning {
-    /// Phase by phase, in the order of the confidences. At a depth, each phase ends with 100%.
-    pub rows: Vec<TuneRow>,
-    /// The confidence to use.
-    pub advice: Advice,
-    /// The nodes behind `within_margin`.
-    pub samples: Vec<CutSample>,
-    /// The rows as pictures.
-    pub charts: Vec<Panel>,
-}
-
-/// One confidence in one phase. As JSON, each [`Figure`] `x` has its interval in `x_95`.
-#[derive(Clone, Copy, Debug)]
 pub struct TuneRow {
     /// What was measured.
     pub confidence: Confidence,
     /// Where in the game.
+    #[serde(rename = "empties", skip_serializing_if = "Phase::is_whole_game")]
     pub phase: Phase,
-    /// What was found.
-    pub figures: Figures,
+    /// What was found, by the keys that `docs/tuning.md` lists. They depend on the budget.
+    #[serde(flatten)]
+    pub figures: Map<String, Value>,
 }
 
-/// Shares are in percent. What a budget does not measure is none, or 0.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Figures {
-    /// How many were searched.
-    pub positions: usize,
-    /// Of all those searches.
-    pub nodes: u64,
-    /// Of all those searches.
-    pub seconds: f64,
-    /// The discs that a move loses.
-    pub mean_loss: Option<Figure>,
-    /// The same beyond the confidence that loses least, position by position.
-    pub extra_loss: Option<Figure>,
-    /// The mean depth that an equal cost bought.
-    pub depth: Option<Figure>,
-    /// The unpruned search's time over this one's.
-    pub speedup: Option<f64>,
-    /// The share of moves that are as good as the unpruned search's.
-    pub same_move: Option<Figure>,
-    /// The discs between its score and the unpruned one.
-    pub mean_error: Option<Figure>,
-    /// How many of the nodes where ProbCut was tried were searched in full.
-    pub samples: usize,
-    /// The share of those whose score lay within the margin: the measured confidence.
-    pub within_margin: Option<Figure>,
-    /// The share of the cuts among them that were wrong.
-    pub wrong_cuts: Option<Figure>,
-    /// How many were played against the baseline.
-    pub games: u64,
-    /// The lead over it.
-    pub elo: Option<Figure>,
-    /// Of those games.
-    pub lost_on_time: u64,
-}
-
-impl Figures {
-    /// The work and the mean loss of at least one search.
-    pub(super) fn of(searches: &[Judged]) -> Self {
-        Self {
-            positions: searches.len(),
-            nodes: searches.iter().map(|it| it.answer.nodes).sum(),
-            seconds: searches.iter().map(|it| it.answer.seconds).sum(),
-            mean_loss: Some(Figure::mean_size(searches.iter().map(|it| it.loss))),
-            ..Self::default()
-        }
+impl TuneRow {
+    /// The figure with this `key`, if it was measured and has an interval.
+    pub fn figure(&self, key: &str) -> Option<Figure> {
+        let (value, ends) =
+            (self.figures.get(key)?.as_f64()?, self.figures.get(&format!("{key}_95"))?);
+        let end = |side: usize, open: f64| ends[side].as_f64().unwrap_or(open);
+        Some(Figure { value, interval: [end(0, f64::NEG_INFINITY), end(1, f64::INFINITY)] })
     }
-}
 
-impl Serialize for TuneRow {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (it, mut row) = (&self.figures, json!({ "confidence": self.confidence }));
-        let is_beside_unpruned = it.speedup.is_some();
-        for (key, value, is_shown) in [
-            ("empties", json!(self.phase), self.phase != Phase::WHOLE_GAME),
-            ("positions", json!(it.positions), it.positions > 0),
-            ("nodes", json!(it.nodes), it.positions > 0),
-            ("seconds", json!(rounded(it.seconds, 6)), it.positions > 0),
-            ("speedup", json!(it.speedup.map(|times| rounded(times, 2))), is_beside_unpruned),
-            ("samples", json!(it.samples), is_beside_unpruned),
-            ("games", json!(it.games), it.games > 0),
-            ("lost_on_time", json!(it.lost_on_time), it.games > 0),
-        ] {
-            if is_shown {
-                row[key] = value;
+    /// None if the setting has not been tried.
+    pub(super) fn new(race: &Race, confidence: Confidence) -> Option<Self> {
+        let (own, figures) = (Vec::from_iter(race.entries(confidence)), Map::new());
+        if own.is_empty() {
+            return None;
+        }
+        let mut row = Self { confidence, phase: race.phase, figures };
+        let each = |of: fn(Outcome) -> f64| own.iter().map(move |it| of(it.outcome));
+        let (seconds, lead) =
+            (each(|it| it.seconds).sum::<f64>(), race.measured_lead(confidence).figure());
+        row.set("seconds", rounded(seconds, 6));
+        if race.tune.plays_games() {
+            // One that plays itself has both parts of each pair.
+            row.set("games", own.len() * race.settings.len().min(2));
+            row.set("lost_on_time", each(|it| it.lost_on_time as f64).sum::<f64>() as u64);
+            row.add("elo", Some(lead), 1);
+        } else {
+            row.set("positions", own.len());
+            row.set("nodes", each(|it| it.nodes as f64).sum::<f64>() as u64);
+            row.add("mean_loss", Some(Figure::mean_size(each(|it| -it.merit))), 4);
+            if race.tune.tolerance().is_some() {
+                let unpruned = race.entries(Confidence::CERTAIN).map(|it| it.outcome.seconds);
+                row.set("speedup", rounded(unpruned.sum::<f64>() / seconds, 2));
+                row.add("same_move", Figure::share(each(|it| it.merit).map(|it| [it == 0.0])), 1);
+                row.add("mean_error", Some(Figure::mean_size(each(|it| it.error))), 4);
+            } else {
+                row.add("extra_loss", Some(-lead), 4);
+                row.add("depth", Some(Figure::mean_size(each(|it| it.depth.into()))), 1);
             }
         }
-        // A share of no samples is null, and not absent.
-        for (key, figure, decimals, is_shown) in [
-            ("within_margin", it.within_margin, 2, is_beside_unpruned),
-            ("wrong_cuts", it.wrong_cuts, 2, is_beside_unpruned),
-            ("same_move", it.same_move, 1, false),
-            ("mean_loss", it.mean_loss, 4, false),
-            ("extra_loss", it.extra_loss, 4, false),
-            ("mean_error", it.mean_error, 4, false),
-            ("depth", it.depth, 1, false),
-            ("elo", it.elo, 1, false),
-        ] {
-            if is_shown || figure.is_some() {
-                let figure = figure.map(|figure| figure.rounded(decimals));
-                row[key] = json!(figure.map(|figure| figure.value));
-                row[format!("{key}_95")] = json!(figure.map(|figure| figure.interval));
-            }
+        let certain = |value| (confidence == Confidence::CERTAIN).then_some(Figure::certain(value));
+        for (kind, prefix) in ["", "deep_"].into_iter().enumerate() {
+            let is_within = |it: &CutSample| (it.low..=it.high).contains(&it.score);
+            let within = Figure::share(own.iter().map(|it| it.samples[kind].iter().map(is_within)));
+            row.set(
+                &format!("{prefix}samples"),
+                own.iter().map(|it| it.samples[kind].len()).sum::<usize>(),
+            );
+            row.add(&format!("{prefix}within_margin"), certain(100.0).or(within), 2);
         }
-        row.serialize(serializer)
+        let cuts =
+            own.iter().map(|Entry { samples, .. }| samples[0].iter().filter_map(|it| it.wrong_cut));
+        row.add("wrong_cuts", certain(0.0).or(Figure::share(cuts)), 2);
+        row.set("dropped", !race.is_running(confidence));
+        Some(row)
+    }
+
+    fn set(&mut self, key: &str, value: impl Serialize) {
+        self.figures.insert(key.into(), json!(value));
+    }
+
+    /// A share of no samples is null, and not absent.
+    fn add(&mut self, key: &str, figure: Option<Figure>, decimals: i32) {
+        let figure = figure.map(|figure| figure.rounded(decimals));
+        self.set(key, figure.map(|figure| figure.value));
+        self.set(&format!("{key}_95"), figure.map(|figure| figure.interval));
     }
 }
