@@ -134,6 +134,11 @@ impl Input {
         self.inputs.has_skipped()
     }
 
+    pub(crate) fn with_numbered_players(mut self) -> Self {
+        self.inputs.number_players();
+        self
+    }
+
     /// What to call all of it in a message. A record's [`Place`] names its own file.
     pub(crate) fn name(&self) -> &str {
         &self.name

@@ -19,6 +19,8 @@ use std::sync::Arc;
 use batch::Workers;
 pub(crate) use batch::{Job, Size, Sizing};
 use dial::Dial;
+#[cfg(feature = "tools")]
+pub(crate) use dial::rung_nodes;
 pub use dial::{Elo, EloError};
 pub use error::{EngineError, OptionError};
 pub use opening::BookChoice;

@@ -34,6 +34,7 @@ pub struct Inputs {
     records: u64,
     remarks: Vec<String>,
     has_skipped: bool,
+    numbers_players: bool,
 }
 
 enum Part {
@@ -67,6 +68,11 @@ impl Inputs {
     /// No input yet. Text files that do not say their encoding are in `encoding`.
     pub fn new(encoding: Encoding) -> Self {
         Self { encoding, ..Self::default() }
+    }
+
+    /// Where WTHOR's file of names is missing, calls each player by its number, as in `#123`.
+    pub fn number_players(&mut self) {
+        self.numbers_players = true;
     }
 
     /// Adds a file, or the files of games in a folder and below it, in the order of their names.
@@ -150,6 +156,9 @@ impl Iterator for Inputs {
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             if let Some((file, reader)) = &mut self.current {
+                if self.numbers_players {
+                    reader.number_players();
+                }
                 let (record, file, unit) = (reader.next(), Arc::clone(file), reader.unit());
                 self.remarks.extend(reader.remarks().iter().map(|it| format!("{file}: {it}")));
                 self.has_skipped |= !reader.remarks().is_empty() || reader.skipped_comments();

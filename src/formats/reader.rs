@@ -135,6 +135,12 @@ impl<'a> Reader<'a> {
         if matches!(self.kind, Kind::Wthor(_)) { "game" } else { "line" }
     }
 
+    pub(super) fn number_players(&mut self) {
+        if let Kind::Wthor(wthor) = &mut self.kind {
+            wthor.numbers_players = true;
+        }
+    }
+
     /// This reader for a writer who waits for answers: a line that is a record by itself is given
     /// at once, without waiting to see whether the next line continues it.
     #[must_use]

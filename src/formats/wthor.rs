@@ -44,6 +44,8 @@ fn is_game(head: &[u8]) -> bool {
 pub(super) struct WthorRecords<'a> {
     bytes: BufReader<Bytes<'a>>,
     pub remarks: Remarks,
+    /// Whether a player without a name is called by its number.
+    pub numbers_players: bool,
     players: Names,
     tournaments: Names,
     year: u16,
@@ -61,6 +63,7 @@ impl<'a> WthorRecords<'a> {
         let mut records = Self {
             bytes,
             remarks: Remarks::default(),
+            numbers_players: false,
             players: Names::default(),
             tournaments: Names::default(),
             year: 0,
@@ -177,8 +180,13 @@ impl<'a> WthorRecords<'a> {
         let mut fields = Fields::default();
         let remarks = &mut self.remarks;
         fields.set(Field::Event, self.tournaments.get(number_at(entry, 0), remarks));
-        fields.set(Field::Black, self.players.get(number_at(entry, 2), remarks));
-        fields.set(Field::White, self.players.get(number_at(entry, 4), remarks));
+        for (field, at) in [(Field::Black, 2), (Field::White, 4)] {
+            let number = number_at(entry, at);
+            match self.players.get(number, remarks) {
+                "" if self.numbers_players => fields.set(field, format!("#{number}")),
+                name => fields.set(field, name),
+            }
+        }
         if self.year > 0 {
             fields.set(Field::Date, self.year.to_string());
         }

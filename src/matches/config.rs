@@ -1,13 +1,16 @@
 //! One engine of a match, as its `key=value` words describe it.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::command::{split_command, split_quoted};
 use super::error::{MatchError, ensure};
 use super::time_control::{milliseconds, parse_clock, seconds};
+use crate::board::Position;
 use crate::choice::named_choices;
 use crate::clock::Clock;
 use crate::engine::{OptionSpec, Options, Purpose, Settings};
@@ -35,6 +38,17 @@ pub(super) enum EngineProtocol {
 }
 named_choices!(EngineProtocol { Uci => "uci", Ugi => "ugi", Gtp => "gtp", Nboard => "nboard" });
 
+type ChooseMove = dyn Fn(Position) -> Result<String, String> + Send + Sync;
+
+#[derive(Clone)]
+pub(super) struct MoveFunction(pub Arc<ChooseMove>);
+
+impl fmt::Debug for MoveFunction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("MoveFunction")
+    }
+}
+
 /// One engine of a match: this one or an outside program, with its options and limits.
 /// `docs/matches.md` lists the words.
 #[derive(Clone, Debug, Default)]
@@ -46,6 +60,8 @@ pub struct EngineConfig {
     own_keys: Vec<String>,
     /// A program and its arguments; empty if this engine plays, inside this process.
     pub(super) command: Vec<String>,
+    /// It plays in place of either.
+    pub(super) function: Option<MoveFunction>,
     pub(super) folder: Option<PathBuf>,
     pub(super) protocol: EngineProtocol,
     pub(super) restart: bool,
@@ -72,6 +88,16 @@ impl EngineConfig {
     /// An engine from its `own` words, which win, and those that are `shared` with other engines.
     pub fn new(own: &[String], shared: &[String]) -> Result<Self, MatchError> {
         Self::from_words(own, shared).map_err(MatchError::Config)
+    }
+
+    /// This engine's name and clock, with `choose` making its moves. That gives a square's name, or
+    /// the cause of a crash. It is never asked to pass, and cannot be stopped while it thinks.
+    #[must_use]
+    pub fn played_by(
+        self,
+        choose: impl Fn(Position) -> Result<String, String> + Send + Sync + 'static,
+    ) -> Self {
+        Self { function: Some(MoveFunction(Arc::new(choose))), ..self }
     }
 
     fn from_words(own: &[String], shared: &[String]) -> Result<Self, String> {

@@ -49,6 +49,9 @@ pub(super) struct MatchSettings {
     pub adjudicate: Option<u32>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub gauntlet: bool,
+    /// The second engine is the dial, and each game names it by its rating.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub adaptive: bool,
 }
 
 impl MatchSettings {

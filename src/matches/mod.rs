@@ -16,9 +16,11 @@ mod game;
 mod time_use;
 
 // How it is kept and counted.
+mod adaptive;
 mod files;
 mod format;
 mod merge;
+mod rating_list;
 mod result;
 mod standings;
 
@@ -29,6 +31,7 @@ mod plan;
 mod player;
 mod referee;
 mod runner;
+mod scale;
 mod spsa;
 
 pub use arena::Arena;
@@ -37,9 +40,11 @@ pub use error::MatchError;
 pub use files::MatchFiles;
 pub use game::{Forfeit, ForfeitReason, PlayedGame, PlayedPly};
 pub use plan::Match;
+pub use rating_list::{RatingList, RatingRow, Ratings};
 pub use referee::Participant;
 pub use result::{ForfeitCount, MatchResult, ResultRow, SprtState};
 pub use runner::MatchEvent;
+pub use scale::measure_scale;
 pub use spsa::{Parameter, ParameterValues, Spsa, SpsaEvent, SpsaResult};
 pub use standings::Standings;
 pub use time_control::parse_clock;

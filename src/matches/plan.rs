@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::{fs, io};
 
+use super::adaptive::with_dial;
 use super::config::{EngineConfig, EngineProtocol, Words};
 use super::context::EngineHistory;
 use super::error::{MatchError, ensure};
@@ -27,6 +28,9 @@ pub struct Match {
     pub engines: Vec<EngineConfig>,
     /// Whether only the first engine plays each of the others.
     pub gauntlet: bool,
+    /// Whether to rate the only engine, against the [dial](crate::Elo) at about its own strength.
+    /// The result then has its rating in place of its lead.
+    pub adaptive: bool,
     /// The games of each pairing, two an opening. None is 100, or all openings under an SPRT.
     pub games: Option<u64>,
     /// None is the built-in list.
@@ -47,7 +51,12 @@ pub struct Match {
 
 impl Match {
     fn check(&self, openings: &[Game]) -> Result<(), String> {
-        ensure!(self.engines.len() >= 2, "a match needs at least two engines");
+        if self.adaptive {
+            ensure!(self.engines.len() == 1, "one engine is rated at a time; a match takes more");
+            ensure!(self.shard == Shard::default(), "a rating cannot be sharded");
+        } else {
+            ensure!(self.engines.len() >= 2, "a match needs at least two engines");
+        }
         ensure!(
             self.engines.len() <= format::MOST_ENGINES,
             "more than {} engines",
@@ -59,6 +68,8 @@ impl Match {
             self.adjudicate <= Some(MOST_ADJUDICATED_EMPTIES),
             "games can be adjudicated with at most {MOST_ADJUDICATED_EMPTIES} empty squares"
         );
+        let is_over = |opening: &Game| opening.position().is_over();
+        ensure!(!openings.iter().any(is_over), "an opening is a game that is already over");
         let speaks_gtp =
             |it: &EngineConfig| !it.is_built_in() && it.protocol == EngineProtocol::Gtp;
         let has_positions = openings.iter().any(|opening| opening.start() != Position::START);
@@ -82,7 +93,10 @@ pub(super) struct Plan {
 
 impl Plan {
     pub(super) fn new(asked: &Match, mut warn: impl FnMut(&str)) -> Result<Self, MatchError> {
-        let engines = with_distinct_names(asked.engines.clone());
+        let engines = with_distinct_names(match &asked.engines[..] {
+            [engine] if asked.adaptive => with_dial(engine),
+            engines => engines.into(),
+        });
         EngineConfig::idle_words(&asked.engines).iter().for_each(|text| warn(text));
         let mut openings = asked.openings.clone().unwrap_or_else(openings::built_in);
         asked.check(&openings).map_err(MatchError::Config)?;
@@ -114,6 +128,7 @@ impl Plan {
             games: 2 * pairs,
             sprt: asked.sprt,
             adjudicate: asked.adjudicate,
+            adaptive: asked.adaptive,
             // Two engines play the same games either way.
             gauntlet: asked.gauntlet && engines.len() > 2,
         };

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::game::ForfeitReason;
+use super::rating_list::RatingRow;
 use super::standings::{RunningSprt, Standings, Totals};
 use crate::json::rounded;
 use crate::stats::{HeadToHead, Hypothesis, Sprt, ratings};
@@ -100,14 +101,28 @@ impl MatchResult {
                 games: 2 * pairs.pairs(),
                 accepted: verdict,
             });
+        let mut first = ResultRow::new(&names[0], standings.overall[0]);
+        let ranked = match &standings.rating {
+            None => ranked(standings),
+            Some(rating) => {
+                let row = |rated: &RatingRow| {
+                    if rated.anchor {
+                        return rated.into();
+                    }
+                    (first.elo, first.elo_95) = (rated.elo, rated.elo_95);
+                    first.clone()
+                };
+                rating.ratings().rows.iter().map(row).collect()
+            }
+        };
         Self {
-            first: ResultRow::new(&names[0], standings.overall[0]),
+            first,
             forfeits_by: forfeits
                 .map(|((name, reason), games)| ForfeitCount { name, reason, games })
                 .collect(),
             complete,
             sprt,
-            standings: ranked(standings),
+            standings: ranked,
             pairings: pairings.collect(),
         }
     }
@@ -141,6 +156,15 @@ fn ranked(standings: &Standings) -> Vec<ResultRow> {
     let place = |row: &ResultRow| (row.elo.is_nan(), row.group);
     rows.sort_by(|a, b| place(a).cmp(&place(b)).then(b.elo.total_cmp(&a.elo)));
     rows
+}
+
+/// A list knows nothing of discs, clocks and forfeits.
+impl From<&RatingRow> for ResultRow {
+    fn from(row: &RatingRow) -> Self {
+        let RatingRow { elo, elo_95, wins, draws, losses, group, .. } = *row;
+        let counted = Self::new(&row.name, Totals { wins, draws, losses, ..Totals::default() });
+        Self { elo, elo_95, group, discs: None, ..counted }
+    }
 }
 
 impl ResultRow {

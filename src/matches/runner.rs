@@ -9,6 +9,7 @@ use super::files::{Journals, MatchFiles};
 use super::game::PlayedGame;
 use super::merge::merge;
 use super::plan::{Match, Plan};
+use super::referee::{GameOrder, Participant};
 use super::result::MatchResult;
 use super::schedule::ScheduledGame;
 use super::standings::Standings;
@@ -54,6 +55,8 @@ impl Match {
         let played = runner.run(self.concurrency.max(1), control);
         let Runner { journals, standings, mut on_event, .. } = runner;
         standings.time_warnings().for_each(|text| on_event(MatchEvent::Warning(&text)));
+        let off_the_dial = standings.rating.as_ref().and_then(|rating| rating.warning());
+        off_the_dial.inspect(|text| on_event(MatchEvent::Warning(text)));
         let complete = standings.is_decided() || plan.games().all(|game| standings.has(game.index));
         journals.close(complete && played.is_ok(), |text| on_event(MatchEvent::Warning(text)))?;
         played.map(|()| MatchResult::new(&standings, complete))
@@ -85,15 +88,19 @@ impl<F: FnMut(MatchEvent<'_>)> Runner<'_, F> {
     fn run(&mut self, workers: usize, control: &Control) -> Result<(), MatchError> {
         let logs = self.journals.log.is_some();
         let mut arena = Arena::start(Arc::clone(self.plan), workers, control, logs)?;
-        let (mut games, mut last_begun, mut played_games) = (self.plan.games(), None, 0);
+        let (mut games, mut last_begun, mut played_games) = (self.plan.games().peekable(), None, 0);
         let early = EARLY_GAMES * self.standings.pairings().count();
         loop {
             while arena.pending < workers
                 && !arena.is_stopped()
-                && let Some(game) = games.find(|&game| self.is_due(game, last_begun))
+                && let Some(&game) = games.peek()
             {
-                arena.add(game.into());
-                last_begun = Some(game.index);
+                if self.is_due(game, last_begun) {
+                    let Some(order) = self.order(game) else { break };
+                    arena.add(order);
+                    last_begun = Some(game.index);
+                }
+                games.next();
             }
             match arena.next_event()? {
                 None => return arena.close().try_for_each(|entry| self.journals.log(entry)),
@@ -112,6 +119,17 @@ impl<F: FnMut(MatchEvent<'_>)> Runner<'_, F> {
                 }
             }
         }
+    }
+
+    /// None if the opponent depends on games that are still being played.
+    fn order(&self, game: ScheduledGame) -> Option<GameOrder> {
+        let Some(rating) = &self.standings.rating else { return Some(game.into()) };
+        let elo = rating.opponent(game.pair())?;
+        let (name, options) = (Some(format!("elo={elo}")), vec![("elo".into(), elo.to_string())]);
+        let sides = [Participant::new(0), Participant { engine: 1, name, options }];
+        GameOrder::pair(game.pair(), game.round, sides)
+            .into_iter()
+            .find(|it| it.index == game.index)
     }
 
     /// Once the SPRT has its answer, a game is played only to complete its pair.

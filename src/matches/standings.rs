@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::time::Duration;
 
+use super::adaptive::AdaptiveRating;
 use super::format::MatchSettings;
 use super::game::{ForfeitReason, PlayedGame};
 use super::schedule::{Schedule, ScheduledGame};
@@ -86,6 +87,7 @@ pub struct Standings {
     /// How many games each engine forfeited for each reason.
     pub(super) forfeits: BTreeMap<(String, ForfeitReason), u64>,
     pub(super) sprt: Option<RunningSprt>,
+    pub(super) rating: Option<AdaptiveRating>,
     schedule: Schedule,
     /// These two have one for each engine.
     pub(super) overall: Vec<Totals>,
@@ -108,6 +110,7 @@ impl Standings {
                 .collect(),
             forfeits: BTreeMap::new(),
             sprt: settings.sprt.map(RunningSprt::new),
+            rating: settings.adaptive.then(AdaptiveRating::new),
             totals: vec![Default::default(); schedule.pairings().len()],
             overall: vec![Totals::default(); settings.engines.len()],
             schedule,
@@ -136,6 +139,7 @@ impl Standings {
         }
         self.finished.insert(scheduled.index, ((game.score.signum() + 1) as usize, moves));
         self.add_pair_if_complete(scheduled);
+        self.rating.iter_mut().for_each(|rating| rating.add(game));
     }
 
     fn add_pair_if_complete(&mut self, game: ScheduledGame) {

@@ -4,6 +4,8 @@
 const RIDGE: f64 = 1e-9;
 /// A solve ends when its squared residual has shrunk by this much.
 const TOLERANCE: f64 = 1e-12;
+/// More would take minutes to factor, so each node's neighbours are then taken as known.
+const MOST_FACTORED_NODES: usize = 5000;
 
 pub(super) struct Laplacian {
     pub nodes: usize,
@@ -33,14 +35,24 @@ impl Laplacian {
         x
     }
 
-    /// The diagonal of the pseudo-inverse, for a connected graph. It takes `n² / 2` numbers of
-    /// memory and `n³ / 3` multiplications.
+    /// The variance of each node's lead over the `ground`, or else over the mean, in a connected
+    /// graph. It takes `n² / 2` numbers of memory and `n³ / 3` multiplications.
     ///
     /// `L + c` in every entry is invertible, and its inverse is the pseudo-inverse plus
-    /// `1 / (c n²)`. With its Cholesky factor `G`, entry `i` of that is `|G⁻¹ eᵢ|²`.
-    pub(super) fn inverse_diagonal(&self) -> Vec<f64> {
-        let (diagonal, squared) = (self.diagonal(), (self.nodes as f64).powi(2));
-        let c = diagonal.iter().sum::<f64>() / squared;
+    /// `1 / (c n²)`. So is `L` with 1 more at the ground, whose inverse is 1 too large. With the
+    /// Cholesky factor `G` of either, entry `i` of the inverse's diagonal is `|G⁻¹ eᵢ|²`.
+    pub(super) fn variances(&self, ground: Option<usize>) -> Vec<f64> {
+        let mut diagonal = self.diagonal();
+        if self.nodes > MOST_FACTORED_NODES {
+            let shared = ground.map_or(0.0, |ground| 1.0 / diagonal[ground]);
+            return diagonal.iter().map(|sum| shared + 1.0 / sum).collect();
+        }
+        let total = diagonal.iter().sum::<f64>();
+        let (mut c, mut excess) = (total / (self.nodes as f64).powi(2), 1.0 / total);
+        if let Some(ground) = ground {
+            diagonal[ground] += 1.0;
+            (c, excess) = (0.0, 1.0);
+        }
         let mut rows = Vec::from_iter((0..self.nodes).map(|row| vec![c; row + 1]));
         rows.iter_mut().enumerate().for_each(|(index, row)| row[index] += diagonal[index]);
         self.edges.iter().for_each(|&([a, b], weight)| rows[a.max(b)][a.min(b)] -= weight);
@@ -55,7 +67,7 @@ impl Laplacian {
             let mut column = vec![0.0; self.nodes - index];
             column[0] = 1.0;
             substitute(&rows, &mut column);
-            (dot(&column, &column) - 1.0 / (c * squared)).max(0.0)
+            (dot(&column, &column) - excess).max(0.0)
         };
         (0..self.nodes).map(entry).collect()
     }
@@ -107,7 +119,8 @@ mod tests {
         let path = Laplacian { nodes: 3, edges: vec![([0, 1], 1.0), ([2, 1], 1.0)] };
         let x = path.solve(vec![1.0, 0.0, -1.0]);
         assert!((x[0] - x[1] - 1.0).abs() < 1e-6 && (x[1] - x[2] - 1.0).abs() < 1e-6, "{x:?}");
-        let ninths = path.inverse_diagonal().into_iter().map(|entry| (9e3 * entry).round());
+        let ninths = path.variances(None).into_iter().map(|entry| (9e3 * entry).round());
         assert!(ninths.eq([5e3, 2e3, 5e3]));
+        assert!(path.variances(Some(0)).iter().map(|it| (1e3 * it).round()).eq([0.0, 1e3, 2e3]));
     }
 }

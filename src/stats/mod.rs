@@ -7,11 +7,13 @@ mod student;
 mod pentanomial;
 mod ratings;
 mod sprt;
+mod staircase;
 
 #[cfg(test)]
 mod simulations;
 
 pub use pentanomial::Pentanomial;
-pub use ratings::{HeadToHead, Rating, ratings};
+pub use ratings::{HeadToHead, Rating, anchored_ratings, ratings};
 pub use sprt::{Hypothesis, Sprt};
+pub(crate) use staircase::Staircase;
 pub use student::student_t_95;

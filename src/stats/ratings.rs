@@ -7,6 +7,9 @@
 //! is anything added: one virtual draw for such a set, shared among its results by how likely an
 //! upset was in each. It so falls on the nearest opponents, and leaves other differences alone.
 //!
+//! Anchors are players whose ratings are given. The fit takes them all for one player, who has a
+//! known handicap in each result.
+//!
 //! The intervals come from the Fisher information. They are scaled by the variance that the
 //! results show (quasi-likelihood), which draws and paired openings make smaller than a coin's.
 
@@ -38,6 +41,8 @@ pub struct HeadToHead {
     /// How many independent samples the games are, and the sum of the squares of their points.
     samples: f64,
     squares: f64,
+    /// The logits that the first player leads by if both have the same rating.
+    handicap: f64,
 }
 
 impl HeadToHead {
@@ -45,7 +50,7 @@ impl HeadToHead {
     pub fn games(players: [usize; 2], wins: u64, draws: u64, losses: u64) -> Self {
         let [games, wins, draws] = [wins + draws + losses, wins, draws].map(|count| count as f64);
         let (points, squares) = (wins + draws / 2.0, wins + draws / 4.0);
-        Self { players, games, points, samples: games, squares }
+        Self { players, games, points, samples: games, squares, handicap: 0.0 }
     }
 
     /// Pairs of games, with the results of the first of the `players`. Repeats add no weight.
@@ -55,12 +60,24 @@ impl HeadToHead {
         let sum = |power| {
             pairs.outcomes().map(|(score, count)| weight * count * (2.0 * score).powi(power)).sum()
         };
-        Self { players, games: 2.0 * samples, points: sum(1), samples, squares: sum(2) }
+        Self {
+            players,
+            games: 2.0 * samples,
+            points: sum(1),
+            samples,
+            squares: sum(2),
+            handicap: 0.0,
+        }
     }
 
-    /// The first player's expected score, `1 / (1 + exp(second - first))`.
+    /// The first player's, in logits.
+    fn lead(&self, logits: &[f64]) -> f64 {
+        logits[self.players[0]] - logits[self.players[1]] + self.handicap
+    }
+
+    /// The first player's expected score.
     fn expected(&self, logits: &[f64]) -> f64 {
-        1.0 / (1.0 + (logits[self.players[1]] - logits[self.players[0]]).exp())
+        1.0 / (1.0 + (-self.lead(logits)).exp())
     }
 
     /// The variance of the points, if each game is a toss of a coin: `games p (1 - p)`.
@@ -87,12 +104,12 @@ impl HeadToHead {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Rating {
-    /// The lead over the mean of its group.
+    /// The lead over the mean of its group, unless that has the anchors.
     pub elo: f64,
     /// How far its 95% interval reaches either way.
     pub margin: f64,
     /// Players whom no chain of games links are in different groups, and cannot be compared. The
-    /// groups are numbered from 0, the largest first.
+    /// groups are numbered from 0, the anchors' first and then the largest.
     pub group: usize,
 }
 
@@ -109,6 +126,32 @@ pub struct Rating {
 /// # Panics
 /// If a result names a player beyond their number.
 pub fn ratings(players: usize, results: &[HeadToHead]) -> Vec<Option<Rating>> {
+    fit(players, results, None)
+}
+
+/// Like [`ratings`], for as many players as `anchors` has. Those that have an Elo there keep it,
+/// with no margin, and fix the scale of all who are linked to any of them.
+///
+/// ```
+/// use outflank::stats::{HeadToHead, anchored_ratings};
+///
+/// let fitted = anchored_ratings(&[None, Some(1000.0)], &[HeadToHead::games([0, 1], 30, 0, 10)]);
+/// assert_eq!(fitted[0].unwrap().elo.round(), 1191.0);
+/// ```
+pub fn anchored_ratings(anchors: &[Option<f64>], results: &[HeadToHead]) -> Vec<Option<Rating>> {
+    let ground = anchors.iter().position(Option::is_some);
+    let merged = |result: &HeadToHead| {
+        let [first, second] = result.players.map(|player| anchors[player].unwrap_or(0.0));
+        let players = result.players.map(|player| anchors[player].and(ground).unwrap_or(player));
+        HeadToHead { players, handicap: (first - second) / ELO_PER_LOGIT, ..*result }
+    };
+    let fitted = fit(anchors.len(), &Vec::from_iter(results.iter().map(merged)), ground);
+    let fixed = anchors.iter().map(|elo| elo.map(|elo| Rating { elo, margin: 0.0, group: 0 }));
+    fixed.zip(fitted).map(|(fixed, fitted)| fixed.or(fitted)).collect()
+}
+
+/// The player who is the `ground` gets the rating 0.
+fn fit(players: usize, results: &[HeadToHead], ground: Option<usize>) -> Vec<Option<Rating>> {
     let results = results.iter().filter(|it| it.games > 0.0 && it.players[0] != it.players[1]);
     let meetings = results.clone().flat_map(|it| [it.players, [it.players[1], it.players[0]]]);
     let group_of = components(players, meetings);
@@ -123,12 +166,16 @@ pub fn ratings(players: usize, results: &[HeadToHead]) -> Vec<Option<Rating>> {
         let players = result.players.map(|player| places[player]);
         groups[group_of[result.players[0]]].1.push(HeadToHead { players, ..*result });
     }
-    groups.retain(|(members, _)| members.len() > 1);
-    groups.sort_by_key(|(members, _)| (players - members.len(), members[0]));
+    let ground_in = |members: &[usize]| members.iter().position(|&player| Some(player) == ground);
+    groups.retain(|(members, _)| members.len() > 1 || ground_in(members).is_some());
+    groups.sort_by_cached_key(|(members, _)| {
+        (ground_in(members).is_none(), players - members.len(), members[0])
+    });
 
     let mut ratings = vec![None; players];
     for (group, (members, results)) in groups.iter().enumerate() {
-        for (&player, (elo, margin)) in members.iter().zip(fit_group(members.len(), results)) {
+        let fitted = fit_group(members.len(), results, ground_in(members));
+        for (&player, (elo, margin)) in members.iter().zip(fitted) {
             ratings[player] = Some(Rating { elo, margin, group });
         }
     }
@@ -136,7 +183,11 @@ pub fn ratings(players: usize, results: &[HeadToHead]) -> Vec<Option<Rating>> {
 }
 
 /// The Elo and the margin of players who are all linked by `results`.
-fn fit_group(players: usize, results: &[HeadToHead]) -> impl Iterator<Item = (f64, f64)> {
+fn fit_group(
+    players: usize,
+    results: &[HeadToHead],
+    ground: Option<usize>,
+) -> impl Iterator<Item = (f64, f64)> {
     let tiers = components(players, results.iter().flat_map(HeadToHead::scorers));
     let (mut logits, mut padded) = (vec![0.0; players], Vec::new());
     // The first fit tells which upsets were likely.
@@ -154,9 +205,10 @@ fn fit_group(players: usize, results: &[HeadToHead]) -> impl Iterator<Item = (f6
     let scale = ELO_PER_LOGIT * dispersion.sqrt() * student_t_95(degrees + PRIOR_DEGREES);
 
     let mean = logits.iter().sum::<f64>() / players as f64;
-    let variances = information(&padded, &logits).inverse_diagonal();
+    let zero = ground.map_or(mean, |ground| logits[ground]);
+    let variances = information(&padded, &logits).variances(ground);
     let pairs = logits.into_iter().zip(variances);
-    pairs.map(move |(logit, variance)| (ELO_PER_LOGIT * (logit - mean), scale * variance.sqrt()))
+    pairs.map(move |(logit, variance)| (ELO_PER_LOGIT * (logit - zero), scale * variance.sqrt()))
 }
 
 /// Within a tier, a chain of points leads from any player to any other. So a result between two
@@ -164,7 +216,8 @@ fn fit_group(players: usize, results: &[HeadToHead]) -> impl Iterator<Item = (f6
 fn with_virtual_draws(results: &[HeadToHead], tiers: &[usize], logits: &[f64]) -> Vec<HeadToHead> {
     let whitewash = |result: &HeadToHead| {
         let [winner, loser] = result.scorers().next()?;
-        let upsets = result.games / (1.0 + (logits[winner] - logits[loser]).exp());
+        let lead = if result.points > 0.0 { result.lead(logits) } else { -result.lead(logits) };
+        let upsets = result.games / (1.0 + lead.exp());
         (tiers[winner] != tiers[loser]).then_some((tiers[winner], tiers[loser], upsets))
     };
     let mut totals = vec![[f64::MIN_POSITIVE; 2]; tiers.len()];
@@ -253,6 +306,21 @@ mod tests {
         let groups = found.iter().map(|rating| rating.map(|rating| rating.group));
         assert!(groups.eq([Some(1), Some(0), Some(0), Some(0), None, Some(1), None]));
         assert_eq!([0, 5].map(|player| found[player].unwrap().elo.round()), [95.0, -95.0]);
+    }
+
+    #[test]
+    fn anchors_keep_their_ratings_and_join_their_groups() {
+        let anchors = [Some(1000.0), None, Some(3000.0), None, None, None, None];
+        let rows =
+            [([1, 0], 30, 10), ([2, 3], 30, 10), ([0, 2], 9, 0), ([4, 5], 1, 1), ([6, 0], 40, 0)];
+        let results =
+            rows.map(|(players, wins, losses)| HeadToHead::games(players, wins, 0, losses));
+        let found = Vec::from_iter(anchored_ratings(&anchors, &results).into_iter().flatten());
+        let elo = found.iter().map(|rating| rating.elo.round());
+        assert!(elo.eq([1000.0, 1191.0, 3000.0, 2809.0, 0.0, 0.0, 1763.0]), "{found:?}");
+        assert!(found.iter().map(|rating| rating.group).eq([0, 0, 0, 0, 1, 1, 0]));
+        // 40 games at 75% have a standard error of 63 Elo.
+        assert!(found[0].margin == 0.0 && (115.0..135.0).contains(&found[1].margin), "{found:?}");
     }
 
     #[test]

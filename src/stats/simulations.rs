@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::pentanomial::score_of;
-use super::{HeadToHead, Hypothesis, Pentanomial, Sprt, ratings};
+use super::{HeadToHead, Hypothesis, Pentanomial, Sprt, Staircase, anchored_ratings, ratings};
 
 /// About as many as there are in real games.
 const DRAW_RATE: f64 = 0.05;
@@ -114,6 +114,30 @@ fn the_intervals_of_a_joint_fit_cover_the_truth_about_95_times_in_100() {
         eprintln!("{games} games among {players} players: covered in {covered:.1}%");
         assert!((93.0..=97.0).contains(&covered));
     }
+}
+
+#[test]
+fn a_staircase_of_200_games_finds_any_rating_to_within_75_about_95_times_in_100() {
+    let mut simulator = Simulator::new(0.0, 0.0);
+    let covered = percentage(1000, || {
+        let truth = simulator.random.random_range(0.0..3000.0);
+        let (mut staircase, mut anchors, mut results) = (Staircase::new(3000), vec![None], vec![]);
+        for pair in 0..100 {
+            let opponent = staircase.opponent(pair).unwrap();
+            let mut pairs = Pentanomial::default();
+            let points =
+                [(); 2].map(|()| simulator.half_points(score_of(truth - f64::from(opponent))));
+            points.into_iter().for_each(|points| staircase.record(pair, opponent, points));
+            pairs.record(points[0] + points[1], false);
+            results.push(HeadToHead::pairs([0, anchors.len()], pairs));
+            anchors.push(Some(opponent.into()));
+        }
+        let rating = anchored_ratings(&anchors, &results)[0].unwrap();
+        assert!(rating.margin < 75.0, "{truth}: {rating:?}");
+        (rating.elo - truth).abs() < rating.margin
+    });
+    eprintln!("a staircase of 200 games: covered in {covered}%");
+    assert!((93.0..=97.0).contains(&covered));
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod clocks;
 mod fakes;
 mod files;
 mod protocols;
+mod ratings;
 mod results;
 
 use std::fs;
@@ -38,12 +39,15 @@ impl Folder {
         Self(TempDir::new().unwrap())
     }
 
-    /// `words` are split as a shell would split them, and `OUTFLANK` stands for the program.
+    /// `words` are split as a shell would split them, and `OUTFLANK` stands for the program. The
+    /// command is `match`, unless they start with `rate`.
     fn command(&self, words: &str) -> Command {
         let program = shlex::try_quote(PROGRAM).unwrap();
         let words = shlex::split(words).unwrap().into_iter();
         let mut command = Command::new(PROGRAM);
-        command.arg("match").args(words.map(|word| word.replace("OUTFLANK", &program)));
+        let is_named = words.as_slice().first().is_some_and(|word| word == "rate");
+        command.args((!is_named).then_some("match"));
+        command.args(words.map(|word| word.replace("OUTFLANK", &program)));
         command.current_dir(&self.0);
         command
     }

@@ -32,6 +32,8 @@ type Object<'py> = Bound<'py, PyAny>;
 pub(crate) struct Engine(
     // Boxed, as it is aligned to cache lines and a Python object is not.
     Box<Mutex<outflank::Engine>>,
+    /// The options that were given, since a match has other defaults.
+    Mutex<Vec<String>>,
 );
 
 #[pymethods]
@@ -39,9 +41,10 @@ impl Engine {
     #[new]
     #[pyo3(signature = (**options))]
     fn new(py: Python<'_>, options: Option<&Dict<'_>>) -> PyResult<Self> {
-        let options = Keywords::new(options)?.options(Options::on_all_cores())?;
+        let given = Keywords::new(options)?;
+        let options = given.options(Options::on_all_cores())?;
         let engine = py.detach(|| outflank::Engine::new(options)).map_err(bad_engine)?;
-        Ok(Self(Box::new(Mutex::new(engine))))
+        Ok(Self(Box::new(Mutex::new(engine)), Mutex::new(given.words().collect())))
     }
 
     /// Changes some options. If one is refused, none changes.
@@ -50,7 +53,19 @@ impl Engine {
         let given = Keywords::new(options)?;
         interruptible::with(py, &self.0, |engine| {
             engine.configure(given.options(engine.options().clone())?).map_err(bad_engine)
-        })
+        })?;
+        let mut words = self.1.lock();
+        for word in given.words() {
+            words.retain(|old| old.split('=').next() != word.split('=').next());
+            words.push(word);
+        }
+        Ok(())
+    }
+
+    /// The options that it was given, as the words of an engine in `outflank match`.
+    #[getter]
+    fn words(&self) -> Vec<String> {
+        self.1.lock().clone()
     }
 
     /// Finds the best move within the limits, like `outflank analyze`, and gives a `Report`.

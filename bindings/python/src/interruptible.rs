@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use pyo3::prelude::*;
 
 /// How often a waiting caller lets Python run its signal handlers.
-const POLL: Duration = Duration::from_millis(20);
+pub(crate) const POLL: Duration = Duration::from_millis(20);
 /// What a main thread usually has.
 const STACK_BYTES: usize = 8 << 20;
 
@@ -54,6 +54,6 @@ pub(crate) fn stoppable<T: Send, R: Send>(
 }
 
 /// An interpreter that is shutting down has no handlers left to run.
-fn check_signals() -> PyResult<()> {
+pub(crate) fn check_signals() -> PyResult<()> {
     Python::try_attach(|py| py.check_signals()).unwrap_or(Ok(()))
 }

@@ -24,6 +24,11 @@ impl Keywords {
         texts.collect::<PyResult<_>>().map(Self)
     }
 
+    /// As the words of an engine in a match.
+    pub(crate) fn words(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(|(name, text)| format!("{}={text}", name.replace('_', "-")))
+    }
+
     fn has(&self, keyword: &str) -> bool {
         self.0.iter().any(|(name, _)| name == keyword)
     }

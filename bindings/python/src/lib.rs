@@ -19,6 +19,7 @@ mod reader;
 
 mod book;
 mod engine;
+mod matches;
 mod openings;
 
 use pyo3::prelude::*;
@@ -35,6 +36,7 @@ mod _outflank {
         book::{Book, opening},
         engine::{Engine, deciding_move},
         game::Game,
+        matches::play_match,
         openings::{Drill, MoveCounts},
         position::Position,
         reader::{Reader, read},

@@ -6,6 +6,8 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 
 use crate::Shard;
 use crate::cli::input::TextArgs;
+use crate::cli::output::warn;
+use crate::matches::MatchFiles;
 
 const AFTER_HELP: &str = "\
 The words of an engine:
@@ -20,7 +22,7 @@ The words of an engine:
                      the limits of its search
   timemargin=MS      how late a move may be [default: 0 with tc, 1000 with movetime]
   timeout=SECONDS    the longest silence [default: 60 for an untimed move, else 30]
-  confidence=P, level=N, weights=FILE, hash=MB and every other engine option, by its flag's name
+  confidence=P, level=N, elo=N, weights=FILE, hash=MB and every other engine option, by its flag's name
 
 Examples:
   outflank match --engine confidence=73 --engine confidence=99 --each movetime=20 --games 400
@@ -117,6 +119,22 @@ pub(super) struct FileFlags {
     /// Replace files that exist, once the match is finished
     #[arg(long, conflicts_with = "resume")]
     pub overwrite: bool,
+}
+
+impl FileFlags {
+    /// Call it once: it also warns of a flag that has no effect.
+    pub(super) fn match_files(&self, inputs: Vec<PathBuf>) -> MatchFiles {
+        let Self { out, ggf, pgn, log, resume, overwrite } = self.clone();
+        if overwrite && [&out, &ggf, &pgn, &log].iter().all(|path| path.is_none()) {
+            warn("--overwrite has no effect without --out, --ggf, --pgn or --log");
+        }
+        MatchFiles { out, ggf, pgn, log, resume, overwrite, inputs }
+    }
+
+    /// What to say after Ctrl-C.
+    pub(super) fn interruption(&self) -> &'static str {
+        if self.out.is_some() { "interrupted; --resume plays the rest" } else { "interrupted" }
+    }
 }
 
 /// The words after each `--engine`. A derived flag would run them all together.

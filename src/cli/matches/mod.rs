@@ -1,6 +1,7 @@
 //! `outflank match`: engine against engine.
 
 mod args;
+pub(crate) mod rate;
 pub(crate) mod spsa;
 mod tables;
 
@@ -21,52 +22,57 @@ use crate::{Control, Game};
 const MOST_OPENINGS: usize = 1_000_000;
 
 pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
-    let args::FileFlags { out, ggf, pgn, log, resume, overwrite } = args.files.clone();
-    if overwrite && [&out, &ggf, &pgn, &log].iter().all(|path| path.is_none()) {
-        warn("--overwrite has no effect without --out, --ggf, --pgn or --log");
-    }
-    let advice = if out.is_some() { "; --resume plays the rest" } else { "" };
-    let inputs = args.openings.iter().map(Into::into).collect();
-    let files = MatchFiles { out, ggf, pgn, log, resume, overwrite, inputs };
+    let files = args.files.match_files(args.openings.iter().map(Into::into).collect());
     let is_merge = !args.merge.is_empty();
     let asked = (!is_merge).then(|| asked(&args, files.clone())).transpose()?;
     let control = if is_merge { Control::new() } else { interrupt::control()? };
+    let mut planned = 0;
+    let result = watch(args.json, &control, |on_event| match asked {
+        Some(asked) => asked.play(&control, on_event),
+        None => Match::merge(&args.merge, &files, |event| match event {
+            MatchEvent::Started { games, .. } => planned = games,
+            MatchEvent::Game(game, _) if args.json => drop(print_json(game)),
+            MatchEvent::Game(..) => {}
+            MatchEvent::Warning(_) => on_event(event),
+        }),
+    })?;
+    if args.json { print_json(&result) } else { print_line(tables::report(&result)) }?;
+    ensure!(result.complete || is_merge, args.files.interruption());
+    let games: u64 = result.pairings.iter().map(|row| row.games).sum();
+    ensure!(result.complete, "the files hold only {games} of the match's {planned} games");
+    Ok(Outcome::Done)
+}
 
-    // The live result is on stderr, if that is a terminal.
+/// Tells of a match while `play` plays it. The live result is on stderr, if that is a terminal.
+fn watch(
+    prints_games: bool,
+    control: &Control,
+    play: impl FnOnce(&mut dyn FnMut(MatchEvent<'_>)) -> Result<MatchResult, MatchError>,
+) -> anyhow::Result<MatchResult> {
     let style = ProgressStyle::with_template("{msg}\n{bar:24} {pos}/{len} {elapsed}")?;
     let (bar, mut printed) = (ProgressBar::no_length().with_style(style), Ok(()));
-    let on_event = |event: MatchEvent<'_>| match event {
+    let result = play(&mut |event| match event {
         MatchEvent::Started { games, finished } => {
             bar.set_length(games as u64);
             bar.set_position(finished as u64);
         }
         MatchEvent::Game(game, standings) => {
-            if let Some(forfeit) = game.forfeit.as_ref().filter(|_| !is_merge) {
+            if let Some(forfeit) = &game.forfeit {
                 bar.suspend(|| warn(format_args!("game {}: {forfeit}", game.game)));
             }
             bar.inc(1);
-            if !bar.is_hidden() && !is_merge {
+            if !bar.is_hidden() {
                 bar.set_message(tables::headline(&MatchResult::new(standings, false)));
             }
-            if args.json && printed.is_ok() {
+            if prints_games && printed.is_ok() {
                 printed = bar.suspend(|| print_json(game)).inspect_err(|_| control.stop());
             }
         }
         MatchEvent::Warning(text) => bar.suspend(|| warn(text)),
-    };
-    let result = match asked {
-        Some(asked) => asked.play(&control, on_event),
-        None => Match::merge(&args.merge, &files, on_event),
-    };
-    let (games, planned) = (bar.position(), bar.length().unwrap_or_default());
+    });
     bar.finish_and_clear();
     printed?;
-
-    let result = result.map_err(for_the_user)?;
-    if args.json { print_json(&result) } else { print_line(tables::report(&result)) }?;
-    ensure!(result.complete || is_merge, "interrupted{advice}");
-    ensure!(result.complete, "the files hold only {games} of the match's {planned} games");
-    Ok(Outcome::Done)
+    result.map_err(for_the_user)
 }
 
 fn asked(args: &Args, files: MatchFiles) -> anyhow::Result<Match> {
@@ -78,6 +84,7 @@ fn asked(args: &Args, files: MatchFiles) -> anyhow::Result<Match> {
     Ok(Match {
         engines: (1..).zip(&args.engines.0).map(engine).collect::<Result<_, _>>()?,
         gauntlet: args.gauntlet,
+        adaptive: false,
         games: args.games,
         sprt: sprt.transpose().map_err(|cause| UsageError(cause.into()))?,
         openings: (!args.openings.is_empty())

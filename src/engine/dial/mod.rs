@@ -63,6 +63,12 @@ impl Engine {
     }
 }
 
+/// The limit of nodes of the rung with this index.
+#[cfg(feature = "tools")]
+pub(crate) fn rung_nodes(index: usize) -> u64 {
+    RUNGS[index].nodes
+}
+
 /// One of the two rungs round `elo`, each as often as it is near.
 fn roll_rung(elo: Elo, dice: &mut impl Rng) -> Rung {
     let ratings = Elo::rungs();

@@ -11,6 +11,7 @@ Make an `Engine`, give it a `Position`, and read the `Report`:
 Moves are strings such as "f5" and "pass". A score is the final disc difference for the mover.
 """
 
+from outflank._matches import MatchResult, match, rate
 from outflank._outflank import (
     Book,
     Drill,
@@ -51,6 +52,7 @@ __all__ = [
     "Game",
     "Judgement",
     "Line",
+    "MatchResult",
     "MoveCounts",
     "PlayerCount",
     "Position",
@@ -61,6 +63,8 @@ __all__ = [
     "Turn",
     "__version__",
     "deciding_move",
+    "match",
     "opening",
+    "rate",
     "read",
 ]

@@ -28,6 +28,7 @@ __all__ = [
     "__version__",
     "deciding_move",
     "opening",
+    "play_match",
     "read",
     "run_command",
 ]
@@ -54,6 +55,7 @@ class _Options(TypedDict, total=False):
     book: _Path | None
     kernel: str | None
     level: int | None
+    elo: float | Literal["off"] | None
     max_loss: float | Literal["auto"] | None
     move_overhead: int | None
 
@@ -190,6 +192,8 @@ class Drill:
 class Engine:
     def __new__(cls, **options: Unpack[_Options]) -> Self: ...
     def configure(self, **options: Unpack[_Options]) -> None: ...
+    @property
+    def words(self) -> list[str]: ...
     def search(self, position: _Where, **limits: Unpack[_SearchLimits]) -> Report: ...
     def solve(
         self, position: _Where, *, wld: bool = False, **limits: Unpack[_SearchLimits]
@@ -229,4 +233,5 @@ class Engine:
 def deciding_move(judgements: Sequence[Judgement]) -> Judgement | None: ...
 def opening(name: str) -> Game: ...
 def read(path: _Path, *, skip_bad: bool = False, encoding: str | None = None) -> Reader: ...
+def play_match(asked: object) -> str: ...
 def run_command(words: Sequence[str]) -> int: ...
