@@ -82,3 +82,28 @@ fn cassios_midgame_search_is_capped_and_its_endgame_search_is_not() {
         }
     }
 }
+
+#[test]
+fn a_rating_holds_only_while_strength_is_limited_in_whichever_order_they_come() {
+    let [on, off] = [true, false].map(|it| format!("setoption name UCI_LimitStrength value {it}"));
+    let rating = "setoption name UCI_Elo value 300";
+    for (flags, settings, depth) in [
+        ("", format!("{rating}\n{on}"), 1),
+        ("", format!("{on}\n{rating}"), 1),
+        ("", rating.into(), 4),
+        ("--elo 300", String::new(), 1),
+        ("--elo 300", off.clone(), 4),
+        ("--elo 300", format!("{off}\n{on}"), 1),
+    ] {
+        let script = format!("{settings}\n{OPENING}\ngo depth 4");
+        assert_eq!(last_depth(flags, &script), depth, "{flags} {settings}");
+    }
+    let lines = pipe("--elo 300", "setoption name UCI_Elo value 99999\nuci");
+    for line in [
+        "info string error: ...expected a rating from 0 to ...",
+        "option name UCI_LimitStrength type check default true",
+        "option name UCI_Elo type spin default 300 min 0 max ...",
+    ] {
+        assert_eq!(matching(line, &lines).len(), 1, "{line}: {lines:?}");
+    }
+}

@@ -19,28 +19,16 @@ def my_agent(position: outflank.Position) -> str:
     return min(position.legal_moves(), key=cost)
 
 
-def play_game(engine: outflank.Engine, agents_side: str) -> outflank.Game:
-    engine.new_game()
-    position, moves = outflank.Position(), []
-    while not position.is_over:
-        is_agents_turn = position.side_to_move == agents_side
-        move = my_agent(position) if is_agents_turn else engine.play(position).pv[0]
-        position = position.play(move)
-        moves.append(move)
-    return outflank.Game(" ".join(moves))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--level", type=int, default=1)
     parser.add_argument("--games", type=int, default=4)
     args = parser.parse_args()
 
-    engine = outflank.Engine(level=args.level)
-    for number in range(args.games):
-        side = ("black", "white")[number % 2]
-        game = play_game(engine, side)
-        print(f"The agent has {side}: {game.result} after {game}")
+    result = outflank.match(my_agent, outflank.Engine(level=args.level), games=args.games)
+    print(f"Against level {args.level}: +{result.wins} ={result.draws} -{result.losses}")
+    rating = outflank.rate(my_agent)
+    print(f"Its rating is {rating.elo:.0f}, where a random mover has 0.")
 
 
 if __name__ == "__main__":

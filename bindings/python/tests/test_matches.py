@@ -1,10 +1,11 @@
 import math
+import re
 import shlex
 import sys
 import threading
 
 import pytest
-from conftest import rows
+from conftest import ROOT, rows
 
 import outflank
 from outflank import Engine
@@ -118,3 +119,10 @@ def test_openings_are_games_or_text(tmp_path, game):
 def test_a_bad_argument_is_refused(keywords, error):
     with pytest.raises(error):
         outflank.match(**{"first": first, "second": first} | keywords)
+
+
+def test_the_manuals_function_is_better_than_chance():
+    page = (ROOT / "docs/bot.md").read_text()
+    names = {}
+    exec(re.findall("```python\n(.*?)```", page, re.DOTALL)[1], names)
+    assert names["rating"].elo_95[0] > 0
