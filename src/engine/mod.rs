@@ -8,6 +8,7 @@ mod option_table;
 mod options;
 mod parts;
 mod perft;
+mod rated;
 mod schedule;
 mod settings;
 #[cfg(test)]
@@ -18,7 +19,6 @@ use std::sync::Arc;
 
 use batch::Workers;
 pub(crate) use batch::{Job, Size, Sizing};
-use dial::Dial;
 #[cfg(feature = "tools")]
 pub(crate) use dial::rung_nodes;
 pub use dial::{Elo, EloError};
@@ -28,6 +28,7 @@ pub use option_table::{OptionKind, OptionSpec};
 pub use options::{Algorithm, Options};
 use parts::{Parts, allocate, load_weights, select_kernel};
 pub use perft::perft;
+use rated::RatedSearch;
 pub use schedule::{ConfidenceSchedule, ScheduleError};
 pub use settings::{IdleOption, Purpose, Settings};
 use variety::Variety;
@@ -66,7 +67,7 @@ pub struct Engine {
     tree: Option<Tree>,
     workers: Workers,
     variety: Variety,
-    dial: Dial,
+    rated: RatedSearch,
     pub(crate) instruments: Instruments,
 }
 
@@ -117,7 +118,7 @@ impl Engine {
             tree,
             workers: Workers::default(),
             variety,
-            dial: Dial::default(),
+            rated: RatedSearch::default(),
             instruments: Instruments::default(),
         }
     }
@@ -155,8 +156,8 @@ impl Engine {
             (self.memory, self.tree) = memory;
         }
         if let Some(weights) = weights {
-            (self.weights, self.workers, self.dial) =
-                (weights, Workers::default(), Dial::default());
+            (self.weights, self.workers, self.rated) =
+                (weights, Workers::default(), RatedSearch::default());
             self.memory.clear_for_new_weights();
         }
         self.memory.set_threads(options.threads);

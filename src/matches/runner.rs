@@ -127,7 +127,7 @@ impl<F: FnMut(MatchEvent<'_>)> Runner<'_, F> {
         let elo = rating.opponent(game.pair())?;
         let (name, options) = (Some(format!("elo={elo}")), vec![("elo".into(), elo.to_string())]);
         let sides = [Participant::new(0), Participant { engine: 1, name, options }];
-        GameOrder::pair(game.pair(), game.round, sides)
+        GameOrder::pair(game.pair(), game.round, sides, |_| None)
             .into_iter()
             .find(|it| it.index == game.index)
     }

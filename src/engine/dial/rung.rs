@@ -8,7 +8,7 @@ use crate::search::Line;
 
 /// A player of fixed cost, who errs by seeing too little.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Rung {
+pub(crate) struct Rung {
     /// The percentage of its moves that it makes without looking.
     lapses: u32,
     /// How much better than it is a move may look.
@@ -48,14 +48,14 @@ impl Rung {
     }
 
     /// This rung as it plays in `position`.
-    pub(super) fn at(self, position: Position) -> Self {
+    pub(crate) fn at(self, position: Position) -> Self {
         let least =
             if position.empties() > OPENING_EMPTIES { OPENING_BLUR } else { Estimate::ZERO };
         Self { blur: self.blur.max(least), ..self }
     }
 
     /// Whether it plays the best move that it finds, and so needs no score for the others.
-    pub(super) fn is_sharp(self) -> bool {
+    pub(crate) fn is_sharp(self) -> bool {
         self.lapses == 0 && self.blur == Estimate::ZERO
     }
 
@@ -63,7 +63,7 @@ impl Rung {
     ///
     /// Corners are the first thing that a beginner learns to see. So a move that takes one gets all
     /// of the blur, and a move that offers one gets none: that is played only if it scores best.
-    pub(super) fn choose(self, position: Position, lines: &[Line], dice: &mut impl Rng) -> usize {
+    pub(crate) fn choose(self, position: Position, lines: &[Line], dice: &mut impl Rng) -> usize {
         if dice.random_ratio(self.lapses, 100) {
             return dice.random_range(0..lines.len() as u32) as usize;
         }
@@ -78,7 +78,7 @@ impl Rung {
 }
 
 /// Whether `choice` lets the opponent take a corner that it could not take before.
-pub(super) fn offers_corner(position: Position, choice: Move) -> bool {
+pub(crate) fn offers_corner(position: Position, choice: Move) -> bool {
     let corners = |position: Position| position.playable() & SquareSet::CORNERS;
     let before = corners(Position::new(position.board().pass(), !position.side_to_move()));
     position.play(choice).is_ok_and(|after| !(corners(after) & !before).is_empty())

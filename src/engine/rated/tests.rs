@@ -3,9 +3,9 @@ use std::collections::HashSet;
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-use super::rung::offers_corner;
 use super::*;
-use crate::board::{Game, Move};
+use crate::board::{Game, Move, SquareSet};
+use crate::engine::dial::offers_corner;
 
 fn engine(elo: Elo, seed: u64) -> Engine {
     Engine::new(Options { elo: Some(elo), seed, ..Options::default() }).unwrap()
@@ -35,9 +35,8 @@ fn the_scale_rises_from_zero_in_steps_that_are_small_enough_to_mix() {
 #[test]
 fn a_rating_mixes_its_two_rungs_by_how_near_they_are() {
     let ([.., low, high], dice) = (Elo::rungs(), &mut Pcg64Mcg::seed_from_u64(1)) else { panic!() };
-    let mut share = |elo| {
-        (0..1000).filter(|_| roll_rung(elo, dice).nodes == RUNGS[RUNGS.len() - 1].nodes).count()
-    };
+    let most = roll_rung(*high, dice).nodes;
+    let mut share = |elo| (0..1000).filter(|_| roll_rung(elo, dice).nodes == most).count();
     assert_eq!([*low, *high].map(&mut share), [0, 1000]);
     assert!((200..300).contains(&share(Elo(low.0 + (high.0 - low.0) / 4))));
 }
@@ -45,7 +44,7 @@ fn a_rating_mixes_its_two_rungs_by_how_near_they_are() {
 #[test]
 fn zero_plays_every_move_equally_often_corners_too() {
     let mut random = engine(Elo(0), 1);
-    let corner = Move::Place("a1".parse().unwrap());
+    let corner = "a1".parse().unwrap();
     let games = std::iter::repeat_with(|| game(&mut random, 60).plies().to_vec());
     let mut positions = games.flatten().map(|(position, _)| position);
     let position = positions.find(|it| it.playable().len() > 5 && it.play(corner).is_ok()).unwrap();
@@ -67,7 +66,7 @@ fn a_player_that_looks_offers_a_corner_only_with_its_best_move() {
             let offers = |choice| offers_corner(position, choice);
             let (played, lines) = (&report.lines[0], &report.lines);
             let Move::Place(square) = played.first_move() else { continue };
-            let takes = crate::board::SquareSet::CORNERS.contains(square);
+            let takes = SquareSet::CORNERS.contains(square);
             chances += lines.iter().filter(|line| offers(line.first_move())).count();
             let is_best = lines.iter().all(|line| line.score.value <= played.score.value);
             assert!(is_best || takes || !offers(played.first_move()), "{position}");
@@ -91,7 +90,7 @@ fn games_differ_at_every_strength_and_a_seed_repeats_them() {
 
 #[test]
 fn no_option_limit_or_earlier_search_changes_a_rated_move() {
-    let elo = Elo::rungs()[RUNGS.len() - 3];
+    let elo = Elo::rungs()[Elo::rungs().len() - 3];
     let mut options = Options { elo: Some(elo), threads: 2, hash_mb: 1, ..Options::default() };
     [("level", "1"), ("confidence", "99")].iter().for_each(|it| options.set(it.0, it.1).unwrap());
     let (mut plain, mut other) = (engine(elo, 1), Engine::new(options).unwrap());
