@@ -43,6 +43,7 @@ install_arm() { debian gcc-aarch64-linux-gnu libc6-dev-arm64-cross; }
 install_windows() { debian gcc-mingw-w64-x86-64-win32 wine wine64; }
 install_node() { command -v npm >/dev/null || debian npm; }
 install_chromium() { [[ -n ${CHROMIUM-} ]] || command -v chromium >/dev/null || debian chromium fonts-dejavu-core; }
+install_firefox() { [[ -n ${FIREFOX-} ]] || command -v firefox-esr >/dev/null || debian firefox-esr; }
 
 install_web_packages() {
     [[ web/node_modules/.package-lock.json -nt web/package-lock.json ]] ||

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# The library in WebAssembly, its worker and its page: lints, types, and tests in Chromium.
+# The library in WebAssembly, its worker and its page: lints, types, and tests in Chromium and Firefox.
 # shellcheck source=.ci/common.sh
 source "$(dirname "$0")/common.sh"
 
 need node web_packages
-need chromium >/dev/null 2>&1 &
+need chromium firefox >/dev/null 2>&1 &
 step npm run --silent --prefix web lint
 step npm run --silent --prefix web types
 step cargo fmt --check --manifest-path web/engine/Cargo.toml --package outflank-web
@@ -14,6 +14,6 @@ step scripts/build_web.sh "$scratch/site"
 # Lints need no WebAssembly, and are quicker without it.
 step cargo clippy --quiet --manifest-path web/engine/Cargo.toml --target-dir "$built" -- -D warnings
 
-need chromium
+need chromium firefox
 build_native
 OUTFLANK_SITE=$scratch/site OUTFLANK_PROGRAM=$built/debug/outflank step npm test --silent --prefix web

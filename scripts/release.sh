@@ -3,12 +3,13 @@
 #
 #   scripts/release.sh [TARGET...]
 #
-# A target that is named must build. The files go to target/dist, or to the folder in DIST.
+# The target `site` is the browser's page. A target that is named must build.
+# The files go to target/dist, or to the folder in DIST.
 # Wheels need maturin: pip install 'maturin[zig]'
 set -euo pipefail
 
 if [[ ${1:-} == -* ]]; then
-    sed -n '2,7s/^# *//p' "$0"
+    sed -n '2,8s/^# *//p' "$0"
     [[ $1 == -h || $1 == --help ]]
     exit
 fi
@@ -63,10 +64,10 @@ build() {
     cargo build --release --locked --target "$1" --config 'profile.release.strip=true' "${settings[@]}"
 }
 
-# notices TARGET PACKAGE: the licences of the crates in it ask that their notices go with it.
+# notices TARGET PACKAGE [FLAG]: the licences of the crates in it ask that their notices go with it.
 notices() {
     local name release licence file
-    cargo tree --locked --target "$1" --package "$2" --edges normal,no-proc-macro --prefix none --format '{p} {l}' |
+    cargo tree --locked --target "$1" --package "${@:2}" --edges normal,no-proc-macro --prefix none --format '{p} {l}' |
         sed '/^outflank/d; s/ (\*)$//' | sort -u | while read -r name release licence; do
         printf '\n==== %s %s: %s\n' "$name" "$release" "$licence"
         for file in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/"$name-${release#v}"/{LICEN,COPY}*; do
@@ -117,13 +118,27 @@ source_package() {
     (cd "$stage" && deliver "outflank-$version.tar.gz")
 }
 
+site() (
+    local name=outflank-$version-site
+    scripts/build_web.sh "$stage/$name"
+    notices wasm32-unknown-unknown outflank --no-default-features >>"$stage/$name/licences.txt"
+    cd "$stage"
+    tar -czf "$name.tar.gz" "$name"
+    deliver "$name.tar.gz"
+)
+
 if (($# == 0)); then
+    if command -v npm >/dev/null; then set -- site; else echo "left out the site: it needs Node.js" >&2; fi
     for target in "${PLATFORMS[@]}"; do
         missing=$(missing_for "$target")
         if [[ -n $missing ]]; then echo "left out $target: $missing" >&2; else set -- "$@" "$target"; fi
     done
 fi
 for target; do
+    if [[ $target == site ]]; then
+        site
+        continue
+    fi
     build "$target"
     pack "$target"
     if [[ $target == *-windows-gnu ]]; then

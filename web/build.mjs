@@ -7,34 +7,47 @@ import { build } from "esbuild";
 
 const [modulePath, folder] = process.argv.slice(2);
 const source = (path) => fileURLToPath(new URL(path, import.meta.url));
+const hash = (bytes, encoding) => createHash("sha256").update(bytes).digest(encoding);
 const module = readFileSync(modulePath);
-const version = createHash("sha256").update(module).digest("hex").slice(0, 12);
+const version = hash(module, "hex").slice(0, 12);
 
-await build({
-  entryPoints: {
+// The first releases with WebAssembly SIMD, dialogs and container queries.
+const target = ["chrome111", "firefox121", "safari16.4"];
+const bundle = (entryPoints, values) => {
+  const define = Object.entries(values).map(([name, value]) => [name, JSON.stringify(value)]);
+  const options = { outdir: folder, bundle: true, minify: true, target };
+  return build({ ...options, entryPoints, define: Object.fromEntries(define) });
+};
+
+await bundle(
+  {
     outflank: source("src/engine/outflank.ts"),
     helper: source("src/engine/helper.ts"),
     page: source("src/page/main.tsx"),
     style: source("src/page/style/index.css"),
   },
-  outdir: folder,
-  bundle: true,
-  minify: true,
-  target: "es2022",
-  define: {
-    MODULE_URL: JSON.stringify(`outflank.wasm?${version}`),
-    MODULE_BYTES: String(module.length),
-  },
-});
+  { MODULE_VERSION: version, MODULE_BYTES: module.length },
+);
 writeFileSync(join(folder, "outflank.wasm"), module);
-for (const name of ["index.html", "icon.svg"]) {
-  copyFileSync(source(`src/page/${name}`), join(folder, name));
-}
+const copied = ["index.html", "icon.svg", "icon.png", "manifest.json"];
+for (const name of copied) copyFileSync(source(`src/page/${name}`), join(folder, name));
+
+const cached = [...copied, "page.js", "helper.js", "style.css"].map((url) => {
+  const revision = hash(readFileSync(join(folder, url)), "base64");
+  // Some hosts add to a page's HTML.
+  return { url, revision, integrity: url === "index.html" ? undefined : `sha256-${revision}` };
+});
+// Under the page's own name for it, so that it is downloaded once.
+const integrity = `sha256-${hash(module, "base64")}`;
+cached.push({ url: `outflank.wasm?${version}`, revision: null, integrity });
+await bundle({ offline: source("src/engine/offline.ts") }, { FILES: cached });
+
 const licences = {
   Outflank: "../LICENSE-MIT",
   Preact: "node_modules/preact/LICENSE",
   "Preact Signals": "node_modules/@preact/signals/LICENSE",
-  "idb-keyval": "node_modules/idb-keyval/LICENCE",
+  idb: "node_modules/idb/LICENSE",
+  Workbox: "node_modules/workbox-core/LICENSE",
 };
 const notice = ([name, path]) => `${name}\n\n${readFileSync(source(path), "utf8")}`;
 writeFileSync(join(folder, "licences.txt"), Object.entries(licences).map(notice).join("\n\n"));

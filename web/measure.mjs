@@ -1,5 +1,6 @@
-// node measure.mjs SITE PROGRAM PROBLEMS: the timed figures of docs/browser.md. The first five
-// positions of the OBF file PROBLEMS are solved by the worker and by the native PROGRAM.
+// node measure.mjs SITE PROGRAM PROBLEMS: the timed figures of docs/measurements.md. The first five
+// positions of the OBF file PROBLEMS are solved by the worker and by the native PROGRAM,
+// if those are given.
 import assert from "node:assert";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -103,7 +104,44 @@ async function responding() {
   await page.close();
 }
 
+/** A thousand games of 60 moves, each with a name of its own. */
+async function listing() {
+  const page = await browser.newPage();
+  const game = readFileSync(new URL("../samples/game.sgf", import.meta.url), "utf8");
+  const games = Array.from({ length: 1000 }, (_, number) => game.replace("PB[", `PB[${number} `));
+  const click = (name) => page.getByRole("button", { name, exact: true }).click();
+  await page.goto(site);
+  await page.getByLabel("Engine", { exact: true }).uncheck();
+  await click("Open");
+  const file = { name: "games.sgf", mimeType: "text/plain", buffer: Buffer.from(games.join("")) };
+  await page.getByLabel("Choose files").setInputFiles(file);
+  await click("Add 1,000 to my studies");
+  await page.waitForTimeout(3000);
+  await page.addInitScript(() => {
+    const { open } = IDBFactory.prototype;
+    IDBFactory.prototype.open = function (...words) {
+      window.opened ??= performance.now();
+      return open.apply(this, words);
+    };
+    window.listed = new Promise((resolve) => {
+      const look = () => {
+        if (document.body?.textContent.includes("1,000 studies")) return resolve(performance.now());
+        document.querySelector(".actions button")?.click();
+        requestAnimationFrame(look);
+      };
+      look();
+    });
+  });
+  await page.reload();
+  const [listed, opened] = await page.evaluate(async () => [await window.listed, window.opened]);
+  console.log(
+    `1,000 studies listed ${(listed - opened).toFixed(0)} ms after the database is opened, ${listed.toFixed(0)} ms after a reload`,
+  );
+  await page.close();
+}
+
 console.log(`Chromium ${browser.version()}`);
 await responding();
-await solving();
+await listing();
+if (problemFile) await solving();
 await browser.close();

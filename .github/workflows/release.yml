@@ -1,4 +1,4 @@
-# Builds the archives and wheels on each system. A tag such as v1.2.3 also puts them in a draft release.
+# Builds the archives and wheels on each system, and the site. A tag such as v1.2.3 also puts them in a draft release.
 name: Release
 
 on:
@@ -54,9 +54,24 @@ jobs:
           path: target/dist/*
           if-no-files-found: error
 
+  site:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v7
+      - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 24
+      - run: scripts/release.sh site
+      - uses: actions/upload-artifact@v7
+        with:
+          name: site
+          path: target/dist/*
+          if-no-files-found: error
+
   publish:
     if: github.ref_type == 'tag'
-    needs: archive
+    needs: [archive, site]
     runs-on: ubuntu-24.04
     permissions:
       contents: write

@@ -13,8 +13,16 @@ const TYPES = {
 };
 const PLACE = "/some/folder/";
 
+const find = (names) =>
+  execSync(`${names.map((it) => `command -v ${it}`).join(" || ")} || true`)
+    .toString()
+    .trim();
+
+export const firefoxOptions = {
+  executablePath: process.env.FIREFOX ?? find(["firefox-esr", "firefox"]),
+};
 export const launchOptions = {
-  executablePath: process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim(),
+  executablePath: process.env.CHROMIUM ?? find(["chromium"]),
   args: ["--disable-gpu", "--disable-quic"],
 };
 

@@ -10,6 +10,8 @@ import { serve } from "./host.mjs";
 export const SITE = process.env.OUTFLANK_SITE;
 export const ENDGAME = "OXXXXXXXOOXXOOX-OOOXXXO-OXOXXXOOOXXXXXOOOXXXXXOOO--XXXXOO--XXX-X O";
 
+export const SCORED = /legal move, [+−]?\d+\.\d/;
+
 export const test = base.extend({
   site: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
@@ -21,15 +23,23 @@ export const test = base.extend({
   page: async ({ page, site }, use) => {
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));
-    page.on("request", (request) => request.url().startsWith(site) || faults.push(request.url()));
+    page.on(
+      "request",
+      (request) =>
+        request.url().startsWith(site) ||
+        request.url().startsWith("blob:") ||
+        faults.push(request.url()),
+    );
     await use(page);
     expect(faults).toEqual([]);
   },
 
   /** The page, loaded. Its engine thinks briefly, to leave the machine to the other tests. */
   app: async ({ page, site }, use) => {
-    await page.goto(site);
-    await page.getByLabel("Limit").selectOption("Depth 10");
+    await page.context().addInitScript(() => {
+      if (location.host) localStorage["outflank.2.limit"] ??= '"shallow"';
+    });
+    await load(page, site);
     await use(page);
   },
 });
@@ -59,20 +69,75 @@ export const square = (page, name) => page.locator(`.board button[aria-label^="$
 export const standing = (page) =>
   page.getByRole("region", { name: "Game", exact: true }).getByRole("status");
 export const line = (page, name) =>
-  page.getByRole("list", { name, exact: true }).getByRole("button");
+  page.getByRole("list", { name, exact: true }).locator("> li > button");
+export const variations = (page) => page.locator(".variation button");
+export const listed = (page) => line(page, "Studies").and(page.locator(".entry:not(.link)"));
+export const comment = (page) => page.getByLabel(/^Comment /);
 export const notices = (page) => page.getByLabel("Notices");
 
 export async function play(page, moves) {
   for (const move of moves.split(" ")) await square(page, move).click();
 }
 
-export async function openText(page, text) {
-  await button(page, "Open").click();
-  await page.getByRole("dialog").getByRole("textbox").fill(text);
-  await button(page, "Open text").click();
+/** Goes to `address`, or without one reloads, and waits for the board. */
+export async function load(page, address) {
+  await (address ? page.goto(address) : page.reload());
+  await page.locator(".board").waitFor();
 }
 
-export async function openFile(page, file) {
+/** Waits until the dialog has closed, lists the records, or says what is wrong. */
+async function open(page, give) {
   await button(page, "Open").click();
-  await page.getByLabel("Choose a file").setInputFiles(file);
+  await give();
+  const isRead = () => !document.querySelector(".reading");
+  await page.waitForFunction(isRead);
+}
+
+export function openText(page, text) {
+  return open(page, async () => {
+    await page.getByRole("dialog").getByRole("textbox").fill(text);
+    await button(page, "Open text").click();
+  });
+}
+
+export function openFile(page, file) {
+  return open(page, () => page.getByLabel("Choose files").setInputFiles(file));
+}
+
+export function paste(page, text) {
+  return page.evaluate((text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+  }, text);
+}
+
+/** The file that a click on the button `name` gives. */
+export async function downloaded(page, name) {
+  if (page.context().browser().browserType().name() === "firefox") {
+    // Playwright hears nothing of its downloads, so the file is taken on its way there.
+    await page.evaluate(() => {
+      URL.createObjectURL = (blob) => Object.assign(window, { blob }) && "#";
+      HTMLAnchorElement.prototype.click = function () {
+        window.fileName = this.download;
+      };
+    });
+    await button(page, name).click();
+    return page.evaluate(async () => ({ name: fileName, text: await blob.text() }));
+  }
+  const [file] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
+  return { name: file.suggestedFilename(), text: await readFile(await file.path(), "utf8") };
+}
+
+/** The records of all studies, or the values of one `key` in them, sorted. */
+export async function exported(page, key) {
+  await page.bringToFront();
+  await button(page, "Studies").click();
+  const { text } = await downloaded(page, "Export all");
+  await button(page, "Close").click();
+  const records = text
+    .trim()
+    .split("\n")
+    .map((row) => JSON.parse(row));
+  return key ? records.map((record) => record[key]).sort() : records;
 }

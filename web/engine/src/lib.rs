@@ -1,9 +1,12 @@
-//! The library as a WebAssembly module. `web/src/wasm.ts` is the other side of it.
+//! The library as a WebAssembly module. `web/src/engine/wasm.ts` is the other side of it.
 
 mod host;
 
 mod games;
+mod openings;
 mod searches;
+
+mod studies;
 
 mod requests;
 mod uci;

@@ -2,18 +2,17 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::convert::Infallible;
 use std::time::Duration;
 
 use outflank::formats::Record;
-use outflank::review::{self, MoveStats, ReviewEvent};
-use outflank::{Color, Control, Engine, Event, Limits, Options, Position};
+use outflank::review::{self, Judgement, Puzzle, Verdict};
+use outflank::{Control, Engine, Event, Game, Limits, Move, Options, Position};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{Outcome, host};
 
-/// Half of the program's: a phone must hold one engine that analyses and one that reviews.
+/// Half of the program's: a phone must hold one engine that analyses and several that review.
 const HASH_MB: usize = 64;
 /// People read no faster.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
@@ -27,6 +26,7 @@ pub(crate) enum Limit {
     Seconds(u32),
     Depth(u32),
     None,
+    Solve,
 }
 
 thread_local! {
@@ -44,26 +44,27 @@ fn with_engine<T>(settings: &Settings, work: impl FnOnce(&mut Engine) -> T) -> O
         };
         if *engine.options() != options {
             engine.configure(options)?;
-            // Settings can be compared only if none profits from the table of the one before.
-            engine.new_game();
         }
         Ok(work(engine))
     })
 }
 
-/// Scores every move, until `limit` or the next request.
+/// Scores every move, until `limit` or the next request. It tells of each iteration on the way.
 pub(crate) fn analyse(
     position: Position,
     settings: &Settings,
     limit: Limit,
     tell: impl Fn(Value) + Sync,
-) -> Outcome {
+) -> Outcome<Value> {
     let limits = match limit {
         Limit::Seconds(seconds) => Limits::default().move_time(Duration::from_secs(seconds.into())),
         Limit::Depth(depth) => Limits::default().depth(depth),
         Limit::None => Limits::infinite(),
+        Limit::Solve => Limits::solve(),
     };
     let last = with_engine(settings, |engine| {
+        // Settings can be compared only if none profits from the table of the one before.
+        engine.new_game();
         let (control, mut due) = (Control::new(), PROGRESS_INTERVAL);
         engine.search_with(position, limits.lines(Options::ALL_MOVES), &control, |event| {
             match event {
@@ -77,11 +78,10 @@ pub(crate) fn analyse(
             stop_if_outdated(&control);
         })
     })?;
-    tell(json!(last));
-    Ok(())
+    Ok(json!(last))
 }
 
-/// The move that the engine plays at the level among `settings`.
+/// The move that the engine plays at the strength among `settings`.
 pub(crate) fn choose(position: Position, settings: &Settings) -> Outcome<Value> {
     let report = with_engine(settings, |engine| {
         let control = Control::new();
@@ -96,19 +96,50 @@ fn stop_if_outdated(control: &Control) {
     }
 }
 
-/// Tells of each ply as it is judged at the level among `settings`, with both players' figures so far.
-pub(crate) fn review(record: &Record, settings: &Settings, tell: impl Fn(Value) + Sync) -> Outcome {
-    let (control, mut so_far) = (&Control::new(), Vec::new());
-    let observe = |_: &_, _| |_: Event<'_>| stop_if_outdated(control);
-    let show = |event: ReviewEvent<'_, _, Infallible>| {
-        if let ReviewEvent::Ply(_, judgement) = event {
-            so_far.push(judgement.clone());
-            let [black, white] = [Color::Black, Color::White].map(|it| MoveStats::of(&so_far, it));
-            tell(json!({ "judgement": judgement, "stats": { "black": black, "white": white } }));
+/// Judges a part of a game, at the level among `settings`. It has `before` plies before it.
+pub(crate) fn review(
+    game: Game,
+    before: usize,
+    given: usize,
+    settings: &Settings,
+) -> Outcome<Value> {
+    let mut record = Record::from(game);
+    record.given = given;
+    let mut judgements = with_engine(settings, |it| review::game(it, &record, Limits::default()))?;
+    judgements.iter_mut().for_each(|judged| judged.ply += before);
+    Ok(json!(judgements))
+}
+
+pub(crate) fn puzzle(mistake: &Judgement, settings: &Settings) -> Outcome<Value> {
+    Ok(json!(with_engine(settings, |engine| Puzzle::of(engine, mistake, &Control::new()))?))
+}
+
+/// A person's `choice` where the game had a `mistake`, or some `moves` into its puzzle.
+#[derive(Deserialize)]
+pub(crate) struct Attempt {
+    mistake: Judgement,
+    puzzle: Option<Puzzle>,
+    moves: Vec<Move>,
+    choice: Move,
+    settings: Settings,
+}
+
+/// Without a puzzle, any move will do that the review would not blame.
+pub(crate) fn answer(attempt: &Attempt) -> Outcome<Value> {
+    let (&Attempt { ref mistake, choice, .. }, control) = (attempt, &Control::new());
+    with_engine(&attempt.settings, |engine| {
+        if let Some(puzzle) = &attempt.puzzle {
+            return Ok(json!(puzzle.answer(engine, &attempt.moves, choice, control)?));
         }
-        Ok::<_, Infallible>(())
-    };
-    Ok(with_engine(settings, |engine| {
-        review::games(engine, [Ok(record)].into_iter(), Limits::default(), control, observe, show)
-    })??)
+        // Of these two the review has spoken, and a second search might say otherwise.
+        let judged = match choice {
+            _ if choice == mistake.best => None,
+            _ if choice == mistake.played => Some(mistake.clone()),
+            _ => review::judge(engine, mistake.position, choice, Limits::default(), control)?,
+        };
+        let blamed = judged.filter(|judged| judged.severity().is_some());
+        let reply = Vec::from_iter(blamed.as_ref().and_then(|it| it.played_line.get(1)));
+        let verdict = if blamed.is_some() { Verdict::Wrong } else { Verdict::Solved };
+        Ok(json!({ "verdict": verdict, "reply": reply, "judgement": blamed }))
+    })?
 }

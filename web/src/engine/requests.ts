@@ -6,7 +6,7 @@ export type Move = string;
 export type Format = "transcript" | "obf" | "ggf" | "sgf" | "pgn" | "json";
 /** Engine options, by the names of their flags. */
 export type Settings = Record<string, string>;
-export type Limit = { seconds: number } | { depth: number } | "none";
+export type Limit = { seconds: number } | { depth: number } | "none" | "solve";
 
 export interface Game {
   /** A position's text, or null for the usual start. */
@@ -20,12 +20,14 @@ export interface Position {
   mover: Colour;
   legal: Move[];
   discs: Record<Colour, number>;
+  /** Black's final lead, with the empty squares; null until the game is over. */
+  margin: number | null;
   over: boolean;
   /** The last opening with a name on the way here. */
   opening: string | null;
 }
 
-/** From here to `MoveStats`, the keys are those of the program's JSON. Scores are the mover's. */
+/** From here to `Turn`, the keys are those of the program's JSON. Scores are the mover's. */
 export interface Line {
   move: Move;
   score: number;
@@ -67,6 +69,10 @@ export interface Judgement {
   exact: boolean;
   mark?: Blame;
   swing?: Swing;
+  /** Its `squares` are meant as they are `after` these moves. */
+  reason?: { text: string; after: Move[]; squares: Move[] };
+  /** Where the move was played. */
+  position: string;
 }
 
 export interface MoveStats {
@@ -74,42 +80,155 @@ export interface MoveStats {
   best_moves: number;
   mistakes: number;
   blunders: number;
+  /** Of all the moves together. */
+  loss: number;
   mean_loss: number | null;
 }
 
-/** Text that a record lacks is empty. */
-export interface Heading extends Record<Colour, string> {
+export interface Puzzle {
+  /** The solver's moves, with the replies between them. */
+  solution: Move[];
+}
+
+export interface Verdict {
+  verdict: "right" | "solved" | "wrong";
+  reply: Move[];
+  /** Of a wrong move. */
+  judgement?: Judgement;
+}
+
+export interface Continuation {
+  move: Move;
+  score: number | null;
+  exact: boolean;
+  name: string | null;
+  games: number;
+  wins: number;
+  draws: number;
+  losses: number;
+  players: { name: string; games: number }[];
+}
+
+export interface Drill {
+  color: Colour;
+  /** A transcript. */
+  opening: string;
+  plies: number;
+  max_loss: number;
+}
+
+export interface Progress {
+  lines: number;
+  learned: number;
+  missed: number;
+}
+
+export interface Turn {
+  status: "your_move" | "done" | "slip";
+  /** From the usual start, and without a slip. */
+  moves: Move[];
+  expected?: Move[];
+  loss: number | null;
+}
+
+/** What a person may change of a heading. Text that a record lacks is empty. */
+export interface Description extends Record<Colour, string> {
+  title: string;
   event: string;
   date: string;
+  /** How many plies the players did not choose. */
+  given: number;
+}
+
+export interface Heading extends Description {
   result: string;
-  /** All of the record, with its tags, comments and variations, in any format that is read. */
-  record: string;
-}
-
-export interface GoodEntry extends Heading {
   start: string | null;
-  /** With spaces between them. */
+  /** Of the main line, with spaces between them. */
   moves: string;
-  /** What the reader has to say about it, as of text that is not UTF-8. */
-  remark?: string;
+  opening: string;
 }
 
-export type Entry = GoodEntry | { problem: string };
+export interface Recorded {
+  /** All of it, with its tags, comments and variations, in the library's JSON. */
+  record: string;
+  heading: Heading;
+}
 
-/** Each kind of request, with the news that it gives. */
-interface Requests {
+/** A record of a file. The reader may have a remark on it, as of text that is not UTF-8. */
+export type Entry = (Recorded & { remark?: string }) | { problem: string };
+
+export type Glyph = Blame | "!" | "!!" | "!?";
+
+/** The first child goes on with the line. The root's move is of no use. */
+export interface TreeNode {
+  move: Move;
+  mark: Glyph | null;
+  comment: string;
+  children: TreeNode[];
+}
+
+export type Edit =
+  | "add"
+  | "add_variation"
+  | "delete"
+  | "promote"
+  | "game"
+  | { comment: string }
+  | { mark: Glyph | null }
+  | { describe: Description }
+  | { lose: { is_black: boolean; on_time: boolean } };
+
+type Nothing = Record<string, never>;
+
+/** Each kind of request that is answered at once, with the news that it gives. */
+interface QuickRequests {
   replay: [{ game: Game }, [Position, ...Position[]]];
-  /** Without a format, it is the shortest that drops nothing. */
-  write: [{ game: Game; record: string; format?: Format }, { text: string; dropped: string }];
-  read: [Record<string, never>, Entry[]];
+  entry: [{ record: string }, Recorded];
+  tree: [{ record: string }, TreeNode];
+  edit: [{ record: string; path: Move[]; edit: Edit }, Recorded];
+  /** In the first of `formats` that holds all of it, or else in the last. */
+  write: [{ record: string; formats: Format[] }, { format: Format; text: string; dropped: string }];
+  /** An even opening. */
+  opening: [{ seed: number }, Move[]];
+  /** The top of the dial. */
+  ratings: [Nothing, number];
+  overview: [
+    { judgements: Judgement[] },
+    Record<Colour, MoveStats> & { deciding_ply: number | null },
+  ];
+  /** The file after it is the book from now on. Without one, that is the built-in book. */
+  book: [Nothing, null];
+  /** Counts the moves of more games, after forgetting the others if these are the first. */
+  count: [{ records: string[]; is_first: boolean }, null];
+  continuations: [
+    { position: string; filter: { player: string | null; color: Colour | null } },
+    { moves: Continuation[] },
+  ];
+  /** Of the openings, by their transcripts. */
+  names: [Nothing, Record<string, string>];
+  /** Only the library reads `memory`, which is null at first. `answer` is the line so far and a move; without it a line starts. */
+  drill: [
+    { drill: Drill; memory: unknown; answer: [string, Move] | null; seed: number },
+    { turn: Turn; memory: unknown },
+  ];
+  progress: [{ drill: Drill; memory: unknown }, Progress];
+}
+
+/** And those that take time. */
+interface Requests extends QuickRequests {
+  read: [Nothing, Entry[]];
   analyse: [{ position: string; settings: Settings; limit: Limit }, Report | Effort];
   choose: [{ position: string; settings: Settings }, Move];
-  review: [
-    { game: Game; record: string; settings: Settings },
-    { judgement: Judgement; stats: Record<Colour, MoveStats> },
+  /** Of a part of a game, which has `before` plies before it and starts with `given` ones. */
+  review: [{ game: Game; before: number; given: number; settings: Settings }, Judgement[]];
+  puzzle: [{ mistake: Judgement; settings: Settings }, Puzzle | null];
+  answer: [
+    { mistake: Judgement; puzzle: Puzzle | null; moves: Move[]; choice: Move; settings: Settings },
+    Verdict,
   ];
 }
 
+export type Quick = keyof QuickRequests;
 export type Kind = keyof Requests;
 export type Request<K extends Kind> = Requests[K][0];
 export type News<K extends Kind> = Requests[K][1];

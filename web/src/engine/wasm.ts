@@ -1,8 +1,11 @@
 /** Loads and runs the module. `web/engine/src/host.rs` is the other side of it. */
 
-/** From `build.mjs`. The name changes with the content, so that no cache pairs old with new. */
-declare const MODULE_URL: string;
+/** From `build.mjs`. */
+declare const MODULE_VERSION: string;
 declare const MODULE_BYTES: number;
+
+/** It changes with the module, and is in its address, so that no cache pairs old with new. */
+export const VERSION: string = MODULE_VERSION;
 
 /** JavaScript Promise Integration, by which a running module can wait for a promise. */
 const { Suspending, promising } = WebAssembly as {
@@ -15,7 +18,7 @@ export const canListen = Suspending !== undefined;
 
 /** Downloads and compiles the module, and tells what share of it has come. */
 export async function compile(onProgress?: (share: number) => void): Promise<WebAssembly.Module> {
-  const response = await fetch(MODULE_URL);
+  const response = await fetch(`outflank.wasm?${VERSION}`);
   if (!response.ok || !response.body) {
     throw new Error(`outflank.wasm: the server answered ${response.status}`);
   }

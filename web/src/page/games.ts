@@ -1,11 +1,13 @@
 /** Games as values. The library says what is legal. */
 
-import type { Game, Move, Position } from "../engine/requests";
+import type { Game, Heading, Move, Position } from "../engine/requests";
 import { ask } from "./library";
+
+const FIRST_DISCS = 4;
 
 /** Each position from the start on. It throws if a move is illegal. */
 export function positionsOf(game: Game): [Position, ...Position[]] {
-  return ask("replay", { game: { start: game.start, moves: game.moves } });
+  return ask("replay", { game });
 }
 
 export function endOf(game: Game): Position {
@@ -13,9 +15,12 @@ export function endOf(game: Game): Position {
   return positions.at(-1) ?? positions[0];
 }
 
-/** The game's moves, and the pass after them if one is forced. */
-export function withPass(game: Game): Move[] {
-  return endOf(game).legal[0] === "pass" ? [...game.moves, "pass"] : game.moves;
+export function movesIn(text: string): Move[] {
+  return text ? text.split(" ") : [];
+}
+
+export function mainLineOf({ start, moves }: Heading): Game {
+  return { start, moves: movesIn(moves) };
 }
 
 /** How many moves two lines have in common from the start. */
@@ -24,13 +29,15 @@ export function shared(one: Move[], other: Move[]): number {
   return parting < 0 ? one.length : parting;
 }
 
-export function lastPlaced(moves: Move[]): Move | undefined {
-  return moves.findLast((move) => move !== "pass");
+export function startsWith(line: Move[], first: Move[]): boolean {
+  return shared(first, line) === first.length;
 }
 
-/** Each move's number, which counts the discs placed since the usual start. A pass has none. */
-export function numbers(start: Position, moves: Move[]): (number | null)[] {
-  const FIRST_DISCS = 4;
-  let placed = Math.max(0, start.discs.black + start.discs.white - FIRST_DISCS);
-  return moves.map((move) => (move === "pass" ? null : ++placed));
+/** The number of the last disc of `position`. It counts from the usual start, without passes. */
+export function discNumber({ discs }: Position): number {
+  return Math.max(0, discs.black + discs.white - FIRST_DISCS);
+}
+
+export function randomSeed(): number {
+  return crypto.getRandomValues(new Uint32Array(1))[0] ?? 0;
 }

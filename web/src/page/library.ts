@@ -1,6 +1,6 @@
 /** The way to the library: at once for the rules, and through workers for all that takes time. */
 
-import type { Answer, Kind, News, Order, Reply, Request } from "../engine/requests";
+import type { Answer, Kind, News, Order, Quick, Reply, Request } from "../engine/requests";
 import { canListen, compile, Instance } from "../engine/wasm";
 
 /** How long a helper may stay at work that was called off, before a new one takes its place. */
@@ -23,8 +23,12 @@ function asLine<K extends Kind>(kind: K, request: Request<K>): string {
   return `${JSON.stringify({ [kind]: request })}\n`;
 }
 
-export function ask<K extends "replay" | "write">(kind: K, request: Request<K>): News<K> {
-  rules.supply(new TextEncoder().encode(asLine(kind, request)));
+export function ask<K extends Quick>(kind: K, request: Request<K>, file?: Uint8Array): News<K> {
+  const line = new TextEncoder().encode(asLine(kind, request));
+  const input = new Uint8Array(line.length + (file?.length ?? 0));
+  input.set(line);
+  input.set(file ?? [], line.length);
+  rules.supply(input);
   rules.runAtOnce("answer");
   const answer: Answer<K> = JSON.parse(lastAnswer);
   if ("error" in answer) throw new Error(answer.error);
@@ -58,6 +62,12 @@ export class Helper {
     };
   }
 
+  /** Ends the work and the worker, whose memory is then free. */
+  dismiss(): void {
+    this.#finish();
+    this.#terminate();
+  }
+
   #send(input?: Blob, listener?: Listener<Kind>): void {
     if (this.#listener) this.#watchdog ??= setTimeout(() => this.#restart(), PATIENCE_MS);
     this.#order = { id: (this.#order?.id ?? 0) + 1, module, input };
@@ -66,6 +76,7 @@ export class Helper {
   }
 
   #post(): void {
+    if (!this.#worker && !this.#order?.input) return;
     if (!this.#worker) {
       this.#worker = new Worker("helper.js");
       this.#worker.onmessage = ({ data }: MessageEvent<Reply<Kind>>): void => this.#hear(data);
@@ -94,16 +105,16 @@ export class Helper {
   }
 
   #crash(cause: string): void {
-    this.#dismiss();
+    this.#terminate();
     this.#finish()?.failed(cause);
   }
 
   #restart(): void {
-    this.#dismiss();
+    this.#terminate();
     this.#post();
   }
 
-  #dismiss(): void {
+  #terminate(): void {
     this.#disarm();
     this.#worker?.terminate();
     this.#worker = undefined;

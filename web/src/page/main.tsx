@@ -4,8 +4,9 @@ import { loadLibrary } from "./library";
 async function start(): Promise<void> {
   const bar = document.querySelector("progress");
   await loadLibrary((share) => bar?.setAttribute("value", String(share)));
-  // What was saved is checked against the rules as it is imported, so the library comes first.
-  const { App } = await import("./view/app");
+  // The state asks the library as it is imported, so the library comes first.
+  const { App, prepare } = await import("./view/app");
+  await prepare();
   document.body.replaceChildren();
   render(<App />, document.body);
 }

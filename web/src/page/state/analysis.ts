@@ -1,12 +1,13 @@
 /** Keeps the engine at work on the position that is studied. */
 
 import { batch, computed, effect, signal } from "@preact/signals";
-import type { Limit, Move, Report, Settings } from "../../engine/requests";
+import type { Limit, Report, Settings } from "../../engine/requests";
 import { thinker } from "../library";
 import { mode } from "./mode";
-import { engineFailed } from "./notices";
+import { engineFailed, failure, retries } from "./notices";
+import { lesson } from "./review";
 import { saved, savedChoice } from "./saved";
-import { position } from "./study";
+import { isInGame, position } from "./study";
 
 export const METHODS = {
   alphabeta: { label: "Alpha-beta", settings: {} },
@@ -35,20 +36,8 @@ export const confidence = saved("confidence", 73, (percent) => percent >= 50 && 
 
 export const report = signal<Report | null>(null);
 export const isThinking = signal(false);
-
-/** What is stored of a report. */
-interface Trial {
-  depth: number;
-  nodes: number;
-  lines: [{ moves: Move[]; score: { discs: number; exact: boolean } }];
-}
-
-/** The latest result of each setting that was tried on one position. */
-export const trials = saved<{ position: string; byLabel: Record<string, Trial> }>(
-  "trials",
-  { position: "", byLabel: {} },
-  ({ byLabel }) => Object.values(byLabel).every(({ lines }) => lines.length > 0),
-);
+/** The result of each setting whose search of this position ran to its end. */
+export const trials = signal<Record<string, Report>>({});
 
 export const trialLabel = computed((): string => {
   const search =
@@ -56,40 +45,67 @@ export const trialLabel = computed((): string => {
   return `${search} · ${LIMITS[limit.value].label.toLowerCase()}`;
 });
 
-const subject = computed((): string | null => {
-  const isStudying = mode.value === "analyse" || mode.value === "review";
-  return isStudying && isEngineOn.value && !position.value.over ? position.value.text : null;
+/** Where a review speaks, the engine keeps quiet: two searches may name two best moves. */
+export const isAnalysed = computed(
+  (): boolean =>
+    mode.value === "analyse" ||
+    (mode.value === "review" && !isInGame.value && !lesson.value?.lines.length),
+);
+
+const subject = computed((): string | null =>
+  isAnalysed.value && isEngineOn.value && !position.value.over ? position.value.text : null,
+);
+
+let callOff = (): void => {};
+
+export function stop(): void {
+  callOff();
+  isThinking.value = false;
+}
+
+function search(position: string, settings: Settings, limit: Limit, label: string): void {
+  [isThinking.value, failure.value] = [true, null];
+  callOff = thinker.start(
+    "analyse",
+    { position, settings, limit },
+    {
+      news(news): void {
+        report.value = "moves" in news ? news : report.value && { ...report.value, ...news };
+      },
+      done(): void {
+        const rows = Object.entries({
+          ...trials.value,
+          ...(report.value && { [label]: report.value }),
+        });
+        batch(() => {
+          isThinking.value = false;
+          trials.value = Object.fromEntries(rows.slice(-MOST_TRIALS));
+        });
+      },
+      failed(cause: string): void {
+        isThinking.value = false;
+        engineFailed(cause);
+      },
+    },
+  );
+}
+
+/** Searches to the end of the game, however long that takes. */
+export function solve(): void {
+  isEngineOn.value = true;
+  if (subject.value) search(subject.value, {}, "solve", "Solve");
+}
+
+effect(() => {
+  void subject.value;
+  trials.value = {};
 });
 
 effect(() => {
-  const text = subject.value;
+  void retries.value;
   report.value = null;
-  isThinking.value = text !== null;
-  if (text === null) return;
-
-  const label = trialLabel.value;
+  if (subject.value === null) return;
   const settings = { ...METHODS[method.value].settings, confidence: String(confidence.value) };
-  const request = { position: text, settings, limit: LIMITS[limit.value].limit };
-  return thinker.start("analyse", request, {
-    news(news): void {
-      const known = report.value;
-      const latest = "moves" in news ? news : known && { ...known, ...news };
-      if (!latest) return;
-      const tried = trials.value.position === text ? trials.value.byLabel : {};
-      const { depth, nodes, pv, score, exact } = latest;
-      const trial: Trial = { depth, nodes, lines: [{ moves: pv, score: { discs: score, exact } }] };
-      const rows = Object.entries({ ...tried, [label]: trial }).slice(-MOST_TRIALS);
-      batch(() => {
-        report.value = latest;
-        trials.value = { position: text, byLabel: Object.fromEntries(rows) };
-      });
-    },
-    done(): void {
-      isThinking.value = false;
-    },
-    failed(cause: string): void {
-      isThinking.value = false;
-      engineFailed(cause);
-    },
-  });
+  search(subject.value, settings, LIMITS[limit.value].limit, trialLabel.value);
+  return stop;
 });

@@ -1,8 +1,14 @@
-import { effect, type Signal, signal } from "@preact/signals";
-import { warn } from "./notices";
+/** Settings, and where each tab stands. A person's work is in `studies.ts`. */
 
-/** A format that changes takes a new number, and leaves what was stored under the old one alone. */
-export const PREFIX = "outflank.1.";
+import { effect, type Signal, signal } from "@preact/signals";
+import { STORAGE_VERSION } from "./database";
+
+export const PREFIX = `outflank.${STORAGE_VERSION}.`;
+export const OLD_PREFIX = "outflank.1.";
+
+function storedText(key: string): string | null {
+  return sessionStorage.getItem(key) ?? localStorage.getItem(key);
+}
 
 /**
  * A value that outlives the page. Each tab keeps its own, and a new tab starts from the latest.
@@ -12,7 +18,8 @@ export function saved<T>(name: string, initial: T, isSound?: (value: T) => boole
   const key = PREFIX + name;
   const value = signal(initial);
   try {
-    const text = sessionStorage.getItem(key) ?? localStorage.getItem(key);
+    // A setting that version 1 had too has the same name and shape.
+    const text = storedText(key) ?? storedText(OLD_PREFIX + name);
     const stored: T = text === null ? initial : JSON.parse(text);
     if (isSound ? isSound(stored) : typeof stored === typeof initial) value.value = stored;
   } catch (cause) {
@@ -24,7 +31,7 @@ export function saved<T>(name: string, initial: T, isSound?: (value: T) => boole
       sessionStorage.setItem(key, text);
       localStorage.setItem(key, text);
     } catch {
-      warnOfNoStorage();
+      // It holds until the page is left.
     }
   });
   return value;
@@ -37,11 +44,4 @@ export function savedChoice<T extends string>(
   initial: NoInfer<T>,
 ): Signal<T> {
   return saved<T>(name, initial, (value) => Object.hasOwn(choices, value));
-}
-
-let hasWarned = false;
-
-export function warnOfNoStorage(): void {
-  if (!hasWarned) warn("This browser does not let the page save, so a reload will lose your work.");
-  hasWarned = true;
 }

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import type { Colour, Report } from "../../engine/requests";
 import {
   confidence,
@@ -9,36 +10,37 @@ import {
   METHODS,
   method,
   report,
+  solve,
+  stop,
   trialLabel,
   trials,
 } from "../state/analysis";
-import { position } from "../state/study";
+import { follow, path, position } from "../state/study";
 import { count, NAMES, outcome, signed } from "../words";
-import { Card, Select, Slider } from "./controls";
-import { Continuation } from "./study";
+import { Action, Card, Figures, Select, Slider, Switch } from "./controls";
+import { Continuation } from "./moves";
+
+/** So many candidates have their lines shown, until all are asked for. */
+const FEW_LINES = 3;
 
 export function Evaluation(): VNode {
   const { mover, over } = position.value;
   const found = report.value;
-  const idle = over
-    ? outcome(position.value)
-    : isEngineOn.value
-      ? "Thinking…"
-      : "The engine is off.";
-  const toggle = (
-    <label class="switch">
-      Engine
-      <input
-        type="checkbox"
-        checked={isEngineOn.value}
-        onChange={(event) => {
-          isEngineOn.value = event.currentTarget.checked;
-        }}
-      />
-    </label>
+  const stopped = isEngineOn.value ? "The engine has stopped." : "The engine is off.";
+  const idle = over ? outcome(position.value) : isThinking.value ? "Thinking…" : stopped;
+  const buttons = (
+    <div class="buttons small">
+      <Action act={solve} isIdle={over || found?.moves.every(({ exact }) => exact)}>
+        Solve
+      </Action>
+      <Action act={stop} isIdle={!isThinking.value}>
+        Stop
+      </Action>
+      <Switch label="Engine" value={isEngineOn} />
+    </div>
   );
   return (
-    <Card title="Evaluation" aside={toggle}>
+    <Card title="Evaluation" aside={buttons}>
       <div class="evaluation" data-thinking={isThinking.value}>
         {found ? (
           <>
@@ -54,18 +56,41 @@ export function Evaluation(): VNode {
               </p>
             </div>
             <Chances chances={found.chances} mover={mover} />
-            <Continuation label="Best line" moves={found.pv} />
           </>
         ) : (
           <p class="idle quiet">{idle}</p>
         )}
       </div>
+      {isEngineOn.value && !over && <Candidates />}
       <p class="unseen" role="status">
         {found &&
           !isThinking.value &&
           `Best is ${found.move}, ${signed(found.score, found.exact)}.`}
       </p>
     </Card>
+  );
+}
+
+function Candidates(): VNode {
+  const [isAll, setAll] = useState(false);
+  const lines = report.value?.moves ?? [];
+  return (
+    <div class={isAll ? "candidates whole" : "candidates"}>
+      {lines.slice(0, isAll ? undefined : FEW_LINES).map(({ move, score, exact, pv }, rank) => (
+        <div class="alternative" key={rank}>
+          <strong>{signed(score, exact)}</strong>
+          <Continuation
+            label={rank === 0 ? "Best line" : `Line of ${move}`}
+            moves={pv}
+            mover={position.value.mover}
+            onPick={(plies) => follow([...path.value, ...pv.slice(0, plies)], Infinity)}
+          />
+        </div>
+      ))}
+      <button type="button" class="link" aria-expanded={isAll} onClick={() => setAll(!isAll)}>
+        {isAll ? "Fewer lines" : "All lines, in full"}
+      </button>
+    </div>
   );
 }
 
@@ -98,8 +123,7 @@ function Chances({ chances, mover }: { chances: Report["chances"]; mover: Colour
 
 export function Pruning(): VNode {
   const isPruned = method.value === "alphabeta";
-  const tried = trials.value.position === position.value.text ? trials.value.byLabel : {};
-  const rows = Object.entries(tried);
+  const rows = Object.entries(trials.value);
   const inWords = (percent: number): string => (percent < 100 ? `${percent}%` : "No pruning");
   return (
     <Card title="Search">
@@ -114,40 +138,23 @@ export function Pruning(): VNode {
           disabled={!isPruned}
         />
       </div>
-      <table class="figures trials" aria-label="Settings tried on this position">
-        <thead>
-          <tr>
-            {["Setting", "Depth", "Nodes", "Move", "Score"].map((name) => (
-              <th key={name} scope="col">
-                {name}
-              </th>
-            ))}
+      <Figures
+        label="Settings tried on this position"
+        columns={["Setting", "Depth", "Nodes", "Move", "Score"]}
+      >
+        {rows.map(([label, { depth, nodes, move, score, exact }]) => (
+          <tr key={label} aria-current={label === trialLabel.value}>
+            <th scope="row">{label}</th>
+            <td>{depth}</td>
+            <td>{count(nodes)}</td>
+            <td>{move}</td>
+            <td>{signed(score, exact)}</td>
           </tr>
-        </thead>
-        <tbody>
-          {rows.map(
-            ([
-              label,
-              {
-                depth,
-                nodes,
-                lines: [best],
-              },
-            ]) => (
-              <tr key={label} aria-current={label === trialLabel.value}>
-                <th scope="row">{label}</th>
-                <td>{depth}</td>
-                <td>{count(nodes)}</td>
-                <td>{best.moves[0]}</td>
-                <td>{signed(best.score.discs, best.score.exact)}</td>
-              </tr>
-            ),
-          )}
-        </tbody>
-      </table>
+        ))}
+      </Figures>
       <p class="quiet">
-        A lower confidence prunes more, so the search goes deeper but overlooks more. Each setting
-        that you try on this position gets a row.
+        A lower confidence prunes more, so the search goes deeper but overlooks more. Each search of
+        this position that runs to its end gets a row, and starts with an empty table.
       </p>
     </Card>
   );

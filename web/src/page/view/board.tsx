@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { Colour, Move } from "../../engine/requests";
+import { isTurned } from "../state/mode";
 
 const COLUMNS = [..."abcdefgh"];
 const ROWS = [..."12345678"];
@@ -16,13 +17,19 @@ const STEPS: Record<string, [number, number]> = {
   End: [7, 0],
 };
 
-/** What an empty square says. */
+/** What a square says. */
 export interface Mark {
   text: string;
   /** For a screen reader. */
   words: string;
-  tone: "best" | "good" | "poor" | "played";
+  tone: "best" | "good" | "poor" | "blamed";
+  /** In small print below the text. */
+  note?: string;
+  /** Whether the card is about this square. */
+  isLit?: boolean;
 }
+
+export type Marks = Map<Move, Mark>;
 
 interface BoardProps {
   /** As in a position's text. */
@@ -30,11 +37,14 @@ interface BoardProps {
   legal: Move[];
   mover: Colour;
   last?: Move;
-  marks?: Map<Move, Mark>;
+  marks?: Marks;
+  /** Of the moves that placed the discs. */
+  numbers?: Map<Move, number>;
   onPick: (square: Move) => void;
 }
 
-export function Board({ cells, legal, mover, last, marks, onPick }: BoardProps): VNode {
+export function Board({ cells, legal, mover, last, marks, numbers, onPick }: BoardProps): VNode {
+  const seen = <T,>(all: T[]): T[] => (isTurned.value ? all.toReversed() : all);
   const [cursor, setCursor] = useState(SQUARES.indexOf("d3"));
   const table = useRef<HTMLTableElement>(null);
 
@@ -49,6 +59,7 @@ export function Board({ cells, legal, mover, last, marks, onPick }: BoardProps):
 
   const cell = (square: Move): VNode => {
     const index = SQUARES.indexOf(square);
+    const place = isTurned.value ? SQUARES.length - 1 - index : index;
     const disc = DISCS[cells.charAt(index)];
     const isLegal = legal.includes(square);
     const mark = marks?.get(square);
@@ -62,18 +73,23 @@ export function Board({ cells, legal, mover, last, marks, onPick }: BoardProps):
       <td key={square}>
         <button
           type="button"
-          class={isLegal ? "legal" : undefined}
+          class={`${isLegal ? "legal" : ""} ${mark?.isLit ? "lit" : ""}`}
           aria-label={words.filter(Boolean).join(", ")}
-          tabIndex={index === cursor ? 0 : -1}
-          onFocus={() => setCursor(index)}
+          tabIndex={place === cursor ? 0 : -1}
+          onFocus={() => setCursor(place)}
           // After a click the arrow keys should still step through the game.
           onMouseDown={(event) => event.preventDefault()}
           onClick={() => onPick(square)}
         >
-          {disc && <span class={`disc ${disc}${square === last ? " last" : ""}`} />}
-          {mark && (
+          {disc && (
+            <span class={`disc ${disc}${square === last ? " last" : ""}`}>
+              {numbers?.get(square)}
+            </span>
+          )}
+          {(mark?.text || mark?.note) && (
             <span class={`mark ${mark.tone}`} data-length={mark.text.length}>
               {mark.text}
+              {mark.note && <small>{mark.note}</small>}
             </span>
           )}
         </button>
@@ -84,20 +100,20 @@ export function Board({ cells, legal, mover, last, marks, onPick }: BoardProps):
   return (
     <div class={`board ${mover}-moves`}>
       <div class="columns" aria-hidden="true">
-        {COLUMNS.map((name) => (
+        {seen(COLUMNS).map((name) => (
           <span key={name}>{name}</span>
         ))}
       </div>
       <div class="rows" aria-hidden="true">
-        {ROWS.map((name) => (
+        {seen(ROWS).map((name) => (
           <span key={name}>{name}</span>
         ))}
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: this is ARIA's grid pattern */}
       <table ref={table} role="grid" aria-label="Board" onKeyDown={moveCursor}>
         <tbody>
-          {ROWS.map((row) => (
-            <tr key={row}>{COLUMNS.map((column) => cell(column + row))}</tr>
+          {seen(ROWS).map((row) => (
+            <tr key={row}>{seen(COLUMNS).map((column) => cell(column + row))}</tr>
           ))}
         </tbody>
       </table>

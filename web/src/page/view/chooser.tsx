@@ -1,62 +1,64 @@
-/** The dialog that takes text or a file, and lists its games. */
+/** The dialog that takes text or files, and lists their games. */
 
+import { useSignal, useSignalEffect } from "@preact/signals";
 import type { VNode } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import type { Entry } from "../../engine/requests";
 import {
   choose,
   collection,
   draftText,
-  isChooserOpen,
-  open,
+  fileKey,
+  fileKeys,
+  forgetFile,
+  loadFile,
+  nameOf,
+  openFiles,
+  openText,
   problem,
   recordsRead,
 } from "../state/files";
-import { playerName } from "../words";
-import { Dialog } from "./controls";
-
-const MOST_LISTED = 100;
+import { dialog } from "../state/mode";
+import { add } from "../state/study";
+import { detailsOf, matches, plural, titleOf } from "../words";
+import { Action, FileButton, Filter, LongList, Select, Text } from "./controls";
 
 export function Chooser(): VNode {
-  const openFile = ({ currentTarget: input }: { currentTarget: HTMLInputElement }): void => {
-    const file = input.files?.[0];
-    if (file) open(file, file.name);
-    // Or picking the same file again would do nothing.
-    input.value = "";
+  useSignalEffect(() => void loadFile(fileKey.value));
+  const write = (text: string): void => {
+    draftText.value = text;
   };
+  const listed = collection.value?.key === fileKey.value && collection.value;
   return (
-    <Dialog title="Open a game" isOpen={isChooserOpen}>
-      <label class="field">
-        Moves, a board, or GGF, SGF, PGN, OBF, JSON or CSV
-        <textarea
-          rows={4}
-          placeholder="f5d6c3d3c4"
-          spellcheck={false}
-          value={draftText.value}
-          onInput={(event) => {
-            draftText.value = event.currentTarget.value;
-          }}
-        />
-      </label>
+    <>
+      <Text
+        label="Moves, a board, a link, or GGF, SGF, PGN, OBF, JSON or CSV"
+        rows={3}
+        text={draftText.value}
+        onText={write}
+      />
       <div class="buttons">
-        <button
-          type="button"
-          class="primary"
-          onClick={() => open(new Blob([draftText.value]), "the text")}
-        >
+        <Action isPrimary act={() => openText(draftText.value, "the text", () => write(""))}>
           Open text
-        </button>
-        <label class="button">
-          Choose a file…
-          <input type="file" class="unseen" onChange={openFile} />
-        </label>
+        </Action>
+        <FileButton multiple onFiles={openFiles}>
+          Choose files…
+        </FileButton>
       </div>
       <p class="problem" role="alert">
         {problem.value}
       </p>
       <Reading />
-      {collection.value && <Entries {...collection.value} />}
-    </Dialog>
+      {fileKeys.value.length > 0 && <Files label="Opened before" none="None" />}
+      {listed && <Entries key={listed.key} entries={listed.entries} />}
+    </>
+  );
+}
+
+export function Files({ label, none }: { label: string; none: string }): VNode {
+  const names = fileKeys.value.map((key): [string, string] => [key, nameOf(key)]);
+  return (
+    <Select label={label} choices={{ "": none, ...Object.fromEntries(names) }} value={fileKey} />
   );
 }
 
@@ -69,50 +71,52 @@ export function Reading(): VNode | null {
   );
 }
 
-function title(entry: Entry): string {
-  if ("problem" in entry) return entry.problem;
-  const names = `${playerName(entry, "black")} – ${playerName(entry, "white")}`;
-  const what = entry.black || entry.white ? names : entry.moves.slice(0, 23) || "Position";
-  return [what, entry.result, entry.event, entry.date].filter(Boolean).join(" · ");
-}
-
-function Entries({ source, entries }: { source: string; entries: Entry[] }): VNode {
-  const [filter, setFilter] = useState("");
+function Entries({ entries }: { entries: Entry[] }): VNode {
+  const filter = useSignal("");
   const all = useMemo(
-    () => entries.map((entry, index) => ({ entry, text: `${index + 1}. ${title(entry)}` })),
+    () =>
+      entries.map((entry, index) => {
+        const heading = "heading" in entry ? entry.heading : undefined;
+        const title = `${index + 1}. ${"problem" in entry ? entry.problem : titleOf(entry.heading)}`;
+        return {
+          entry,
+          title,
+          details: heading ? detailsOf(heading) : "",
+          moves: heading?.moves ?? "",
+        };
+      }),
     [entries],
   );
-  const found = all.filter(({ text }) => text.toLowerCase().includes(filter.trim().toLowerCase()));
+  const found = all.filter((it) => matches(filter.value, `${it.title} ${it.details}`, it.moves));
+  const good = found.flatMap(({ entry }) => ("record" in entry ? [entry] : []));
   const bad = entries.filter((entry) => "problem" in entry).length;
+  const addAll = (): void => {
+    add(good);
+    dialog.value = "Studies";
+  };
+  const row = ({ entry, title, details }: (typeof all)[number]): VNode => (
+    <li key={title}>
+      {"problem" in entry ? (
+        <p class="entry problem">{title}</p>
+      ) : (
+        <button type="button" class="entry" onClick={() => choose(entry)}>
+          <bdi>{title}</bdi>
+          <small>{details}</small>
+        </button>
+      )}
+    </li>
+  );
+  const unread = bad > 0 ? `, ${bad} of them unreadable` : "";
   return (
     <>
-      <label class="field">
-        <span>
-          {entries.length} records in <bdi>{source}</bdi>
-          {bad > 0 && `, ${bad} of them unreadable`}
-        </span>
-        <input
-          type="search"
-          placeholder="Filter by name, event or number"
-          onInput={(event) => setFilter(event.currentTarget.value)}
-        />
-      </label>
-      <ul class="entries" aria-label="Records">
-        {found.slice(0, MOST_LISTED).map(({ entry, text }) => (
-          <li key={text}>
-            {"problem" in entry ? (
-              <p class="problem">{text}</p>
-            ) : (
-              <button type="button" onClick={() => choose(entry)}>
-                {text}
-              </button>
-            )}
-          </li>
-        ))}
-      </ul>
-      {found.length > MOST_LISTED && (
-        <p class="quiet">Filter to see the other {found.length - MOST_LISTED}.</p>
-      )}
+      <Filter label={plural(entries.length, "record") + unread} value={filter} />
+      <LongList label="Records" items={found} row={row} />
+      <div class="buttons">
+        <Action act={addAll} isIdle={good.length === 0}>
+          Add {good.length.toLocaleString("en")} to my studies
+        </Action>
+        <Action act={() => void forgetFile(fileKey.value)}>Forget this file</Action>
+      </div>
     </>
   );
 }

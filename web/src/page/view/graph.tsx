@@ -1,19 +1,15 @@
 import type { VNode } from "preact";
 import type { Judgement } from "../../engine/requests";
-import { review } from "../state/review";
-import { goTo, isOnMainLine, mainGame, study } from "../state/study";
-import { SEVERITIES } from "../words";
+import { mistakes, judgements as reviewed, showMistake } from "../state/review";
+import { fork, goToPly, mainGame } from "../state/study";
+import { GLYPHS } from "../words";
 
 /** The graph reaches this far to each side, or a multiple of it. */
 const DISCS_PER_STEP = 8;
 
-export function showMistake({ ply }: Judgement): void {
-  goTo(ply - 1, 0);
-}
-
 /** Black's lead after each ply. The list of mistakes beside it serves keyboards and screen readers. */
 export function Graph(): VNode {
-  const { judgements } = review.value;
+  const judgements = reviewed.value;
   const plies = mainGame.value.moves.length;
   const lead = ({ side }: Judgement, discs: number): number => (side === "black" ? discs : -discs);
   const leads = [
@@ -28,7 +24,7 @@ export function Graph(): VNode {
 
   const jump = (event: MouseEvent & { currentTarget: Element }): void => {
     const { left, width } = event.currentTarget.getBoundingClientRect();
-    goTo(Math.round(((event.clientX - left) / width) * plies), 0);
+    goToPly(Math.round(((event.clientX - left) / width) * plies));
   };
   return (
     <div class="graph" role="img" aria-label="Graph of Black's lead after each move">
@@ -40,17 +36,17 @@ export function Graph(): VNode {
         <polygon class="black" points={area} clip-path="url(#above)" />
         <path class="level" d="M0 50H100" />
         <polyline points={points} />
-        {isOnMainLine.value && <path class="cursor" d={`M${x(study.value.ply)} 0V100`} />}
+        <path class="cursor" d={`M${x(fork.value)} 0V100`} />
       </svg>
       <span class="top">Black +{reach}</span>
       <span class="bottom">White +{reach}</span>
-      {judgements.map(
+      {mistakes.value.map(
         (judged) =>
           judged.mark && (
             <span
               key={judged.ply}
-              class={`pin ${SEVERITIES[judged.mark]}`}
-              title={`${judged.played}: ${SEVERITIES[judged.mark]}`}
+              class={`pin ${GLYPHS[judged.mark]}`}
+              title={`${judged.played}: ${GLYPHS[judged.mark]}`}
               aria-hidden="true"
               style={{ left: `${x(judged.ply)}%`, top: `${y(judged.ply)}%` }}
               onClick={() => showMistake(judged)}

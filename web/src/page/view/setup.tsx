@@ -1,68 +1,69 @@
 /** Puts discs on the board by hand. */
 
-import { useSignal, useSignalEffect } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import type { Colour, Move } from "../../engine/requests";
+import type { Move } from "../../engine/requests";
 import { endOf } from "../games";
 import { draftBoard } from "../state/mode";
 import { warn } from "../state/notices";
-import { begin } from "../state/study";
+import { clearBoard } from "../state/study";
 import { NAMES } from "../words";
 import { Board, SQUARES } from "./board";
-import { Card, Segments } from "./controls";
+import { Action, Card, Segments } from "./controls";
+import { Panel } from "./table";
 
 const BRUSHES = { X: "Black", O: "White", "-": "Empty" } as const;
 
-export function Setup({ text }: { text: string }): VNode {
-  const cells = text.slice(0, SQUARES.length);
-  const brush = useSignal<keyof typeof BRUSHES>("X");
-  const mover = useSignal<Colour>(text.endsWith("X") ? "black" : "white");
-  const usual = endOf({ start: null, moves: [] }).text;
+const MOVERS = { X: NAMES.black, O: NAMES.white } as const;
 
-  const show = (cells: string): void => {
-    draftBoard.value = `${cells.slice(0, SQUARES.length)} ${mover.value === "black" ? "X" : "O"}`;
+function draw(text: string | null): void {
+  draftBoard.value = text;
+}
+
+export function Setup(): VNode {
+  const text = draftBoard.value ?? "";
+  const [cells = "", letter] = text.split(" ");
+  const brush = useSignal<keyof typeof BRUSHES>("X");
+  const mover = {
+    get value(): keyof typeof MOVERS {
+      return letter === "O" ? "O" : "X";
+    },
+    set value(chosen) {
+      draw(`${cells} ${chosen}`);
+    },
   };
-  useSignalEffect(() => show(draftBoard.peek() ?? cells));
 
   const paint = (square: Move): void => {
     const index = SQUARES.indexOf(square);
-    show([...cells].with(index, cells[index] === brush.value ? "-" : brush.value).join(""));
+    const cell = cells[index] === brush.value ? "-" : brush.value;
+    draw(`${[...cells].with(index, cell).join("")} ${letter}`);
   };
   const finish = (): void => {
     if (endOf({ start: text, moves: [] }).over) warn("Neither side has a move in this position.");
-    else begin({ start: text === usual ? null : text, moves: [] }, null, "Position set up.");
-  };
-  const cancel = (): void => {
-    draftBoard.value = null;
+    else clearBoard();
   };
   return (
     <>
-      <section class="table" aria-label="Position">
+      <section class="table aside" aria-label="Position">
         <p class="players quiet">Pick a square to put a disc there, or to take it away.</p>
-        <Board cells={cells} legal={[]} mover={mover.value} onPick={paint} />
+        <Board cells={cells} legal={[]} mover="black" onPick={paint} />
+        <div class="below">
+          <Action act={() => draw(null)}>Cancel</Action>
+          <Action isPrimary act={finish}>
+            Use this position
+          </Action>
+        </div>
       </section>
-      <div class="panel">
+      <Panel>
         <Card title="Set up a position">
           <Segments label="Put on the board" choices={BRUSHES} value={brush} />
-          <Segments label="To move" choices={NAMES} value={mover} />
+          <Segments label="To move" choices={MOVERS} value={mover} />
           <div class="buttons">
-            <button type="button" onClick={() => show(usual)}>
-              Usual start
-            </button>
-            <button type="button" onClick={() => show("-".repeat(SQUARES.length))}>
-              Clear
-            </button>
-          </div>
-          <div class="buttons">
-            <button type="button" class="primary" onClick={finish}>
-              Use this position
-            </button>
-            <button type="button" onClick={cancel}>
-              Cancel
-            </button>
+            <Action act={() => draw(endOf({ start: null, moves: [] }).text)}>Usual start</Action>
+            <Action act={() => draw(`${"-".repeat(SQUARES.length)} ${letter}`)}>Clear</Action>
           </div>
         </Card>
-      </div>
+      </Panel>
     </>
   );
 }

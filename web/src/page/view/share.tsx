@@ -1,16 +1,18 @@
-/** The dialog that gives the game as a link or as text. */
+/** The dialog that gives the study as a link or as text. */
 
-import { signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useId, useRef, useState } from "preact/hooks";
-import type { Format } from "../../engine/requests";
+import type { Format, Move, Recorded } from "../../engine/requests";
+import { mainLineOf, startsWith } from "../games";
 import { ask } from "../library";
-import { linkTo } from "../state/files";
-import { game as matchGame, players } from "../state/match";
+import { download, fileName, linkTo } from "../state/files";
+import { edited, recorded } from "../state/history";
+import * as match from "../state/match";
 import { mode } from "../state/mode";
+import { turn } from "../state/openings";
 import { savedChoice } from "../state/saved";
-import { heading, shownGame, study } from "../state/study";
-import { Dialog, Segments } from "./controls";
+import { path, study } from "../state/study";
+import { Action, Segments } from "./controls";
 
 const FORMATS: Record<Format, string> = {
   transcript: "Moves",
@@ -21,35 +23,55 @@ const FORMATS: Record<Format, string> = {
   json: "JSON",
 };
 const format = savedChoice("format", FORMATS, "transcript");
-export const isShareOpen = signal(false);
 
-export function Share(): VNode {
-  return (
-    <Dialog title="Share" isOpen={isShareOpen}>
-      <Texts />
-    </Dialog>
-  );
+function bareLine(start: string | null, moves: Move[]): Recorded {
+  return edited(recorded(start ?? "startpos"), "game", moves);
 }
 
-function Texts(): VNode {
-  const [game, named, ply] =
-    mode.value === "play"
-      ? [matchGame.value, players.value, Infinity]
-      : [shownGame.value, heading.value, study.value.ply];
-  const written = format.value === "obf" ? { ...game, moves: game.moves.slice(0, ply) } : game;
-  const record = named?.record ?? "";
-  const { text, dropped } = ask("write", { game: written, record, format: format.value });
+/** What is on the board, and where in it the board stands. */
+export function inView(): { study: Recorded; path: Move[] } {
+  if (mode.value === "play") {
+    return { study: match.played.value ?? bareLine(null, []), path: match.path.value };
+  }
+  const drilled = mode.value === "drill" && turn.value?.moves;
+  if (drilled) return { study: bareLine(null, drilled), path: drilled };
+  return { study: study.value, path: path.value };
+}
+
+export function Share(): VNode {
+  const { study, path } = inView();
+  const { start, moves } = mainLineOf(study.heading);
+  const { record } = format.value === "obf" ? bareLine(start, path) : study;
+  const { text, dropped } = ask("write", { record, formats: [format.value] });
+  const variation =
+    !startsWith(moves, path) && format.value === "transcript" && bareLine(start, path);
   return (
     <>
-      <Copyable label="Link" rows={2} text={linkTo(game, named, ply)} />
+      <Copyable label="Link" rows={2} text={linkTo(study, path)} />
       <Segments label="Format" choices={FORMATS} value={format} />
-      <Copyable key={format.value} label="Text" rows={5} text={text} />
-      {dropped && <p class="quiet">This format leaves out: {dropped}.</p>}
+      <Copyable key={format.value} label="Text" rows={4} text={text}>
+        <Action act={() => download(fileName(study, format.value), `${text}\n`)}>Download</Action>
+      </Copyable>
+      {dropped && format.value !== "obf" && <p class="quiet">This format leaves out: {dropped}.</p>}
+      {variation && (
+        <Copyable
+          label="This variation"
+          rows={2}
+          text={ask("write", { record: variation.record, formats: ["transcript"] }).text}
+        />
+      )}
     </>
   );
 }
 
-function Copyable({ label, rows, text }: { label: string; rows: number; text: string }): VNode {
+interface CopyableProps {
+  label: string;
+  rows: number;
+  text: string;
+  children?: VNode;
+}
+
+function Copyable({ label, rows, text, children }: CopyableProps): VNode {
   const id = useId();
   const field = useRef<HTMLTextAreaElement>(null);
   const [news, setNews] = useState("");
@@ -71,6 +93,7 @@ function Copyable({ label, rows, text }: { label: string; rows: number; text: st
         <button type="button" onClick={copy}>
           Copy {label.toLowerCase()}
         </button>
+        {children}
         <span role="status">{news}</span>
       </div>
     </div>

@@ -1,52 +1,23 @@
 import { expect } from "@playwright/test";
 import {
   button,
+  exported,
   line,
-  native,
   notices,
   openFile,
   openText,
   play,
   sample,
-  square,
   standing,
   test,
 } from "./site";
-
-test("a review finds the program's mistakes, and shows what was better @phone", async ({ app }) => {
-  const rows = native(
-    "review",
-    sample("game.sgf"),
-    "--level",
-    "6",
-    "--threads",
-    "1",
-    "--hash",
-    "64",
-  );
-  const mistakes = rows.filter(({ mark }) => mark);
-  const worst = mistakes.reduce((one, other) => (other.loss > one.loss ? other : one));
-
-  await openFile(app, sample("game.sgf"));
-  await button(app, "Review").click();
-  await app.getByLabel("Strength").selectOption("6");
-  await expect(app.getByText("The review is done.")).toBeAttached();
-  await expect(line(app, "Mistakes")).toHaveText(mistakes.map(({ played }) => new RegExp(played)));
-
-  await app.locator(`.pin[title^="${worst.played}"]`).click();
-  await app.reload();
-  await expect(app.locator(".lesson")).toContainText(`${worst.best} was better`);
-  await expect(square(app, worst.played)).toHaveAccessibleName(/played$/);
-  await line(app, "Best line").first().click();
-  await expect(line(app, "Variation 1").first()).toContainText(worst.best);
-});
 
 test("a game is picked from a file of many, shared, and read back in each format", async ({
   app,
   browser,
 }) => {
   await openFile(app, sample("games.pgn"));
-  await expect(app.getByText(/records in games.pgn/)).toBeVisible();
+  await expect(app.getByText("6 records")).toBeVisible();
   await app.reload();
   await button(app, "Open").click();
   await app.getByRole("searchbox").fill("B+44");
@@ -79,19 +50,27 @@ test("a game is picked from a file of many, shared, and read back in each format
   await stranger.close();
 });
 
-test("files are read as people save them", async ({ app }) => {
+test("files are read as people save them", async ({ app, site }) => {
   const buffer = Buffer.from("\ufeffF5 D6 C3\r\n", "utf16le");
   await openFile(app, { name: "notes.txt", mimeType: "text/plain", buffer });
   await expect(line(app, "Main line")).toHaveCount(3);
 
-  await app.evaluate(() => {
-    const clipboardData = new DataTransfer();
-    clipboardData.setData("text/plain", "f5f6");
-    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
-  });
-  await expect(line(app, "Main line")).toHaveCount(2);
-  await button(app, "Undo").click();
-  await expect(line(app, "Main line")).toHaveCount(3);
+  await openText(app, "f5f6e6f4e\n3c5");
+  await expect(line(app, "Main line")).toHaveCount(6);
+  await openText(app, ` ${site}#game=c4e3f6&ply=2\n`);
+  await expect(standing(app)).toContainText("White played e3");
+  await button(app, "Open").click();
+  await expect(app.getByRole("dialog").getByRole("textbox")).toHaveValue("");
+});
+
+test("the links of release 2 open", async ({ app, site }) => {
+  const pgn = '[Black "One"]\n[White "Two"]\n[Result "*"]\n\n1. f5 d6 2. c3 *';
+  await app.goto(`${site}#${new URLSearchParams({ game: pgn, ply: 2 })}`);
+  await expect(app.locator(".name")).toHaveText(["One", "Two"]);
+  await expect(standing(app)).toContainText("White played d6");
+  await app.goto(`${site}#game=`);
+  await expect(line(app, "Main line")).toHaveCount(0);
+  expect(await exported(app, "moves")).toEqual(["f5d6c3"]);
 });
 
 test("bad input gets a message and leaves the game as it was @phone", async ({ app, site }) => {
@@ -101,6 +80,12 @@ test("bad input gets a message and leaves the game as it was @phone", async ({ a
   const file = (buffer) => () => openFile(app, { name: "games", mimeType: "text/plain", buffer });
   for (const [give, cause] of [
     [() => openText(app, "f5f5"), "f5 is illegal for white"],
+    [() => openText(app, "f5f6d3g5h5h4f7h6a1"), "move 9: a1 is illegal"],
+    [
+      () => openFile(app, { name: "a.png", mimeType: "image/png", buffer: Buffer.of(1) }),
+      "a picture",
+    ],
+    [file(Buffer.of(0, 1, 2)), "it is not a file of games"],
     [() => openText(app, " "), "found no position or game"],
     [file(Buffer.from("PK\x03\x04")), "unpack it first"],
     [file(Buffer.from("f5\n".repeat(20_001))), "more than 20000 records"],
