@@ -59,12 +59,11 @@ impl Book {
         let mut kept = BTreeMap::new();
         let mut waiting = vec![repertoire.opening.position()];
         while let Some(position) = waiting.pop() {
-            let key = Key::of(position.board());
-            if !kept.contains_key(&key) {
+            kept.entry(Key::of(position.board())).or_insert_with(|| {
                 let moves = repertoire.moves(self, position);
                 waiting.extend(moves.iter().flat_map(|&choice| position.play(choice)));
-                kept.insert(key, (position.board(), moves));
-            }
+                (position.board(), moves)
+            });
         }
         for &(position, choice) in repertoire.opening.plies() {
             kept.insert(Key::of(position.board()), (position.board(), vec![choice]));
