@@ -2,13 +2,14 @@
 """Spread one outflank command over a Dask cluster, and merge the shards' results.
 
   cluster.py match --engine depth=8 --engine depth=9 --games 4000 --out match.jsonl
+  cluster.py spsa --engine tc=1 --params params.txt --games 100000 --out run.jsonl
   cluster.py solve samples/endgames.obf --out solved.jsonl --scheduler tcp://HOST:8786
   cluster.py train selfplay --games 100000 --seed 1 --out games.bin
   cluster.py book build --positions 5000 --depth 22 --out deep.book
 
-The command is match, solve, analyze, train selfplay or book build, with its usual flags. Workers
-need only Dask: the program and the files that the command names are sent to them. If this script is
-stopped, the same command line goes on from the shards that were finished.
+The command is match, spsa, solve, analyze, train selfplay or book build, with its usual flags.
+Workers need only Dask: the program and the files that the command names are sent to them. If this
+script is stopped, the same command line goes on from the shards that were finished.
 """
 
 import argparse
@@ -36,20 +37,23 @@ from distributed.comm.core import CommClosedError
 
 from program import add_program_flag, make_parser, positive, replace_file, sole_writer
 
-COMMANDS = (["match"], ["solve"], ["analyze"], ["train", "selfplay"], ["book", "build"])
+COMMANDS = (["match"], ["spsa"], ["solve"], ["analyze"], ["train", "selfplay"], ["book", "build"])
 UNSHARDABLE_FLAGS = {
     "--shard": "this script deals the shards",
     "--resume": "running the same command again resumes it",
     "--sprt": "no shard knows when the others have settled the test",
-    "--ggf": "`outflank match --merge FILE --ggf FILE` writes it afterwards",
     "--log": "it would stay on the workers",
     "--merge": "it plays nothing",
     "--outline": "it is the one step that cannot be shared out",
 }
+# The files that are made from the merged result, on this machine.
+MERGE_FLAGS = {"--ggf": "match", "--pgn": "match", "--report": "match", "--plot": "spsa"}
 # What the program, the shard's output and the standard input are called in a worker's folder.
 PROGRAM, OUTPUT, STANDARD_INPUT = "cluster-outflank", "cluster-output", "cluster-input"
 # The step before a book's shards, which chooses their positions, and its file.
 OUTLINE = "cluster-outline"
+# By default a shard of spsa plays so many pairs at a time, as a worker of OpenBench does.
+PAIRS_A_SHARD = 8
 LOOPBACK = "127.0.0.1"
 # How often the scheduler is asked whether it still has workers, in seconds.
 POLL_SECONDS = 2
@@ -75,6 +79,10 @@ class Job:
     @property
     def builds_a_book(self) -> bool:
         return self.arguments[0] == "book"
+
+    @property
+    def tunes(self) -> bool:
+        return self.arguments[0] == "spsa"
 
     @property
     def has_json(self) -> bool:
@@ -116,7 +124,7 @@ def is_below_here(path: str) -> bool:
 def make_job(command: list[str], program: Path, installed: str | None) -> Job:
     if not any(command[: len(known)] == known for known in COMMANDS):
         raise ClusterError(
-            "the command must be match, solve, analyze, train selfplay or book build"
+            "the command must be match, spsa, solve, analyze, train selfplay or book build"
         )
     flags = {argument.partition("=")[0] for argument in command}
     for flag, reason in UNSHARDABLE_FLAGS.items():
@@ -165,7 +173,9 @@ def run_shard(job: Job, shard: str) -> ShardResult:
         stderr = run.stderr.decode(errors="replace").strip()
         if run.returncode != 0 and not is_flawed:
             raise ClusterError(f"shard {shard} ended with status {run.returncode}: {stderr}")
-        output = run.stdout if job.prints_its_result else Path(folder, OUTPUT).read_bytes()
+        # A shard that continues a file gives only what it has added, which may be nothing.
+        kept = len(job.files.get(OUTPUT, b""))
+        output = run.stdout if job.prints_its_result else Path(folder, OUTPUT).read_bytes()[kept:]
         return ShardResult(output, stderr.splitlines(), is_flawed)
 
 
@@ -212,11 +222,15 @@ def as_finished(client: Client, futures: Iterable[ShardFuture]) -> Iterator[Shar
             had_workers = has_workers
 
 
+def send(client: Client, job: Job) -> "Future[Job]":
+    """As the result of a task, unlike scattered data, the job survives the loss of its worker."""
+    dask.config.set({"distributed.admin.large-graph-warning-threshold": "10GB"})
+    return client.submit(lambda: job, pure=False)
+
+
 def run_shards(client: Client, job: Job, paths: dict[str, Path], retries: int) -> None:
     """Saves the output of each shard under its path as it arrives."""
-    # As the result of a task, unlike scattered data, the job survives the loss of its worker.
-    dask.config.set({"distributed.admin.large-graph-warning-threshold": "10GB"})
-    sent = client.submit(lambda: job, pure=False)
+    sent = send(client, job)
     futures = {
         client.submit(run_shard, sent, shard, retries=retries, pure=False): path
         for shard, path in paths.items()
@@ -225,9 +239,8 @@ def run_shards(client: Client, job: Job, paths: dict[str, Path], retries: int) -
     for done, future in enumerate(as_finished(client, futures), 1):
         result = future.result()
         save(result, futures.pop(future))
-        news = [warning for warning in result.warnings if warning not in warned]
-        warned.update(news)
-        print(*news, f"cluster: {done} of {len(paths)} shards done", sep="\n", file=sys.stderr)
+        tell_news(result, warned)
+        print(f"cluster: {done} of {len(paths)} shards done", file=sys.stderr)
 
 
 def start_from_outline(client: Client, job: Job, path: Path, retries: int) -> Job:
@@ -240,11 +253,57 @@ def start_from_outline(client: Client, job: Job, path: Path, retries: int) -> Jo
     return Job(job.program, [*job.arguments, "--from", OUTLINE], files)
 
 
+def tune(client: Client, job: Job, games: Path, args: argparse.Namespace) -> None:
+    """Adds batch after batch to `games`. The program knows from that file what is to be played."""
+    has_batch = any(word.partition("=")[0] == "--batch" for word in job.arguments)
+    warned: set[str] = set()
+    sent = send(client, job)
+    while True:
+        # Every batch is waited for, so more shards than threads would only make it staler.
+        shards = min(args.shards, sum(client.nthreads().values()) or args.shards)
+        batch = [] if has_batch else ["--batch", str(PAIRS_A_SHARD * shards)]
+        before = games.read_bytes() if games.exists() else b""
+        # A kill may have cut the last line short.
+        before = before[: before.rfind(b"\n") + 1]
+        length = len(before)
+        step = client.submit(continued, sent, [*batch, "--resume"], before, pure=False)
+        futures = [
+            client.submit(run_shard, step, f"{part}/{shards}", retries=args.retries, pure=False)
+            for part in range(1, shards + 1)
+        ]
+        for future in as_finished(client, futures):
+            result = future.result()
+            with games.open("ab") as file:
+                file.truncate(length)
+                length += file.write(result.output)
+            tell_news(result, warned)
+        if length == len(before):
+            return
+        played = games.read_bytes().count(b'{"game":')
+        print(f"cluster: {played} games played", file=sys.stderr)
+
+
+def continued(job: Job, flags: list[str], output: bytes) -> Job:
+    """Runs on a worker, so that the program is not sent again with each batch."""
+    return Job(job.program, [*job.arguments, *flags], {**job.files, OUTPUT: output})
+
+
+def tell_news(result: ShardResult, warned: set[str]) -> None:
+    for warning in result.warnings:
+        if warning not in warned:
+            warned.add(warning)
+            print(warning, file=sys.stderr)
+
+
 def save(result: ShardResult, path: Path) -> None:
     """The file appears whole or not at all, so that one that exists needs no second run."""
     if result.is_flawed:
         path.with_suffix(".flawed").touch()
     replace_file(path, result.output)
+
+
+def merge_flags(args: argparse.Namespace) -> list[str]:
+    return [f"{flag}={path}" for flag in MERGE_FLAGS if (path := getattr(args, flag[2:]))]
 
 
 def merge(job: Job, shards: list[Path], merged: Path, args: argparse.Namespace) -> None:
@@ -253,8 +312,10 @@ def merge(job: Job, shards: list[Path], merged: Path, args: argparse.Namespace) 
         lines = [line for shard in shards for line in shard.read_bytes().splitlines(keepends=True)]
         merged.write_bytes(b"".join(sorted(lines, key=lambda line: json.loads(line)["line"])))
         return
-    if job.arguments[0] == "match":
-        command = ["match", *(["--json"] if args.json else []), "--merge"]
+    if job.has_json:
+        flags = [*merge_flags(args), *(["--json"] if args.json else [])]
+        flags += ["--overwrite"] if args.overwrite else []
+        command = [job.arguments[0], *flags, "--merge"]
     else:
         command = [job.arguments[0], "merge"]
     if subprocess.run([args.outflank, *command, *shards, "--out", merged]).returncode != 0:
@@ -266,6 +327,9 @@ def spread(args: argparse.Namespace, command: list[str]) -> int:
     job = make_job(command, args.outflank, args.worker_outflank)
     if args.json and not job.has_json:
         print(f"cluster: --json has no effect on {command[0]} {command[1]}", file=sys.stderr)
+    for flag, owner in MERGE_FLAGS.items():
+        if getattr(args, flag[2:]) and command[0] != owner:
+            raise ClusterError(f"{flag} is for {owner}")
     words = (part for word in command for part in (word, word.partition("=")[2]))
     if args.out.is_file() and any(os.path.isfile(w) and args.out.samefile(w) for w in words):
         raise ClusterError(f"{args.out} is also an input, and would be lost; write to another file")
@@ -275,7 +339,11 @@ def spread(args: argparse.Namespace, command: list[str]) -> int:
     folder.mkdir(exist_ok=True)
     paths = {f"{part}/{args.shards}": folder / str(part) for part in range(1, args.shards + 1)}
     try:
-        if missing := {shard: path for shard, path in paths.items() if not path.exists()}:
+        if job.tunes:
+            paths = {"all": folder / "games"}
+            with connect(args.scheduler, args.workers) as client:
+                tune(client, job, paths["all"], args)
+        elif missing := {shard: path for shard, path in paths.items() if not path.exists()}:
             with connect(args.scheduler, args.workers) as client:
                 if job.builds_a_book:
                     job = start_from_outline(client, job, folder / OUTLINE, args.retries)
@@ -298,7 +366,9 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     add = parser.add_argument
     add("--out", type=Path, required=True, metavar="FILE", help="where the merged result goes")
     add("--overwrite", action="store_true", help="replace that file if it exists")
-    add("--json", action="store_true", help="print a match's result as JSON")
+    add("--json", action="store_true", help="print the result of match or spsa as JSON")
+    for flag, owner in MERGE_FLAGS.items():
+        add(flag, metavar="FILE", help=f"as in `outflank {owner}`")
     add("--scheduler", metavar="ADDRESS", help="a running Dask scheduler [default: a local one]")
     add("--workers", type=positive, default=CPU_COUNT, metavar="N", help="local [default: cores]")
     add("--shards", type=positive, default=64, metavar="N", help="pieces of work [default: 64]")

@@ -47,7 +47,7 @@ pub struct Arena {
 }
 
 pub(super) enum ArenaEvent {
-    Game(PlayedGame),
+    Game(Box<PlayedGame>),
     Warning(String),
     Log(String),
 }
@@ -88,7 +88,9 @@ impl Arena {
                 let worker = WorkerContext { number, control, messages, log_start };
                 let mut referee = Referee::new(&plan, &worker);
                 for order in queue {
-                    worker.send(WorkerMessage::Played(referee.play(&order)));
+                    worker.send(WorkerMessage::Played(
+                        referee.play(&order).map(|it| it.map(Box::new)),
+                    ));
                 }
             };
             arena.workers.push(thread::Builder::new().stack_size(WORKER_STACK_BYTES).spawn(work)?);
@@ -132,7 +134,7 @@ impl Arena {
     ) -> Result<Option<PlayedGame>, MatchError> {
         loop {
             match self.next_event()? {
-                Some(ArenaEvent::Game(game)) => return Ok(Some(game)),
+                Some(ArenaEvent::Game(game)) => return Ok(Some(*game)),
                 Some(ArenaEvent::Warning(text)) => warn(&text),
                 Some(ArenaEvent::Log(_)) => {}
                 None => return Ok(None),

@@ -14,7 +14,7 @@ use crate::search::Control;
 /// What a worker tells the thread that runs the match.
 pub(super) enum WorkerMessage {
     /// A finished game, nothing if it was abandoned, or the reason why the match cannot go on.
-    Played(Result<Option<PlayedGame>, MatchError>),
+    Played(Result<Option<Box<PlayedGame>>, MatchError>),
     Warning(String),
     Log(String),
 }

@@ -32,7 +32,8 @@ pub enum MatchError {
 /// Returns the formatted text as the error, unless the condition holds.
 macro_rules! ensure {
     ($holds:expr, $($text:tt)+) => {
-        if !$holds {
+        let holds: bool = $holds;
+        if !holds {
             return Err(format!($($text)+));
         }
     };

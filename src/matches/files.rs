@@ -20,6 +20,8 @@ pub struct MatchFiles {
     pub ggf: Option<PathBuf>,
     /// For the games in PGN.
     pub pgn: Option<PathBuf>,
+    /// For a [web page](super::ReportPage), which replaces an old one unasked.
+    pub report: Option<PathBuf>,
     /// For every line sent to and from the engines.
     pub log: Option<PathBuf>,
     /// Whether to go on with the match in `out`.

@@ -80,12 +80,13 @@ impl PlayedGame {
             "the moves do not begin with the opening"
         );
         let given = opening.plies().len();
+        // A script may have changed the moves and left these as they were.
         let is_aligned = self.plies.iter().map(|ply| ply.choice).eq(game.moves().skip(given));
-        ensure!(is_aligned || self.plies.is_empty(), "the plies are not those of the moves");
+        let plies = if is_aligned { &self.plies[..] } else { &[] };
 
         let mut record = Record { black, white, result, given, ..Record::from(game) };
         record.tags.extend(self.adjudicated.then(|| Tag::new("Termination", "adjudication")));
-        for (index, ply) in (given..).zip(&self.plies).filter(|(_, it)| it.choice != Move::Pass) {
+        for (index, ply) in (given..).zip(plies).filter(|(_, it)| it.choice != Move::Pass) {
             let note = record.note_mut(index);
             (note.score, note.time) = (ply.score, Duration::try_from_secs_f64(ply.seconds).ok());
         }

@@ -206,7 +206,7 @@ fn samples(games: &[RatedGame]) -> Vec<HeadToHead> {
 }
 
 /// Letter case and spacing do not make another player.
-fn key_of(name: &str) -> String {
+pub(super) fn key_of(name: &str) -> String {
     Vec::from_iter(name.split_whitespace()).join(" ").to_lowercase()
 }
 

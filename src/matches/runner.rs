@@ -10,6 +10,7 @@ use super::game::PlayedGame;
 use super::merge::merge;
 use super::plan::{Match, Plan};
 use super::referee::{GameOrder, Participant};
+use super::report::ReportFile;
 use super::result::MatchResult;
 use super::schedule::ScheduledGame;
 use super::standings::Standings;
@@ -47,19 +48,23 @@ impl Match {
         let plan = Arc::new(Plan::new(self, &mut warn)?);
         let mut files = self.files.clone();
         files.inputs.extend(self.engines.iter().flat_map(|engine| engine.files()));
+        let mut report = ReportFile::claim(&files)?;
         let (journals, earlier) = Journals::open(&files, &plan.settings, self.shard, &mut warn)?;
         on_event(MatchEvent::Started { games: plan.games().count(), finished: earlier.len() });
 
         let standings = Standings::of(&plan.settings, &earlier);
-        let mut runner = Runner { plan: &plan, journals, standings, on_event };
+        earlier.into_iter().for_each(|game| report.add(&game));
+        let mut runner = Runner { plan: &plan, journals, report, standings, on_event };
         let played = runner.run(self.concurrency.max(1), control);
-        let Runner { journals, standings, mut on_event, .. } = runner;
+        let Runner { journals, report, standings, mut on_event, .. } = runner;
         standings.time_warnings().for_each(|text| on_event(MatchEvent::Warning(&text)));
         let off_the_dial = standings.rating.as_ref().and_then(|rating| rating.warning());
         off_the_dial.inspect(|text| on_event(MatchEvent::Warning(text)));
         let complete = standings.is_decided() || plan.games().all(|game| standings.has(game.index));
         journals.close(complete && played.is_ok(), |text| on_event(MatchEvent::Warning(text)))?;
-        played.map(|()| MatchResult::new(&standings, complete))
+        let result = played.map(|()| MatchResult::new(&standings, complete))?;
+        report.write(&standings, &result, control, |text| on_event(MatchEvent::Warning(text)))?;
+        Ok(result)
     }
 
     /// Plays nothing, but joins the files at `paths`, which are parts of one match, into `files`.
@@ -68,18 +73,23 @@ impl Match {
         files: &MatchFiles,
         mut on_event: impl FnMut(MatchEvent<'_>),
     ) -> Result<MatchResult, MatchError> {
+        let mut report = ReportFile::claim(&MatchFiles { inputs: paths.into(), ..files.clone() })?;
         let (settings, games) = merge(paths, files, |text| on_event(MatchEvent::Warning(text)))?;
         let (standings, planned) = (Standings::of(&settings, &games), settings.schedule().len());
         on_event(MatchEvent::Started { games: planned as usize, finished: 0 });
         games.iter().for_each(|game| on_event(MatchEvent::Game(game, &standings)));
         standings.time_warnings().for_each(|text| on_event(MatchEvent::Warning(&text)));
-        Ok(MatchResult::new(&standings, standings.is_decided() || games.len() as u64 == planned))
+        let complete = standings.is_decided() || games.len() as u64 == planned;
+        let result = MatchResult::new(&standings, complete);
+        games.into_iter().for_each(|game| report.add(&game));
+        report.write(&standings, &result, &Control::new(), |_| ()).map(|()| result)
     }
 }
 
 struct Runner<'a, F> {
     plan: &'a Arc<Plan>,
     journals: Journals,
+    report: ReportFile,
     standings: Standings,
     on_event: F,
 }
@@ -109,6 +119,7 @@ impl<F: FnMut(MatchEvent<'_>)> Runner<'_, F> {
                 Some(ArenaEvent::Game(game)) => {
                     self.journals.add(&game)?;
                     self.standings.add(&game);
+                    self.report.add(&game);
                     (self.on_event)(MatchEvent::Game(&game, &self.standings));
                     played_games += 1;
                     if played_games == early && self.plan.settings.games > 2 * EARLY_GAMES as u64 {

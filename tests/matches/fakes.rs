@@ -139,10 +139,24 @@ fn a_wrong_protocol_is_named_without_waiting_for_the_timeout() {
 }
 
 #[test]
+fn an_engine_that_only_reads_or_never_flushes_is_told_so() {
+    let faults = [("cat >/dev/null", "answers none of"), ("cat >/dev/null; echo uciok", "flush")];
+    thread::scope(|scope| {
+        for (script, cause) in faults {
+            scope.spawn(move || {
+                let folder = Folder::new();
+                folder.write("fake", script);
+                folder.assert_refused(AGAINST_FAKE, 1, cause);
+            });
+        }
+    });
+}
+
+#[test]
 fn an_engine_that_is_slow_to_start_hears_only_its_own_protocol() {
     let folder = Folder::new();
     folder.write("fake", r#"mkdir first && { sleep 5; tee heard | "$1"; }"#);
-    let engines = "--engine --engine cmd='/bin/sh fake OUTFLANK' --each depth=1 hash=1";
+    let engines = "--engine --engine cmd='/bin/sh fake OUTFLANK' timeout=600 --each depth=1 hash=1";
     assert_eq!(folder.play(&format!("{engines} --games 2")).summary["forfeits"], 0);
     assert!(folder.read("heard").starts_with("uci\nsetoption"), "{}", folder.read("heard"));
 }

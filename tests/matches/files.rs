@@ -6,6 +6,11 @@ use std::time::Duration;
 
 use crate::{Folder, UNEQUAL, column, common, comparable, timeless};
 
+/// A move's time stands between its last slash and its bracket.
+fn timeless_ggf(text: &str) -> Vec<&str> {
+    text.split(']').map(|field| field.rsplit_once('/').map_or(field, |(rest, _)| rest)).collect()
+}
+
 #[test]
 fn a_match_killed_at_any_byte_resumes_to_the_same_files() {
     let folder = Folder::new();
@@ -21,7 +26,10 @@ fn a_match_killed_at_any_byte_resumes_to_the_same_files() {
         let resumed = folder.play(&words);
         assert_eq!(resumed.games.len(), 6 - finished - usize::from(cut == line_end));
         assert_eq!(timeless(resumed.summary), summary);
-        assert_eq!((&folder.stored("out"), &folder.read("ggf")), (&games, &ggf));
+        assert_eq!(
+            (&folder.stored("out"), timeless_ggf(&folder.read("ggf"))),
+            (&games, timeless_ggf(&ggf))
+        );
     }
 }
 
@@ -117,7 +125,7 @@ fn shards_merge_into_what_a_single_run_gives() {
     let merged = folder.play("--merge 5 3 1 2 4 3 --out merged --ggf merged.ggf");
     assert_eq!(timeless(merged.summary), timeless(single.summary));
     assert_eq!(folder.stored("merged"), folder.stored("single"));
-    assert_eq!(folder.read("merged.ggf"), folder.read("single.ggf"));
+    assert_eq!(timeless_ggf(&folder.read("merged.ggf")), timeless_ggf(&folder.read("single.ggf")));
 
     folder.assert_refused("--merge 1 2 3 4 --out partial", 1, "only 20 of the match's 24 games");
     assert_eq!(folder.play(&format!("{words} --out partial --resume")).games.len(), 4);

@@ -10,7 +10,11 @@ mod fakes;
 mod files;
 mod protocols;
 mod ratings;
+mod records;
+mod report;
 mod results;
+#[cfg(unix)]
+mod spsa;
 
 use std::fs;
 use std::path::PathBuf;
@@ -24,8 +28,8 @@ use common::{PROGRAM, Run};
 /// Two quick engines that differ in strength.
 const UNEQUAL: &str = "--engine name=deep depth=3 --engine name=shallow depth=1 --each hash=1";
 
-/// A folder of its own in which a test runs matches.
-struct Folder(TempDir);
+/// A folder of its own in which a test runs matches, or another command.
+struct Folder(TempDir, &'static str);
 
 /// The output of a match under `--json`.
 struct Played {
@@ -36,17 +40,21 @@ struct Played {
 
 impl Folder {
     fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self::for_command("match")
+    }
+
+    fn for_command(name: &'static str) -> Self {
+        Self(TempDir::new().unwrap(), name)
     }
 
     /// `words` are split as a shell would split them, and `OUTFLANK` stands for the program. The
-    /// command is `match`, unless they start with `rate`.
+    /// command is the folder's, unless they start with `rate`.
     fn command(&self, words: &str) -> Command {
         let program = shlex::try_quote(PROGRAM).unwrap();
         let words = shlex::split(words).unwrap().into_iter();
         let mut command = Command::new(PROGRAM);
         let is_named = words.as_slice().first().is_some_and(|word| word == "rate");
-        command.args((!is_named).then_some("match"));
+        command.args((!is_named).then_some(self.1));
         command.args(words.map(|word| word.replace("OUTFLANK", &program)));
         command.current_dir(&self.0);
         command

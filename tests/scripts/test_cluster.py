@@ -32,7 +32,10 @@ def spread(cluster, words, **options):
 
 
 def without_times(text):
-    return [{**json.loads(line), "seconds": None} for line in text.splitlines()]
+    def timeless(fields):
+        return {**fields, "seconds": None}
+
+    return [json.loads(line, object_hook=timeless) for line in text.splitlines()]
 
 
 def stored(name):
@@ -88,6 +91,33 @@ def test_the_program_and_the_files_travel_to_the_workers(cluster):
     outflank(f"{match} --out single.jsonl")
     assert stored("spread.jsonl") == stored("single.jsonl")
     assert json.loads(summary).items() >= {"games": 6, "forfeits": 0, "complete": True}.items()
+
+
+def test_the_files_for_people_are_made_from_the_merged_match(cluster):
+    match = "match --engine depth=1 --engine depth=2 --games 4 --shards 2 --out out.jsonl"
+    spread(cluster, f"{match} --pgn out.pgn --report out.html")
+    assert Path("out.pgn").read_text().count("[Event ") == 4
+    assert "<li>4 games</li>" in Path("out.html").read_text()
+    assert "--plot is for spsa" in spread(cluster, f"{match} --plot out.svg", status=1).stderr
+
+
+def test_spsa_goes_on_after_a_failure_and_gives_the_values_of_a_single_run(cluster, tmp_path):
+    Path("params.txt").write_text("max-loss, float, 6, 0, 30, 4, 0.1")
+    failing = write_program(
+        "failing",
+        f'grep -q "game.:9," cluster-output && [ ! -e {tmp_path}/mended ] && exit 3\n'
+        f'exec "{PROGRAM}" "$@"',
+    )
+    spsa = "spsa --engine depth=1 hash=1 --params params.txt --games 24 --match-games 4 --batch 4"
+    words = f"{spsa} --json --out spread.jsonl --plot paths.svg --worker-outflank {failing}"
+    assert "16 games played" in spread(cluster, f"{words} --retries 0", status=1).stderr
+    Path("mended").touch()
+    resumed = spread(cluster, words)
+    assert "16 games played" not in resumed.stderr
+    single = outflank(f"{spsa} --json --out single.jsonl")
+    assert without_times(resumed.stdout)[-1] == without_times(single.stdout)[-1]
+    assert stored("spread.jsonl") == stored("single.jsonl")
+    assert "max-loss: 6 to" in Path("paths.svg").read_text()
 
 
 def test_a_batch_keeps_its_order_its_bad_lines_and_its_status(cluster, tmp_path):

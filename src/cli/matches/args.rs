@@ -110,6 +110,9 @@ pub(super) struct FileFlags {
     /// Write the games in PGN
     #[arg(long, value_name = "FILE")]
     pub pgn: Option<PathBuf>,
+    /// Write a web page of standings, charts, and where each player lost its discs
+    #[arg(long, value_name = "FILE.html", value_parser = html_path)]
+    pub report: Option<PathBuf>,
     /// Keep every line sent to and from the engines
     #[arg(long, value_name = "FILE")]
     pub log: Option<PathBuf>,
@@ -121,14 +124,20 @@ pub(super) struct FileFlags {
     pub overwrite: bool,
 }
 
+/// Insisting on the extension keeps a slip of the hand from overwriting a file of games.
+fn html_path(text: &str) -> Result<PathBuf, &'static str> {
+    let is_html = [".html", ".htm"].iter().any(|end| text.to_ascii_lowercase().ends_with(end));
+    if is_html { Ok(text.into()) } else { Err("the page is HTML, so its name must end in .html") }
+}
+
 impl FileFlags {
     /// Call it once: it also warns of a flag that has no effect.
     pub(super) fn match_files(&self, inputs: Vec<PathBuf>) -> MatchFiles {
-        let Self { out, ggf, pgn, log, resume, overwrite } = self.clone();
+        let Self { out, ggf, pgn, report, log, resume, overwrite } = self.clone();
         if overwrite && [&out, &ggf, &pgn, &log].iter().all(|path| path.is_none()) {
             warn("--overwrite has no effect without --out, --ggf, --pgn or --log");
         }
-        MatchFiles { out, ggf, pgn, log, resume, overwrite, inputs }
+        MatchFiles { out, ggf, pgn, report, log, resume, overwrite, inputs }
     }
 
     /// What to say after Ctrl-C.

@@ -7,10 +7,14 @@ use clap::{ArgGroup, value_parser};
 
 use super::args::{EngineWords, FileFlags};
 use super::{for_the_user, tables, watch};
+use crate::Control;
 use crate::cli::input::InputArgs;
 use crate::cli::interrupt;
 use crate::cli::output::{Outcome, print_json, print_line, progress_bar, warn};
-use crate::matches::{EngineConfig, Match, MatchEvent, RatingList, RatingRow, measure_scale};
+use crate::matches::{
+    EngineConfig, Match, MatchEvent, RatingList, RatingRow, ReportPage, measure_scale,
+};
+use crate::storage::Destination;
 
 const ENGINE_GAMES: u64 = 200;
 const SCALE_GAMES: u64 = 3000;
@@ -44,7 +48,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     engines: EngineWords,
     /// Measure the scale of --elo and the levels anew, which takes some minutes
-    #[arg(long)]
+    #[arg(long, conflicts_with = "report")]
     scale: bool,
     /// Games to play [default: 200; with --scale, 3000 between cheap neighbours]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=100_000_000))]
@@ -81,8 +85,13 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Outcome> {
 fn rate_files(args: &Args) -> anyhow::Result<Outcome> {
     let (input, mut list) = (args.input.open()?.with_numbered_players(), RatingList::default());
     let source = input.name().to_owned();
+    let claim = |path| Destination::claim(path, true)?.apart_from(&args.input.words);
+    let file = args.files.report.as_deref().map(claim).transpose()?;
+    let (mut report, mut number) = (file.map(|file| (file, ReportPage::default())), 0);
     let outcome = input.for_each_good(|_, record| {
         list.add(&record);
+        number += 1;
+        report.iter_mut().for_each(|(_, page)| page.add(number, &record));
         Ok(())
     })?;
     let ratings = list.fit(&args.anchor).map_err(for_the_user)?;
@@ -93,6 +102,10 @@ fn rate_files(args: &Args) -> anyhow::Result<Outcome> {
         (count > 0).then(|| warn(format_args!("left out {count} {what}")));
     }
     ensure!(!ratings.rows.is_empty(), "{source} holds no game that can be rated");
+    // The page comes first, since a closed pipe ends the command.
+    if let Some((file, page)) = report {
+        file.write(page.html(&ratings.rows, None, &Control::new())?)?;
+    }
     print_rows(args, &ratings.rows)?;
     Ok(outcome)
 }

@@ -27,7 +27,7 @@ The file has a line for each option, as in OpenBench:
   name, int or float, value, min, max, c_end, r_end
   Margin, int, 40, 0, 200, 10, 0.002
 c_end is how far from its value the option is tried; a twentieth of its range is usual.
-r_end is the learning rate; 0.002 suits some 50,000 games, and 0.02 a tenth of that.
+r_end is the learning rate; 0.002 is usual for tens of thousands of games, and fewer need more.
 
 Examples:
   outflank spsa --engine cmd=./bot tc=2+0.02 --params params.txt --games 20000 --out run.jsonl --resume

@@ -30,6 +30,7 @@ const EXIT_TIMEOUT: Duration = Duration::from_millis(500);
 
 /// How long a greeting may go unanswered before other protocols are tried, and how long those have.
 const PROBE_AFTER: Duration = Duration::from_secs(2);
+const SLOW: &str = ". If it is only slow to start, give it timeout=SECONDS";
 
 enum Output {
     Stdout(String),
@@ -72,47 +73,77 @@ impl<'a> Connection<'a> {
         let _ = self.to_engine.send(format!("{}\n", self.last_sent));
     }
 
-    /// Awaits the engine's first answer. Silence may be a slow start, but is not waited out if the
-    /// program turns out to speak another protocol.
+    /// Awaits the engine's first answer. Silence may be a slow start, but is not waited out if a
+    /// second copy of the program shows what is wrong.
     pub(super) fn greeting<T>(
         &mut self,
         mut read: impl FnMut(&str) -> Option<T>,
     ) -> Result<T, EngineFault> {
-        let asked = self.context.config.protocol;
-        if self.context.config.reply_timeout() > PROBE_AFTER {
-            match self.reply_within(PROBE_AFTER, &mut read) {
-                Err(EngineFault::Forfeit(ForfeitReason::Silence, _)) => {}
-                answer => return answer,
-            }
-            if let Some(other) = self.probe().filter(|&other| other != asked) {
-                let cause = format!("it answers {other} but not {asked}; give it proto={other}");
-                return Err(EngineFault::Fatal(format!("it never played: {cause}")));
-            }
+        let patience = self.context.config.reply_timeout();
+        // Copies of an engine that is slow to start would slow it further.
+        if patience <= PROBE_AFTER || self.context.history.was_probed.load(Relaxed) {
+            return self.reply(read);
         }
-        self.reply(read)
+        match self.reply_within(PROBE_AFTER, &mut read) {
+            Err(EngineFault::Forfeit(ForfeitReason::Silence, _)) => {}
+            answer => return answer,
+        }
+        if self.context.history.was_probed.swap(true, Relaxed) {
+            return self.reply(read);
+        }
+        let fault = self.probe();
+        // It may have woken meanwhile.
+        match (self.reply_within(EXIT_TIMEOUT, &mut read), fault) {
+            (Err(EngineFault::Forfeit(ForfeitReason::Silence, _)), Some(cause)) => {
+                Err(EngineFault::Fatal(format!("it never played: {cause}")))
+            }
+            (Err(EngineFault::Forfeit(ForfeitReason::Silence, _)), None) => {
+                self.context.warn(format_args!("no answer yet; it has {patience:?} more to start"));
+                self.reply(read)
+            }
+            (answer, _) => answer,
+        }
     }
 
-    /// The first protocol, from its own on, that the program answers. A second copy is asked, so
-    /// that an engine that is only slow gets no foreign command.
-    fn probe(&self) -> Option<EngineProtocol> {
+    /// Why the program will never answer, if that can be told. A second copy is asked in every
+    /// protocol, so that an engine that is only slow gets no foreign command.
+    fn probe(&self) -> Option<String> {
         use EngineProtocol::{Gtp, Nboard, Uci, Ugi};
-        // Copies of an engine that is slow to start would slow it further.
-        if self.context.history.was_probed.swap(true, Relaxed) {
-            return None;
-        }
-        let mut copy = Self::open(self.context, &[]).ok()?;
+        let (mut copy, config) = (Self::open(self.context, &[]).ok()?, self.context.config);
+        let asked = config.protocol;
         let mut probes = [(Gtp, "7 name"), (Uci, "uci"), (Ugi, "ugi"), (Nboard, "ping 7")];
-        probes.sort_by_key(|&(protocol, _)| protocol != self.context.config.protocol);
+        probes.sort_by_key(|&(protocol, _)| protocol != asked);
         probes.into_iter().for_each(|(_, line)| copy.send(line));
-        let answer =
-            copy.reply_within(PROBE_AFTER, |line| match Vec::from_iter(line.split(' '))[..] {
-                ["=7" | "?7", ..] | ["=", "7", ..] => Some(Gtp),
-                ["uciok"] => Some(Uci),
-                ["ugiok"] => Some(Ugi),
-                ["pong", "7"] => Some(Nboard),
-                _ => None,
-            });
-        answer.ok()
+        let spoken = |line: &str| match Vec::from_iter(line.split(' '))[..] {
+            ["=7" | "?7", ..] | ["=", "7", ..] => Some(Gtp),
+            ["uciok"] => Some(Uci),
+            ["ugiok"] => Some(Ugi),
+            ["pong", "7"] => Some(Nboard),
+            _ => None,
+        };
+        let advice = |other| format!("it answers {other} but not {asked}; give it proto={other}");
+        match copy.reply_within(PROBE_AFTER, spoken) {
+            Err(EngineFault::Forfeit(ForfeitReason::Silence, _)) => {}
+            answer => return answer.ok().filter(|&other| other != asked).map(advice),
+        }
+        // A program that ends with its input has been reading it, and so is not still starting.
+        // Whoever gives a timeout knows better.
+        copy.close_input();
+        match copy.reply_within(EXIT_TIMEOUT, spoken) {
+            _ if config.timeout.is_some() => None,
+            Ok(_) => {
+                Some(format!("it answers only as it ends; flush each line that it writes{SLOW}"))
+            }
+            Err(EngineFault::Forfeit(ForfeitReason::Crash, _)) => Some(format!(
+                "it reads its input, but answers none of uci, ugi, gtp and nboard. \
+                 Some programs need a flag for their protocol{SLOW}"
+            )),
+            Err(_) => None,
+        }
+    }
+
+    fn close_input(&mut self) {
+        self.to_engine = channel::bounded(0).0;
     }
 
     /// Awaits the answer to anything but a request for a move.
@@ -199,7 +230,7 @@ impl Drop for Connection<'_> {
         if !self.owes_answer {
             self.send("quit");
             // Closing stdin ends an engine that does not know the word.
-            self.to_engine = channel::bounded(0).0;
+            self.close_input();
             self.process.wait_for_exit(EXIT_TIMEOUT);
         }
     }

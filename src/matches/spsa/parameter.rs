@@ -147,7 +147,8 @@ fn parse(line: &str) -> Result<Parameter, String> {
     let is_whole = [value, min, max].iter().all(|it| it.fract() == 0.0);
     ensure!(kind.is_some() || is_whole, "expected `{LINE}`");
     Ok(Parameter {
-        name: name.join(" "),
+        // As in the words of a match.
+        name: name.join(" ").trim_start_matches("option.").into(),
         is_int: kind != Some(false),
         value,
         min,

@@ -177,7 +177,7 @@ impl Run<'_> {
                         on_event(SpsaEvent::Warning(&format!("game {number}: {forfeit}")));
                     }
                     let header = is_first.then(|| file::line(&self.ledger.header));
-                    let lines = header.unwrap_or_default() + &self.ledger.add(game);
+                    let lines = header.unwrap_or_default() + &self.ledger.add(*game);
                     append(&mut self.out, || lines)
                         .map_err(|it| MatchError::Dropped(number, it))?;
                     if self.asked.shard.is_none() {
