@@ -11,8 +11,9 @@ use crate::search::{Control, Level};
 const BASE_NODES: f64 = 1500.0;
 /// A level plays this many short matches, each against the rung that is then nearest to it.
 const MATCHES_OF_A_LEVEL: u64 = 6;
-/// Each of those is this many times shorter than that rung's own.
-const LEVEL_MATCH_DIVISOR: u64 = 20;
+/// Each of those is this many times shorter than that rung's own. Nothing is built on a level's
+/// rating, and the dear levels would else take most of the time.
+const LEVEL_MATCH_DIVISOR: u64 = 60;
 
 /// Rates the rungs of the [dial](Elo), and the levels up to the first above it, by one fit in
 /// which the random mover is 0. None if `control` stops it.
