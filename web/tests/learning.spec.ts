@@ -65,6 +65,9 @@ test("several workers share a review, and XOT's given moves are not blamed", asy
   await button(app, "Review").click();
   await expect(line(app, "Mistakes").filter({ hasText: "g7" })).toBeVisible();
   expect(workers).toBeGreaterThan(1);
+  await button(app, "Add to the study's notes").click();
+  await expect(app.locator(".tree")).toContainText("g7 loses");
+  await button(app, "Undo").click();
   await app.getByLabel("The first 8 moves were given").check();
   await expect(app.getByText("The review is done.")).toBeAttached();
   await expect(line(app, "Mistakes").filter({ hasText: "g7" })).toHaveCount(0);

@@ -1,13 +1,14 @@
 //! A study's tree and its edits. The page keeps each study as the text of its record.
 
 use outflank::formats::{Ending, Format, GameResult, Mark, Record, Study, StudyNode};
+use outflank::review::{self, Judgement};
 use outflank::{Color, Move};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::{Outcome, games};
 
-/// All but the last three are made at the end of a path.
+/// All but the last four are made at the end of a path.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Edit {
@@ -19,6 +20,7 @@ pub(crate) enum Edit {
     Mark(Option<Mark>),
     /// The path is the game as it stands now.
     Game,
+    Annotate(Vec<Judgement>),
     Describe(Description),
     Lose {
         is_black: bool,
@@ -50,6 +52,7 @@ pub(crate) fn edit(record: Record, path: &[Move], edit: Edit) -> Outcome<Value> 
     let mut record = study.record();
     match edit {
         Edit::Game => record = record.with_game(&games::played(record.game.start(), path)?),
+        Edit::Annotate(judgements) => review::annotate(&mut record, &judgements),
         Edit::Describe(Description { title, black, white, event, date, given }) => {
             if record.title().unwrap_or_default() != title {
                 record.set_title(title.trim());

@@ -175,6 +175,7 @@ export type Edit =
   | "game"
   | { comment: string }
   | { mark: Glyph | null }
+  | { annotate: Judgement[] }
   | { describe: Description }
   | { lose: { is_black: boolean; on_time: boolean } };
 

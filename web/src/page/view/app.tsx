@@ -1,5 +1,6 @@
 import { batch, effect, useSignalEffect } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
+import { useState } from "preact/hooks";
 import { exportAll, listFiles, openLink, recordsRead, saveFile } from "../state/files";
 import { played, startMatch } from "../state/match";
 import { migrate } from "../state/migration";
@@ -174,13 +175,16 @@ interface BannerProps {
   children: ComponentChildren;
 }
 
-function Banner({ action, act, isWarning, children }: BannerProps): VNode {
+function Banner({ action, act, isWarning, children }: BannerProps): VNode | null {
+  const [isDismissed, setDismissed] = useState(false);
+  if (isDismissed) return null;
   return (
     <div class={isWarning ? "notice warning" : "notice"}>
       <p>{children}</p>
       <button type="button" onClick={act}>
         {action}
       </button>
+      <IconButton icon="close" label="Dismiss" onClick={() => setDismissed(true)} />
     </div>
   );
 }
@@ -200,7 +204,7 @@ function Notices(): VNode {
   return (
     <aside class="notices" aria-label="Notices" aria-live="polite">
       {isStorageFailing.value && (
-        <Banner action="Export all" act={exportAll} isWarning>
+        <Banner key={isAnyAtRisk()} action="Export all" act={exportAll} isWarning>
           The browser's storage is blocked or full.{" "}
           {isAnyAtRisk() ? "A reload will lose your changes." : "Keep your work in a file."}
         </Banner>

@@ -326,10 +326,10 @@ export function Dialog({ title, children }: TitledProps): VNode {
     return (): void => shown?.close();
   }, []);
   const close = (): void => {
-    if (dialog.value === title) dialog.value = null;
+    if (element.current?.isConnected) dialog.value = null;
   };
   return (
-    <dialog ref={element} aria-labelledby={id} onCancel={close}>
+    <dialog ref={element} aria-labelledby={id} onCancel={close} onClose={close}>
       <h2 id={id}>{title}</h2>
       {children}
       <IconButton icon="close" label="Close" onClick={close} />

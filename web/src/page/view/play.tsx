@@ -151,7 +151,7 @@ function YourGame(): VNode {
 }
 
 /** The least rating for each word. A random mover has 0. */
-const RANKS = { superhuman: 2400, strong: 1700, "club player": 1200, casual: 700, beginner: 0 };
+const RANKS = { "very strong": 2400, strong: 1500, casual: 700, gentle: 0 };
 
 function inWords(rating: number): string {
   if (rating > HIGHEST_ELO) return "Full strength";

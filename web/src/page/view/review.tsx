@@ -20,7 +20,7 @@ import {
   WHOSE,
   whose,
 } from "../state/review";
-import { heading, mainGame, path } from "../state/study";
+import { edit, heading, mainGame, path } from "../state/study";
 import { amount, COLOURS, GLYPHS, NAMES, playerName, SWINGS, signed } from "../words";
 import { Evaluation } from "./analysis";
 import type { Mark, Marks } from "./board";
@@ -87,7 +87,12 @@ export function Review(): VNode {
         <Graph />
         <Players />
         <Mistakes />
-        <Xot />
+        <div class="buttons small">
+          <Action isIdle={!isReviewed.value} act={() => edit({ annotate: judgements.value })}>
+            Add to the study's notes
+          </Action>
+          <Xot />
+        </div>
       </Card>
     </>
   );
