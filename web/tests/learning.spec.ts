@@ -108,6 +108,11 @@ test("the board has the book's values and names, and who played what @phone", as
   await expect(square(app, "d6")).toHaveAccessibleName(/, 1 game$/);
   await expect(square(app, "f6")).not.toHaveAccessibleName(/game/);
 
+  await app.getByLabel("Player", { exact: true }).fill("");
+  await app.getByLabel("Games", { exact: true }).selectOption("My studies");
+  await expect(square(app, "f6")).toHaveAccessibleName(/, 1 game$/);
+  await expect(square(app, "d6")).not.toHaveAccessibleName(/game/);
+
   const give = (file) => app.getByLabel("Open a book").setInputFiles(file);
   await give(sample("game.sgf"));
   await expect(notices(app)).toContainText("Could not read game.sgf");

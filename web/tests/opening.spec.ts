@@ -63,6 +63,25 @@ test("files are read as people save them", async ({ app, site }) => {
   await expect(app.getByRole("dialog").getByRole("textbox")).toHaveValue("");
 });
 
+test("WTHOR's games get their names from the files that are chosen with them", async ({ app }) => {
+  const file = (name, games, names, ...parts) => {
+    const header = Buffer.of(20, 21, 1, 1, games, 0, 0, 0, names, 0, 229, 7, games && 8, 0, 0, 0);
+    return {
+      name,
+      mimeType: "application/octet-stream",
+      buffer: Buffer.concat([header, ...parts]),
+    };
+  };
+  const padded = (length, bytes) => Buffer.concat([Buffer.from(bytes)], length);
+  await openFile(app, [
+    file("WTH_2021.wtb", 1, 0, padded(68, [0, 0, 1, 0, 0, 0, 32, 32, 56, 64])),
+    file("WTHOR.JOU", 0, 2, padded(20, "One"), padded(20, "Two")),
+    file("WTHOR.TRN", 0, 1, padded(26, "Club")),
+  ]);
+  await expect(app.locator(".name")).toHaveText(["Two", "One"]);
+  await expect(app.locator(".about")).toContainText("Club");
+});
+
 test("the links of release 2 open", async ({ app, site }) => {
   const pgn = '[Black "One"]\n[White "Two"]\n[Result "*"]\n\n1. f5 d6 2. c3 *';
   await app.goto(`${site}#${new URLSearchParams({ game: pgn, ply: 2 })}`);

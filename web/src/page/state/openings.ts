@@ -67,29 +67,31 @@ effect(() => {
   });
 });
 
-/** As text, so that a variation in a study does not have all games counted again. */
-const ownGames = computed((): string => {
-  const kept = [...studies.value.values()].filter(({ isInBin }) => !isInBin);
-  return JSON.stringify(kept.map(({ heading }) => heading));
-});
+/** A line with neither players nor a result is somebody's analysis. */
+const ownGames = computed((): Recorded[] =>
+  [...studies.value.values()].filter(
+    ({ isInBin, heading: { black, white, result } }) => !isInBin && black + white + result,
+  ),
+);
+/** As text, so that only other games are counted anew, and not a new variation or comment. */
+const source = computed(
+  (): string => fileKey.value || JSON.stringify(ownGames.value.map(({ heading }) => heading)),
+);
+let countedSource = "";
 
 effect(() => {
-  if (!isOpen.value) return;
-  let records: Recorded[] = [];
-  if (!fileKey.value) {
-    void ownGames.value;
-    records = [...studies.peek().values()].filter(({ isInBin }) => !isInBin);
-  } else if (collection.value?.key === fileKey.value) {
-    records = collection.value.entries.filter((entry) => "record" in entry);
-  } else {
-    void loadFile(fileKey.value);
-  }
+  if (!isOpen.value || source.value === countedSource) return;
+  const isAtHand = !fileKey.value || collection.value?.key === fileKey.value;
+  if (!isAtHand) void loadFile(fileKey.value);
+  const entries = !isAtHand ? [] : fileKey.value ? collection.value?.entries : ownGames.peek();
+  const records = (entries ?? []).filter((entry) => "record" in entry);
   let timer: number | undefined;
   const count = (from: number): void => {
     const some = records.slice(from, from + GAMES_AT_A_TIME).map(({ record }) => record);
     ask("count", { records: some, is_first: from === 0 });
     const games = from + some.length;
     counted.value = { games, isAll: games === records.length };
+    countedSource = isAtHand && games === records.length ? source.peek() : "";
     if (games < records.length) timer = setTimeout(count, 0, games);
   };
   count(0);

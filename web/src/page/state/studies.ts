@@ -10,7 +10,7 @@ import { batch, signal } from "@preact/signals";
 import type { IDBPDatabase } from "idb";
 import { putIn, withDatabase } from "./database";
 import { newId, type Study } from "./history";
-import { inform } from "./notices";
+import { warn } from "./notices";
 import { PREFIX, saved } from "./saved";
 
 /** A tab that is further behind the database than this makes a copy, which is safe. */
@@ -133,7 +133,7 @@ function settle(study: Study, written: Study): void {
   if (written.id === study.id) return;
 
   for (const id of [shownId, playedId]) if (id.peek() === study.id) id.value = written.id;
-  inform("Another tab changed this study meanwhile, so yours is now a copy. Both are in Studies.");
+  warn("Another tab changed this study meanwhile, so yours is now a copy. Both are in Studies.");
   void refresh([study.id]);
 }
 

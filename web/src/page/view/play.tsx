@@ -135,9 +135,9 @@ function YourGame(): VNode {
             <Action act={rematch}>Rematch</Action>
           </>
         )}
-        <Action act={takeBack} isIdle={lastChoice.value < 0}>
+        <button type="button" aria-disabled={lastChoice.value < 0} onClick={takeBack}>
           Take back
-        </Action>
+        </button>
       </div>
       <MoveTree
         root={root}
