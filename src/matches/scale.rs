@@ -9,7 +9,7 @@ use crate::search::{Control, Level};
 
 /// About what a move costs beside its limit of nodes, most of it for the last moves' solves.
 const BASE_NODES: f64 = 1500.0;
-/// A level plays this many short matches, each against the rung that is then nearest to it.
+/// A level plays up to this many short matches, each against the rung that is then nearest to it.
 const MATCHES_OF_A_LEVEL: u64 = 6;
 /// Each of those is this many times shorter than that rung's own. Nothing is built on a level's
 /// rating, and the dear levels would else take most of the time.
@@ -54,7 +54,7 @@ pub fn measure_scale(
     };
     let mut guess = 0.0;
     for level in (1..).map_while(Level::new).map(|level| format!("level={level}")) {
-        for _ in 0..MATCHES_OF_A_LEVEL {
+        for _ in 0..MATCHES_OF_A_LEVEL.min(games) {
             let distance = |&rung: &usize| (elo(&rows, &rungs[rung]) - guess).abs() as u64;
             let nearest = (0..rungs.len()).min_by_key(distance).unwrap_or_default();
             let games = share(nearest) / LEVEL_MATCH_DIVISOR;
