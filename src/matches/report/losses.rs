@@ -13,7 +13,7 @@ use crate::search::{Control, Limits};
 
 /// The budget is under a second, and a twentieth of the time that the players thought.
 const LEAST_NODES: f64 = 5e6;
-const NODES_A_GAME: f64 = 200.0;
+const NODES_A_GAME: f64 = 100.0;
 const NODES_A_THINKING_SECOND: f64 = 0.5e6;
 const MOST_NODES: f64 = 300e6;
 /// A deeper judge is taken if the budget has room for so many games with it.

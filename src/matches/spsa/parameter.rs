@@ -119,7 +119,9 @@ fn kind_of(line: &str) -> Result<LineKind, String> {
     let numbers = words.iter().filter(|word| word.parse::<f64>().is_ok()).count();
     let columns =
         Vec::from_iter(words.iter().filter_map(|it| NUMBERS.iter().position(|n| n == it)));
-    if numbers >= 3 || numbers > 0 && words.iter().any(|word| is_int(word).is_some()) {
+    let kind = words.iter().position(|word| is_int(word).is_some());
+    // A spreadsheet's `#VALUE!` looks like a comment, and leaves only a name and a type.
+    if numbers >= 3 || kind.is_some_and(|at| numbers > 0 || at + 1 == words.len()) {
         return Ok(LineKind::Parameter);
     }
     ensure!(columns.len() < 3 || columns.is_sorted(), "the columns must be `{LINE}`");
@@ -129,9 +131,11 @@ fn kind_of(line: &str) -> Result<LineKind, String> {
 fn parse(line: &str) -> Result<Parameter, String> {
     let mut splits = SEPARATORS.iter().map(|&separator| fields(line, separator));
     // Spaces would split a line of commas that lacks a field.
-    let fields = splits.find(|fields| fields.len() > 3).unwrap_or_default();
-    let (head, tail) = fields.split_at(fields.len().saturating_sub(NUMBERS.len()));
+    let mut fields = splits.find(|fields| fields.len() > 3).unwrap_or_default();
     let is_number = |word: &String| number(word).is_ok();
+    // A sheet may have columns of notes.
+    while fields.len() > 2 + NUMBERS.len() && fields.pop_if(|last| !is_number(last)).is_some() {}
+    let (head, tail) = fields.split_at(fields.len().saturating_sub(NUMBERS.len()));
     let (name, kind) = match head {
         [name @ .., kind] if !name.is_empty() && is_int(kind).is_some() => (name, is_int(kind)),
         // Fishtest's lines have no type.
@@ -148,7 +152,7 @@ fn parse(line: &str) -> Result<Parameter, String> {
     ensure!(kind.is_some() || is_whole, "expected `{LINE}`");
     Ok(Parameter {
         // As in the words of a match.
-        name: name.join(" ").trim_start_matches("option.").into(),
+        name: name.join(" ").trim_start_matches("option.").replace(char::is_whitespace, " "),
         is_int: kind != Some(false),
         value,
         min,
