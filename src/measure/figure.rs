@@ -35,8 +35,11 @@ impl Figure {
 
     /// Like [`mean`](Self::mean), for values that cannot be negative.
     pub(super) fn mean_size(values: impl Iterator<Item = f64>) -> Self {
-        let Self { value, interval: [low, high] } = Self::mean(values);
-        Self { value, interval: [low.max(0.0), high] }
+        Self::mean(values).not_below_zero()
+    }
+
+    pub(super) fn not_below_zero(self) -> Self {
+        Self { value: self.value.max(0.0), interval: self.interval.map(|end| end.max(0.0)) }
     }
 
     /// The percentage of the outcomes that are true, if there are any. The interval is Wilson's, which

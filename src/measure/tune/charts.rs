@@ -13,7 +13,11 @@ const MARKS: [u16; 8] = [50, 60, 70, 80, 90, 95, 99, 100];
 pub(super) fn curve(race: &Race, rows: &[TuneRow]) -> Panel {
     let (origin, games, (best, good)) = (race.origin(), race.tune.plays_games(), race.result());
     let point = |confidence, lead: Figure| {
-        let Figure { value, interval } = if games { lead } else { -lead };
+        let Figure { value, interval } = match race.tune.tolerance() {
+            Some(_) => (-lead).not_below_zero(),
+            None if games => lead,
+            None => -lead,
+        };
         Point::at(scale(confidence), value).within(interval)
     };
     let measured = rows.iter().filter(|row| row.phase == race.phase).map(|row| {
@@ -23,8 +27,8 @@ pub(super) fn curve(race: &Race, rows: &[TuneRow]) -> Panel {
     });
     let fitted =
         race.candidates().into_iter().map(|it| point(it, race.curve.lead(it, origin).figure()));
-    let mut series =
-        vec![Series::band("fitted, with 95%", fitted), Series::dots("measured", measured)];
+    let name = race.tune.tolerance().map_or("measured", |_| "measured, with the speed-up");
+    let mut series = vec![Series::band("fitted, with 95%", fitted), Series::dots(name, measured)];
     let ends = [race.settings[0], Confidence::CERTAIN].map(scale);
     series.extend(
         race.tune.tolerance().map(|loss| Series::line("allowed", ends.map(|x| Point::at(x, loss)))),

@@ -22,6 +22,8 @@ const BEND: f64 = 2.0;
 const FREE_LEVEL: f64 = 100.0;
 
 type Matrix = Vec<Vec<f64>>;
+/// The position or opening of a trial, and the place and the merit of each setting in it.
+type Merits = (usize, Vec<(usize, f64)>);
 
 /// Minus the cube root of the risk. It spreads the high confidences, where a point counts for most,
 /// and unlike a logarithm or a quantile it has room for 100%.
@@ -61,14 +63,15 @@ pub(super) struct Curve {
 }
 
 impl Curve {
-    /// A trial is its round, and for each setting in it the place in `settings` and the merit: a
-    /// share of the points if they are `games`, and else discs.
+    /// The merits in `trials` are shares of the points if they are `games`, and else discs. No
+    /// opening was used in more rounds than `repeats`.
     pub(super) fn fit(
         settings: &[Confidence],
         games: bool,
-        trials: &[(usize, Vec<(usize, f64)>)],
+        repeats: usize,
+        trials: &[Merits],
     ) -> Self {
-        let (merits, covariance) = fit_merits(settings.len(), games, trials);
+        let (merits, covariance) = fit_merits(settings.len(), games, repeats, trials);
         let knots = Vec::from_iter(settings.iter().copied().map(scale));
         let (count, places) = (knots.len(), 0..knots.len());
         // The amplitude at which the prior expects as much spread as there is, noise included.
@@ -99,15 +102,12 @@ impl Curve {
 }
 
 /// Merits that add up to 0, and their covariance. For games this is the Bradley-Terry model.
-fn fit_merits(
-    count: usize,
-    games: bool,
-    trials: &[(usize, Vec<(usize, f64)>)],
-) -> (Vec<f64>, Matrix) {
+fn fit_merits(count: usize, games: bool, repeats: usize, trials: &[Merits]) -> (Vec<f64>, Matrix) {
     // One made-up trial in which all tie keeps a perfect score finite. One made-up surprise, of a
-    // game or two discs, keeps settings that have always agreed from seeming surely equal.
+    // game for each use of an opening or of two discs, keeps settings that have always agreed
+    // from seeming surely equal.
     let (tie_weight, surprise, unit) =
-        if games { (1.0, 0.5, 800.0 / LN_10) } else { (1e-6, 2.0, 1.0) };
+        if games { (1.0, 0.5 * repeats as f64, 800.0 / LN_10) } else { (1e-6, 2.0, 1.0) };
     let tie = (usize::MAX, Vec::from_iter((0..count).map(|place| (place, 0.0))));
     let (mut merits, mut steps) = (vec![0.0_f64; count], 0);
     let (residuals, sensitivity) = loop {

@@ -143,7 +143,8 @@ impl<'a> Race<'a> {
         let merit = |it: &Entry| (self.place(it.confidence), it.outcome.merit);
         let merits = |it: &Trial| (it.round % self.items, it.entries.iter().map(merit).collect());
         let trials = Vec::from_iter(self.trials.iter().map(merits));
-        self.curve = Curve::fit(&self.settings, self.tune.plays_games(), &trials);
+        let repeats = self.rounds.div_ceil(self.items);
+        self.curve = Curve::fit(&self.settings, self.tune.plays_games(), repeats, &trials);
         // Robbins's normal mixture boundary, which holds at all numbers of rounds at once.
         let ratio = self.rounds as f64 / MIXTURE_ROUNDS;
         let errors =

@@ -52,13 +52,14 @@ impl TuneRow {
         } else {
             row.set("positions", own.len());
             row.set("nodes", each(|it| it.nodes as f64).sum::<f64>() as u64);
-            row.add("mean_loss", Some(Figure::mean_size(each(|it| -it.merit))), 4);
             if race.tune.tolerance().is_some() {
+                row.add("mean_loss", Some((-lead).not_below_zero()), 4);
                 let unpruned = race.entries(Confidence::CERTAIN).map(|it| it.outcome.seconds);
                 row.set("speedup", rounded(unpruned.sum::<f64>() / seconds, 2));
                 row.add("same_move", Figure::share(each(|it| it.merit).map(|it| [it == 0.0])), 1);
                 row.add("mean_error", Some(Figure::mean_size(each(|it| it.error))), 4);
             } else {
+                row.add("mean_loss", Some(Figure::mean_size(each(|it| -it.merit))), 4);
                 row.add("extra_loss", Some(-lead), 4);
                 row.add("depth", Some(Figure::mean_size(each(|it| it.depth.into()))), 1);
             }

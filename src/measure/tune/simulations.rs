@@ -112,7 +112,7 @@ fn two_settings_get_the_elo_of_their_score_even_if_it_is_perfect() {
     let lead = |shares: [f64; 2]| {
         let pair =
             |round: usize| (round, vec![(0, shares[round % 2]), (1, 1.0 - shares[round % 2])]);
-        Curve::fit(&settings, true, &Vec::from_iter((0..1000).map(pair)))
+        Curve::fit(&settings, true, 1, &Vec::from_iter((0..1000).map(pair)))
             .measured_lead(0, 1)
             .figure()
     };
@@ -123,13 +123,20 @@ fn two_settings_get_the_elo_of_their_score_even_if_it_is_perfect() {
 }
 
 #[test]
+fn one_opening_proves_nothing_however_often_it_is_played() {
+    let trials = vec![(0, vec![(0, 0.75), (1, 0.25)]); 1000];
+    let curve = Curve::fit(&[60, 90].map(Confidence::whole), true, trials.len(), &trials);
+    assert!(curve.measured_lead(0, 1).figure().interval[0] < 0.0);
+}
+
+#[test]
 fn a_small_steady_difference_shows_through_large_shared_losses() {
     let position = |round: usize| {
         let shared = -5.0 * (round % 7) as f64;
         (round, vec![(0, shared), (1, shared - (round % 2) as f64)])
     };
     let trials = Vec::from_iter((0..40).map(position));
-    let curve = Curve::fit(&[60, 90].map(Confidence::whole), false, &trials);
+    let curve = Curve::fit(&[60, 90].map(Confidence::whole), false, 1, &trials);
     let lead = curve.measured_lead(0, 1).figure().rounded(4);
     assert!(lead.value == 0.5 && lead.interval[0] > 0.25, "{lead:?}");
 }

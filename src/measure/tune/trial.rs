@@ -1,9 +1,6 @@
 //! The unit of work: one position for all settings, or one pair of games for two of them.
 
-use std::fmt::Display;
-use std::str::FromStr;
-
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::{Deserialize, Serialize};
 
 use super::phase::Phase;
 use crate::board::{Color, Position};
@@ -30,7 +27,6 @@ pub(super) struct Trial {
 /// One setting's part in a trial.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Entry {
-    #[serde(deserialize_with = "parsed")]
     pub confidence: Confidence,
     #[serde(flatten)]
     pub outcome: Outcome,
@@ -61,10 +57,8 @@ pub(super) struct Outcome {
 #[non_exhaustive]
 pub struct CutSample {
     /// Of the search.
-    #[serde(deserialize_with = "parsed")]
     pub confidence: Confidence,
     /// With Black to move.
-    #[serde(deserialize_with = "parsed")]
     pub position: Position,
     /// What was left of it.
     pub depth: u32,
@@ -75,7 +69,6 @@ pub struct CutSample {
     /// By a search to that depth.
     pub score: f64,
     /// The confidence of that search.
-    #[serde(deserialize_with = "parsed")]
     pub checked_at: Confidence,
     /// If the node was cut, whether that was wrong.
     pub wrong_cut: Option<bool>,
@@ -144,9 +137,4 @@ impl Entry {
         }
         Ok(())
     }
-}
-
-fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(from: D) -> Result<T, D::Error> {
-    let value = serde_json::Value::deserialize(from)?;
-    value.to_string().trim_matches('"').parse().map_err(de::Error::custom)
 }
