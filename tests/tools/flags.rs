@@ -11,8 +11,8 @@ const COMMANDS: [&str; 7] = [
     "solve @endgame --json",
     "analyze @positions --depth 13 --nodes 20000 --json",
     "review @game --depth 6 --nodes 2000 --json",
-    "tune --depth 6 --positions 1 --sample-size 9 --json",
-    "tune --nodes 2000 --positions 2 --json",
+    "tune --depth 6 --positions 1 --sample-size 99 --json",
+    "tune --nodes 2000 --positions 2 --sample-size 99 --json",
     "compare --depth 3 --positions 3 --simulations 60 --json",
 ];
 
