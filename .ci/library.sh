@@ -11,3 +11,4 @@ echo "The library is built from $crates crates, itself included."
 ((crates <= MOST_CRATES)) || fail "more than $MOST_CRATES crates"
 step cargo clippy --locked --no-default-features --lib --examples -- -D warnings
 step cargo clippy --locked --no-default-features --features tools --lib --examples -- -D warnings
+step cargo clippy --locked --features tunable --lib -- -D warnings

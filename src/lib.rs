@@ -25,6 +25,7 @@ mod score;
 mod shard;
 #[cfg(feature = "tools")]
 pub mod storage;
+mod tunable;
 
 mod board;
 
@@ -96,3 +97,5 @@ pub use search::{
     Bound, Chances, Control, Event, Level, LevelError, Limits, Line, Report, Samples,
 };
 pub use shard::Shard;
+#[cfg(feature = "tunable")]
+pub use {search::parameters, tunable::Parameter};

@@ -101,7 +101,7 @@ impl LeafSearch {
         if depth == TO_THE_END {
             limits.endgame_confidence(confidence)
         } else {
-            limits.confidence(confidence).aggressive()
+            limits.confidence(confidence)
         }
     }
 }

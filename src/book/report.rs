@@ -8,7 +8,6 @@ use super::lookup::BookMove;
 use crate::board::{Game, Position};
 use crate::eval::Weights;
 use crate::eval::error_model::ErrorFeatures;
-use crate::eval::margins::Pruning;
 use crate::kernel::Portable;
 use crate::score::Estimate;
 use crate::search::{Line, Report};
@@ -31,10 +30,10 @@ impl Book {
             weights.evaluator().assess(Portable, board).uncertainty
         };
         let error_features = ErrorFeatures {
-            empties: position.empties(),
+            board: position.board(),
+            score: known.score().value,
             depth,
             confidence,
-            pruning: Pruning::Aggressive,
             uncertainties: [&moves[..1], &moves].map(uncertainty_after),
             volatility: USUAL_VOLATILITY,
         };

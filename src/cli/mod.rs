@@ -68,6 +68,9 @@ enum Command {
     Train(train::Args),
     Bench(bench::Args),
     Perft(perft::Args),
+    /// Print the numbers of the search, as `spsa --params` reads them
+    #[cfg(feature = "tunable")]
+    Params,
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(outflank completions bash)")]
     Completions {
@@ -143,6 +146,11 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
         Some(Command::Bench(args)) => bench::run(args),
         Some(Command::Train(args)) => train::run(args),
         Some(Command::Perft(args)) => perft::run(args),
+        #[cfg(feature = "tunable")]
+        Some(Command::Params) => {
+            crate::parameters().try_for_each(print_line)?;
+            Ok(Outcome::Done)
+        }
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "outflank", &mut script);

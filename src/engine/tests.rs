@@ -320,12 +320,3 @@ fn ranges_hold_the_exact_score_nine_times_in_ten_and_narrow_ones_err_less() {
         .map(|third| third.iter().map(|(.., error)| error).sum::<i32>());
     assert!(4 * narrow < 3 * wide, "{narrow} {wide}");
 }
-
-#[test]
-fn a_search_that_is_not_held_to_a_depth_prunes_more() {
-    let nodes = |limits: Limits| -> u64 {
-        random_positions(12, 30).take(10).map(|it| engine("").search(it, limits).nodes).sum()
-    };
-    let depth = Limits::default().depth(8);
-    assert!(2 * nodes(depth.aggressive()) < nodes(depth));
-}

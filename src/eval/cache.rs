@@ -12,7 +12,7 @@ use crate::board::Board;
 use crate::kernel::{Kernel, prefetch};
 use crate::score::Estimate;
 
-const SLOTS: usize = 1 << 15;
+const SLOTS: usize = 1 << 17;
 const ASSESSMENT_BITS: u32 = u16::BITS + u8::BITS;
 
 /// The low bits of a hash choose the slot, which holds the assessment in their place.

@@ -6,8 +6,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::margins::Pruning;
 use super::uncertainty::Uncertainty;
+use crate::board::Board;
 use crate::score::{Confidence, Estimate};
 
 /// The spread is recorded at these numbers of empty squares. It runs straight between them, and
@@ -17,12 +17,17 @@ const SOLVE_STAGES: [u32; 6] = [12, 14, 16, 18, 20, 24];
 const STAGES: usize = 6;
 
 /// The stages, then what [`ErrorFeatures::values`] lists.
-pub(crate) const ERROR_FEATURES: usize = STAGES + 5;
+pub(crate) const ERROR_FEATURES: usize = STAGES + 10;
 /// The place of the share of the game that the search did not see.
 pub(crate) const UNSEEN: usize = STAGES;
 
-/// The part of its risk that a conservative search runs.
-const CONSERVATIVE_RISK: f64 = 0.25;
+/// Errors grow with the lead up to this many discs, and shrink toward a wipe-out.
+const LARGE_LEAD: f64 = 32.0;
+/// They also grow as one side's share of the discs falls below this.
+const FEW_DISCS_SHARE: f64 = 0.3;
+
+/// The volatility of a score before it has been seen to move.
+pub(crate) const FIRST_VOLATILITY: Estimate = Estimate::discs(2);
 
 /// A weight of 1 is stored as this.
 pub(crate) const WEIGHT_UNIT: f64 = 1000.0;
@@ -34,11 +39,11 @@ pub(crate) struct Spread(pub Estimate);
 /// What is known about how a score was found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ErrorFeatures {
-    pub empties: u32,
-    /// At most `empties`.
+    pub board: Board,
+    pub score: Estimate,
+    /// At most the number of empty squares.
     pub depth: u32,
     pub confidence: Confidence,
-    pub pruning: Pruning,
     /// After the first move of the line, and at its end.
     pub uncertainties: [Uncertainty; 2],
     /// How far the score has lately moved from one iteration to the next.
@@ -46,14 +51,18 @@ pub(crate) struct ErrorFeatures {
 }
 
 impl ErrorFeatures {
+    pub(crate) fn empties(&self) -> u32 {
+        self.board.empties().len()
+    }
+
     pub(crate) fn is_solve(&self) -> bool {
-        self.depth == self.empties
+        self.depth == self.empties()
     }
 
     pub(crate) fn values(&self) -> [f64; ERROR_FEATURES] {
         let mut values = [0.0; ERROR_FEATURES];
         let stages = if self.is_solve() { SOLVE_STAGES } else { MIDGAME_STAGES };
-        let empties = self.empties.clamp(stages[0], stages[STAGES - 1]);
+        let empties = self.empties().clamp(stages[0], stages[STAGES - 1]);
         let above = stages.partition_point(|&stage| stage < empties).max(1);
         let past =
             f64::from(empties - stages[above - 1]) / f64::from(stages[above] - stages[above - 1]);
@@ -64,16 +73,27 @@ impl ErrorFeatures {
             // All of a solve's error comes from pruning, so it vanishes with the risk.
             (0.0, risk.ln())
         } else {
-            let share = if self.pruning == Pruning::Conservative { CONSERVATIVE_RISK } else { 1.0 };
-            (unseen(self.empties, self.depth), share * risk)
+            (unseen(self.empties(), self.depth), risk)
         };
         let [first, last] = self.uncertainties.map(|uncertainty| uncertainty.multiple().ln());
+        let lead = self.score.as_discs().abs();
+        let sides = [self.board.mover, self.board.opponent].map(|discs| f64::from(discs.len()));
+        let smaller_share = sides[0].min(sides[1]) / (sides[0] + sides[1]);
+        let few_discs = (1.0 - smaller_share / FEW_DISCS_SHARE).max(0.0);
+        let shallowness = f64::from(self.depth.max(1)).recip();
         values[UNSEEN..].copy_from_slice(&[
             unseen,
             pruning,
             first,
             last,
             self.volatility.as_discs().ln_1p(),
+            (lead / LARGE_LEAD).min(1.0),
+            // Little room is left for an error.
+            -((lead - LARGE_LEAD) / (Estimate::MAX.as_discs() - LARGE_LEAD)).max(0.0).powi(2),
+            few_discs,
+            // The first plies settle the tactics that the evaluation misses.
+            shallowness,
+            few_discs * shallowness,
         ]);
         values
     }
@@ -92,8 +112,8 @@ pub(crate) struct ErrorModel(pub [[i16; ERROR_FEATURES]; 2]);
 impl ErrorModel {
     /// For weights that were not measured, and where a measurement starts from.
     pub(crate) const GUESS: Self = Self([
-        [700, 700, 800, 500, 200, 0, 800, 400, 250, 300, 300],
-        [-400, -300, -200, -100, 0, 100, 0, 250, 100, 100, 200],
+        [700, 700, 800, 500, 200, 0, 800, 400, 250, 300, 300, 100, 300, 200, 0, 0],
+        [-400, -300, -200, -100, 0, 100, 0, 250, 100, 100, 200, 100, 300, 200, 0, 0],
     ]);
 
     pub(crate) fn spread(&self, error_features: &ErrorFeatures) -> Spread {

@@ -29,16 +29,6 @@ pub(crate) struct Margins {
     pub probe_risk: u16,
 }
 
-/// How readily a search tries a cut. The margins, and so the confidence, are the same either way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Pruning {
-    /// At a fixed depth, saved time buys nothing. A cut needs the static evaluation to agree with
-    /// room to spare, and nodes of depth 1 are not cut.
-    Conservative,
-    /// Whatever is saved goes into more depth, which gains more than the wrong cuts lose.
-    Aggressive,
-}
-
 /// The shallow search that stands in for one deep one.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -48,11 +38,7 @@ pub(crate) struct Probe {
     pub bias: i16,
     /// The mean size of the error at the usual uncertainty, likewise. Zero where ProbCut is not tried.
     pub spread: u16,
-    /// By how much the static evaluation must pass the margin for a probe, likewise. For each
-    /// [`Pruning`]: for a cut below alpha, and for one above beta.
-    pub static_margins: [[i16; 2]; 2],
-    /// How much of a change in uncertainty the spread and the static margins follow, in
-    /// [`MULTIPLE_UNIT`]s.
+    /// How much of a change in uncertainty the spread follows, in [`MULTIPLE_UNIT`]s.
     pub sensitivity: u16,
 }
 
@@ -73,8 +59,6 @@ pub(crate) struct Prediction {
     /// The deep score is expected from the shallow one plus `low` to the shallow one plus `high`.
     pub low: Estimate,
     pub high: Estimate,
-    /// For a cut below alpha, and for one above beta.
-    pub static_margins: [Estimate; 2],
 }
 
 /// The margins at one confidence.
@@ -82,7 +66,6 @@ pub(crate) struct Prediction {
 pub(crate) struct Predictor<'a> {
     margins: &'a Margins,
     multiples: [i32; 2],
-    pub pruning: Pruning,
 }
 
 impl Margins {
@@ -95,14 +78,14 @@ impl Margins {
         Confidence(Confidence::CERTAIN.0.saturating_sub(self.probe_risk).max(KNOTS[0]))
     }
 
-    pub(crate) fn at(&self, Confidence(wanted): Confidence, pruning: Pruning) -> Predictor<'_> {
+    pub(crate) fn at(&self, Confidence(wanted): Confidence) -> Predictor<'_> {
         let above = KNOTS.partition_point(|&knot| knot < wanted).max(1);
         let (past, span) = (wanted - KNOTS[above - 1], KNOTS[above] - KNOTS[above - 1]);
         let multiples = self.multiples.map(|multiples| {
             let (low, high) = (i32::from(multiples[above - 1]), i32::from(multiples[above]));
             low + (high - low) * i32::from(past) / i32::from(span)
         });
-        Predictor { margins: self, multiples, pruning }
+        Predictor { margins: self, multiples }
     }
 }
 
@@ -111,8 +94,7 @@ impl Predictor<'_> {
     #[inline(always)]
     pub(crate) fn probe(&self, empties: u32, depth: u32) -> Option<Probe> {
         let probe = self.margins.probes[empties as usize][depth as usize];
-        let is_tried = probe.spread > 0 && (depth > 1 || self.pruning == Pruning::Aggressive);
-        (is_tried && u32::from(probe.depth) < depth).then_some(probe)
+        (probe.spread > 0 && u32::from(probe.depth) < depth).then_some(probe)
     }
 
     #[inline(always)]
@@ -128,15 +110,10 @@ impl Predictor<'_> {
         };
         let scale = probe.scale(uncertainty);
         let margin = times(times(probe.spread.into(), scale), multiple);
-        let [below, above] = probe.static_margins[self.pruning as usize];
         Prediction {
             shallow_depth: probe.depth.into(),
             low: Estimate(i32::from(probe.bias) - margin),
             high: Estimate(i32::from(probe.bias) + margin),
-            static_margins: [
-                Estimate(times(below.into(), scale)),
-                Estimate(times(above.into(), scale)),
-            ],
         }
     }
 }

@@ -25,9 +25,9 @@ use crate::platform::threads;
 compile_error!("the weights are read in place, which needs a little-endian CPU");
 
 const MAGIC: &[u8; 8] = b"OUTFLNKW";
-const VERSION: u32 = 3;
-/// It has the same network, and a smaller calibration.
-const OLD_VERSION: u32 = 2;
+const VERSION: u32 = 4;
+/// From this one on they have the same network, and differ in their calibration.
+const OLDEST_VERSION: u32 = 2;
 /// Far above any real file; it keeps a wrong path from filling the memory.
 const LARGEST_FILE: u64 = 64 << 20;
 /// Of a huge page, which the system clears for the thread that first touches it.
@@ -59,7 +59,7 @@ pub enum WeightsError {
     Foreign,
     /// It has this format version, which this release does not know.
     #[error(
-        "weights of format version {0}, but this program reads versions {OLD_VERSION} and {VERSION}"
+        "weights of format version {0}, but this program reads versions {OLDEST_VERSION} to {VERSION}"
     )]
     Version(u32),
     /// It is cut short or changed.
@@ -169,7 +169,8 @@ impl Weights {
         let [version, checksum]: Header = pod_read_unaligned(header);
         let (calibration_bytes, decode): (_, fn(&[u8]) -> _) = match version {
             VERSION => (Calibration::BYTES, Calibration::decode),
-            OLD_VERSION => (Calibration::VERSION_2_BYTES, Calibration::decode_version_2),
+            3 => (Calibration::VERSION_3_BYTES, Calibration::decode_version_3),
+            2 => (Calibration::VERSION_2_BYTES, Calibration::decode_version_2),
             _ => return Err(WeightsError::Version(version)),
         };
         let folding = Folding::new();
@@ -208,7 +209,7 @@ mod tests {
         for (bytes, cause) in [
             (Vec::new(), "not an Outflank weights file"),
             (flipped(0), "not an Outflank weights file"),
-            (flipped(8), "format version 1"),
+            (flipped(8), "format version 6"),
             (flipped(FILE.len() / 2), "checksum"),
             (FILE[..10].to_vec(), "cut short"),
             (FILE[..FILE.len() - 1].to_vec(), "wrong length"),

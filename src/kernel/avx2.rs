@@ -109,6 +109,16 @@ fn add_row(sums: PackedSums, row: &PackedRow) -> PackedSums {
     for block in 0..WIDTH / 32 {
         words[block] = _mm256_add_epi16(words[block], row[block]);
         highs[block] = _mm256_add_epi16(highs[block], _mm256_srai_epi16::<8>(row[block]));
+        // Left to itself, the compiler loads all rows first, and has to keep them on the stack.
+        // SAFETY: it is only a comment.
+        unsafe {
+            std::arch::asm!(
+                "/* {} {} */",
+                inout(ymm_reg) words[block],
+                inout(ymm_reg) highs[block],
+                options(nomem, nostack, preserves_flags),
+            );
+        }
     }
     cast([words, highs])
 }

@@ -18,7 +18,7 @@ use crate::eval::Weights;
 use crate::kernel::{Kernel, KernelTask, accelerate};
 use crate::platform::threads;
 use crate::score::Confidence;
-use crate::search::{Limits, Monitor, Report, Solver, SolverCache};
+use crate::search::{FORCED_MOVE_SCALE, Limits, Monitor, Report, Solver, SolverCache};
 
 /// A thread takes this many simulations at a time, and looks at the limits between.
 const BATCH: u64 = 32;
@@ -121,8 +121,7 @@ impl MctsSearch<'_, '_> {
     fn budget(&self) -> u64 {
         let by_level =
             self.limits.level.map(|level| LEVEL_SIMULATIONS * u64::from(level.number()).pow(4));
-        let by_depth =
-            self.limits.depth.map(|_| SIMULATIONS_PER_DEPTH * u64::from(self.monitor.plan.depth));
+        let by_depth = self.depth_limit().map(|depth| SIMULATIONS_PER_DEPTH * u64::from(depth));
         [self.limits.nodes, by_level, by_depth]
             .into_iter()
             .flatten()
@@ -132,14 +131,16 @@ impl MctsSearch<'_, '_> {
     }
 
     fn knows_enough(&self) -> bool {
-        let (root, plan) = (self.tree.root(), self.monitor.plan);
+        let root = self.tree.root();
         let moves = self.tree.children(root);
         let is_decided = root.proof().is_some() && moves.iter().all(|child| child.visits() > 0);
-        // A count of simulations or a move time is kept to, so that runs can be compared.
-        let may_end_early = self.limits.nodes.is_none() && self.limits.move_time.is_none();
-        is_decided && may_end_early
-            || moves.len() == 1 && self.monitor.is_on_the_clock()
-            || self.limits.depth.is_some() && self.report().depth >= plan.depth
+        is_decided
+            || moves.len() == 1 && !self.monitor.has_time_for_more(FORCED_MOVE_SCALE)
+            || self.depth_limit().is_some_and(|depth| self.report().depth >= depth)
+    }
+
+    fn depth_limit(&self) -> Option<u32> {
+        self.limits.depth.map(|depth| depth.min(self.position.empties()))
     }
 
     fn simulator<'a, K: Kernel>(

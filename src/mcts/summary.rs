@@ -7,14 +7,10 @@ use super::policy::Policy;
 use super::tree::Tree;
 use crate::board::{Board, Move};
 use crate::eval::Weights;
-use crate::eval::error_model::{ErrorFeatures, Spread};
-use crate::eval::margins::Pruning;
+use crate::eval::error_model::{ErrorFeatures, FIRST_VOLATILITY};
 use crate::kernel::Portable;
-use crate::score::{Confidence, Discs, Estimate, Score};
+use crate::score::{Confidence, Discs, Score};
 use crate::search::{Line, Samples};
-
-/// The mean size of an error over the scale of its logistic curve.
-const MEAN_ERROR_PER_SPREAD: f64 = 1.39;
 
 /// The best `wanted` moves of the `root` board, with lines of at most `depth` placed discs.
 pub(super) fn lines(
@@ -38,28 +34,26 @@ pub(super) fn lines(
     ranked.into_iter().take(wanted).map(|(_, line)| line).collect()
 }
 
-/// No calibration covers the mean of simulations. So its spread is `hypot(s, d / 1.39)`, where `s` is
-/// that of the move's evaluation, and `d` the difference between the two.
+/// A mean of simulations is no estimate of perfect play. So the range and the chances are those of the
+/// evaluation after the move, as a search of depth 1 gives them.
 fn line(tree: &Tree, node: &TreeNode, depth: u32, root: Board, weights: &Weights) -> Line {
     let after = weights.evaluator().assess(Portable, node.played_on(Portable, root));
     let samples = samples(node);
     let score = if samples.visits == 0 { -after.estimate } else { node.mean_score() };
     let error_features = ErrorFeatures {
-        empties: root.empties().len(),
-        depth: 0,
-        confidence: Confidence::CERTAIN,
-        pruning: Pruning::Conservative,
+        board: root,
+        score: -after.estimate,
+        depth: 1.min(root.empties().len() - 1),
+        confidence: Confidence::DEFAULT,
         uncertainties: [after.uncertainty; 2],
-        volatility: Estimate::discs(1),
+        volatility: FIRST_VOLATILITY,
     };
-    let own = weights.calibration.error_model.spread(&error_features).0.as_discs();
-    let disagreement = (score + after.estimate).as_discs() / MEAN_ERROR_PER_SPREAD;
     Line {
         moves: most_visited_line(tree, node, depth),
         score: Score::estimated(score),
         bound: None,
         samples: Some(samples),
-        spread: Spread(Estimate::from_discs(own.hypot(disagreement))),
+        spread: weights.calibration.error_model.spread(&error_features),
         error_features,
     }
 }

@@ -94,12 +94,11 @@ impl Judge {
             0 => self.0.estimate(attempt.board),
             depth => {
                 let pruning = self.0.weights().calibration.margins.probe_confidence();
-                let limits = Limits::default().depth(depth).confidence(pruning).aggressive();
+                let limits = Limits::default().depth(depth).confidence(pruning);
                 observer.search(&mut self.0, position, limits)?.score().value
             }
         };
         let limits = Limits::default().depth(attempt.effort.depth).confidence(confidence);
-        let limits = if attempt.is_solve() { limits } else { limits.aggressive() };
         let report = observer.search(&mut self.0, position, limits)?;
         Ok(Verdict { shallow, deep: report.score().value, nodes: report.nodes })
     }

@@ -14,6 +14,8 @@ use crate::search::{Control, Event, Level, Limits, Report};
 const EXTRA_LEVELS: u32 = 4;
 /// but at least at this one, where a search takes milliseconds and a solve hundredths of a second.
 const LEAST_CLOSER_LEVEL: Level = Level::new(12).expect("it is a level");
+/// Its depth is that level's number, but at least this much more than the first look's.
+const LEAST_EXTRA_PLIES: u32 = 2;
 /// Its pruned solves start this many empty squares before its exact ones. One more would double
 /// the cost of a game.
 const PRUNED_SOLVE_LEAD: u32 = 3;
@@ -70,13 +72,15 @@ impl ReviewPlan {
 
     /// What every closer look starts from. As a solve, it is alpha-beta's even under MCTS.
     pub(super) fn by_alpha_beta(&self) -> Limits {
-        Limits { confidence: self.limits.confidence, ..Limits::solve().aggressive() }
+        Limits { confidence: self.limits.confidence, ..Limits::solve() }
     }
 
     /// The depth of the closer look, which is `empties` for a solve.
     pub(super) fn closer_depth(&self, empties: u32) -> u32 {
         let is_solved = self.closer.solves_exactly(empties.saturating_sub(PRUNED_SOLVE_LEAD));
-        if is_solved { empties } else { self.closer.number() }
+        let first = self.limits.level.filter(|_| !self.has_budget).map(|it| it.depth(empties));
+        let beyond_first = first.map_or(0, |depth| depth + LEAST_EXTRA_PLIES);
+        if is_solved { empties } else { self.closer.number().max(beyond_first).min(empties) }
     }
 }
 

@@ -1,23 +1,27 @@
 //! One inner node of the tree, in the midgame and the endgame alike.
 
 use super::endgame::Threshold;
-use super::node::{Best, Child, Children, Node, SOLVER_EMPTIES};
+use super::node::{Best, Child, Node, SOLVER_EMPTIES};
+use super::picker::MovePicker;
 use super::window::Window;
 use super::worker::{Aborted, Worker};
 use crate::board::{Board, Square, SquareSet};
 use crate::kernel::{Kernel, accelerate};
 use crate::score::{Confidence, Discs, Estimate};
 use crate::table::{Effort, Entry};
+use crate::tunable::tunables;
 
-/// From this depth on, looking up every child before searching any saves more than it costs.
-const ETC_DEPTH: u32 = 5;
+tunables! {
+    /// From this depth on, looking up every child before searching any saves more than it costs.
+    ETC_DEPTH: u32 = 5, 3..=12;
 
-/// Up to this many empty squares the solver is the faster if the evaluation lies outside the window
-/// by `CLEARLY_ABOVE` or `CLEARLY_BELOW`, plus `MARGIN_PER_EMPTY * (empties - SOLVER_EMPTIES)`.
-const CLEAR_CASE_EMPTIES: u32 = 13;
-const CLEARLY_ABOVE: Estimate = Estimate::discs(20);
-const CLEARLY_BELOW: Estimate = Estimate::discs(10);
-const MARGIN_PER_EMPTY: Estimate = Estimate::discs(4);
+    /// Up to this many empty squares the solver is the faster if the evaluation lies outside the window
+    /// by `SOLVER_ABOVE` or `SOLVER_BELOW`, plus `SOLVER_PER_EMPTY * (empties - SOLVER_EMPTIES)`.
+    CLEAR_CASE_EMPTIES: u32 = 13, 10..=16;
+    SOLVER_ABOVE: Estimate = 20, 0..=40;
+    SOLVER_BELOW: Estimate = 10, 0..=40;
+    SOLVER_PER_EMPTY: Estimate = 4, 0..=12;
+}
 
 impl<K: Kernel> Worker<'_, '_, K> {
     /// Answers `node` with the routine that suits its distance from the leaves.
@@ -38,15 +42,15 @@ impl<K: Kernel> Worker<'_, '_, K> {
     #[inline(always)]
     fn suits_solver(&mut self, node: &Node) -> bool {
         let Effort { depth, confidence } = node.effort;
-        if depth > CLEAR_CASE_EMPTIES || !node.is_solve() || !node.is_null_window() {
+        if depth > CLEAR_CASE_EMPTIES.get() || !node.is_solve() || !node.is_null_window() {
             return false;
         }
         depth <= SOLVER_EMPTIES
             || confidence == Confidence::CERTAIN && {
-                let margin = Estimate(MARGIN_PER_EMPTY.0 * (depth - SOLVER_EMPTIES) as i32);
+                let margin = Estimate(SOLVER_PER_EMPTY.get().0 * (depth - SOLVER_EMPTIES) as i32);
                 let evaluation = self.evaluator.evaluate(node.board);
-                evaluation > node.window.beta + CLEARLY_ABOVE + margin
-                    || evaluation < node.window.alpha - CLEARLY_BELOW - margin
+                evaluation > node.window.beta + SOLVER_ABOVE.get() + margin
+                    || evaluation < node.window.alpha - SOLVER_BELOW.get() - margin
             }
     }
 
@@ -68,8 +72,8 @@ impl<K: Kernel> Worker<'_, '_, K> {
             if let Some(score) = self.probcut(node)? {
                 return Ok(score);
             }
-            let best =
-                self.search_moves(node, moves, entry.and_then(|entry| node.table_move(entry)))?;
+            let table_move = entry.and_then(|entry| node.table_move(entry));
+            let best = self.search_moves(node, moves, table_move)?;
             self.store(node, best);
             Ok(best.score)
         })
@@ -115,20 +119,18 @@ impl<K: Kernel> Worker<'_, '_, K> {
             }
         }
 
-        let mut children = Children::new();
-        self.make_children(node, moves, &mut children);
-        if let Some(refutation) = self.enhanced_transposition_cutoff(node, &children) {
+        let mut picker = MovePicker::new();
+        self.make_children(node, moves, &mut picker);
+        if let Some(refutation) = self.enhanced_transposition_cutoff(node, &picker.children) {
             return Ok(refutation);
         }
-        self.score_children(node, &mut children);
+        self.score_children(node, &mut picker);
 
-        for index in 0..children.len() {
-            let rest = &mut children[index..];
-            if best.square.is_some() && self.should_split(node, rest.len()) {
-                return self.split(node, best, rest);
+        while picker.left() > 0 {
+            if best.square.is_some() && self.should_split(node, picker.left()) {
+                return self.split(node, best, &mut picker);
             }
-            self.pick_next(node, rest)?;
-            let child = rest[0];
+            let child = self.pick_next(node, &mut picker)?;
             best.consider(child.square, self.search_child(node, child.board, best.score)?);
             if best.score >= node.window.beta {
                 break;
@@ -140,7 +142,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
     /// A child that the table already shows to be good enough.
     #[inline(always)]
     fn enhanced_transposition_cutoff(&self, node: &Node, children: &[Child]) -> Option<Best> {
-        if node.effort.depth < ETC_DEPTH || !node.has_stored_children() {
+        if node.effort.depth < ETC_DEPTH.get() || !node.has_stored_children() {
             return None;
         }
         for child in children {

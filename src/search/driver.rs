@@ -10,15 +10,13 @@ use super::report::Report;
 use super::root::RootMove;
 use super::scheduler::Scheduler;
 use super::split::is_worth_splitting;
+use super::time_budget::FORCED_MOVE_SCALE;
 use super::time_scale::TimeScale;
 use super::worker::{Shared, Worker};
 use crate::board::{Move, Position};
 use crate::eval::Weights;
 use crate::kernel::{Kernel, KernelTask};
 use crate::platform::pool::Pool;
-
-/// With one legal move and a running clock, this is deep enough for a score and a reply to expect.
-const FORCED_MOVE_DEPTH: u32 = 4;
 
 /// A search of a game that is not over.
 pub(crate) struct Search<'a, 'm> {
@@ -128,8 +126,8 @@ fn deepen<K: Kernel>(
         };
         let time_scale = time_scale.after(&report, RootMove::rival_node_share(&moves));
         monitor.announce(finished.insert(report));
-        let is_forced = moves.len() == 1 && effort.depth >= FORCED_MOVE_DEPTH;
-        if !monitor.has_time_for_more(time_scale) || is_forced && monitor.is_on_the_clock() {
+        let is_forced = moves.len() == 1;
+        if !monitor.has_time_for_more(if is_forced { FORCED_MOVE_SCALE } else { time_scale }) {
             break;
         }
     }

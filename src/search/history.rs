@@ -1,9 +1,15 @@
-//! The history heuristic, which orders moves near the leaves.
+//! The history heuristic, which orders moves before they are evaluated.
 
 use crate::board::{Board, Square, SquareSet};
 use crate::score::Estimate;
+use crate::tunable::tunables;
 
-/// How well each square has lately done as the last move, for each side.
+tunables! {
+    /// The weight of a square's newest gain in its running mean, in 64ths.
+    HISTORY_RATE: i32 = 24, 2..=64;
+}
+
+/// What a move on each square has lately gained over the evaluation before it, for each side.
 ///
 /// Neighbouring nodes differ in a disc or two, so what was best in one is a good guess for the next.
 pub(super) struct History([[i32; 64]; 2]);
@@ -29,14 +35,13 @@ impl History {
     }
 
     #[inline(always)]
-    pub(super) fn score(&mut self, board: Board, square: Square) -> i32 {
-        self.side(board)[square.index()]
+    pub(super) fn gain(&mut self, board: Board, square: Square) -> Estimate {
+        Estimate(self.side(board)[square.index()])
     }
 
-    /// `score += (over_beta - score) / 4`
     #[inline(always)]
-    pub(super) fn update(&mut self, board: Board, square: Square, over_beta: Estimate) {
-        let score = &mut self.side(board)[square.index()];
-        *score += (over_beta.0 - *score) >> 2;
+    pub(super) fn update(&mut self, board: Board, square: Square, gain: Estimate) {
+        let mean = &mut self.side(board)[square.index()];
+        *mean += ((gain.0 - *mean) * HISTORY_RATE.get()) >> 6;
     }
 }

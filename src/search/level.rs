@@ -13,7 +13,12 @@ pub struct Level(u32);
 /// up to this many on a move.
 const BEGINNER_LOSSES: [i32; 4] = [24, 12, 6, 2];
 
-/// Up to this level a solve reaches twice as far as the depth; beyond it the gap closes.
+/// With at least and with at most so many empty squares, the depth is this percentage of the level's
+/// number, from level 5 on. Late in the game a ply is cheaper, and a wrong move loses more.
+const EARLY_DEPTH: (u32, u32) = (36, 125);
+const LATE_DEPTH: (u32, u32) = (28, 145);
+
+/// Up to this level a solve reaches twice as far as its number; beyond it the gap closes.
 const LAST_DOUBLING_LEVEL: u32 = 8;
 
 /// From this level on, a pruned solve starts [`PRUNED_SOLVE_LEAD`] empties before the exact one.
@@ -41,7 +46,15 @@ impl Level {
     /// The depth to search with `empties` empty squares, which is all of them for a solve.
     pub(crate) fn depth(self, empties: u32) -> u32 {
         let lead = if self.0 >= FIRST_PRUNED_SOLVE_LEVEL { PRUNED_SOLVE_LEAD } else { 0 };
-        if empties <= self.exact_empties() + lead { empties } else { self.0 }
+        if empties <= self.exact_empties() + lead { empties } else { self.midgame_depth(empties) }
+    }
+
+    fn midgame_depth(self, empties: u32) -> u32 {
+        let ((early_empties, early), (late_empties, late)) = (EARLY_DEPTH, LATE_DEPTH);
+        let into = early_empties - empties.clamp(late_empties, early_empties);
+        let percent = early + (late - early) * into / (early_empties - late_empties);
+        let is_for_beginners = self.max_loss() > Estimate::ZERO;
+        if is_for_beginners { self.0 } else { (self.0 * percent + 50) / 100 }.min(empties)
     }
 
     pub(crate) fn solves_exactly(self, empties: u32) -> bool {

@@ -34,8 +34,6 @@ pub struct Limits {
     pub(crate) endgame_confidence: Option<Confidence>,
     pub(crate) lines: Option<usize>,
     pub(crate) max_loss: Option<Estimate>,
-    /// Prunes as under a limit of time, even at a fixed depth.
-    pub(crate) is_aggressive: bool,
     /// Empty for all moves.
     pub(crate) only_moves: SquareSet,
 }
@@ -75,11 +73,6 @@ impl Limits {
     #[must_use]
     pub fn nodes(self, count: u64) -> Self {
         Self { nodes: Some(count), ..self }
-    }
-
-    /// Cut as readily as on a clock, for work that can choose its depth by what it costs.
-    pub(crate) fn aggressive(self) -> Self {
-        Self { is_aggressive: true, ..self }
     }
 
     /// Answer within `time`.

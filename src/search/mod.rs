@@ -28,6 +28,7 @@ mod node;
 #[cfg(any(test, feature = "tools"))]
 pub(crate) mod textbook;
 
+mod picker;
 mod scheduler;
 
 mod worker;
@@ -57,4 +58,15 @@ pub(crate) use memory::Memory;
 pub(crate) use monitor::Monitor;
 pub(crate) use plan::{Plan, Preferences};
 pub use report::{Bound, Event, Line, Report, Samples};
+pub(crate) use time_budget::FORCED_MOVE_SCALE;
 pub(crate) use window::Window;
+
+/// The numbers of the search that can be tuned.
+#[cfg(feature = "tunable")]
+pub fn parameters() -> impl Iterator<Item = &'static crate::tunable::Parameter> {
+    let nodes =
+        [alphabeta::PARAMETERS, history::PARAMETERS, ordering::PARAMETERS, probcut::PARAMETERS];
+    let moves =
+        [plan::PARAMETERS, root::PARAMETERS, time_budget::PARAMETERS, time_scale::PARAMETERS];
+    nodes.into_iter().chain(moves).flatten()
+}

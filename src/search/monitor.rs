@@ -105,11 +105,6 @@ impl<'a> Monitor<'a> {
         self.is_past(|time| time.hard - time.hard / 4)
     }
 
-    /// Whether thinking on would only burn a running clock, if the move is already known.
-    pub(crate) fn is_on_the_clock(&self) -> bool {
-        self.plan.saves_time && self.control.clock_time().is_some()
-    }
-
     /// How many more nodes the limit allows.
     pub(crate) fn nodes_left(&self) -> u64 {
         self.plan.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(self.nodes()))

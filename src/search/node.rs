@@ -98,14 +98,12 @@ pub(super) struct Child {
     pub stage: ScoringStage,
     /// The part of the cost that does not depend on the score.
     pub base_cost: i32,
-    /// Lower goes first. Before the final stage it is optimistic.
-    pub cost: i32,
 }
 
 impl Child {
     #[inline(always)]
     pub(super) fn new(square: Square, board: Board) -> Self {
-        Self { board, square, stage: ScoringStage::Final, base_cost: 0, cost: 0 }
+        Self { board, square, stage: ScoringStage::Final, base_cost: 0 }
     }
 }
 

@@ -5,66 +5,72 @@
 //! tuned for the fewest nodes on self-play positions.
 
 use super::endgame::{FAR_BEHIND, weighted_mobility};
-use super::node::{Child, Children, MOST_CHILDREN, Node, ScoringStage};
+use super::node::{Child, Node, ScoringStage};
+use super::picker::MovePicker;
 use super::window::Window;
 use super::worker::{Aborted, Worker};
 use crate::board::stability::Stability;
 use crate::board::{Board, SquareSet};
-use crate::eval::margins::Pruning;
 use crate::kernel::Kernel;
 use crate::score::{Confidence, Estimate};
+use crate::tunable::tunables;
 
-/// Shallower nodes cannot repay an evaluation of every child, unless ProbCut needs it anyway. They go
-/// by replies and history.
-const EVALUATED_ORDER_DEPTH: u32 = 3;
-const SHALLOW_REPLY_COST: i32 = 200;
+tunables! {
+    /// Shallower nodes cannot repay an evaluation of every child, unless ProbCut needs it anyway. They go
+    /// by replies and history.
+    EVALUATED_ORDER_DEPTH: u32 = 3, 2..=6;
+    SHALLOW_REPLY_COST: i32 = 200, 0..=600;
 
-/// What a doubling of the replies, and so of the proof, costs in hundredths of a disc.
-const MIDGAME_DOUBLING_COST: i32 = 350;
-const SOLVE_DOUBLING_COST: i32 = 1550;
-/// A move that beats beta by less than a safe lead may well fail. With
-/// `shortfall = max(0, beta + safe lead - score)`, its risk is `shortfall - score` in the midgame,
-/// and `shortfall^2 / SHORTFALL_SCALE - score` in a solve.
-const MIDGAME_SAFE_LEAD: Estimate = Estimate::discs(2);
-const SOLVE_SAFE_LEAD: Estimate = Estimate::discs(15);
-const SHORTFALL_SCALE: Estimate = Estimate::discs(9);
+    /// What a doubling of the replies, and so of the proof, costs in hundredths of a disc.
+    MIDGAME_DOUBLING_COST: i32 = 350, 0..=1000;
+    /// Shallower midgame nodes do not count the replies: ProbCut leaves little of any proof there.
+    REPLY_ORDER_DEPTH: u32 = 4, 2..=16;
+    SOLVE_DOUBLING_COST: i32 = 1550, 500..=3000;
+    /// A move that beats beta by less than a safe lead may well fail. With
+    /// `shortfall = max(0, beta + safe lead - score)`, its risk is `shortfall - score` in the midgame,
+    /// and `shortfall^2 / SHORTFALL_SCALE - score` in a solve.
+    MIDGAME_SAFE_LEAD: Estimate = 3, -4..=10;
+    SOLVE_SAFE_LEAD: Estimate = 15, 5..=30;
+    SHORTFALL_SCALE: Estimate = 9, 3..=30;
 
-/// In a solve, each empty square beside the mover's discs may become a reply later on.
-const POTENTIAL_MOBILITY_COST: i32 = 95;
-/// Stable discs cut a proof short. For a mover who has only to escape a wipe-out, one of them ends it,
-/// and is worth this much more; that part shrinks to nothing for a mover who is not far behind.
-const STABLE_DISC_GAIN: i32 = 50;
-const ESCAPE_GAIN: i32 = 720;
+    /// In a solve, each empty square beside the mover's discs may become a reply later on.
+    POTENTIAL_MOBILITY_COST: i32 = 95, 0..=300;
+    /// Stable discs cut a proof short. For a mover who has only to escape a wipe-out, one of them ends it,
+    /// and is worth this much more; that part shrinks to nothing for a mover who is not far behind.
+    STABLE_DISC_GAIN: i32 = 50, 0..=200;
+    ESCAPE_GAIN: i32 = 720, 0..=2000;
 
-/// For the sake of ordering, each child is searched to a depth of `1 + (depth - FROM) / STEP`.
-const MIDGAME_LOOKAHEAD_FROM: u32 = 10;
-const MIDGAME_LOOKAHEAD_STEP: u32 = 4;
-const SOLVE_LOOKAHEAD_FROM: u32 = 16;
-const SOLVE_LOOKAHEAD_STEP: u32 = 3;
-/// A wrong order costs more on the principal variation, whose nodes count as this much deeper.
-const PV_LOOKAHEAD_BONUS: u32 = 4;
-/// A mover who must take nearly every disc leaves few replies, so the proof is smaller than a search
-/// to order it. From this score up to a wipe-out, nodes count as up to so much shallower.
-const FAR_AHEAD: Estimate = Estimate::discs(50);
-const WIPE_OUT_LOOKAHEAD_CUT: i32 = 8;
+    /// For the sake of ordering, each child is searched to a depth of `1 + (depth - FROM) / STEP`.
+    MIDGAME_LOOKAHEAD_FROM: u32 = 14, 6..=24;
+    MIDGAME_LOOKAHEAD_STEP: u32 = 4, 2..=10;
+    SOLVE_LOOKAHEAD_FROM: u32 = 16, 12..=22;
+    SOLVE_LOOKAHEAD_STEP: u32 = 3, 2..=8;
+    /// A wrong order costs more on the principal variation, whose nodes count as this much deeper.
+    PV_LOOKAHEAD_BONUS: u32 = 4, 0..=10;
+    /// A mover who must take nearly every disc leaves few replies, so the proof is smaller than a search
+    /// to order it. From this score up to a wipe-out, nodes count as up to so much shallower.
+    FAR_AHEAD: Estimate = 50, 30..=62;
+    WIPE_OUT_LOOKAHEAD_CUT: i32 = 8, 0..=16;
 
-/// A move is assumed to score this much more than its node's evaluation, until it has one of its own,
-const MIDGAME_OPTIMISM: Estimate = Estimate::discs(8);
-const SOLVE_OPTIMISM: Estimate = Estimate::discs(-1);
-/// and then this much more than that, until it is searched.
-const LOOKAHEAD_OPTIMISM: Estimate = Estimate::discs(2);
+    /// Until a move has an evaluation, it is assumed to score this much more than its history says,
+    MIDGAME_OPTIMISM: Estimate = 7.5, -6..=16;
+    /// or in a solve than its node's evaluation,
+    SOLVE_OPTIMISM: Estimate = -1, -10..=10;
+    /// and then this much more than that, until it is searched.
+    LOOKAHEAD_OPTIMISM: Estimate = 2, -2..=8;
 
-/// The evaluation and a short search err in different ways, so the score for ordering is
-/// `searched + (evaluation - searched) * EVALUATION_EIGHTHS / 8`.
-const EVALUATION_EIGHTHS: i32 = 2;
+    /// The evaluation and a short search err in different ways, so the score for ordering is
+    /// `searched + (evaluation - searched) * EVALUATION_EIGHTHS / 8`.
+    EVALUATION_EIGHTHS: i32 = 2, 0..=8;
 
-/// Such a search need not tell apart moves that are this far above or below the window.
-const CLEARLY_GOOD: Estimate = Estimate::discs(20);
-const CLEARLY_BAD: Estimate = Estimate::discs(10);
+    /// Such a search need not tell apart moves that are this far above or below the window.
+    CLEARLY_GOOD: Estimate = 20, 2..=40;
+    CLEARLY_BAD: Estimate = 10, 2..=30;
+}
 
 impl<K: Kernel> Worker<'_, '_, K> {
     #[inline(always)]
-    pub(super) fn make_children(&mut self, node: &Node, moves: SquareSet, children: &mut Children) {
+    pub(super) fn make_children(&mut self, node: &Node, moves: SquareSet, picker: &mut MovePicker) {
         for square in moves {
             self.count_node();
             let board = node.board.play(self.kernel, square);
@@ -74,87 +80,96 @@ impl<K: Kernel> Worker<'_, '_, K> {
             if self.evaluates_children(node) {
                 self.evaluator.prefetch(board);
             }
-            children.push(Child::new(square, board));
+            picker.push(Child::new(square, board));
         }
     }
 
     /// Gives each child its cost, by an optimistic guess at its score.
     #[inline(always)]
-    pub(super) fn score_children(&mut self, node: &Node, children: &mut [Child]) {
-        if children.len() < 2 {
+    pub(super) fn score_children(&mut self, node: &Node, picker: &mut MovePicker) {
+        if picker.left() < 2 {
             return;
         }
-        let optimism = if node.is_solve() { SOLVE_OPTIMISM } else { MIDGAME_OPTIMISM };
-        let best_case = self
-            .evaluates_children(node)
-            .then(|| risk(node, -(self.evaluator.evaluate(node.board) + optimism)));
-        let escape = toward_wipe_out(-node.window.beta, (-FAR_BEHIND).into(), ESCAPE_GAIN);
-        for child in children {
-            let replies = weighted_mobility(child.board.moves(self.kernel));
-            child.base_cost = if node.is_solve() { shape_cost(child.board, escape) } else { 0 };
-            if let Some(risk) = best_case {
-                child.base_cost += reply_cost(node, replies);
-                (child.stage, child.cost) = (ScoringStage::Unscored, child.base_cost + risk);
+        let evaluation = self.evaluates_children(node).then(|| self.evaluator.evaluate(node.board));
+        let escape = toward_wipe_out(-node.window.beta, (-FAR_BEHIND).into(), ESCAPE_GAIN.get());
+        let kernel = self.kernel;
+        for place in 0..picker.left() {
+            let child = &mut picker.children[place];
+            let replies = || weighted_mobility(child.board.moves(kernel));
+            let gain = self.history.gain(node.board, child.square);
+            let Some(evaluation) = evaluation else {
+                let cost = SHALLOW_REPLY_COST.get() * replies() - gain.0;
+                picker.set_cost(place, cost);
+                continue;
+            };
+            let (base_cost, hope) = if node.is_solve() {
+                let size = reply_cost(SOLVE_DOUBLING_COST.get(), replies());
+                (size + shape_cost(child.board, escape), SOLVE_OPTIMISM.get())
+            } else if node.effort.depth >= REPLY_ORDER_DEPTH.get()
+                || node.effort.confidence == Confidence::CERTAIN
+            {
+                (reply_cost(MIDGAME_DOUBLING_COST.get(), replies()), gain + MIDGAME_OPTIMISM.get())
             } else {
-                let history = self.history.score(node.board, child.square);
-                child.cost = child.base_cost + SHALLOW_REPLY_COST * replies - history;
-            }
+                (0, gain + MIDGAME_OPTIMISM.get())
+            };
+            (child.stage, child.base_cost) = (ScoringStage::Unscored, base_cost);
+            picker.set_cost(place, base_cost + risk(node, -(evaluation + hope)));
         }
     }
 
-    /// Brings the child that is to be tried next to the front. Scoring is lazy: only the cheapest
-    /// child is refined, so that a node that is soon refuted never evaluates the rest.
+    /// Takes the child that is to be tried next. Scoring is lazy: only the cheapest child is
+    /// refined, so that a node that is soon refuted never evaluates the rest.
     #[inline(always)]
-    pub(super) fn pick_next(&mut self, node: &Node, children: &mut [Child]) -> Result<(), Aborted> {
-        while children.len() > 1 {
-            // With the place in the cost's low bits, finding the least takes no branch.
-            let mut cheapest = i32::MAX;
-            for (place, child) in children.iter().enumerate() {
-                cheapest = cheapest.min(child.cost * MOST_CHILDREN as i32 + place as i32);
+    pub(super) fn pick_next(
+        &mut self,
+        node: &Node,
+        picker: &mut MovePicker,
+    ) -> Result<Child, Aborted> {
+        loop {
+            let place = picker.cheapest();
+            if picker.left() == 1 || picker.children[place].stage == ScoringStage::Final {
+                return Ok(picker.take(place));
             }
-            children.swap(0, cheapest as usize % MOST_CHILDREN);
-            if children[0].stage == ScoringStage::Final {
-                break;
-            }
-            self.refine_cost(node, &mut children[0])?;
+            let cost = self.refine_cost(node, &mut picker.children[place])?;
+            picker.set_cost(place, cost);
         }
-        Ok(())
     }
 
+    /// Takes `child` to its next stage, and returns its cost.
     #[inline(always)]
-    fn refine_cost(&mut self, node: &Node, child: &mut Child) -> Result<(), Aborted> {
+    fn refine_cost(&mut self, node: &Node, child: &mut Child) -> Result<i32, Aborted> {
+        let evaluation = self.evaluator.evaluate(child.board);
+        if child.stage == ScoringStage::Unscored && !node.is_solve() {
+            let gain = -evaluation - self.evaluator.evaluate(node.board);
+            self.history.update(node.board, child.square, gain);
+        }
         let guess;
         (child.stage, guess) = match (child.stage, lookahead_depth(node)) {
-            (_, 0) => (ScoringStage::Final, self.evaluator.evaluate(child.board)),
+            (_, 0) => (ScoringStage::Final, evaluation),
             (ScoringStage::Unscored, _) => {
-                (ScoringStage::Evaluated, self.evaluator.evaluate(child.board) - LOOKAHEAD_OPTIMISM)
+                (ScoringStage::Evaluated, evaluation - LOOKAHEAD_OPTIMISM.get())
             }
             (_, depth) => {
-                let evaluation = self.evaluator.evaluate(child.board);
                 let searched = self.look_ahead(node, child.board, depth)?;
-                (
-                    ScoringStage::Final,
-                    searched + Estimate((evaluation - searched).0 * EVALUATION_EIGHTHS / 8),
-                )
+                let pull = (evaluation - searched).0 * EVALUATION_EIGHTHS.get() / 8;
+                (ScoringStage::Final, searched + Estimate(pull))
             }
         };
-        child.cost = child.base_cost + risk(node, guess);
-        Ok(())
+        Ok(child.base_cost + risk(node, guess))
     }
 
     #[inline(always)]
     fn evaluates_children(&self, node: &Node) -> bool {
-        node.effort.depth >= EVALUATED_ORDER_DEPTH
+        node.effort.depth >= EVALUATED_ORDER_DEPTH.get()
             || node.effort.confidence < Confidence::CERTAIN
-                && self.predictor.pruning == Pruning::Aggressive
     }
 
     #[inline(always)]
     fn look_ahead(&mut self, node: &Node, child: Board, depth: u32) -> Result<Estimate, Aborted> {
         let Window { alpha, beta } = node.window.flipped();
         let window = Window {
-            alpha: (alpha - CLEARLY_GOOD).max(Window::SCORES.alpha),
-            beta: (beta + CLEARLY_BAD).min(Window::SCORES.beta),
+            alpha: (alpha - CLEARLY_GOOD.get()).max(Window::SCORES.alpha),
+            beta: (beta + CLEARLY_BAD.get()).min(Window::SCORES.beta),
         };
         self.search_shallow(child, depth, window)
     }
@@ -163,12 +178,13 @@ impl<K: Kernel> Worker<'_, '_, K> {
 #[inline(always)]
 fn lookahead_depth(node: &Node) -> u32 {
     let (depth, from, step) = if node.is_solve() {
-        let bonus = if node.is_null_window() { 0 } else { PV_LOOKAHEAD_BONUS };
-        let cut = toward_wipe_out(node.window.beta, FAR_AHEAD, WIPE_OUT_LOOKAHEAD_CUT) as u32;
+        let bonus = if node.is_null_window() { 0 } else { PV_LOOKAHEAD_BONUS.get() };
+        let cut =
+            toward_wipe_out(node.window.beta, FAR_AHEAD.get(), WIPE_OUT_LOOKAHEAD_CUT.get()) as u32;
         let depth = (node.effort.depth + bonus).saturating_sub(cut);
-        (depth, SOLVE_LOOKAHEAD_FROM, SOLVE_LOOKAHEAD_STEP)
+        (depth, SOLVE_LOOKAHEAD_FROM.get(), SOLVE_LOOKAHEAD_STEP.get())
     } else {
-        (node.effort.depth, MIDGAME_LOOKAHEAD_FROM, MIDGAME_LOOKAHEAD_STEP)
+        (node.effort.depth, MIDGAME_LOOKAHEAD_FROM.get(), MIDGAME_LOOKAHEAD_STEP.get())
     };
     depth.checked_sub(from).map_or(0, |beyond| 1 + beyond / step)
 }
@@ -178,8 +194,8 @@ fn lookahead_depth(node: &Node) -> u32 {
 fn shape_cost(child: Board, escape: i32) -> i32 {
     let potential_moves = child.opponent.neighbours() & child.empties();
     let stable = Stability::get().of_opponent(child);
-    POTENTIAL_MOBILITY_COST * potential_moves.len() as i32
-        - (STABLE_DISC_GAIN + escape) * stable.len() as i32
+    POTENTIAL_MOBILITY_COST.get() * potential_moves.len() as i32
+        - (STABLE_DISC_GAIN.get() + escape) * stable.len() as i32
 }
 
 /// `most * (lead - from) / (64 - from)`, and at least 0.
@@ -193,16 +209,15 @@ fn toward_wipe_out(lead: Estimate, from: Estimate, most: i32) -> i32 {
 fn risk(node: &Node, guess: Estimate) -> i32 {
     let shortfall = |safe_lead| (node.window.beta + safe_lead + guess).0.max(0);
     if node.is_solve() {
-        guess.0 + shortfall(SOLVE_SAFE_LEAD).pow(2) / SHORTFALL_SCALE.0
+        guess.0 + shortfall(SOLVE_SAFE_LEAD.get()).pow(2) / SHORTFALL_SCALE.get().0
     } else {
-        guess.0 + shortfall(MIDGAME_SAFE_LEAD)
+        guess.0 + shortfall(MIDGAME_SAFE_LEAD.get())
     }
 }
 
 /// Stands for the logarithm of the proof's size.
 #[inline(always)]
-fn reply_cost(node: &Node, replies: i32) -> i32 {
-    let doubling_cost = if node.is_solve() { SOLVE_DOUBLING_COST } else { MIDGAME_DOUBLING_COST };
+fn reply_cost(doubling_cost: i32, replies: i32) -> i32 {
     (doubling_cost * log2_in_256ths(replies + 1)) >> 8
 }
 

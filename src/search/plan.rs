@@ -8,22 +8,33 @@ use super::report::Report;
 use super::speed::Speed;
 use super::time_budget::TimeBudget;
 use super::window::Window;
-use crate::eval::margins::Pruning;
 use crate::score::{Confidence, Estimate};
 use crate::table::Effort;
+use crate::tunable::tunables;
 
 /// The selectivity levels that a solve passes on its way up, each with the fewest empty squares at
 /// which its moves and scores save more than it costs.
 const LADDER: [(u16, u32); 3] = [(73, 17), (90, 19), (98, 27)];
-/// A search that may be cut off takes every level from here on, to have the best answer at hand.
+/// A search for a move may be cut off, so from here on it takes every level, to have the best answer
+/// at hand.
 const FULL_LADDER_EMPTIES: u32 = 22;
-/// A pruned solve costs about as much as a search that stops this far from the end.
-const SOLVE_LEAD: u32 = 10;
+
+tunables! {
+    /// At the confidence of the ladder's first level, deepening stops this far from the end,
+    LADDER_LEAD: u32 = 8, 1..=16;
+    /// or this far if it only prepares a solve.
+    SOLVE_LEAD: u32 = 10, 4..=16;
+}
+/// For the same cost, a search at 99% is shallower by this part of the depth. In between, the part
+/// follows the logarithm of the risk.
+const DEPTH_LOST_AT_99: f64 = 0.3;
 
 /// Beyond this score the evaluation cannot tell moves apart and ProbCut has no room for its margin,
 /// so from this depth on a deeper search costs more than it saves a solve.
 pub(super) const LOPSIDED: Estimate = Estimate::discs(60);
 const LOPSIDED_DEPTH: u32 = 6;
+/// With more empty squares the solve may be out of reach, and a move is better off with more depth.
+const LOPSIDED_EMPTIES: u32 = 28;
 
 /// However little time is left, a search may take this many nodes: about half a millisecond.
 const FREE_NODES: u64 = 4096;
@@ -35,18 +46,16 @@ const FREE_SOLVE_EMPTIES: u32 = 10;
 pub(crate) struct Plan {
     /// At most the number of empty squares.
     pub depth: u32,
-    /// Of the iterations that stop short of the end of the game. No solve is less confident, unless
-    /// `endgame_confidence` is.
+    /// Of the iterations that stop short of the end of the game.
     pub confidence: Confidence,
     pub endgame_confidence: Confidence,
-    pub pruning: Pruning,
     pub window: Window,
     pub nodes: Option<u64>,
     pub time: Option<TimeBudget>,
     /// The time does not end the search before this many nodes.
     pub free_nodes: u64,
-    /// Whether anything but the last iteration may turn out to be the answer.
-    pub open_ended: bool,
+    /// Whether the iterations before the last only serve to speed it up.
+    pub is_solving: bool,
     /// Whether time that this search does not use is kept for later moves.
     pub saves_time: bool,
 }
@@ -68,11 +77,11 @@ impl Plan {
         let level = limits.level_in_force(preferences.level);
         let depth = limits.depth.into_iter().chain(level.map(|level| level.depth(empties))).min();
         let solving = limits.goal == Goal::Solve;
-        let usual_endgame_confidence = match level {
-            _ if solving || depth.is_none() => Confidence::CERTAIN,
-            Some(level) if level.solves_exactly(empties) => Confidence::CERTAIN,
-            _ => preferences.confidence,
-        };
+        // Of the limits that reach the end of the game, the one that asks for less decides.
+        let is_pruned =
+            limits.depth.is_some() || level.is_some_and(|level| !level.solves_exactly(empties));
+        let usual_endgame_confidence =
+            if is_pruned && !solving { preferences.confidence } else { Confidence::CERTAIN };
         let depth = depth.map_or(empties, |depth| depth.max(1).min(empties));
 
         let fixed =
@@ -84,10 +93,8 @@ impl Plan {
             .into_iter()
             .chain(planned)
             .reduce(|a, b| TimeBudget { soft: a.soft.min(b.soft), hard: a.hard.min(b.hard) });
-        let open_ended = time.is_some() || limits.nodes.is_some() || limits.goal == Goal::Infinite;
         Self {
             depth,
-            // Iterations before a requested solve only serve to speed it up.
             confidence: if solving && depth == empties {
                 Confidence::DEFAULT
             } else {
@@ -98,16 +105,11 @@ impl Plan {
             } else {
                 preferences.endgame_confidence.unwrap_or(usual_endgame_confidence)
             },
-            pruning: if limits.is_aggressive || open_ended || depth == empties {
-                Pruning::Aggressive
-            } else {
-                Pruning::Conservative
-            },
             window: limits.window.unwrap_or(Window::FULL),
             nodes: limits.nodes,
             time,
             free_nodes: if empties <= FREE_SOLVE_EMPTIES { u64::MAX } else { FREE_NODES },
-            open_ended,
+            is_solving: solving,
             saves_time: limits.clock.is_some(),
         }
     }
@@ -118,29 +120,44 @@ impl Plan {
         if self.depth < empties {
             return (1..=self.depth).map(midgame).collect();
         }
-        let warm_up = empties.saturating_sub(SOLVE_LEAD);
-        let selectivities = LADDER
-            .into_iter()
-            .filter(|&(_, from)| {
-                empties >= from || self.open_ended && empties >= FULL_LADDER_EMPTIES
-            })
-            .map(|(percent, _)| Confidence::whole(percent))
-            .filter(|confidence| (self.confidence..self.endgame_confidence).contains(confidence))
+        let (first, _) = LADDER[0];
+        let lowest = match self.confidence {
+            Confidence::CERTAIN => Confidence::CERTAIN,
+            confidence => confidence.min(Confidence::whole(first)),
+        };
+        let is_full = !self.is_solving && empties >= FULL_LADDER_EMPTIES;
+        let ladder = LADDER.into_iter().filter(|&(_, from)| is_full || empties >= from);
+        let levels = ladder
+            .map(|(percent, _)| if percent == first { lowest } else { Confidence::whole(percent) })
+            .filter(|confidence| (lowest..self.endgame_confidence).contains(confidence))
             .chain([self.endgame_confidence]);
         // The first iteration cannot be stopped, so it must be a trivial one.
-        let depths = 1..=warm_up.max(1).min(empties - 1);
+        let depths = 1..=self.depth_before_ladder(empties).max(1).min(empties - 1);
         depths
             .map(midgame)
-            .chain(selectivities.map(|confidence| Effort { depth: empties, confidence }))
+            .chain(levels.map(|confidence| Effort { depth: empties, confidence }))
             .collect()
+    }
+
+    /// The depth that costs about as much as the ladder's first level.
+    fn depth_before_ladder(&self, empties: u32) -> u32 {
+        let log_risk = |percent: f64| (100.0 - percent).ln();
+        let first = log_risk(LADDER[0].0.into());
+        let toward_99 = (first - log_risk(self.confidence.percent())) / (first - log_risk(99.0));
+        let share = match self.confidence {
+            Confidence::CERTAIN => 1.0,
+            _ => 1.0 - DEPTH_LOST_AT_99 * toward_99.clamp(0.0, 1.5),
+        };
+        let lead = if self.is_solving { SOLVE_LEAD.get() } else { LADDER_LEAD.get() };
+        (share * f64::from(empties.saturating_sub(lead))).round() as u32
     }
 
     /// Whether `iteration`, which is not the last, can add nothing to what is `known`.
     pub(super) fn can_skip(&self, iteration: Effort, known: &Report) -> bool {
         let empties = known.position.empties();
         let mut scores = known.lines.iter().map(|line| line.score.value);
-        let only_warms_up = iteration.depth < empties && self.depth == empties && !self.open_ended;
-        if only_warms_up && known.depth >= LOPSIDED_DEPTH {
+        let will_solve = self.depth == empties && (self.is_solving || empties <= LOPSIDED_EMPTIES);
+        if will_solve && iteration.depth < empties && known.depth >= LOPSIDED_DEPTH {
             scores.all(|score| score.0.abs() >= LOPSIDED.0)
         } else {
             scores.all(Estimate::is_wipe_out)
@@ -184,14 +201,14 @@ mod tests {
 
     #[test]
     fn a_level_and_a_depth_both_hold() {
-        let limits = Limits::default().level(Level::new(5).unwrap());
-        assert_eq!(last_iteration(limits.depth(20), None, 40), (5, 80.0));
+        let limits = Limits::default().level(Level::new(4).unwrap());
+        assert_eq!(last_iteration(limits.depth(20), None, 40), (4, 80.0));
         assert_eq!(last_iteration(limits.depth(3), None, 40), (3, 80.0));
     }
 
     #[test]
     fn the_default_level_decides_only_when_nothing_else_does() {
-        assert_eq!(last_iteration(Limits::default(), None, 40), (21, 80.0));
+        assert_eq!(last_iteration(Limits::default(), None, 40), (Level::DEFAULT.depth(40), 80.0));
         assert_eq!(last_iteration(Limits::default(), None, 27), (27, 80.0));
         assert_eq!(last_iteration(Limits::default(), None, 16), (16, 100.0));
         assert_eq!(last_iteration(Limits::default().nodes(5), None, 40), (40, 100.0));

@@ -12,6 +12,17 @@ use crate::eval::margins::Prediction;
 use crate::kernel::Kernel;
 use crate::score::{Confidence, Estimate};
 use crate::table::Effort;
+use crate::tunable::tunables;
+
+tunables! {
+    /// The static margins, in percent of ProbCut's own. A cut below alpha claims that no move is good,
+    /// which one overlooked move refutes, so it needs more. These are for a cut by the evaluation alone,
+    STATIC_BELOW: i32 = 20, -50..=200;
+    STATIC_ABOVE: i32 = 0, -80..=200;
+    /// and these for one with a probe. A solve has none.
+    PROBE_STATIC_BELOW: i32 = 10, -200..=200;
+    PROBE_STATIC_ABOVE: i32 = -20, -200..=200;
+}
 
 /// A cut that the static evaluation makes likely enough to try.
 struct CutCandidate {
@@ -75,7 +86,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         // In a solve the line between failing low and high lies midway between two results.
         let line = Estimate((node.window.alpha.0 + node.window.beta.0) >> 1);
         let (cuts_above, cuts_at_most) = (line - prediction.low, line - prediction.high);
-        let [static_below, static_above] = prediction.static_margins;
+        let [static_below, static_above] = static_margins(node, &prediction);
         let is_high = assessment.estimate > cuts_above + static_above;
         let is_low = assessment.estimate <= cuts_at_most - static_below;
         let threshold = if is_high { cuts_above } else { cuts_at_most };
@@ -104,4 +115,16 @@ impl<K: Kernel> Worker<'_, '_, K> {
         }
         cut
     }
+}
+
+/// By how much the evaluation must pass the margin too: for a cut below alpha, and for one above beta.
+#[inline(always)]
+fn static_margins(node: &Node, prediction: &Prediction) -> [Estimate; 2] {
+    let percents = match prediction.shallow_depth {
+        _ if node.is_solve() => [0, 0],
+        0 => [STATIC_BELOW.get(), STATIC_ABOVE.get()],
+        _ => [PROBE_STATIC_BELOW.get(), PROBE_STATIC_ABOVE.get()],
+    };
+    let margin = (prediction.high - prediction.low).0 / 2;
+    percents.map(|percent| Estimate(margin * percent / 100))
 }

@@ -146,7 +146,8 @@ impl Line {
     }
 
     /// The final disc differences that hold the score of perfect play after this move nine times in
-    /// ten. An exact score has a range of one, and a bound leaves its side open.
+    /// ten. An exact score has a range of one, and a bound leaves its side open. Under MCTS it is
+    /// that of the evaluation after the move.
     ///
     /// ```
     /// use outflank::{Engine, Limits, Options, Position};
@@ -179,7 +180,7 @@ impl Line {
             Some(Ordering::Less) => *Distribution::ANY_RESULT.start()..=-2,
         };
         let is_solve = self.error_features.is_solve();
-        Distribution { score: self.score.value, spread: self.spread, is_solve, possible }
+        Distribution { score: self.error_features.score, spread: self.spread, is_solve, possible }
     }
 
     /// What the move's simulations came to, under MCTS.

@@ -6,17 +6,19 @@ use super::report::{Bound, Line};
 use super::window::Window;
 use super::worker::{Aborted, Worker};
 use crate::board::{Board, Move, Position};
-use crate::eval::error_model::ErrorFeatures;
+use crate::eval::error_model::{ErrorFeatures, FIRST_VOLATILITY};
 use crate::kernel::Kernel;
 use crate::score::{Confidence, Estimate, Score};
 use crate::table::Effort;
+use crate::tunable::tunables;
 
-/// How far from the last iteration's score the first window reaches. In a solve it holds one result.
-const ASPIRATION: Estimate = Estimate::discs(2);
-/// The volatility of a score before it has been seen to move.
-const FIRST_VOLATILITY: Estimate = Estimate::discs(2);
-/// Shallower iterations are so cheap, and so unsteady, that a window does not pay.
-const ASPIRATION_DEPTH: u32 = 4;
+tunables! {
+    /// How far from the last iteration's score the first window reaches, short of a solve.
+    ASPIRATION: Estimate = 1, 0.2..=6;
+    /// Shallower iterations are so cheap, and so unsteady, that a window does not pay.
+    ASPIRATION_DEPTH: u32 = 4, 2..=8;
+}
+
 /// The nodes that each move gets in each round of the race to a wipe-out.
 const RACE_BUDGETS: [u64; 4] = [16_000, 64_000, 256_000, 1_024_000];
 
@@ -59,8 +61,9 @@ impl RootMove {
     /// Notes how far the score has moved since the last iteration, in which `rival` may have led
     /// instead.
     fn note_score(&mut self, rival: Option<(Estimate, Estimate)>) {
-        let (before, volatility) = rival.unwrap_or((self.score, FIRST_VOLATILITY));
-        let volatility = Estimate((volatility.0 + (self.score - before).0.abs()) / 2);
+        let volatility = rival.map_or(FIRST_VOLATILITY, |(before, volatility)| {
+            Estimate((volatility.0 + (self.score - before).0.abs()) / 2)
+        });
         self.reported = Some((self.score, volatility));
     }
 }
@@ -118,10 +121,12 @@ impl<K: Kernel> Worker<'_, '_, K> {
     fn aspiration_search(&mut self, root: &Node, moves: &mut [RootMove]) -> Result<(), Aborted> {
         let outer = root.window;
         let mut guess = moves[0].score;
-        let mut delta = if root.effort.depth < ASPIRATION_DEPTH {
+        let mut delta = if root.effort.depth < ASPIRATION_DEPTH.get() {
             outer.beta - outer.alpha
+        } else if root.is_solve() {
+            root.resolution()
         } else {
-            ASPIRATION
+            ASPIRATION.get()
         };
         for failures in 0.. {
             let centre = rounded(root, guess).clamp(outer.alpha, outer.beta);
@@ -226,10 +231,10 @@ impl<K: Kernel> Worker<'_, '_, K> {
             end = self.extend_pv(root.child(root_move.board), -value, &mut moves);
         }
         let error_features = ErrorFeatures {
-            empties: root.board.empties().len(),
+            board: root.board,
+            score: value,
             depth: root.effort.depth,
             confidence: root.effort.confidence,
-            pruning: self.predictor.pruning,
             uncertainties: [root_move.board, end]
                 .map(|board| self.evaluator.assess(board).uncertainty),
             volatility: root_move.reported.map_or(FIRST_VOLATILITY, |(_, volatility)| volatility),

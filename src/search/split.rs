@@ -12,7 +12,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use parking_lot::Mutex;
 
 use super::monitor::Monitor;
-use super::node::{Best, Child, Children, Node};
+use super::node::{Best, Children, Node};
+use super::picker::MovePicker;
 use super::scheduler::{CutoffFlag, Scheduler, SplitPoint};
 use super::worker::{Aborted, Worker};
 use crate::kernel::Kernel;
@@ -35,17 +36,16 @@ impl<K: Kernel> Worker<'_, '_, K> {
             && is_worth_splitting(node.effort, node.is_solve())
     }
 
-    /// Searches the remaining `children` of `node` with whoever joins.
+    /// Searches the remaining children of `node` with whoever joins.
     pub(super) fn split(
         &mut self,
         node: &Node,
         mut best: Best,
-        children: &mut [Child],
+        picker: &mut MovePicker,
     ) -> Result<Best, Aborted> {
-        for index in 0..children.len() {
-            self.pick_next(node, &mut children[index..])?;
-        }
-        self.share(node, &mut best, children.iter().copied().collect())?;
+        let children = (0..picker.left()).map(|_| self.pick_next(node, picker));
+        let children = children.collect::<Result<_, _>>()?;
+        self.share(node, &mut best, children)?;
         Ok(best)
     }
 

@@ -4,20 +4,27 @@ use std::time::Duration;
 
 use super::speed::Speed;
 use crate::clock::Clock;
+use crate::tunable::tunables;
 
-/// The share of the clock that is set aside for the first exact solve. Later moves are nearly free.
-const SOLVE_SHARE: f64 = 0.1;
-/// Spare moves in the plan, so that some time is left whatever happens.
-const SPARE_MOVES: f64 = 2.0;
-/// Time saves fewer discs in the opening. A move weighs 1 up to the first number of empty squares,
-/// and the second number at 60, linearly in between.
-const OPENING_WEIGHT: (u32, f64) = (34, 0.45);
-/// A new iteration starts only within this part of the move's share, since it will about double the
-/// time.
-const START_WITHIN: f64 = 0.65;
-/// An iteration that has begun may run to this multiple of the share, and this part of the clock.
-const OVERRUN: f64 = 3.0;
-const MAX_CLOCK_SHARE: f64 = 0.5;
+tunables! {
+    /// The share of the clock that is set aside for the first exact solve. Later moves are nearly free.
+    SOLVE_SHARE: f64 = 0.1, 0.01..=0.5;
+    /// Spare moves in the plan, so that some time is left whatever happens.
+    SPARE_MOVES: f64 = 2.0, 1..=5;
+    /// Time saves fewer discs in the opening. A move weighs 1 up to this many empty squares,
+    MIDGAME_EMPTIES: u32 = 34, 24..=50;
+    /// and this much at 60, linearly in between.
+    OPENING_WEIGHT: f64 = 0.17, 0.05..=1.5;
+    /// A new iteration starts only within this part of the move's share, since it will about double the
+    /// time.
+    START_WITHIN: f64 = 0.7, 0.3..=1.5;
+    /// An iteration that has begun may run to this multiple of the share, and this part of the clock.
+    OVERRUN: f64 = 5.2, 1.5..=9;
+    MAX_CLOCK_SHARE: f64 = 0.5, 0.2..=0.8;
+}
+
+/// The only legal move gets this part of its share, for a score and a reply to expect.
+pub(crate) const FORCED_MOVE_SCALE: f64 = 0.002;
 /// The part that the last move before a refill may take; the rest is a margin.
 const LAST_MOVE_CLOCK_SHARE: f64 = 0.9;
 /// A short move time keeps back this part of itself, since the whole overhead would leave nothing.
@@ -44,23 +51,24 @@ impl Clock {
     pub(super) fn budget(self, empties: u32, overhead: Duration, speed: Speed) -> TimeBudget {
         const LONGEST: Duration = Duration::from_secs(1 << 30);
         let available = self.remaining.saturating_sub(overhead).min(LONGEST).as_secs_f64();
-        let solvable = speed.solvable_empties(SOLVE_SHARE * available);
+        let solvable = speed.solvable_empties(SOLVE_SHARE.get() * available);
         let until_solved = ((f64::from(empties) - solvable) / 2.0).max(0.0);
         let until_refill = self.moves_to_go.map_or(f64::INFINITY, |moves| moves.max(1).into());
-        let turns = (until_solved + SPARE_MOVES).min(until_refill);
+        let turns = (until_solved + SPARE_MOVES.get()).min(until_refill);
         let coming = (0..turns.ceil() as u32).map(|turn| weight(empties.saturating_sub(2 * turn)));
         let part = weight(empties) / (coming.sum::<f64>() / turns.ceil()) / turns;
 
         let share = available * part + self.increment.as_secs_f64() * (1.0 - 1.0 / turns);
-        let max_share = if until_refill <= 1.0 { LAST_MOVE_CLOCK_SHARE } else { MAX_CLOCK_SHARE };
-        let hard = (OVERRUN * share).min(max_share * available);
-        let soft = (START_WITHIN * share).min(hard);
+        let max_share =
+            if until_refill <= 1.0 { LAST_MOVE_CLOCK_SHARE } else { MAX_CLOCK_SHARE.get() };
+        let hard = (OVERRUN.get() * share).min(max_share * available);
+        let soft = (START_WITHIN.get() * share).min(hard);
         TimeBudget { soft: Duration::from_secs_f64(soft), hard: Duration::from_secs_f64(hard) }
     }
 }
 
 fn weight(empties: u32) -> f64 {
-    let (from, least) = OPENING_WEIGHT;
+    let (from, least) = (MIDGAME_EMPTIES.get(), OPENING_WEIGHT.get());
     1.0 - (1.0 - least) * f64::from(empties.saturating_sub(from)) / f64::from(60 - from)
 }
 
@@ -93,7 +101,7 @@ mod tests {
         let mut clock = Clock { remaining: Duration::from_secs(60), ..Clock::default() };
         for empties in (26..=60).rev().step_by(2) {
             clock.remaining -=
-                clock.budget(empties, OVERHEAD, Speed::guessed(1)).soft.div_f64(START_WITHIN);
+                clock.budget(empties, OVERHEAD, Speed::guessed(1)).soft.div_f64(START_WITHIN.get());
         }
         assert!((4..20).contains(&clock.remaining.as_secs()), "{clock:?}");
     }

@@ -1,19 +1,22 @@
 //! How much of its share of the clock a move deserves, judged by the iterations so far.
 //!
 //! ```text
-//!   scale       = (BASE + RIVAL_WEIGHT * share of nodes on other moves) * (1 + instability)
+//!   scale       = (BASE_SCALE + RIVAL_WEIGHT * share of nodes on other moves) * (1 + instability)
 //!   instability = previous / 2 + CHANGE_WEIGHT * (best move changed) + FALL_WEIGHT * discs of fall
 //! ```
 
 use super::report::Report;
 use crate::board::Move;
 use crate::score::Estimate;
+use crate::tunable::tunables;
 
-const BASE: f64 = 0.3;
-const RIVAL_WEIGHT: f64 = 1.3;
-const CHANGE_WEIGHT: f64 = 0.6;
-const FALL_WEIGHT: f64 = 0.3;
-const LARGEST_FALL: Estimate = Estimate::discs(3);
+tunables! {
+    BASE_SCALE: f64 = 0.24, 0..=1;
+    RIVAL_WEIGHT: f64 = 2.6, 0..=5;
+    CHANGE_WEIGHT: f64 = 1.6, 0..=4;
+    FALL_WEIGHT: f64 = 0.1, 0..=1;
+    LARGEST_FALL: Estimate = 3, 1..=8;
+}
 
 #[derive(Default)]
 pub(super) struct TimeScale {
@@ -26,11 +29,16 @@ impl TimeScale {
     pub(super) fn after(&mut self, report: &Report, rival_node_share: f64) -> f64 {
         let (best, score) = (report.best_move(), report.score().value);
         let (former_best, former_score) = self.last.replace((best, score)).unwrap_or((best, score));
-        let fall = (former_score - score).clamp(Estimate::ZERO, LARGEST_FALL).as_discs();
+        let fall = (former_score - score).clamp(Estimate::ZERO, LARGEST_FALL.get()).as_discs();
         let change = f64::from(u8::from(best != former_best));
-        self.instability = self.instability / 2.0 + CHANGE_WEIGHT * change + FALL_WEIGHT * fall;
+        self.instability =
+            self.instability / 2.0 + CHANGE_WEIGHT.get() * change + FALL_WEIGHT.get() * fall;
         // Whatever a solve finds out makes all later moves cheaper.
-        let base = if report.reaches_end() { 1.0 } else { BASE + RIVAL_WEIGHT * rival_node_share };
+        let base = if report.reaches_end() {
+            1.0
+        } else {
+            BASE_SCALE.get() + RIVAL_WEIGHT.get() * rival_node_share
+        };
         base * (1.0 + self.instability)
     }
 }

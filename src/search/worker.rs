@@ -8,7 +8,7 @@ use super::history::History;
 use super::monitor::Monitor;
 use super::node::Node;
 use super::scheduler::{Scheduler, SplitPoint};
-use crate::eval::margins::{Predictor, Pruning};
+use crate::eval::margins::Predictor;
 use crate::eval::{CachedEvaluator, EvalCache, Weights};
 use crate::kernel::Kernel;
 use crate::score::{Confidence, Estimate};
@@ -82,8 +82,8 @@ impl<'a, 'm, K: Kernel> Worker<'a, 'm, K> {
                 evaluator: shared.weights.evaluator(),
                 cache: &mut caches.evaluations,
             },
-            predictor: margins.at(Confidence::CERTAIN, Pruning::Conservative),
-            for_probes: (probe_confidence, margins.at(probe_confidence, Pruning::Aggressive)),
+            predictor: margins.at(Confidence::CERTAIN),
+            for_probes: (probe_confidence, margins.at(probe_confidence)),
             solver: Solver::new(kernel, &mut caches.solver, shared.use_stability),
             history: History::new(),
             thread,
@@ -95,8 +95,7 @@ impl<'a, 'm, K: Kernel> Worker<'a, 'm, K> {
     }
 
     pub(super) fn set_confidence(&mut self, confidence: Confidence) {
-        let Shared { weights, monitor, .. } = self.shared;
-        self.predictor = weights.calibration.margins.at(confidence, monitor.plan.pruning);
+        self.predictor = self.shared.weights.calibration.margins.at(confidence);
     }
 
     /// Call it for each position that is made and then searched, scored or evaluated.

@@ -147,7 +147,7 @@ impl SelfPlay {
         observer: &Observer,
     ) -> Result<(Square, Estimate), Stopped> {
         let limits = if board.empties().len() > self.exact {
-            Limits::default().depth(self.depth).aggressive()
+            Limits::default().depth(self.depth)
         } else {
             Limits::solve()
         };

@@ -134,3 +134,17 @@ fn options_out_of_range_are_refused_by_kind() {
     let missing = refusal(|options| options.weights = Some("missing.bin".into()));
     assert!(matches!(missing, EngineError::Weights { .. }));
 }
+
+#[test]
+fn a_limited_search_climbs_the_ladder_at_a_high_confidence_too() {
+    let reaching = |confidence| {
+        let mut engine = engine(confidence);
+        let mut reaches_end = |position| {
+            engine.new_game();
+            engine.search(position, Limits::default().nodes(150_000)).reaches_end()
+        };
+        positions(19).take(12).filter(|&position| reaches_end(position)).count()
+    };
+    let usual = reaching("confidence=73");
+    assert!(usual >= 6 && reaching("confidence=99") + 3 >= usual, "{usual}");
+}

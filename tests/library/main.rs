@@ -7,6 +7,7 @@ mod openings;
 mod puzzles;
 mod reasons;
 mod study;
+mod unreached;
 
 use outflank::{Engine, Move, Options, Position};
 

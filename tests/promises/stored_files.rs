@@ -1,4 +1,4 @@
-//! The files of release 1: weights of version 2, games of version 1, and a match.
+//! The files of earlier releases: weights of versions 2 and 3, games of version 1, and a match.
 
 use std::fs;
 
@@ -7,23 +7,31 @@ use outflank::{Engine, Limits, Options, Position, Weights};
 use crate::common::run;
 use crate::stored;
 
-/// Real weights take 6 MB, so these are made by a formula. Their margins are all zero.
-fn weights_of_version_2() -> Vec<u8> {
+/// Real weights take 6 MB, so these are made by a formula. Their calibration is all zero.
+fn old_weights(version: u8) -> Vec<u8> {
     const HEADS_END: u64 = 47_232;
     const MARGINS_END: u64 = 81_096;
     const ROWS_END: u64 = 6_034_184;
+    const ADDED_IN_VERSION_3: usize = 37_878;
     let byte = |at: u64| match (at * 2_654_435_761) >> 13 {
         noise if at < HEADS_END && at.is_multiple_of(4) => (noise % 251) as u8,
         _ if at < MARGINS_END => 0,
         noise => ((noise % 31) as u8).wrapping_sub(15),
     };
-    let body = Vec::from_iter((0..ROWS_END).map(byte));
-    [b"OUTFLNKW", &[2, 0, 0, 0][..], &crc32fast::hash(&body).to_le_bytes(), &body].concat()
+    let mut body = Vec::from_iter((0..ROWS_END).map(byte));
+    if version == 3 {
+        body.splice(MARGINS_END as usize..MARGINS_END as usize, [0; ADDED_IN_VERSION_3]);
+    }
+    [b"OUTFLNKW", &[version, 0, 0, 0][..], &crc32fast::hash(&body).to_le_bytes(), &body].concat()
 }
 
 #[test]
 fn weights_give_the_scores_that_they_gave() {
-    let weights = Weights::from_bytes(&weights_of_version_2()).unwrap();
+    [2, 3].into_iter().for_each(assert_old_scores);
+}
+
+fn assert_old_scores(version: u8) {
+    let weights = Weights::from_bytes(&old_weights(version)).unwrap();
     let mut engine = Engine::with_weights(Options::default(), weights.into()).unwrap();
     let mut scores = |transcript: &str| {
         let position: Position = transcript.parse::<outflank::Game>().unwrap().position();

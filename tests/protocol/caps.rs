@@ -1,5 +1,7 @@
 //! A level or a limit that the user set caps the search in every dialect. The default caps no clock.
 
+use outflank::Position;
+
 use crate::client::{matching, pipe, word_after};
 use crate::common::SMALL_ENDGAME;
 
@@ -23,8 +25,8 @@ fn a_level_caps_every_go_for_a_move_however_it_was_set() {
         format!("ugi\ngo p1time {HOUR} p2time {HOUR}"),
         format!("go ponder wtime {HOUR} btime {HOUR}\nponderhit"),
     ] {
-        for (flags, setting) in [("--level 5", ""), ("", "setoption name Level value 5")] {
-            assert_eq!(last_depth(flags, &format!("{setting}\n{OPENING}\n{go}")), 5, "{go}");
+        for (flags, setting) in [("--level 4", ""), ("", "setoption name Level value 4")] {
+            assert_eq!(last_depth(flags, &format!("{setting}\n{OPENING}\n{go}")), 4, "{go}");
         }
     }
 }
@@ -51,8 +53,8 @@ fn the_tighter_of_two_limits_holds_and_neither_cuts_a_solve_short() {
         ("--depth 3", "go depth 7", 3),
         ("--depth 3", "go depth 2", 2),
         ("--level 5", "go depth 2", 2),
-        ("--level 5 --nodes 99999", "go", 5),
-        ("--level 5 --depth 9", "go", 5),
+        ("--level 4 --nodes 99999", "go", 4),
+        ("--level 4 --depth 9", "go", 4),
     ] {
         assert_eq!(last_depth(flags, go), depth, "{flags}: {go}");
     }
@@ -105,5 +107,40 @@ fn a_rating_holds_only_while_strength_is_limited_in_whichever_order_they_come() 
         "option name UCI_Elo type spin default 300 min 0 max ...",
     ] {
         assert_eq!(matching(line, &lines).len(), 1, "{line}: {lines:?}");
+    }
+}
+
+#[test]
+fn a_limit_that_is_never_reached_changes_nothing_in_any_dialect() {
+    let cassio = Position::START.to_string().replace(' ', "");
+    let scripts = [
+        (format!("{OPENING}\ngo"), "info depth ..."),
+        (format!("ugi\n{OPENING}\ngo"), "info depth ..."),
+        ("play black f5\ngenmove white\ngenmove black\ngenmove white".into(), "= ..."),
+        ("nboard 2\nmove f5\ngo".into(), "..."),
+        (format!("ENGINE-PROTOCOL midgame-search {cassio} -64 64 9 73"), "..., move ..."),
+    ];
+    // Times are all that may differ, and they come last or after the nodes.
+    let timeless = |line: &str| {
+        let words = line.split([' ', '/']).take_while(|word| !["nps", "time"].contains(word));
+        let timed = usize::from(line.starts_with("===") || line.starts_with("nodestats"));
+        let words = Vec::from_iter(words);
+        words[..words.len() - timed].join(" ")
+    };
+    for (script, pattern) in scripts {
+        let answer = |flags: String| {
+            let lines = pipe(&format!("--book off {flags}"), &script);
+            Vec::from_iter(matching(pattern, &lines).into_iter().map(timeless))
+        };
+        for (limit, others) in [
+            ("--depth 7", ["--nodes 99999999999", "--level 60"]),
+            ("--level 6", ["--nodes 99999999999", "--depth 60"]),
+        ] {
+            let expected = answer(limit.into());
+            assert!(!expected.is_empty(), "{script}");
+            for other in others.into_iter().chain([&*format!("--movetime {HOUR}")]) {
+                assert_eq!(answer(format!("{limit} {other}")), expected, "{script}: {other}");
+            }
+        }
     }
 }

@@ -38,7 +38,7 @@ fn solve_takes_its_flags_on_either_side_and_checks_the_file() {
 
 #[test]
 fn solve_below_the_highest_level_searches_at_that_level() {
-    assert_eq!(run(&["-l", "6", "-solve", "f5d6", "--json"], "").json()[0]["depth"], 6);
+    assert_eq!(run(&["-l", "4", "-solve", "f5d6", "--json"], "").json()[0]["depth"], 4);
 }
 
 #[test]

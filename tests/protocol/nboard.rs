@@ -102,11 +102,11 @@ fn the_game_server_pings_before_every_command_and_sets_its_own_clock() {
 fn a_ping_stops_the_requests_before_it_and_not_the_one_behind() {
     let mut client = Client::start("--book off");
     client.ask("set depth 60\nhint 64", "search ...");
-    replies(&mut client, "move F5\nanalyze\nset depth 5\nping 2\nhint 1", "pong 2");
+    replies(&mut client, "move F5\nanalyze\nset depth 4\nping 2\nhint 1", "pong 2");
     let lines = replies(&mut client, "", "status");
     let searches = matching("search ...", &lines);
-    assert_eq!(searches.iter().map(|line| field(line, 4)).collect::<String>(), "12345");
-    position_after("f5").play(field(searches[4], 1)[..2].parse().unwrap()).unwrap();
+    assert_eq!(searches.iter().map(|line| field(line, 4)).collect::<String>(), "1234");
+    position_after("f5").play(field(searches[3], 1)[..2].parse().unwrap()).unwrap();
 }
 
 #[test]

@@ -17,6 +17,8 @@ const FEWEST_WORKERS: usize = 4;
 const SMALL: Extent = Extent { depth: 12, empties: 18, nodes: 1_000_000 };
 /// About a second.
 const MIDDLING: Extent = Extent { depth: 18, empties: 24, nodes: 20_000_000 };
+/// Beside a limit of time, a greater depth is taken for one that is not meant to be reached.
+const DEEPEST_WITHIN_TIME: u32 = 24;
 /// The tree of this many simulations fits a worker.
 const SMALL_SIMULATIONS: u64 = 10_000;
 
@@ -68,7 +70,7 @@ impl Sizing {
             if is_few || empties == 0 { Size::Small } else { Size::Large }
         } else if self.is_within(&SMALL, empties) {
             Size::Small
-        } else if self.is_timed() {
+        } else if self.is_timed() && self.fixed_depth().is_none_or(|it| it > DEEPEST_WITHIN_TIME) {
             Size::Large
         } else if self.fixed_depth().is_some() {
             Size::Deep

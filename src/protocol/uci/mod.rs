@@ -3,6 +3,8 @@
 mod go;
 mod replies;
 mod strength;
+#[cfg(feature = "tunable")]
+mod tuning;
 
 use std::cmp::Ordering;
 use std::time::Duration;
@@ -126,6 +128,8 @@ impl Uci {
         for (name, _) in self.switches() {
             context.say(format_args!("option name {name} type check default false"));
         }
+        #[cfg(feature = "tunable")]
+        tuning::options().for_each(|line| context.say(line));
         context.say(format_args!("{greeting}ok"));
     }
 
@@ -137,6 +141,10 @@ impl Uci {
         let (name, value) = split_at_keyword(rest, "value");
         if let Some(elo) = self.strength.set(name, value, context.options())? {
             return context.set_option("elo", &elo);
+        }
+        #[cfg(feature = "tunable")]
+        if let Some(outcome) = tuning::set(name, value) {
+            return outcome;
         }
         let mut switches = self.switches().into_iter();
         let Some((name, switch)) = switches.find(|(known, _)| known.eq_ignore_ascii_case(name))

@@ -55,7 +55,7 @@ pub(super) fn scaled(
     for Sample { board, target } in observer.track("scale", samples) {
         let empties = board.empties().len();
         if empties > DEPTH {
-            let limits = Limits::default().depth(DEPTH).aggressive();
+            let limits = Limits::default().depth(DEPTH);
             let score = engine.search(Position::new(board, Color::Black), limits).score().value;
             // One line serves a span's two heads, if it is drawn for the side with even empties.
             let sign = if empties.is_multiple_of(2) { 1.0 } else { -1.0 };
@@ -98,7 +98,7 @@ mod tests {
     fn searches_come_to_agree_with_targets_that_are_bolder_and_lean_to_one_side() {
         let (old, options) = (Weights::embedded(), Options { hash_mb: 1, ..Options::default() });
         let engine = |weights| Engine::with_weights(options.clone(), weights).unwrap();
-        let limits = Limits::default().depth(DEPTH).aggressive();
+        let limits = Limits::default().depth(DEPTH);
         let score =
             |weights: &_, at| engine(Clone::clone(weights)).search(at, limits).score().discs();
         let close = random_positions(1, 22).map(|position| (position, score(&old, position)));

@@ -8,6 +8,7 @@ mod probes;
 mod ranges;
 mod residuals;
 mod uncertainty;
+mod uneven;
 
 use std::path::PathBuf;
 
@@ -26,7 +27,6 @@ use crate::search::{CutAttempt, Limits};
 /// The searches whose cut attempts are sampled take these confidences and depths in turn.
 const CONFIDENCES: [u16; 5] = [60, 73, 73, 90, 99];
 const SEARCH_DEPTHS: [u32; 7] = [8, 9, 10, 11, 13, 15, 17];
-const CONSERVATIVE_DEPTH: u32 = 10;
 /// With this many empty squares or fewer, they are solves.
 const SOLVE_EMPTIES: u32 = 23;
 const FEWEST_EMPTIES: u32 = 15;
@@ -44,7 +44,8 @@ const SCALED_PER_POSITION: usize = 200;
 /// The uncertainty is fitted to one position in this many, of up to so many games for each position.
 const UNCERTAINTY_STRIDE: usize = 7;
 const UNCERTAINTY_GAMES_PER_POSITION: usize = 50;
-/// Ranges are fitted to the searched positions, and to as many with so many empty squares.
+/// Ranges are fitted to the searched positions, and to as many with so many empty squares. Each of
+/// those has [uneven] ones beside it.
 const LATE_EMPTIES: [u32; 12] = [4, 7, 10, 13, 14, 15, 16, 17, 18, 19, 20, 21];
 
 /// Attempts beyond these depths, in the midgame and in solves, are judged at this confidence. That
@@ -108,7 +109,8 @@ impl Calibrate {
             observer.note(format_args!("{searched} positions searched, {judged} nodes judged"));
             calibration.margins = residuals::fitted_margins(&residuals);
         }
-        let positions = [picks.searched, picks.late].concat();
+        let uneven = uneven::positions(picks.late.iter().map(|position| position.empties()));
+        let positions = [Vec::from_iter(uneven), picks.searched, picks.late].concat();
         let results = ranges::observe(engine(&calibration)?, &positions, observer);
         observer.check()?;
         observer.note(format!("{} results compared with solves or deeper searches", results.len()));
@@ -194,9 +196,7 @@ fn probe_residuals(
             Limits::default().depth(position.empties())
         } else {
             let depth = SEARCH_DEPTHS[index / 2 % SEARCH_DEPTHS.len()];
-            let limits = Limits::default().depth(depth);
-            // Only a search without a limit of nodes prunes conservatively, and a shallow one needs none.
-            if depth <= CONSERVATIVE_DEPTH { limits } else { limits.nodes(MOST_NODES_PER_SEARCH) }
+            Limits::default().depth(depth).nodes(MOST_NODES_PER_SEARCH)
         };
         observer.search(&mut engine, position, limits)?;
     }

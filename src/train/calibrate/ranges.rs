@@ -61,7 +61,6 @@ pub(super) fn observe(
         let (empties, limits) = (position.empties(), at(0));
         if empties <= SOLVED_EMPTIES {
             let short = limits.depth(DEEPEST_SHORT.min(empties - 1));
-            let short = if index % 2 == 0 { short } else { short.aggressive() };
             let mut found = iterations(&mut engine, position, short);
             for turn in 0..SOLVES_PER_POSITION {
                 found.extend(iterations(&mut engine, position, at(turn).depth(empties)).pop());
@@ -187,17 +186,18 @@ mod tests {
     use rand_pcg::Pcg64Mcg;
 
     use super::*;
-    use crate::eval::margins::Pruning;
+    use crate::board::samples::random_positions;
     use crate::eval::uncertainty::Uncertainty;
 
     #[test]
     fn the_fit_finds_how_errors_grow_with_uncertainty() {
         let mut rng = Pcg64Mcg::seed_from_u64(1);
+        let board = random_positions(1, 16).next().unwrap().board();
         let at = |uncertainty| ErrorFeatures {
-            empties: 16,
+            board,
+            score: Estimate::ZERO,
             depth: 4,
             confidence: Confidence::CERTAIN,
-            pruning: Pruning::Conservative,
             uncertainties: [uncertainty, Uncertainty::USUAL],
             volatility: Estimate::ZERO,
         };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bytemuck::Zeroable;
 
-use super::probes::{PROBE_CONFIDENCE, probe_depth, static_margins};
+use super::probes::{PROBE_CONFIDENCE, probe_depth};
 use crate::eval::margins::{COUNTS, KNOTS, MULTIPLE_UNIT, Margins, Probe};
 use crate::eval::uncertainty::Uncertainty;
 use crate::score::Confidence;
@@ -45,9 +45,8 @@ fn margins_from(probe: impl Fn(usize, usize) -> (i16, u16, u16)) -> Margins {
     {
         if let Some(shallow) = probe_depth(empties, depth) {
             let (bias, spread, sensitivity) = probe(empties, depth);
-            let static_margins = static_margins(empties, depth, spread);
             margins.probes[empties][depth] =
-                Probe { depth: shallow as u16, bias, spread, static_margins, sensitivity };
+                Probe { depth: shallow as u16, bias, spread, sensitivity };
         }
     }
     margins
