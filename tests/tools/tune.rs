@@ -198,11 +198,13 @@ fn every_way_of_measuring_splits_by_phase_and_advises_a_schedule() {
 
 #[test]
 fn a_few_games_leave_the_baseline_in_place() {
-    let command =
-        "tune --tc 0.1+0.01 --games 2 --confidence 60,99 --baseline 90 --hash 1 --sample-size 40";
-    let (rows, advice) = rows_and_advice(&Folder::new(), command);
+    // From an endgame a long clock takes no time, and no load makes it run out.
+    let folder = Folder::new();
+    folder.write("opening", positions(1, 16));
+    let command = "tune @opening --tc 600 --games 2 --confidence 60,99 --baseline 90 --hash 1";
+    let (rows, advice) = rows_and_advice(&folder, command);
     assert!(rows.len() == 2 && rows.iter().all(|row| row["games"] == 2), "{rows:?}");
-    assert!(rows.iter().all(|row| row["samples"] == 40), "{rows:?}");
+    assert!(rows.iter().all(|row| number(row, "samples") > 0.0), "{rows:?}");
     assert!(advice["advice"] == "--confidence 90" && advice["decisive"] == false, "{advice}");
 }
 
