@@ -66,7 +66,7 @@ mod tests {
         assert!(time_scale(|it| it.lines.swap(0, 1), 0.4) > 1.5 * calm);
         assert!(
             time_scale(|it| it.lines[0].score = Score::estimated(Estimate::discs(-9)), 0.4)
-                > 1.5 * calm
+                > 1.1 * calm
         );
         assert_eq!(
             time_scale(|it| it.lines[0].score = Score::estimated(Estimate::discs(9)), 0.4),

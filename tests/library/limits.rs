@@ -137,14 +137,20 @@ fn options_out_of_range_are_refused_by_kind() {
 
 #[test]
 fn a_limited_search_climbs_the_ladder_at_a_high_confidence_too() {
-    let reaching = |confidence| {
-        let mut engine = engine(confidence);
-        let mut reaches_end = |position| {
-            engine.new_game();
-            engine.search(position, Limits::default().nodes(150_000)).reaches_end()
-        };
-        positions(19).take(12).filter(|&position| reaches_end(position)).count()
+    let iterations = |confidence| {
+        let (position, mut finished) = (positions(18).next().unwrap(), Vec::new());
+        let limits = Limits::default().nodes(u64::MAX);
+        engine(confidence).search_with(position, limits, &Control::new(), |event| {
+            if let Event::Finished(report) = event {
+                finished.push((report.depth(), report.confidence().percent()));
+            }
+        });
+        let (deepening, ladder) = finished.split_at(finished.partition_point(|it| it.0 < 18));
+        (deepening.len(), Vec::from_iter(ladder.iter().map(|it| it.1)))
     };
-    let usual = reaching("confidence=73");
-    assert!(usual >= 6 && reaching("confidence=99") + 3 >= usual, "{usual}");
+    let [usual, high] = ["confidence=73", "confidence=99"].map(iterations);
+    assert!(high.0 < usual.0, "{high:?} {usual:?}");
+    assert_eq!([usual.1, high.1], [[73.0, 100.0]; 2]);
+    assert_eq!(iterations("confidence=60").1, [60.0, 100.0]);
+    assert_eq!(iterations("confidence=100").1, [100.0]);
 }

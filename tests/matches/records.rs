@@ -57,7 +57,8 @@ fn each_move_keeps_its_time_and_the_score_that_its_protocol_tells() {
     let folder = Folder::new();
     folder.write("opening", BEFORE_PASS);
     let play = |engine: &str| {
-        let engines = format!("--engine {engine} --engine --each nodes=300 hash=1 --games 2");
+        let engines =
+            format!("--engine {engine} --engine --each nodes=300 level=60 hash=1 --games 2");
         let files = "--openings opening --out out --pgn pgn --ggf ggf --overwrite";
         folder.play(&format!("{engines} {files}")).games.swap_remove(1)
     };

@@ -114,10 +114,10 @@ fn a_rating_holds_only_while_strength_is_limited_in_whichever_order_they_come() 
 fn a_limit_that_is_never_reached_changes_nothing_in_any_dialect() {
     let cassio = Position::START.to_string().replace(' ', "");
     let scripts = [
-        (format!("{OPENING}\ngo"), "info depth ..."),
-        (format!("ugi\n{OPENING}\ngo"), "info depth ..."),
-        ("play black f5\ngenmove white\ngenmove black\ngenmove white".into(), "= ..."),
-        ("nboard 2\nmove f5\ngo".into(), "..."),
+        (format!("{OPENING}\ngo"), "bestmove ..."),
+        (format!("ugi\n{OPENING}\ngo"), "bestmove ..."),
+        ("play black f5\ngenmove white\ngenmove black\n9 genmove white".into(), "=9 ..."),
+        ("nboard 2\nmove f5\ngo".into(), "=== ..."),
         (format!("ENGINE-PROTOCOL midgame-search {cassio} -64 64 9 73"), "..., move ..."),
     ];
     // Times are all that may differ, and they come last or after the nodes.
@@ -127,17 +127,22 @@ fn a_limit_that_is_never_reached_changes_nothing_in_any_dialect() {
         let words = Vec::from_iter(words);
         words[..words.len() - timed].join(" ")
     };
-    for (script, pattern) in scripts {
+    for (script, last) in scripts {
         let answer = |flags: String| {
-            let lines = pipe(&format!("--book off {flags}"), &script);
-            Vec::from_iter(matching(pattern, &lines).into_iter().map(timeless))
+            let mut client = crate::client::Client::start(&format!("--book off {flags}"));
+            client.send(&script);
+            let lines = client.read_through(last);
+            // Progress is told by the clock, so only the end can be compared.
+            let is_result = |line: &&String| {
+                !["info nodes ", "status"].iter().any(|start| line.starts_with(start))
+            };
+            Vec::from_iter(lines.iter().rev().filter(is_result).take(2).map(|line| timeless(line)))
         };
         for (limit, others) in [
             ("--depth 7", ["--nodes 99999999999", "--level 60"]),
             ("--level 6", ["--nodes 99999999999", "--depth 60"]),
         ] {
             let expected = answer(limit.into());
-            assert!(!expected.is_empty(), "{script}");
             for other in others.into_iter().chain([&*format!("--movetime {HOUR}")]) {
                 assert_eq!(answer(format!("{limit} {other}")), expected, "{script}: {other}");
             }

@@ -46,9 +46,10 @@ fn with_inputs() -> Folder {
 
 impl Folder {
     /// Runs a command that can write at most 1,024 bytes to a file, and returns its complaint.
-    fn fails_on_a_full_disk(&self, command: &str) -> String {
+    fn fails_on_a_full_disk(&self, command: &str, blocks: u32) -> String {
         let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", r#"ulimit -f 2; exec "$0" "$@""#, PROGRAM]).args(self.words(command));
+        let script = format!(r#"ulimit -f {blocks}; exec "$0" "$@""#);
+        shell.args(["-c", &script, PROGRAM]).args(self.words(command));
         let output = shell.output().unwrap();
         assert_eq!(output.status.code(), Some(1), "{command}: {output:?}");
         String::from_utf8(output.stderr).unwrap()
@@ -78,7 +79,7 @@ impl Folder {
 fn a_full_disk_leaves_the_old_file_and_says_so() {
     let folder = with_inputs();
     for command in writers() {
-        let complaint = folder.fails_on_a_full_disk(&command);
+        let complaint = folder.fails_on_a_full_disk(&command, 2);
         assert!(
             complaint.contains("old.svg") && complaint.contains("stays as it was"),
             "{complaint}"
@@ -98,7 +99,7 @@ fn a_merge_onto_its_own_input_survives_a_full_disk() {
     for (merge, name) in [("match --merge", "match"), ("train merge", "games")] {
         let before = folder.read(name);
         let command = format!("{merge} @{name} --out @{name} --overwrite");
-        folder.fails_on_a_full_disk(&command);
+        folder.fails_on_a_full_disk(&command, 2);
         assert!(folder.read(name) == before);
         folder.run(&command);
         assert!(folder.read(name) == before);
@@ -109,7 +110,7 @@ fn a_merge_onto_its_own_input_survives_a_full_disk() {
 fn a_file_that_fills_the_disk_keeps_its_whole_games_and_the_lost_one_is_named() {
     let folder = with_inputs();
     let command = format!("{MATCH} --games 8 --out @new --resume");
-    let complaint = folder.fails_on_a_full_disk(&command);
+    let complaint = folder.fails_on_a_full_disk(&command, 16);
     let kept = String::from_utf8(folder.read("new")).unwrap();
     assert!(kept.ends_with("}\n"));
     assert!(
@@ -119,7 +120,7 @@ fn a_file_that_fills_the_disk_keeps_its_whole_games_and_the_lost_one_is_named() 
     assert_eq!(folder.run(&format!("{command} --json")).json().pop().unwrap()["games"], 8);
 
     let command = format!("{SELFPLAY} --games 30 --out @more --resume");
-    assert!(folder.fails_on_a_full_disk(&command).contains("is dropped; --resume"));
+    assert!(folder.fails_on_a_full_disk(&command, 2).contains("is dropped; --resume"));
     assert_eq!(folder.run(&command).stderr, "");
     assert!(folder.read("more") == folder.read("games"));
 }

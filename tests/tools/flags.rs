@@ -17,7 +17,7 @@ const COMMANDS: [&str; 7] = [
 ];
 
 /// A value for each engine option that changes some result, or that cannot be met.
-const VALUES: [(&str, &str); 17] = [
+const VALUES: [(&str, &str); 18] = [
     ("threads", "3"),
     ("hash", "3"),
     ("kernel", "portable"),
@@ -33,6 +33,7 @@ const VALUES: [(&str, &str); 17] = [
     ("multipv", "3"),
     ("seed", "4"),
     ("level", "1"),
+    ("elo", "0"),
     ("max-loss", "30"),
     ("move-overhead", "0"),
 ];
