@@ -12,8 +12,10 @@ use crate::kernel::Portable;
 use crate::score::Estimate;
 use crate::search::{Line, Report};
 
-/// A book does not keep how steady its searches were, so each is taken for an ordinary one.
-const USUAL_VOLATILITY: Estimate = Estimate::discs(1);
+/// A book does not keep how steady its searches were, so each is taken for an ordinary one, whose
+/// volatility is about this divided by its depth, from the next number on.
+const USUAL_VOLATILITY: Estimate = Estimate::discs(12);
+const STEADIER_FROM: u32 = 3;
 
 impl Book {
     /// The range that one search of its depth would give the score of `known`, a move of `position`.
@@ -35,7 +37,7 @@ impl Book {
             depth,
             confidence,
             uncertainties: [&moves[..1], &moves].map(uncertainty_after),
-            volatility: USUAL_VOLATILITY,
+            volatility: Estimate(USUAL_VOLATILITY.0 / depth.max(STEADIER_FROM) as i32),
         };
         let (score, spread) =
             (known.score(), weights.calibration.error_model.spread(&error_features));
