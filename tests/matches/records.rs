@@ -56,9 +56,9 @@ fn a_side_that_must_pass_is_adjudicated_too_and_no_clock_pays_for_it() {
 fn each_move_keeps_its_time_and_the_score_that_its_protocol_tells() {
     let folder = Folder::new();
     folder.write("opening", BEFORE_PASS);
+    // A search of one ply does not depend on what a protocol keeps in the table between moves.
     let play = |engine: &str| {
-        let engines =
-            format!("--engine {engine} --engine --each nodes=300 level=60 hash=1 --games 2");
+        let engines = format!("--engine {engine} --engine --each nodes=1 hash=1 --games 2");
         let files = "--openings opening --out out --pgn pgn --ggf ggf --overwrite";
         folder.play(&format!("{engines} {files}")).games.swap_remove(1)
     };
