@@ -181,5 +181,5 @@ def test_bad_input_names_its_cause(engine, call, error, words):
 
 
 def test_an_engines_level_caps_its_clock_and_its_depth():
-    engine = outflank.Engine(level=5, hash=1)
-    assert engine.play("e6f4", clock=3_600_000).depth == engine.search("e6", depth=9).depth == 5
+    engine = outflank.Engine(level=4, hash=1)
+    assert engine.play("e6f4", clock=3_600_000).depth == engine.search("e6", depth=9).depth == 4
