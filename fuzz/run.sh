@@ -2,7 +2,7 @@
 # Fuzzes one reader with libFuzzer: fuzz/run.sh TARGET [SECONDS]. It needs a C++ compiler.
 set -euo pipefail
 cd "$(dirname "$0")"
-name=${1:?usage: fuzz/run.sh boards|moves|trees|wthor|mixed|books [SECONDS]}
+name=${1:?usage: fuzz/run.sh boards|moves|trees|wthor|mixed|books|proofs [SECONDS]}
 host=$(rustc --print host-tuple)
 
 # Naming the target keeps the instrumentation out of build scripts and macros.

@@ -51,6 +51,10 @@ pub mod plot;
 #[cfg(feature = "tools")]
 pub mod problem;
 pub mod review;
+pub mod verify;
+
+#[cfg(feature = "tools")]
+pub mod prover;
 
 pub mod openings;
 

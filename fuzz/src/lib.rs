@@ -4,6 +4,7 @@ use libfuzzer_sys::Corpus;
 use outflank::Position;
 use outflank::book::Book;
 use outflank::formats::{Encoding, Format, Reader, Record};
+use outflank::verify::Proof;
 
 /// Reads `bytes` to their end, as UTF-8.
 pub fn read(bytes: &[u8]) -> Corpus {
@@ -67,4 +68,13 @@ pub fn read_book(bytes: &[u8]) -> Corpus {
 fn with_checksum(bytes: &[u8]) -> Vec<u8> {
     let Some((header, rest)) = bytes.split_at_checked(20) else { return bytes.into() };
     [&header[..16], &crc32fast::hash(rest).to_le_bytes(), rest].concat()
+}
+
+/// Reads `bytes` as a proof. The leaves of a sound tree are games that go on, and it needs its end.
+pub fn read_proof(bytes: &[u8]) -> Corpus {
+    if let Ok(proof) = Proof::read(bytes) {
+        assert!(proof.leaves().iter().all(|leaf| !leaf.position().is_over()));
+        assert!(Proof::read(&bytes[..bytes.iter().rposition(|&it| it == b'd').unwrap()]).is_err());
+    }
+    Corpus::Keep
 }

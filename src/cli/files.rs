@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::prover::ProverError;
 use crate::storage::{self, Destination};
 
 /// The flags of a command whose result is a file.
@@ -36,7 +37,11 @@ pub(crate) fn write_if_new(
 
 /// The flags that get past a refusal, to be added to its message.
 pub(super) fn hint(error: &anyhow::Error) -> &'static str {
-    match error.root_cause().downcast_ref() {
+    let refusal = match error.downcast_ref() {
+        Some(ProverError::Storage(refusal)) => Some(refusal),
+        _ => error.root_cause().downcast_ref(),
+    };
+    match refusal {
         Some(storage::Error::Exists(_)) => "; add --overwrite to replace it",
         Some(storage::Error::Resumable(_)) => ": --resume continues it, --overwrite replaces it",
         _ => "",

@@ -35,7 +35,7 @@ pub(crate) mod usage {
             }
         )*};
     }
-    usages!(Serve, Play, Solve, Analyze, Review, BookBuild, Tune, Compare);
+    usages!(Serve, Play, Solve, Analyze, Review, BookBuild, Tune, Compare, Proof);
 }
 
 /// The options that have an effect on a command, and its limits unless it has flags of its own.
@@ -47,7 +47,7 @@ pub(crate) struct EngineFlags<U> {
 
 impl<U: Usage> EngineFlags<U> {
     const LIMITS: &[[&str; 3]] = match U::PURPOSE {
-        Purpose::BookBuild | Purpose::Tune | Purpose::Compare => &[],
+        Purpose::BookBuild | Purpose::Tune | Purpose::Compare | Purpose::Proof => &[],
         _ => &LIMIT_FLAGS,
     };
 

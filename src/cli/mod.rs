@@ -8,6 +8,7 @@ mod files;
 mod flags;
 mod input;
 mod interrupt;
+mod jobs;
 mod matches;
 mod measure;
 mod observer;
@@ -19,6 +20,7 @@ mod plot;
 mod review;
 mod serve;
 mod train;
+mod verify;
 
 use std::ffi::OsString;
 use std::io;
@@ -55,6 +57,8 @@ struct Cli {
 enum Command {
     Play(play::Args),
     Solve(batch::SolveArgs),
+    Verify(verify::Args),
+    Jobs(jobs::Args),
     Analyze(batch::AnalyzeArgs),
     Review(review::Args),
     Puzzles(review::puzzles::Args),
@@ -133,6 +137,8 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
         None => serve::run(cli.protocol),
         Some(Command::Play(args)) => play::run(args),
         Some(Command::Solve(args)) => batch::solve(args),
+        Some(Command::Verify(args)) => verify::run(&args),
+        Some(Command::Jobs(args)) => jobs::run(args),
         Some(Command::Analyze(args)) => batch::analyze(args),
         Some(Command::Review(args)) => review::run(args),
         Some(Command::Puzzles(args)) => review::puzzles::run(args),

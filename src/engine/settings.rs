@@ -36,6 +36,8 @@ pub enum Purpose {
     Tune,
     /// Measuring algorithms against each other.
     Compare,
+    /// The jobs or the leaves of a proof, which set their own limits.
+    Proof,
 }
 
 impl Purpose {
@@ -49,7 +51,7 @@ impl Purpose {
             Self::Solve => Options { endgame_confidence: Some(Confidence::CERTAIN), ..usual },
             // A match is about the engines' own moves, from openings that it deals.
             Self::Match => Options { book: BookChoice::Off, ..Options::default() },
-            Self::Analyze | Self::Review | Self::BookBuild | Self::Tune => usual,
+            Self::Analyze | Self::Review | Self::BookBuild | Self::Tune | Self::Proof => usual,
         }
     }
 
@@ -71,6 +73,7 @@ impl Purpose {
         const OWN_SEARCHES: &[&str] = &["level", "multipv", "confidence-schedule"];
         let left_out: &[&[&str]] = match self {
             Self::Serve | Self::Match => &[],
+            Self::Proof => return ["threads", "hash", "weights", "kernel"].contains(&flag),
             Self::Play => &[&["multipv"]],
             Self::Solve => &[PLAY, MCTS, &["seed", "level", "confidence-schedule"]],
             Self::Analyze => &[PLAY],

@@ -65,6 +65,19 @@ impl Answer {
         Self { report, known: record.known, verdict, is_solved, is_interrupted, is_win_loss_draw }
     }
 
+    /// Of a solve whose `report` is proven.
+    pub(crate) fn of_proof(report: Report, record: Record, is_win_loss_draw: bool) -> Self {
+        let (verdict, known) = (verdict(&report, &record.known), record.known);
+        Self {
+            report,
+            known,
+            verdict,
+            is_solved: Some(true),
+            is_interrupted: false,
+            is_win_loss_draw,
+        }
+    }
+
     /// The known score of `choice`.
     pub fn known_score(&self, choice: Move) -> Option<Score> {
         self.known.iter().find_map(|&(listed, score)| (listed == choice).then_some(score))

@@ -37,7 +37,9 @@ impl KernelTask for Search<'_, '_> {
     fn run<K: Kernel>(self, kernel: K) -> Report {
         let Self { position, moves, lines, memory, weights, monitor, cut_log, use_stability } =
             self;
-        memory.table_mut().begin_search();
+        if !monitor.plan.is_sequel {
+            memory.table_mut().begin_search();
+        }
         let Memory { table, caches, pool, speed } = memory;
         let scheduler = (caches.len() > 1).then(|| Arc::new(Scheduler::new(caches.len())));
         let shared = Shared {

@@ -36,6 +36,8 @@ pub struct Limits {
     pub(crate) max_loss: Option<Estimate>,
     /// Empty for all moves.
     pub(crate) only_moves: SquareSet,
+    /// It goes on with the work of the last search, whose entries in the table do not age.
+    pub(crate) is_sequel: bool,
 }
 
 impl Limits {

@@ -58,6 +58,8 @@ pub(crate) struct Plan {
     pub is_solving: bool,
     /// Whether time that this search does not use is kept for later moves.
     pub saves_time: bool,
+    /// Whether it shares the last search's generation in the table.
+    pub is_sequel: bool,
 }
 
 /// The engine's options that bear on a plan.
@@ -111,6 +113,7 @@ impl Plan {
             free_nodes: if empties <= FREE_SOLVE_EMPTIES { u64::MAX } else { FREE_NODES },
             is_solving: solving,
             saves_time: limits.clock.is_some(),
+            is_sequel: limits.is_sequel,
         }
     }
 

@@ -8,6 +8,7 @@ mod batch;
 mod convert;
 mod input;
 mod play;
+mod proofs;
 mod public_data;
 mod puzzles;
 mod review;

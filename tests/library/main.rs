@@ -4,6 +4,7 @@ mod batch;
 mod limits;
 mod lopsided;
 mod openings;
+mod proofs;
 mod puzzles;
 mod reasons;
 mod study;

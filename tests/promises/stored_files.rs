@@ -82,3 +82,20 @@ fn the_records_of_release_2_keep_their_names_and_given_moves() {
         assert_eq!(game["given"], 8);
     }
 }
+
+#[test]
+fn the_proof_and_the_checkpoint_of_release_3_give_their_score() {
+    let stored = |name| format!("{}/tests/promises/release-3/{name}", env!("CARGO_MANIFEST_DIR"));
+    let verdict = run(&["verify", &stored("small.proof"), "--json"], "").json().remove(0);
+    assert_eq!((verdict["valid"].as_bool(), verdict["score"].as_i64()), (Some(true), Some(-10)));
+
+    let whole = fs::read_to_string(stored("checkpoint.jsonl")).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("checkpoint.jsonl");
+    fs::write(&path, &whole).unwrap();
+    let head: serde_json::Value = serde_json::from_str(whole.lines().next().unwrap()).unwrap();
+    let position = head["position"].as_str().unwrap();
+    let resumed = run(&["solve", position, "--json", "--checkpoint", path.to_str().unwrap()], "");
+    assert_eq!(resumed.json()[0]["score"], 14);
+    assert_eq!(fs::read_to_string(&path).unwrap(), whole);
+}

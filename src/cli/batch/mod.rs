@@ -1,5 +1,6 @@
 //! `outflank solve` and `outflank analyze`: one search for each record of the input.
 
+pub(crate) mod kept;
 pub(crate) mod progress;
 mod table;
 
@@ -7,15 +8,17 @@ use std::time::Instant;
 
 use serde::Serialize;
 
+use self::kept::KeptArgs;
 use self::progress::Progress;
 use self::table::ResultTable;
 use super::flags::{EngineFlags, usage};
 use super::input::InputArgs;
 use super::interrupt;
-use super::output::{Outcome, cell, print_json, warn};
+use super::output::{Outcome, UsageError, cell, print_json, warn};
 use crate::formats::Place;
 use crate::problem::{Answer, Batch, Verdict};
-use crate::{Engine, Limits, Options, Shard};
+use crate::prover::Forecast;
+use crate::{Confidence, Engine, Limits, Options, Shard};
 
 const SOLVE_EXAMPLES: &str = "\
 Examples:
@@ -24,6 +27,7 @@ Examples:
   outflank solve samples/endgames.obf --wld              only who wins, which is faster
   outflank solve samples/endgames.obf --confidence 95    probable scores, faster still
   outflank solve samples/endgames.obf --shard 2/8 --json one machine's part of the file
+  outflank solve samples/game.sgf --ply 32 --checkpoint long.jsonl --proof long.proof
   outflank solve 'OXXXXXXXOOXXOOX-OOOXXXO-OXOXXXOOOXXXXXOOOXXXXXOOO--XXXXOO--XXX-X O'";
 
 const ANALYZE_EXAMPLES: &str = "\
@@ -37,6 +41,7 @@ Examples:
 /// Play each position out to the end, and check the scores that an OBF line carries
 #[derive(Debug, clap::Args)]
 #[command(after_help = SOLVE_EXAMPLES)]
+#[command(mut_group("files", |files| files.conflicts_with_all(["depth", "shard"])))]
 pub(crate) struct SolveArgs {
     /// Find only whether the mover wins, loses or draws
     #[arg(long)]
@@ -45,6 +50,8 @@ pub(crate) struct SolveArgs {
     batch: BatchArgs,
     #[command(flatten)]
     engine: EngineFlags<usage::Solve>,
+    #[command(flatten)]
+    kept: KeptArgs,
 }
 
 /// Search each position within the limits given
@@ -83,8 +90,18 @@ struct JsonRow<'a> {
     error: Option<String>,
 }
 
-pub(crate) fn solve(SolveArgs { wld, batch, engine }: SolveArgs) -> anyhow::Result<Outcome> {
-    run(&batch, engine.options(), engine.limits().solving(wld), true)
+pub(crate) fn solve(SolveArgs { wld, batch, engine, kept }: SolveArgs) -> anyhow::Result<Outcome> {
+    let (options, limits) = (engine.options(), engine.limits().solving(wld));
+    if !kept.is_given() {
+        return run(&batch, options, limits, true);
+    }
+    if options.endgame_confidence.is_some_and(|it| it < Confidence::CERTAIN) {
+        return Err(UsageError("a checkpoint or a proof needs a confidence of 100".into()).into());
+    }
+    let mut solve = kept.open(&batch.input, batch.ply, wld, &options)?;
+    let control = interrupt::control()?;
+    solve.run(&mut Engine::new(options)?, limits, &control)?;
+    solve.end(batch.json, control.is_stopped())
 }
 
 pub(crate) fn analyze(AnalyzeArgs { batch, engine }: AnalyzeArgs) -> anyhow::Result<Outcome> {
@@ -102,16 +119,18 @@ fn run(
     (batch.ply, batch.shard) = (args.ply, args.shard.unwrap_or_default());
     batch.is_live = args.input.is_stream();
     let mut table = (!args.json).then(|| ResultTable::new(is_solve, &options));
+    let forecast = options.endgame_confidence.filter(|_| is_solve).map(Forecast::new);
     let mut engine = Engine::new(options)?;
 
     let (progress, began, mut outcome) = (Progress::new(), Instant::now(), Outcome::Done);
     let control = interrupt::control()?;
     let observe = |place: &Place| {
-        progress.observer(if place.is_one_of_several {
+        let label = if place.is_one_of_several {
             cell(&place.to_string())
         } else {
             format!("line {}", place.line)
-        })
+        };
+        progress.observer_with(label, forecast)
     };
     batch.run(&mut engine, input, &control, observe, |place, answer| {
         let (error, answer) = (answer.as_ref().err().map(ToString::to_string), answer.ok());

@@ -1,18 +1,22 @@
-//! One line on a terminal's stderr that shows how a current search is getting on.
+//! One line on a terminal's stderr that shows how a current search is getting on. Where stderr is no
+//! terminal, a long solve logs that line now and then.
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
 
+use crate::cli::output::warn;
+use crate::prover::{Forecast, SolveStatus};
 use crate::{Event, Report};
 
 /// Output that comes faster than this is progress enough, and a line beside it would flicker.
 const QUIET_PERIOD: Duration = Duration::from_millis(300);
 /// Of searches that run side by side, one keeps the line until it has been silent for this long.
 const HOLD_TIME: Duration = Duration::from_millis(700);
+const LOG_INTERVAL: Duration = Duration::from_secs(30);
 
 pub(crate) struct Progress {
     stderr_is_terminal: bool,
@@ -42,9 +46,18 @@ impl Progress {
 
     /// An observer of searches that shows `label` and the last finished depth.
     pub(crate) fn observer(&self, label: String) -> impl FnMut(Event<'_>) + Send {
+        self.observer_with(label, None)
+    }
+
+    /// The same, and with a `forecast` also the time that is left.
+    pub(super) fn observer_with(
+        &self,
+        label: String,
+        mut forecast: Option<Forecast>,
+    ) -> impl FnMut(Event<'_>) + Send {
         let mut finding = String::new();
         move |event| {
-            if !self.stderr_is_terminal {
+            if !self.stderr_is_terminal && forecast.is_none() {
                 return;
             }
             let (nodes, elapsed) = if let Event::Finished(report) = event {
@@ -55,8 +68,27 @@ impl Progress {
             } else {
                 return;
             };
+            let left = forecast.as_mut().and_then(|it| it.time_left(event));
+            if !self.stderr_is_terminal && elapsed < LOG_INTERVAL {
+                return;
+            }
             let (nodes, seconds) = (HumanCount(nodes), elapsed.as_secs());
-            self.screen.lock().show(&label, format_args!("{finding}{nodes} nodes, {seconds} s"));
+            let left = left.map_or_else(String::new, describe_time_left);
+            self.tell(&label, format_args!("{finding}{nodes} nodes, {seconds} s{left}"));
+        }
+    }
+
+    pub(super) fn status(&self, status: &SolveStatus) {
+        self.tell("solve", describe_status(status));
+    }
+
+    fn tell(&self, label: &str, news: impl Display) {
+        let mut screen = self.screen.lock();
+        if self.stderr_is_terminal {
+            screen.show(label, news);
+        } else if screen.silent_since.elapsed() >= LOG_INTERVAL {
+            screen.silent_since = Instant::now();
+            warn(format_args!("{label}: {news}"));
         }
     }
 
@@ -88,6 +120,19 @@ impl Screen {
         line.set_message(format!("{label}: {news}"));
         self.shown = Some(Shown { line, label: label.to_owned(), updated: Instant::now() });
     }
+}
+
+pub(super) fn describe_status(status: &SolveStatus) -> String {
+    let likely = status.likely.map(|(choice, score)| format!("likely {choice} {score:+}, "));
+    let (lower, upper) = (status.proven.start(), status.proven.end());
+    let (jobs, left) = (HumanCount(status.jobs), describe_time_left(status.time_left));
+    format!("{}proven {lower:+}..{upper:+}, {jobs} jobs{left}", likely.unwrap_or_default())
+}
+
+fn describe_time_left(time: Duration) -> String {
+    // Far more than this overflows the rounding, and says no more.
+    const MILLION_YEARS: Duration = Duration::from_hours(1_000_000 * 365 * 24);
+    format!(", about {} left", HumanDuration(time.min(MILLION_YEARS)))
 }
 
 fn describe(report: &Report) -> String {
