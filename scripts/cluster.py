@@ -6,10 +6,12 @@
   cluster.py solve samples/endgames.obf --out solved.jsonl --scheduler tcp://HOST:8786
   cluster.py train selfplay --games 100000 --seed 1 --out games.bin
   cluster.py book build --positions 5000 --depth 22 --out deep.book
+  cluster.py prove samples/game.sgf --ply 26 --out long.proof
 
-The command is match, spsa, solve, analyze, train selfplay or book build, with its usual flags.
+The command is match, spsa, solve, analyze, train selfplay or book build, with its usual flags; or
+prove, which shares out the solve of one position, takes the flags of solve, and writes a proof.
 Workers need only Dask: the program and the files that the command names are sent to them. If this
-script is stopped, the same command line goes on from the shards that were finished.
+script is stopped, the same command line goes on from the shards or jobs that were finished.
 """
 
 import argparse
@@ -17,17 +19,21 @@ import hashlib
 import json
 import logging
 import os
+import re
 import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
+import threading
+import time
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import dask
 from dask.system import CPU_COUNT
@@ -57,11 +63,23 @@ PAIRS_A_SHARD = 8
 LOOPBACK = "127.0.0.1"
 # How often the scheduler is asked whether it still has workers, in seconds.
 POLL_SECONDS = 2
-RESUME_ADVICE = "the same command goes on from the finished shards"
+RESUME_ADVICE = "the same command goes on from the finished work"
+# The flags of prove that are for the engines on the workers, and not for the planner.
+ENGINE_FLAGS = ("--threads", "--hash", "--weights", "--kernel")
+# With a second job waiting, a worker is not idle while its result travels.
+JOBS_A_THREAD = 2
+# An engine that gets no job for this many seconds ends, so that none outlives a killed script.
+IDLE_SECONDS = 20
+
+T = TypeVar("T")
 
 
 class ClusterError(Exception):
     """A failure that the user can be told of in a line."""
+
+
+class SchedulerError(ClusterError):
+    """No scheduler answers, or it has ceased to."""
 
 
 @dataclass
@@ -111,6 +129,13 @@ class Job:
         self.files[there] = Path(path).read_bytes()
         return there
 
+    def unpack(self, folder: str) -> None:
+        for name, data in self.files.items():
+            path = Path(folder, name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+            path.chmod(0o700)
+
     def fingerprint(self, shards: int) -> str:
         digests = {name: hashlib.sha256(data).hexdigest() for name, data in self.files.items()}
         description = json.dumps([self.program, self.arguments, digests, shards])
@@ -121,17 +146,21 @@ def is_below_here(path: str) -> bool:
     return not Path(path).is_absolute() and ".." not in Path(path).parts
 
 
+def empty_job(program: Path, installed: str | None) -> Job:
+    return Job(installed) if installed else Job(f"./{PROGRAM}", [], {PROGRAM: program.read_bytes()})
+
+
 def make_job(command: list[str], program: Path, installed: str | None) -> Job:
     if not any(command[: len(known)] == known for known in COMMANDS):
         raise ClusterError(
-            "the command must be match, spsa, solve, analyze, train selfplay or book build"
+            "the command must be match, spsa, solve, prove, analyze, train selfplay or book build"
         )
     flags = {argument.partition("=")[0] for argument in command}
     for flag, reason in UNSHARDABLE_FLAGS.items():
         if flag in flags:
             raise ClusterError(f"{flag} cannot be used here: {reason}")
 
-    job = Job(installed) if installed else Job(f"./{PROGRAM}", [], {PROGRAM: program.read_bytes()})
+    job = empty_job(program, installed)
     for argument in command:
         job.add_argument(argument)
     # Dask counts a shard as one core's work.
@@ -157,11 +186,7 @@ ShardFuture: TypeAlias = "Future[ShardResult]"
 def run_shard(job: Job, shard: str) -> ShardResult:
     """Runs on a worker."""
     with tempfile.TemporaryDirectory(dir=get_worker().local_directory) as folder:
-        for name, data in job.files.items():
-            path = Path(folder, name)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
-            path.chmod(0o700)
+        job.unpack(folder)
         command = [job.program, *job.arguments]
         command += ["--outline"] if shard == OUTLINE else ["--shard", shard]
         command += [] if job.prints_its_result else ["--out", OUTPUT]
@@ -176,7 +201,9 @@ def run_shard(job: Job, shard: str) -> ShardResult:
         # A shard that continues a file gives only what it has added, which may be nothing.
         kept = len(job.files.get(OUTPUT, b""))
         output = run.stdout if job.prints_its_result else Path(folder, OUTPUT).read_bytes()[kept:]
-        return ShardResult(output, stderr.splitlines(), is_flawed)
+        # What a long solve has said of its time is stale by now.
+        warnings = [line for line in stderr.splitlines() if not re.search(", about .* left$", line)]
+        return ShardResult(output, warnings, is_flawed)
 
 
 @contextmanager
@@ -187,12 +214,13 @@ def connect(scheduler: str | None, workers: int) -> Iterator[Client]:
         try:
             client = Client(scheduler)
         except OSError:
-            raise ClusterError(f"no Dask scheduler answers at {scheduler}") from None
+            raise SchedulerError(f"no Dask scheduler answers at {scheduler}") from None
         with client:
             try:
                 yield client
             except (CancelledError, CommClosedError, ClosedClientError):
-                raise ClusterError(f"lost the scheduler at {scheduler}; {RESUME_ADVICE}") from None
+                message = f"lost the scheduler at {scheduler}; {RESUME_ADVICE}"
+                raise SchedulerError(message) from None
         return
     # Whoever reaches a scheduler can run code on it, so ours listens to this machine only.
     cluster = LocalCluster(
@@ -207,12 +235,19 @@ def connect(scheduler: str | None, workers: int) -> Iterator[Client]:
 
 
 def as_finished(client: Client, futures: Iterable[ShardFuture]) -> Iterator[ShardFuture]:
-    """Each future as it ends. Workers may come and go, so their absence is only told."""
-    pending, had_workers = set(futures), True
+    pending = set(futures)
     while pending:
+        done = first_finished(client, pending)
+        pending -= done
+        yield from done
+
+
+def first_finished(client: Client, futures: "Iterable[Future[T]]") -> "set[Future[T]]":
+    """Waits for one or more. Workers may come and go, so their absence is only told."""
+    had_workers = True
+    while True:
         try:
-            done, pending = wait(pending, timeout=POLL_SECONDS, return_when="FIRST_COMPLETED")
-            yield from done
+            return set(wait(list(futures), POLL_SECONDS, return_when="FIRST_COMPLETED").done)
         except TimeoutError:
             if client.status != "running":
                 raise CommClosedError from None
@@ -327,9 +362,6 @@ def spread(args: argparse.Namespace, command: list[str]) -> int:
     job = make_job(command, args.outflank, args.worker_outflank)
     if args.json and not job.has_json:
         print(f"cluster: --json has no effect on {command[0]} {command[1]}", file=sys.stderr)
-    for flag, owner in MERGE_FLAGS.items():
-        if getattr(args, flag[2:]) and command[0] != owner:
-            raise ClusterError(f"{flag} is for {owner}")
     words = (part for word in command for part in (word, word.partition("=")[2]))
     if args.out.is_file() and any(os.path.isfile(w) and args.out.samefile(w) for w in words):
         raise ClusterError(f"{args.out} is also an input, and would be lost; write to another file")
@@ -361,12 +393,177 @@ def spread(args: argparse.Namespace, command: list[str]) -> int:
     return int(is_flawed)
 
 
+class Engine:
+    """`outflank jobs run` on a worker. It outlasts a job, since the next one gains by its table."""
+
+    def __init__(self, job: Job) -> None:
+        self.folder = tempfile.TemporaryDirectory(dir=get_worker().local_directory)
+        job.unpack(self.folder.name)
+        command, pipe = [job.program, *job.arguments], subprocess.PIPE
+        self.process = subprocess.Popen(
+            command, cwd=self.folder.name, stdin=pipe, stdout=pipe, stderr=pipe, text=True
+        )
+        self.timer: threading.Timer | None = None
+
+    def run(self, proof_job: str) -> str:
+        if self.timer:
+            self.timer.cancel()
+        if result := ask(self.process, proof_job):
+            return result
+        stderr = self.end()
+        raise ClusterError(f"a job ended with status {self.process.returncode}: {stderr}")
+
+    def wait_among(self, idle: list["Engine"]) -> None:
+        def retire() -> None:
+            # A job may just have taken it from the list.
+            with suppress(ValueError):
+                idle.remove(self)
+                self.end()
+
+        self.timer = threading.Timer(IDLE_SECONDS, retire)
+        self.timer.daemon = True
+        self.timer.start()
+        idle.append(self)
+
+    def end(self) -> str:
+        with self.folder:
+            return self.process.communicate()[1].strip()
+
+
+def ask(process: "subprocess.Popen[str]", line: str) -> str:
+    """The line that answers `line`, or nothing if the process has ended."""
+    assert process.stdin and process.stdout
+    with suppress(BrokenPipeError):
+        print(line, file=process.stdin, flush=True)
+    return str(process.stdout.readline())
+
+
+def run_proof_job(job: Job, fingerprint: str, proof_job: str) -> str:
+    """Runs on a worker."""
+    idle: list[Engine] = vars(get_worker()).setdefault(f"outflank_{fingerprint}", [])
+    try:
+        engine = idle.pop()
+    except IndexError:
+        engine = Engine(job)
+    result = engine.run(proof_job)
+    engine.wait_among(idle)
+    return result
+
+
+@dataclass
+class Dealer:
+    """`outflank jobs deal`, which plans a solve and keeps its checkpoint."""
+
+    process: "subprocess.Popen[str]"
+    # The jobs that it has dealt and has had no result of.
+    open_jobs: set[str] = field(default_factory=set)
+    has_ended: bool = False
+
+    def exchange(self, results: dict[str, str], room: int) -> list[str]:
+        """Gives it the results of some jobs, and takes new ones until `room` are open."""
+        self.open_jobs -= results.keys()
+        room = max(0, room - len(self.open_jobs))
+        delivery = {"results": list(map(json.loads, results.values())), "room": room}
+        reply = json.loads(ask(self.process, json.dumps(delivery)) or '{"done":true,"jobs":[]}')
+        jobs, self.has_ended = list(map(json.dumps, reply["jobs"])), reply["done"]
+        self.open_jobs.update(jobs)
+        return jobs
+
+
+def carry_jobs(client: Client, dealer: Dealer, job: Job, retries: int) -> None:
+    """Keeps the workers busy until the dealer ends."""
+    sent, fingerprint = send(client, job), job.fingerprint(0)
+    futures: dict[Future[str], str] = {}
+    deaths: Counter[str] = Counter()
+    waiting, results = list(dealer.open_jobs), dict[str, str]()
+    room, counted = 0, -float("inf")
+    while True:
+        if time.monotonic() > counted + POLL_SECONDS:
+            room = JOBS_A_THREAD * max(1, sum(client.nthreads().values()))
+            counted = time.monotonic()
+        waiting += dealer.exchange(results, room)
+        if dealer.has_ended:
+            return
+        for line in waiting:
+            task = (run_proof_job, sent, fingerprint, line)
+            futures[client.submit(*task, retries=retries, pure=False)] = line
+        waiting, results = [], {}
+        for future in first_finished(client, futures):
+            line = futures.pop(future)
+            try:
+                results[line] = future.result()
+            except KilledWorker:
+                # Dask gives up a task that was near a few deaths, which weeks of work will see.
+                deaths[line] += 1
+                if deaths[line] > retries:
+                    raise
+                waiting.append(line)
+        if waiting:
+            sent = send(client, job)
+
+
+def carry_jobs_until_done(dealer: Dealer, job: Job, args: argparse.Namespace) -> None:
+    """A scheduler that has once answered is waited for, and gets the open jobs again."""
+    has_answered = False
+    while not dealer.has_ended:
+        is_connected = False
+        try:
+            with connect(args.scheduler, args.workers) as client:
+                has_answered = is_connected = True
+                carry_jobs(client, dealer, job, args.retries)
+        except SchedulerError:
+            if not has_answered:
+                raise
+            if is_connected:
+                print("cluster: lost the scheduler; waiting for it to return", file=sys.stderr)
+            time.sleep(POLL_SECONDS)
+
+
+def prove(args: argparse.Namespace, words: list[str]) -> int:
+    """Solves one position, and returns the exit status that `outflank solve` would have."""
+    parser = make_parser(None, usage="%(prog)s prove POSITION --out FILE [options]")
+    for flag in ("--checkpoint", *ENGINE_FLAGS):
+        parser.add_argument(flag)
+    # Dask counts a job as one core's work.
+    parser.set_defaults(threads="1")
+    own, words = parser.parse_known_args(words)
+    job = empty_job(args.outflank, args.worker_outflank)
+    job.arguments += ["jobs", "run"]
+    for flag in ENGINE_FLAGS:
+        if value := getattr(own, flag[2:]):
+            job.arguments += [flag, job.add_file(value) if flag == "--weights" else value]
+
+    checkpoint = Path(own.checkpoint or f"{args.out}.checkpoint")
+    command = [args.outflank, "jobs", "deal", *words, f"--threads={own.threads}"]
+    command += [f"--checkpoint={checkpoint}", f"--proof={args.out}"]
+    command += [flag for flag in ("--json", "--overwrite") if getattr(args, flag[2:])]
+    # In a session of its own Ctrl-C spares it, and it tells how far it got when its input ends.
+    pipe = subprocess.PIPE
+    process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, start_new_session=True)
+    dealer = Dealer(process)
+    try:
+        # A refusal, or a solve that is done already, needs no cluster.
+        dealer.exchange({}, 0)
+        carry_jobs_until_done(dealer, job, args)
+    finally:
+        assert process.stdin and process.stdout
+        with suppress(BrokenPipeError):
+            process.stdin.close()
+        sys.stdout.writelines(line for line in process.stdout if not line.startswith('{"jobs":'))
+        status = process.wait()
+    if status == 0 and not own.checkpoint:
+        checkpoint.unlink(missing_ok=True)
+    if status < 0:
+        raise ClusterError(f"the planner ended by signal {-status}; {RESUME_ADVICE}")
+    return status
+
+
 def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     parser = make_parser(__doc__, usage="%(prog)s COMMAND... --out FILE [options]")
     add = parser.add_argument
-    add("--out", type=Path, required=True, metavar="FILE", help="where the merged result goes")
+    add("--out", type=Path, required=True, metavar="FILE", help="for the merged result or proof")
     add("--overwrite", action="store_true", help="replace that file if it exists")
-    add("--json", action="store_true", help="print the result of match or spsa as JSON")
+    add("--json", action="store_true", help="print the result of match, spsa or prove as JSON")
     for flag, owner in MERGE_FLAGS.items():
         add(flag, metavar="FILE", help=f"as in `outflank {owner}`")
     add("--scheduler", metavar="ADDRESS", help="a running Dask scheduler [default: a local one]")
@@ -381,6 +578,11 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
 def main() -> int:
     args, command = parse_arguments()
     try:
+        for flag, owner in MERGE_FLAGS.items():
+            if getattr(args, flag[2:]) and command[:1] != [owner]:
+                raise ClusterError(f"{flag} is for {owner}")
+        if command[:1] == ["prove"]:
+            return prove(args, command[1:])
         with sole_writer(args.out):
             return spread(args, command)
     except (ClusterError, KilledWorker, OSError, ValueError) as error:

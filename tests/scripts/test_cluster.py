@@ -12,6 +12,7 @@ from conftest import PROGRAM, outflank, script, script_command
 from distributed import LocalCluster
 
 ENDGAME = "OXXXXXXXOOXXOOX-OOOXXXO-OXOXXXOOOXXXXXOOOXXXXXOOO--XXXXOO--XXX-X O"
+LATE_GAME = "--OO----X-OOO-O-XXOOO-OOXXXXXOOXXOOXXOOXXOOXXOOX--XOOOXX--XXXXXX X"
 
 
 @pytest.fixture(scope="module")
@@ -255,3 +256,73 @@ def test_a_scheduler_without_workers_and_then_its_loss_are_told_in_a_line_each()
     impatient = {**os.environ, "DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "1s"}
     (complaint,) = script("cluster.py", words, status=1, env=impatient).stderr.splitlines()
     assert "no Dask scheduler answers" in complaint
+
+
+def proving(folder):
+    """The words of a solve of some hundred jobs. Its engines wait for the file `go`."""
+    Path("in.obf").write_text(f"{LATE_GAME}\n")
+    waiting = write_program(
+        "waiting",
+        f"echo $PPID $$ >>{folder}/running; until [ -e {folder}/go ]; do sleep 0.05; done\n"
+        f'exec "{PROGRAM}" "$@"',
+    )
+    return f"prove in.obf --job-nodes 40000 --hash 1 --out proof --json --worker-outflank {waiting}"
+
+
+def assert_proven(stdout):
+    score = json.loads(outflank("solve in.obf --json").stdout)["score"]
+    assert json.loads(stdout).items() >= {"score": score, "exact": True}.items()
+    verdict = json.loads(outflank("verify proof --json").stdout)
+    assert verdict.items() >= {"score": score, "valid": True, "sampled": False}.items()
+    assert not Path("proof.checkpoint").exists()
+
+
+def test_a_proof_goes_on_from_a_single_run_and_survives_the_loss_of_a_worker(cluster, tmp_path):
+    words = f"{proving(tmp_path)} --scheduler {cluster.scheduler_address}"
+    outflank("solve in.obf --checkpoint proof.checkpoint --job-nodes 40000 --nodes 1")
+    with subprocess.Popen(script_command("cluster.py", words), stdout=subprocess.PIPE) as client:
+        running = Path("running")
+        worker, engine, *_ = wait_for(lambda: running.exists() and running.read_text().split())
+        assert int(worker) in [nanny.pid for nanny in cluster.workers.values()]
+        os.kill(int(worker), signal.SIGKILL)
+        os.kill(int(engine), signal.SIGKILL)
+        Path("go").touch()
+        assert_proven(client.communicate(timeout=120)[0])
+    assert client.returncode == 0
+
+
+def test_a_proof_waits_for_its_scheduler_to_return(tmp_path):
+    def local(port, workers):
+        return LocalCluster(
+            n_workers=workers,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            scheduler_port=port,
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        )
+
+    first = local(0, 0)
+    address = first.scheduler_address
+    command = script_command("cluster.py", f"{proving(tmp_path)} --scheduler {address}")
+    Path("go").touch()
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True) as client:
+        try:
+            with first:
+                assert "has no workers" in client.stderr.readline()
+            assert "waiting for it to return" in client.stderr.readline()
+            with local(int(address.rpartition(":")[2]), 1):
+                assert_proven(client.communicate(timeout=120)[0])
+        finally:
+            client.kill()
+
+
+def test_a_proof_takes_the_flags_of_solve_and_keeps_a_named_checkpoint(cluster):
+    Path("in.obf").write_text(f"{ENDGAME}\n")
+    words = "prove in.obf --multipv all --checkpoint kept --out proof"
+    assert " -22 " in spread(cluster, words).stdout
+    assert Path("proof").read_text().count("result ") == 5
+    assert "another position" in spread(cluster, words.replace("in.obf", "f5"), status=1).stderr
+    failed = spread(cluster, "prove in.obf --out new --hash 0 --retries 0", status=1)
+    assert "--hash" in failed.stderr and "Traceback" not in failed.stderr
