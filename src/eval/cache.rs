@@ -12,7 +12,8 @@ use crate::board::Board;
 use crate::kernel::{Kernel, prefetch};
 use crate::score::Estimate;
 
-const SLOTS: usize = 1 << 17;
+/// With more, the hits that are gained cost more than they save, since the rows need the core's cache too.
+const SLOTS: usize = 1 << 16;
 const ASSESSMENT_BITS: u32 = u16::BITS + u8::BITS;
 
 /// The low bits of a hash choose the slot, which holds the assessment in their place.

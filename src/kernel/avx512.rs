@@ -1,15 +1,16 @@
-//! The kernel for AVX-512. Flips use its count of leading zeros. Code shared with the AVX2 kernel
-//! is compiled again here, where ternary logic fuses its and/or pairs and there are twice the
-//! registers.
+//! The kernel for AVX-512. The network uses its wide registers, and flips its count of leading zeros.
+//! Code shared with the AVX2 kernel is compiled again here, where ternary logic fuses its and/or pairs.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
 
-use bytemuck::cast;
+use bytemuck::{cast, cast_ref};
 
 use super::avx2::{Avx2, Axes, flips_and_replies};
 use super::geometry::{RAYS, Rays};
-use super::layers::{Head, Lanes, PackedRow, PackedSums, Terms};
+use super::layers::{
+    BEFORE_SQUARING, HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, PackedRow, PackedSums, Terms, WIDTH,
+};
 use super::rules::{Masks, span_up};
 use super::{CallSite, Kernel};
 
@@ -76,18 +77,65 @@ impl Kernel for Avx512 {
 
     #[inline(always)]
     fn add_squares(self, squares: Lanes, sums: Lanes) -> Lanes {
-        self.0.add_squares(squares, sums)
+        // SAFETY: `self` proves AVX-512 BW.
+        unsafe { add_squares(squares, sums) }
     }
 
     #[inline(always)]
     fn apply(self, head: &Head, terms: &Terms) -> i32 {
-        self.0.apply(head, terms)
+        // SAFETY: `self` proves AVX-512 BW.
+        unsafe { apply(head, terms) }
     }
 
     #[inline(always)]
     fn weigh(self, weights: &Terms, terms: &Terms) -> i32 {
-        self.0.weigh(weights, terms)
+        // SAFETY: `self` proves AVX-512 BW.
+        unsafe { _mm512_reduce_add_epi32(products(weights, terms)) }
     }
+}
+
+#[inline]
+#[target_feature(enable = "avx512bw")]
+fn add_squares(squares: Lanes, sums: Lanes) -> Lanes {
+    let [mut squares, sums]: [[__m512i; WIDTH / 32]; 2] = [cast(squares), cast(sums)];
+    for block in 0..WIDTH / 32 {
+        let positive = _mm512_max_epi16(sums[block], _mm512_setzero_si512());
+        let held = _mm512_min_epi16(positive, _mm512_set1_epi16(LARGEST_INPUT));
+        let raised = _mm512_slli_epi16::<{ BEFORE_SQUARING as u32 }>(held);
+        squares[block] = _mm512_adds_epi16(squares[block], _mm512_mulhrs_epi16(raised, raised));
+    }
+    cast(squares)
+}
+
+/// One register holds all the hidden units.
+#[expect(clippy::needless_range_loop, reason = "an iterator adapter is compiled without AVX-512")]
+#[inline]
+#[target_feature(enable = "avx512bw")]
+fn apply(head: &Head, terms: &Terms) -> i32 {
+    // A load spreads a pair over the lanes for free, where a shuffle would take a vector unit.
+    let pairs: [i32; WIDTH / 2] = cast(terms.corner_squares);
+    let (pairs, mut hidden) = (std::hint::black_box(&pairs), cast(head.hidden_biases));
+    for index in 0..WIDTH / 2 {
+        let (pair, weights) = (_mm512_set1_epi32(pairs[index]), cast(head.hidden_weights[index]));
+        hidden = _mm512_add_epi32(hidden, _mm512_madd_epi16(pair, weights));
+    }
+    let positive = _mm512_max_epi32(hidden, _mm512_setzero_si512());
+    let active = _mm512_srai_epi32::<{ HIDDEN_SHIFT as u32 }>(positive);
+    let outputs = _mm512_mullo_epi32(active, cast(head.output_weights));
+    let parts = _mm512_add_epi32(outputs, products(&head.direct_weights, terms));
+    _mm512_reduce_add_epi32(parts).wrapping_add(head.output_bias)
+}
+
+/// Sixteen parts of the sum of the products.
+#[inline]
+#[target_feature(enable = "avx512bw")]
+fn products(weights: &Terms, terms: &Terms) -> __m512i {
+    let [weights, values]: [&[__m512i; 3 * WIDTH / 32]; 2] = [cast_ref(weights), cast_ref(terms)];
+    let mut parts = _mm512_setzero_si512();
+    for block in 0..3 * WIDTH / 32 {
+        parts = _mm512_add_epi32(parts, _mm512_madd_epi16(values[block], weights[block]));
+    }
+    parts
 }
 
 /// With a count of leading zeros in each lane, the down-going rays need no mirror.

@@ -3,7 +3,7 @@
 use super::node::Node;
 use super::window::Window;
 use super::worker::Worker;
-use crate::board::Board;
+use crate::board::{Board, Square, SquareSet};
 use crate::kernel::{Kernel, accelerate};
 use crate::score::{Confidence, Estimate};
 
@@ -36,17 +36,30 @@ impl<K: Kernel> Worker<'_, '_, K> {
                 self.count_node();
                 return -self.evaluate_children(board.pass(), window.flipped(), -before);
             }
-            let parent = self.evaluator.parent(board);
-            let mut best = Window::FULL.alpha;
-            while best < window.beta && !moves.is_empty() {
-                let square = self.history.best(board, moves);
-                moves = moves ^ square.set();
+            let mut next = self.take_move(board, &mut moves);
+            let (parent, mut best) = (self.evaluator.parent(board), Window::FULL.alpha);
+            while let Some((square, child)) = next.filter(|_| best < window.beta) {
+                // The next child's place in the cache is fetched while this one is evaluated.
+                next = self.take_move(board, &mut moves);
                 self.count_node();
-                let score = -self.evaluator.evaluate_child(&parent, board.play(kernel, square));
+                let score = -self.evaluator.evaluate_child(&parent, child);
                 self.history.update(board, square, score - before);
                 best = best.max(score);
             }
             best
         })
+    }
+
+    /// The one of `moves` with the best history, and the board after it.
+    #[inline(always)]
+    fn take_move(&mut self, board: Board, moves: &mut SquareSet) -> Option<(Square, Board)> {
+        if moves.is_empty() {
+            return None;
+        }
+        let square = self.history.best(board, *moves);
+        *moves = *moves ^ square.set();
+        let child = board.play(self.kernel, square);
+        self.evaluator.prefetch(child);
+        Some((square, child))
     }
 }
