@@ -32,34 +32,47 @@ impl Stability {
     }
 
     /// The stable discs of the side that is not to move.
-    #[inline(always)]
     pub(crate) fn of_opponent(&self, board: Board) -> SquareSet {
-        let (discs, open) = (board.opponent.0, open_lines(board.empties()));
-        // All inner discs start out unproven, and are cleared from the outside in.
-        let inner = discs & INSIDE[0] & INSIDE[1];
-        let never_safe = !(inner | self.on_edges(board.empties().0, discs));
-        let mut unproven = never_safe | inner;
+        let mut search = self.search(board);
+        while search.next_round() > 0 {}
+        SquareSet(!search.unproven)
+    }
+
+    /// A count of those discs that is at least `needed`, if one is soon found.
+    #[inline(always)]
+    pub(crate) fn at_least(&self, board: Board, needed: u32) -> Option<u32> {
+        let mut search = self.search(board);
         loop {
-            // Four terms of one shape would be made a vector, and each round would wait for that.
-            let mut at_risk = open[0] & (unproven & unproven >> 2) << 1;
-            for axis in 1..4 {
-                at_risk |= open[axis] & unproven << STEPS[axis] & unproven >> STEPS[axis];
+            // Each test of the count may be mispredicted, which costs more than a round.
+            search.next_round();
+            let (gain, stable) = (search.next_round(), search.unproven.count_zeros());
+            if stable >= needed {
+                return Some(stable);
             }
-            let still_unproven = never_safe | inner & at_risk;
-            if still_unproven == unproven {
-                return SquareSet(!unproven);
+            // Each round finds fewer than the one before, as a rule.
+            if stable + 2 * gain < needed {
+                return None;
             }
-            unproven = still_unproven;
         }
     }
 
+    /// Those of them that lie on an edge.
     #[inline(always)]
-    fn on_edges(&self, empties: u64, discs: u64) -> u64 {
+    pub(crate) fn on_edges_of_opponent(&self, board: Board) -> SquareSet {
+        let (empties, discs) = (board.empties().0, board.opponent.0);
         let stable = |empties: u8, discs: u8| self.0[usize::from(empties)][usize::from(discs)];
         let row = |shift: u32| u64::from(stable((empties >> shift) as u8, (discs >> shift) as u8));
         let column =
             |shift: u32| stand_up(stable(lay_down(empties >> shift), lay_down(discs >> shift)));
-        row(0) | row(56) << 56 | column(0) | column(7) << 7
+        SquareSet(row(0) | row(56) << 56 | column(0) | column(7) << 7)
+    }
+
+    #[inline(always)]
+    fn search(&self, board: Board) -> InnerSearch {
+        let (inner, open) = (board.opponent.0 & INSIDE[2], open_lines(board.empties()));
+        let never_safe = !(inner | self.on_edges_of_opponent(board).0);
+        let in_sight = open[0] | open[1] | open[2] | open[3];
+        InnerSearch { open, inner, never_safe, unproven: never_safe | inner & in_sight }
     }
 
     /// Plays out every edge as row 1 of a board. Either player may take any empty square, since the
@@ -80,6 +93,29 @@ impl Stability {
             }
         }
         Self(table)
+    }
+}
+
+/// The inner discs in sight of an empty square start out unproven, and are cleared from the outside in.
+struct InnerSearch {
+    open: ByAxis,
+    inner: u64,
+    never_safe: u64,
+    unproven: u64,
+}
+
+impl InnerSearch {
+    /// Returns how many discs it has cleared.
+    #[inline(always)]
+    fn next_round(&mut self) -> u32 {
+        let Self { open, inner, never_safe, unproven } = *self;
+        // Four terms of one shape would be made a vector, and each round would wait for that.
+        let mut at_risk = open[0] & (unproven & unproven >> 2) << 1;
+        for axis in 1..4 {
+            at_risk |= open[axis] & unproven << STEPS[axis] & unproven >> STEPS[axis];
+        }
+        self.unproven = never_safe | inner & at_risk;
+        (unproven ^ self.unproven).count_ones()
     }
 }
 
@@ -151,6 +187,17 @@ mod tests {
             }
         }
         assert!(inner_discs > 3000, "only {inner_discs} inner discs were called stable");
+    }
+
+    #[test]
+    fn a_quick_count_is_never_too_high_and_seldom_gives_up() {
+        let (stability, mut missed) = (Stability::get(), 0);
+        for board in random_positions(4, 5).take(1000).map(Position::board) {
+            let stable = stability.of_opponent(board).len();
+            assert_eq!(stability.at_least(board, stable + 1), None, "{board:?}");
+            missed += u32::from(stability.at_least(board, stable).is_none());
+        }
+        assert!(missed < 50, "{missed}");
     }
 
     #[test]

@@ -18,9 +18,9 @@ tunables! {
     /// Up to this many empty squares the solver is the faster if the evaluation lies outside the window
     /// by `SOLVER_ABOVE` or `SOLVER_BELOW`, plus `SOLVER_PER_EMPTY * (empties - SOLVER_EMPTIES)`.
     CLEAR_CASE_EMPTIES: u32 = 13, 10..=16;
-    SOLVER_ABOVE: Estimate = 20, 0..=40;
-    SOLVER_BELOW: Estimate = 10, 0..=40;
-    SOLVER_PER_EMPTY: Estimate = 4, 0..=12;
+    SOLVER_ABOVE: Estimate = 14, 0..=40;
+    SOLVER_BELOW: Estimate = 2, 0..=40;
+    SOLVER_PER_EMPTY: Estimate = 6, 0..=12;
 }
 
 impl<K: Kernel> Worker<'_, '_, K> {
@@ -121,16 +121,21 @@ impl<K: Kernel> Worker<'_, '_, K> {
 
         let mut picker = MovePicker::new();
         self.make_children(node, moves, &mut picker);
+        // Meanwhile the children's entries arrive from memory.
+        self.score_children(node, &mut picker);
         if let Some(refutation) = self.enhanced_transposition_cutoff(node, &picker.children) {
             return Ok(refutation);
         }
-        self.score_children(node, &mut picker);
 
         while picker.left() > 0 {
             if best.square.is_some() && self.should_split(node, picker.left()) {
                 return self.split(node, best, &mut picker);
             }
-            let child = self.pick_next(node, &mut picker)?;
+            let child = if self.compares_proofs(node, best, picker.left()) {
+                self.pick_smallest_proof(node, &mut picker)?
+            } else {
+                self.pick_next(node, &mut picker)?
+            };
             best.consider(child.square, self.search_child(node, child.board, best.score)?);
             if best.score >= node.window.beta {
                 break;

@@ -95,7 +95,8 @@ fn deepen<K: Kernel>(
     let monitor = worker.shared.monitor;
     let mut moves = RootMove::all(position, choices);
     let (mut finished, mut time_scale) = (None::<Report>, TimeScale::default());
-    let iterations = monitor.plan.iterations(position.empties());
+    let iterations =
+        monitor.plan.iterations(position.empties(), moves.len() > 1 && wanted >= moves.len());
     for (index, &effort) in iterations.iter().enumerate() {
         let is_last = index + 1 == iterations.len();
         if !is_last && finished.as_ref().is_some_and(|known| monitor.plan.can_skip(effort, known)) {

@@ -28,6 +28,7 @@ mod node;
 #[cfg(any(test, feature = "tools"))]
 pub(crate) mod textbook;
 
+mod move_cost;
 mod picker;
 mod scheduler;
 
@@ -39,6 +40,7 @@ mod frontier;
 mod memory;
 mod ordering;
 mod probcut;
+mod proof_size;
 mod root;
 mod split;
 
@@ -64,9 +66,10 @@ pub(crate) use window::Window;
 /// The numbers of the search that can be tuned.
 #[cfg(feature = "tunable")]
 pub fn parameters() -> impl Iterator<Item = &'static crate::tunable::Parameter> {
-    let nodes =
-        [alphabeta::PARAMETERS, history::PARAMETERS, ordering::PARAMETERS, probcut::PARAMETERS];
+    let order =
+        [history::PARAMETERS, move_cost::PARAMETERS, ordering::PARAMETERS, proof_size::PARAMETERS];
+    let nodes = [alphabeta::PARAMETERS, probcut::PARAMETERS];
     let moves =
         [plan::PARAMETERS, root::PARAMETERS, time_budget::PARAMETERS, time_scale::PARAMETERS];
-    nodes.into_iter().chain(moves).flatten()
+    order.into_iter().chain(nodes).chain(moves).flatten()
 }

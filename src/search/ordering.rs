@@ -1,15 +1,12 @@
-//! The order in which an inner node tries its moves.
-//!
-//! The best first move is not the strongest but the one that refutes the node most cheaply, so
-//! a move's cost is `log(size of the proof) - log(chance of a cutoff)`, roughly. The numbers here were
-//! tuned for the fewest nodes on self-play positions.
+//! The order in which an inner node tries its moves: by their [cost](super::move_cost), for which
+//! their scores are found only as far as they are needed.
 
-use super::endgame::{FAR_BEHIND, weighted_mobility};
+use super::endgame::weighted_mobility;
+use super::move_cost::{midgame_size, risk, solve_size, toward_wipe_out};
 use super::node::{Child, Node, ScoringStage};
 use super::picker::MovePicker;
 use super::window::Window;
 use super::worker::{Aborted, Worker};
-use crate::board::stability::Stability;
 use crate::board::{Board, SquareSet};
 use crate::kernel::Kernel;
 use crate::score::{Confidence, Estimate};
@@ -20,30 +17,13 @@ tunables! {
     /// by replies and history.
     EVALUATED_ORDER_DEPTH: u32 = 3, 2..=6;
     SHALLOW_REPLY_COST: i32 = 200, 0..=600;
-
-    /// What a doubling of the replies, and so of the proof, costs in hundredths of a disc.
-    MIDGAME_DOUBLING_COST: i32 = 350, 0..=1000;
     /// Shallower midgame nodes do not count the replies: ProbCut leaves little of any proof there.
     REPLY_ORDER_DEPTH: u32 = 4, 2..=16;
-    SOLVE_DOUBLING_COST: i32 = 1550, 500..=3000;
-    /// A move that beats beta by less than a safe lead may well fail. With
-    /// `shortfall = max(0, beta + safe lead - score)`, its risk is `shortfall - score` in the midgame,
-    /// and `shortfall^2 / SHORTFALL_SCALE - score` in a solve.
-    MIDGAME_SAFE_LEAD: Estimate = 3, -4..=10;
-    SOLVE_SAFE_LEAD: Estimate = 15, 5..=30;
-    SHORTFALL_SCALE: Estimate = 9, 3..=30;
-
-    /// In a solve, each empty square beside the mover's discs may become a reply later on.
-    POTENTIAL_MOBILITY_COST: i32 = 95, 0..=300;
-    /// Stable discs cut a proof short. For a mover who has only to escape a wipe-out, one of them ends it,
-    /// and is worth this much more; that part shrinks to nothing for a mover who is not far behind.
-    STABLE_DISC_GAIN: i32 = 50, 0..=200;
-    ESCAPE_GAIN: i32 = 720, 0..=2000;
 
     /// For the sake of ordering, each child is searched to a depth of `1 + (depth - FROM) / STEP`.
     MIDGAME_LOOKAHEAD_FROM: u32 = 14, 6..=24;
     MIDGAME_LOOKAHEAD_STEP: u32 = 4, 2..=10;
-    SOLVE_LOOKAHEAD_FROM: u32 = 16, 12..=22;
+    SOLVE_LOOKAHEAD_FROM: u32 = 20, 14..=26;
     SOLVE_LOOKAHEAD_STEP: u32 = 3, 2..=8;
     /// A wrong order costs more on the principal variation, whose nodes count as this much deeper.
     PV_LOOKAHEAD_BONUS: u32 = 4, 0..=10;
@@ -91,24 +71,21 @@ impl<K: Kernel> Worker<'_, '_, K> {
             return;
         }
         let evaluation = self.evaluates_children(node).then(|| self.evaluator.evaluate(node.board));
-        let escape = toward_wipe_out(-node.window.beta, (-FAR_BEHIND).into(), ESCAPE_GAIN.get());
         let kernel = self.kernel;
         for place in 0..picker.left() {
             let child = &mut picker.children[place];
-            let replies = || weighted_mobility(child.board.moves(kernel));
             let gain = self.history.gain(node.board, child.square);
             let Some(evaluation) = evaluation else {
-                let cost = SHALLOW_REPLY_COST.get() * replies() - gain.0;
-                picker.set_cost(place, cost);
+                let replies = weighted_mobility(child.board.moves(kernel));
+                picker.set_cost(place, SHALLOW_REPLY_COST.get() * replies - gain.0);
                 continue;
             };
             let (base_cost, hope) = if node.is_solve() {
-                let size = reply_cost(SOLVE_DOUBLING_COST.get(), replies());
-                (size + shape_cost(child.board, escape), SOLVE_OPTIMISM.get())
+                (solve_size(kernel, node, child.board), SOLVE_OPTIMISM.get())
             } else if node.effort.depth >= REPLY_ORDER_DEPTH.get()
                 || node.effort.confidence == Confidence::CERTAIN
             {
-                (reply_cost(MIDGAME_DOUBLING_COST.get(), replies()), gain + MIDGAME_OPTIMISM.get())
+                (midgame_size(kernel, child.board), gain + MIDGAME_OPTIMISM.get())
             } else {
                 (0, gain + MIDGAME_OPTIMISM.get())
             };
@@ -133,6 +110,27 @@ impl<K: Kernel> Worker<'_, '_, K> {
             let cost = self.refine_cost(node, &mut picker.children[place])?;
             picker.set_cost(place, cost);
         }
+    }
+
+    /// The place of the cheapest child once its cost is final; none if all cost more than `dearest`.
+    #[inline(always)]
+    pub(super) fn score_cheapest(
+        &mut self,
+        node: &Node,
+        picker: &mut MovePicker,
+        dearest: i32,
+    ) -> Result<Option<usize>, Aborted> {
+        while picker.left() > 0
+            && let place = picker.cheapest()
+            && picker.cost(place) <= dearest
+        {
+            if picker.children[place].stage == ScoringStage::Final {
+                return Ok(Some(place));
+            }
+            let cost = self.refine_cost(node, &mut picker.children[place])?;
+            picker.set_cost(place, cost);
+        }
+        Ok(None)
     }
 
     /// Takes `child` to its next stage, and returns its cost.
@@ -187,42 +185,4 @@ fn lookahead_depth(node: &Node) -> u32 {
         (node.effort.depth, MIDGAME_LOOKAHEAD_FROM.get(), MIDGAME_LOOKAHEAD_STEP.get())
     };
     depth.checked_sub(from).map_or(0, |beyond| 1 + beyond / step)
-}
-
-/// What the discs of a solve's `child` promise for the size of the proof, beyond its next replies.
-#[inline(always)]
-fn shape_cost(child: Board, escape: i32) -> i32 {
-    let potential_moves = child.opponent.neighbours() & child.empties();
-    let stable = Stability::get().of_opponent(child);
-    POTENTIAL_MOBILITY_COST.get() * potential_moves.len() as i32
-        - (STABLE_DISC_GAIN.get() + escape) * stable.len() as i32
-}
-
-/// `most * (lead - from) / (64 - from)`, and at least 0.
-#[inline(always)]
-fn toward_wipe_out(lead: Estimate, from: Estimate, most: i32) -> i32 {
-    most * (lead - from).0.max(0) / (Estimate::MAX - from).0
-}
-
-/// Stands for minus the logarithm of the chance that a child with this `guess` refutes `node`.
-#[inline(always)]
-fn risk(node: &Node, guess: Estimate) -> i32 {
-    let shortfall = |safe_lead| (node.window.beta + safe_lead + guess).0.max(0);
-    if node.is_solve() {
-        guess.0 + shortfall(SOLVE_SAFE_LEAD.get()).pow(2) / SHORTFALL_SCALE.get().0
-    } else {
-        guess.0 + shortfall(MIDGAME_SAFE_LEAD.get())
-    }
-}
-
-/// Stands for the logarithm of the proof's size.
-#[inline(always)]
-fn reply_cost(doubling_cost: i32, replies: i32) -> i32 {
-    (doubling_cost * log2_in_256ths(replies + 1)) >> 8
-}
-
-/// A float's bits are its logarithm, with straight lines between the powers of two.
-#[inline(always)]
-fn log2_in_256ths(count: i32) -> i32 {
-    (((count as f32).to_bits() - 1_f32.to_bits()) >> (f32::MANTISSA_DIGITS - 1 - 8)) as i32
 }

@@ -38,6 +38,11 @@ impl MovePicker {
         self.keys[place] = cost * MOST_CHILDREN as i32 + place as i32;
     }
 
+    #[inline(always)]
+    pub(super) fn cost(&self, place: usize) -> i32 {
+        self.keys[place] >> MOST_CHILDREN.ilog2()
+    }
+
     /// The place of the cheapest child that is left.
     #[inline(always)]
     pub(super) fn cheapest(&self) -> usize {
@@ -53,5 +58,12 @@ impl MovePicker {
     pub(super) fn take(&mut self, place: usize) -> Child {
         (self.keys[place], self.left) = (TAKEN, self.left - 1);
         self.children[place]
+    }
+
+    /// Undoes [`take`](Self::take).
+    #[inline(always)]
+    pub(super) fn put_back(&mut self, place: usize, cost: i32) {
+        self.set_cost(place, cost);
+        self.left += 1;
     }
 }

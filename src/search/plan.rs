@@ -18,6 +18,9 @@ const LADDER: [(u16, u32); 3] = [(73, 17), (90, 19), (98, 27)];
 /// A search for a move may be cut off, so from here on it takes every level, to have the best answer
 /// at hand.
 const FULL_LADDER_EMPTIES: u32 = 22;
+/// Where every move gets its score, the higher levels have no best move to find, and pay only for
+/// this many more empty squares.
+const ALL_MOVES_DELAY: u32 = 4;
 
 tunables! {
     /// At the confidence of the ladder's first level, deepening stops this far from the end,
@@ -118,7 +121,7 @@ impl Plan {
     }
 
     /// The iterations in order: deeper and deeper, and in a solve then more and more confident.
-    pub(super) fn iterations(&self, empties: u32) -> Vec<Effort> {
+    pub(super) fn iterations(&self, empties: u32, scores_all_moves: bool) -> Vec<Effort> {
         let midgame = |depth| Effort { depth, confidence: self.confidence };
         if self.depth < empties {
             return (1..=self.depth).map(midgame).collect();
@@ -129,7 +132,10 @@ impl Plan {
             confidence => confidence.min(Confidence::whole(first)),
         };
         let is_full = !self.is_solving && empties >= FULL_LADDER_EMPTIES;
-        let ladder = LADDER.into_iter().filter(|&(_, from)| is_full || empties >= from);
+        let delay = |percent| if scores_all_moves && percent > first { ALL_MOVES_DELAY } else { 0 };
+        let ladder = LADDER
+            .into_iter()
+            .filter(|&(percent, from)| is_full || empties >= from + delay(percent));
         let levels = ladder
             .map(|(percent, _)| if percent == first { lowest } else { Confidence::whole(percent) })
             .filter(|confidence| (lowest..self.endgame_confidence).contains(confidence))
@@ -181,7 +187,7 @@ mod tests {
             speed: Speed::guessed(1),
             unpruned_empties: 0,
         };
-        let iterations = Plan::new(&limits, preferences, empties).iterations(empties);
+        let iterations = Plan::new(&limits, preferences, empties).iterations(empties, false);
         assert!(iterations.is_sorted() && iterations[0].depth == 1);
         let last = iterations[iterations.len() - 1];
         (last.depth, last.confidence.percent())

@@ -16,7 +16,7 @@ const DISABLING_SLACK: i32 = 128;
 pub(crate) struct Solver<'a, K> {
     pub(super) kernel: K,
     pub(super) cache: &'a mut SolverCache,
-    stability: &'static Stability,
+    pub(super) stability: &'static Stability,
     /// Further slack, which turns the stability cutoff off without a test in each node.
     extra_slack: i32,
     pub nodes: u64,
@@ -46,6 +46,7 @@ impl<'a, K: Kernel> Solver<'a, K> {
         accelerate!(self.kernel, move || match board.empties().len() {
             ..=4 => self.test_few(board, threshold),
             5 => self.test_five(board, board.moves(self.kernel), threshold),
+            _ if let Some(score) = self.cache.probe(board, threshold) => score,
             _ => self.test_sorted(board, board.moves(self.kernel), threshold),
         })
     }
@@ -76,8 +77,8 @@ impl<'a, K: Kernel> Solver<'a, K> {
         if (board.opponent.len() as i32) < needed + slack + self.extra_slack {
             return None;
         }
-        let stable = accelerate!(self.kernel, || self.stability.of_opponent(board).len());
-        let ceiling = Discs(64 - 2 * stable as i32);
-        (!threshold.is_beaten_by(ceiling)).then_some(ceiling)
+        let needed = needed.max(0) as u32;
+        let stable = accelerate!(self.kernel, || self.stability.at_least(board, needed))?;
+        Some(Discs(64 - 2 * stable as i32))
     }
 }

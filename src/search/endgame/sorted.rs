@@ -13,8 +13,11 @@ const REPLY_COST: u16 = 8;
 const X_SQUARE_COST: u8 = 4;
 const EVEN_QUADRANT_COST: u8 = 3;
 const CORNER_GAIN: u8 = 4;
-/// What a corner gains besides, for a mover who is far behind.
+/// A mover who is far behind needs only a few stable discs. So a corner gains this much besides, and
+/// each square of the edges that is not safely the mover's costs this much.
 const FAR_BEHIND_CORNER_GAIN: u8 = 8;
+const FAR_BEHIND_EDGE_COST: u16 = 4;
+const EDGE_SQUARES: u16 = 28;
 
 /// With fewer empty squares, sorting the moves and caching the answer cost more than they save.
 const FEWEST_EMPTIES: u32 = 6;
@@ -33,6 +36,8 @@ struct Queue {
     children: ArrayVec<(Board, SquareSet), MOST_MOVES>,
     /// A child's cost, with its place in the low bits.
     keys: [u16; MOST_MOVES],
+    /// The best score of the children that were left out, because the cache shows them to fail.
+    best_known: Discs,
 }
 
 impl Queue {
@@ -40,7 +45,7 @@ impl Queue {
 
     #[inline(always)]
     fn new() -> Self {
-        Self { children: ArrayVec::new(), keys: [Self::TAKEN; MOST_MOVES] }
+        Self { children: ArrayVec::new(), keys: [Self::TAKEN; MOST_MOVES], best_known: NO_SCORE }
     }
 
     /// Returns the child's key.
@@ -71,7 +76,7 @@ impl Queue {
 }
 
 impl<K: Kernel> Solver<'_, K> {
-    /// For a board with six or more empty squares, whose mover has `moves`.
+    /// For a board with six or more empty squares, whose mover has `moves`. The caller has asked the cache.
     #[inline(always)]
     pub(super) fn test_sorted(
         &mut self,
@@ -102,15 +107,17 @@ impl<K: Kernel> Solver<'_, K> {
         if moves.is_empty() {
             return self.test_pass(board, threshold);
         }
-        if let Some(score) = self.cache.probe(board, threshold) {
-            return score;
-        }
         let empties = if LAST { FEWEST_EMPTIES } else { board.empties().len() };
         if let Some(score) = self.stability_cut(board, empties, threshold) {
             return score;
         }
         let mut queue = Queue::new();
-        match self.make_children::<LAST>(board, moves, threshold, &mut queue) {
+        let first = if threshold.is_far_behind() {
+            self.make_children::<LAST, true>(board, moves, threshold, &mut queue)
+        } else {
+            self.make_children::<LAST, false>(board, moves, threshold, &mut queue)
+        };
+        match first {
             Err(refutation) => refutation,
             Ok(first) => {
                 let score = self.try_children::<LAST>(&mut queue, first, threshold);
@@ -123,7 +130,7 @@ impl<K: Kernel> Solver<'_, K> {
     /// Returns the key of the cheapest child. It breaks off with the score of one that the cache
     /// already shows to be good enough, which is an enhanced transposition cutoff.
     #[inline(always)]
-    fn make_children<const LAST: bool>(
+    fn make_children<const LAST: bool, const BY_EDGES: bool>(
         &mut self,
         board: Board,
         moves: SquareSet,
@@ -135,15 +142,21 @@ impl<K: Kernel> Solver<'_, K> {
         let mut cheapest = Queue::TAKEN;
         for square in moves {
             let (child, replies) = board.play_and_look(self.kernel, square);
-            if !LAST
-                && let Some(reply) = self.cache.probe(child, -threshold)
-                && threshold.is_beaten_by(-reply)
-            {
-                self.nodes += queue.children.len() as u64 + 1;
-                return Err(-reply);
+            if !LAST && let Some(reply) = self.cache.probe(child, -threshold) {
+                self.nodes += 1;
+                if threshold.is_beaten_by(-reply) {
+                    self.nodes += queue.children.len() as u64;
+                    return Err(-reply);
+                }
+                queue.best_known = queue.best_known.max(-reply);
+                continue;
             }
-            let cost =
+            let mut cost =
                 REPLY_COST * weighted_mobility(replies) as u16 + u16::from(costs[square.index()]);
+            if BY_EDGES {
+                let stable = self.stability.on_edges_of_opponent(child).len() as u16;
+                cost += FAR_BEHIND_EDGE_COST * (EDGE_SQUARES - stable);
+            }
             cheapest = cheapest.min(queue.push((child, replies), cost));
         }
         self.nodes += queue.children.len() as u64;
@@ -157,7 +170,7 @@ impl<K: Kernel> Solver<'_, K> {
         mut key: u16,
         threshold: Threshold,
     ) -> Discs {
-        let mut best = NO_SCORE;
+        let mut best = queue.best_known;
         while key != Queue::TAKEN {
             let (child, replies) = queue.take(key);
             let score = if LAST {
