@@ -97,6 +97,16 @@ impl<K: Kernel> Solver<'_, K> {
 
     #[inline(always)]
     fn test_four(&mut self, board: Board, threshold: Threshold) -> Discs {
+        if let Some(score) = self.cache.probe(board, 4, threshold) {
+            return score;
+        }
+        let score = self.search_four(board, threshold);
+        self.cache.store(board, 4, threshold, score);
+        score
+    }
+
+    #[inline(always)]
+    fn search_four(&mut self, board: Board, threshold: Threshold) -> Discs {
         if let Some(score) = self.stability_cut(board, 4, threshold) {
             return score;
         }

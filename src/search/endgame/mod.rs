@@ -2,7 +2,7 @@
 //!
 //! It answers only "above this threshold or below?", on one thread, with no evaluation and no
 //! pruning. The fewer squares are left, the less a node may spend on choosing its move:
-//! [`sorted`] plays fastest-first with a cache, [`last`] goes by the empty squares alone, and
+//! [`sorted`] plays fastest-first, [`last`] goes by the empty squares alone, and
 //! [`final_move`] only counts flips.
 
 mod cache;

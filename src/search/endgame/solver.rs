@@ -46,7 +46,7 @@ impl<'a, K: Kernel> Solver<'a, K> {
         accelerate!(self.kernel, move || match board.empties().len() {
             ..=4 => self.test_few(board, threshold),
             5 => self.test_five(board, board.moves(self.kernel), threshold),
-            _ if let Some(score) = self.cache.probe(board, threshold) => score,
+            empties if let Some(score) = self.cache.probe(board, empties, threshold) => score,
             _ => self.test_sorted(board, board.moves(self.kernel), threshold),
         })
     }

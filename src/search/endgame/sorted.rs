@@ -19,7 +19,7 @@ const FAR_BEHIND_CORNER_GAIN: u8 = 8;
 const FAR_BEHIND_EDGE_COST: u16 = 4;
 const EDGE_SQUARES: u16 = 28;
 
-/// With fewer empty squares, sorting the moves and caching the answer cost more than they save.
+/// With fewer empty squares, sorting the moves costs more than it saves.
 const FEWEST_EMPTIES: u32 = 6;
 /// No board of this stage has more moves.
 const MOST_MOVES: usize = 16;
@@ -96,7 +96,7 @@ impl<K: Kernel> Solver<'_, K> {
         accelerate!(self.kernel, move || self.test_stage::<true>(board, moves, threshold))
     }
 
-    /// The `LAST` stage has children that are neither sorted nor cached.
+    /// The `LAST` stage has children that do not sort their moves.
     #[inline(always)]
     fn test_stage<const LAST: bool>(
         &mut self,
@@ -113,15 +113,15 @@ impl<K: Kernel> Solver<'_, K> {
         }
         let mut queue = Queue::new();
         let first = if threshold.is_far_behind() {
-            self.make_children::<LAST, true>(board, moves, threshold, &mut queue)
+            self.make_children::<true>(board, moves, threshold, &mut queue)
         } else {
-            self.make_children::<LAST, false>(board, moves, threshold, &mut queue)
+            self.make_children::<false>(board, moves, threshold, &mut queue)
         };
         match first {
             Err(refutation) => refutation,
             Ok(first) => {
                 let score = self.try_children::<LAST>(&mut queue, first, threshold);
-                self.cache.store(board, threshold, score);
+                self.cache.store(board, empties, threshold, score);
                 score
             }
         }
@@ -130,7 +130,7 @@ impl<K: Kernel> Solver<'_, K> {
     /// Returns the key of the cheapest child. It breaks off with the score of one that the cache
     /// already shows to be good enough, which is an enhanced transposition cutoff.
     #[inline(always)]
-    fn make_children<const LAST: bool, const BY_EDGES: bool>(
+    fn make_children<const BY_EDGES: bool>(
         &mut self,
         board: Board,
         moves: SquareSet,
@@ -139,10 +139,10 @@ impl<K: Kernel> Solver<'_, K> {
     ) -> Result<u16, Discs> {
         let costs =
             &SQUARE_COSTS[usize::from(threshold.is_far_behind())][parities(board.empties())];
-        let mut cheapest = Queue::TAKEN;
+        let (empties, mut cheapest) = (board.empties().len(), Queue::TAKEN);
         for square in moves {
             let (child, replies) = board.play_and_look(self.kernel, square);
-            if !LAST && let Some(reply) = self.cache.probe(child, -threshold) {
+            if let Some(reply) = self.cache.probe(child, empties - 1, -threshold) {
                 self.nodes += 1;
                 if threshold.is_beaten_by(-reply) {
                     self.nodes += queue.children.len() as u64;
@@ -174,7 +174,9 @@ impl<K: Kernel> Solver<'_, K> {
         while key != Queue::TAKEN {
             let (child, replies) = queue.take(key);
             let score = if LAST {
-                -self.test_five(child, replies, -threshold)
+                let reply = self.test_five(child, replies, -threshold);
+                self.cache.store(child, FEWEST_EMPTIES - 1, -threshold, reply);
+                -reply
             } else {
                 -self.test_sorted(child, replies, -threshold)
             };
