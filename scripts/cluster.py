@@ -63,6 +63,8 @@ PAIRS_A_SHARD = 8
 LOOPBACK = "127.0.0.1"
 # How often the scheduler is asked whether it still has workers, in seconds.
 POLL_SECONDS = 2
+# What a long solve says of its time, which is stale when its shard has ended.
+PROGRESS_LINE = re.compile(": about .* left, ")
 RESUME_ADVICE = "the same command goes on from the finished work"
 # The flags of prove that are for the engines on the workers, and not for the planner.
 ENGINE_FLAGS = ("--threads", "--hash", "--weights", "--kernel")
@@ -201,8 +203,7 @@ def run_shard(job: Job, shard: str) -> ShardResult:
         # A shard that continues a file gives only what it has added, which may be nothing.
         kept = len(job.files.get(OUTPUT, b""))
         output = run.stdout if job.prints_its_result else Path(folder, OUTPUT).read_bytes()[kept:]
-        # What a long solve has said of its time is stale by now.
-        warnings = [line for line in stderr.splitlines() if not re.search(", about .* left$", line)]
+        warnings = [line for line in stderr.splitlines() if not PROGRESS_LINE.search(line)]
         return ShardResult(output, warnings, is_flawed)
 
 
@@ -251,10 +252,18 @@ def first_finished(client: Client, futures: "Iterable[Future[T]]") -> "set[Futur
         except TimeoutError:
             if client.status != "running":
                 raise CommClosedError from None
-            has_workers = bool(client.nthreads())
+            has_workers = count_threads(client) > 0
             if had_workers and not has_workers:
                 print("cluster: the scheduler has no workers; waiting for some", file=sys.stderr)
             had_workers = has_workers
+
+
+def count_threads(client: Client) -> int:
+    try:
+        return int(sum(client.nthreads().values()))
+    except OSError:
+        # The scheduler has gone, and the client has yet to notice.
+        raise CommClosedError from None
 
 
 def send(client: Client, job: Job) -> "Future[Job]":
@@ -295,7 +304,7 @@ def tune(client: Client, job: Job, games: Path, args: argparse.Namespace) -> Non
     sent = send(client, job)
     while True:
         # Every batch is waited for, so more shards than threads would only make it staler.
-        shards = min(args.shards, sum(client.nthreads().values()) or args.shards)
+        shards = min(args.shards, count_threads(client) or args.shards)
         batch = [] if has_batch else ["--batch", str(PAIRS_A_SHARD * shards)]
         before = games.read_bytes() if games.exists() else b""
         # A kill may have cut the last line short.
@@ -479,7 +488,7 @@ def carry_jobs(client: Client, dealer: Dealer, job: Job, retries: int) -> None:
     room, counted = 0, -float("inf")
     while True:
         if time.monotonic() > counted + POLL_SECONDS:
-            room = JOBS_A_THREAD * max(1, sum(client.nthreads().values()))
+            room = JOBS_A_THREAD * max(1, count_threads(client))
             counted = time.monotonic()
         waiting += dealer.exchange(results, room)
         if dealer.has_ended:

@@ -109,11 +109,15 @@ impl WholeLines {
                 // A loss of power can leave zeros in place of the last lines.
                 _ if self.rest_is_zeros()? => return Ok(None),
                 _ if self.length == 0 => return Err(NO_CHECKPOINT.into()),
-                _ => return Err(format!("line {} is damaged", self.number).into()),
+                _ => return Err(self.damage()),
             }
         }
         self.length = length;
         Ok(Some(self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line)))
+    }
+
+    fn damage(&self) -> Cause {
+        format!("line {} is damaged", self.number).into()
     }
 
     fn rest_is_zeros(&mut self) -> Result<bool, Cause> {
@@ -127,7 +131,7 @@ impl WholeLines {
         if version != u64::from(VERSION) {
             return Err(format!("this program reads version {VERSION}, not {version}").into());
         }
-        Ok(Some(CheckpointHead::deserialize(head)?.position))
+        Ok(Some(CheckpointHead::deserialize(head).map_err(|_| self.damage())?.position))
     }
 
     fn replay(
@@ -136,7 +140,7 @@ impl WholeLines {
     ) -> Result<(), Cause> {
         while let Some(line) = self.next()? {
             let result = serde_json::from_slice(line);
-            let result = result.map_err(|_| format!("line {} is damaged", self.number))?;
+            let result = result.map_err(|_| self.damage())?;
             replay(result).map_err(|cause| format!("line {}: {cause}", self.number))?;
         }
         Ok(())

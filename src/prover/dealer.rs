@@ -14,7 +14,7 @@ use crate::score::Discs;
 /// The limits of a job unless the user sets one, so that a kill costs less than ten seconds.
 const NODES_PER_THREAD: u64 = 250_000_000;
 const MAX_SECONDS: u32 = 9;
-/// Each time that the seconds end a job the nodes are halved, but to no less than this.
+/// A slow machine gets fewer nodes, but no fewer than this.
 const FEWEST_NODES: u64 = 10_000_000;
 
 /// A position is split if its proof is expected to take more than this share of a job's nodes. The
@@ -42,6 +42,8 @@ pub(super) struct Spent {
 pub(super) struct Dealer {
     pub planner: Planner,
     pub spent: Spent,
+    /// Of a job, on a machine that is fast enough and on the present ones.
+    full_nodes: u64,
     max_nodes: u64,
     max_seconds: Option<u32>,
     /// The nodes of all proofs so far, and those that the model gave them.
@@ -51,10 +53,12 @@ pub(super) struct Dealer {
 
 impl Dealer {
     pub(super) fn new(root: Position, aim: Aim, job_nodes: Option<u64>, threads: usize) -> Self {
+        let full_nodes = job_nodes.unwrap_or(NODES_PER_THREAD * threads as u64).max(1);
         Self {
             planner: Planner::new(Graph::new(root), aim),
             spent: Spent::default(),
-            max_nodes: job_nodes.unwrap_or(NODES_PER_THREAD * threads as u64).max(1),
+            full_nodes,
+            max_nodes: full_nodes,
             max_seconds: job_nodes.is_none().then_some(MAX_SECONDS),
             real_nodes: 0.0,
             modelled_nodes: 0.0,
@@ -112,10 +116,11 @@ impl Dealer {
         Ok(())
     }
 
-    /// Makes later jobs smaller if this one has shown the machine to be too slow for its nodes.
-    pub(super) fn adapt(&mut self, result: &JobResult) {
-        if result.was_too_slow() {
-            self.max_nodes = self.max_nodes.min((result.job.max_nodes / 2).max(FEWEST_NODES));
+    /// Keeps the nodes of later jobs within their time, at this many nodes a second.
+    pub(super) fn suit_speed(&mut self, speed: f64) {
+        if let Some(seconds) = self.max_seconds {
+            let nodes = (speed * f64::from(seconds)) as u64;
+            self.max_nodes = nodes.max(FEWEST_NODES).min(self.full_nodes);
         }
     }
 

@@ -121,13 +121,6 @@ fn bounds(report: &Report) -> Bounds {
     }
 }
 
-impl JobResult {
-    /// Whether the job met its limit of time, and not that of nodes.
-    pub(super) fn was_too_slow(&self) -> bool {
-        self.found == Finding::Overrun && self.nodes < self.job.max_nodes
-    }
-}
-
 mod seconds {
     use serde::{Deserializer, Serializer, de};
 

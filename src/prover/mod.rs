@@ -41,7 +41,7 @@ mod result;
 mod simulation;
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use self::checkpoint::Checkpoint;
@@ -137,9 +137,7 @@ impl Prover {
             Self { record, is_win_loss_draw, dealer, pace, checkpoint, proof: None, next_news };
         // The command that wrote a proof may be given again.
         if let Some(old) = proof.as_ref().filter(|it| it.holds_data() && !settings.overwrite)
-            && !prover
-                .conclusion()
-                .is_ok_and(|it| fs::read(old.name()).is_ok_and(|old| old == it.proof().as_bytes()))
+            && !prover.is_proof_in(old.name())
         {
             return Err(storage::Error::Exists(old.name().into()).into());
         }
@@ -149,8 +147,8 @@ impl Prover {
     /// The job that is most needed. None if the solve is done, or waits for jobs that are under way.
     /// Each must come back, however late: it is not dealt twice.
     pub fn next_job(&mut self) -> Option<ProofJob> {
-        self.pace.start();
-        self.dealer.deal()
+        self.dealer.suit_speed(self.pace.speed());
+        self.dealer.deal().inspect(|job| self.pace.note_dealt(job))
     }
 
     /// Takes in a result, and adds it to the checkpoint.
@@ -160,7 +158,6 @@ impl Prover {
     /// Open the checkpoint again to go on.
     pub fn record(&mut self, result: &JobResult) -> Result<(), ProverError> {
         self.dealer.learn(result)?;
-        self.dealer.adapt(result);
         self.pace.observe(result);
         Ok(self.checkpoint.iter_mut().try_for_each(|checkpoint| checkpoint.add(result))?)
     }
@@ -233,6 +230,11 @@ impl Prover {
         file.map(|file| file.write(conclusion.proof())).transpose()?;
         self.checkpoint.map(Checkpoint::finish).transpose()?;
         Ok(Answer::of_proof(report, self.record, self.is_win_loss_draw))
+    }
+
+    fn is_proof_in(&mut self, file: &Path) -> bool {
+        let Ok(conclusion) = self.conclusion() else { return false };
+        fs::read(file).is_ok_and(|held| held == conclusion.proof().as_bytes())
     }
 
     fn conclusion(&mut self) -> Result<Conclusion<'_>, ProverError> {

@@ -85,10 +85,12 @@ impl Conclusion<'_> {
 
 /// A listed move has an exact score, or one bound.
 fn stated(Bounds { lower, upper }: Bounds) -> (Discs, Option<Bound>) {
-    match () {
-        () if lower == upper => (lower, None),
-        () if upper == WIPE_OUT => (lower, Some(Bound::AtLeast)),
-        () => (upper, Some(Bound::AtMost)),
+    if lower == upper {
+        (lower, None)
+    } else if upper == WIPE_OUT {
+        (lower, Some(Bound::AtLeast))
+    } else {
+        (upper, Some(Bound::AtMost))
     }
 }
 

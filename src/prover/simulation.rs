@@ -1,11 +1,13 @@
 //! How long a recorded solve would take on many workers.
 //!
 //! The real planner deals the jobs, to workers that take the recorded time for each. Many workers run
-//! ahead of the results, so they also get jobs that the record lacks. Those are run for real.
+//! ahead of the results, so they also get jobs that the record lacks. Those are run for real, and
+//! their nodes are timed at the speed of the recorded ones, which may be another machine's.
 
 use std::cmp::Reverse;
 use std::collections::hash_map::Entry;
 use std::collections::{BinaryHeap, HashMap};
+use std::mem::{Discriminant, discriminant};
 use std::path::Path;
 use std::time::Duration;
 
@@ -28,6 +30,8 @@ pub struct Simulation {
     job_nodes: u64,
     /// Of all recorded jobs together.
     recorded_time: Duration,
+    /// The time and the nodes of each kind of job.
+    recorded_by_task: HashMap<Discriminant<Question>, (Duration, u64)>,
     results: HashMap<(Position, Question), JobResult>,
 }
 
@@ -63,9 +67,23 @@ impl Simulation {
         if !dealer.planner.is_done() {
             return Err(ProverError::Unfinished);
         }
+        let mut recorded_by_task = HashMap::<_, (Duration, u64)>::new();
+        for result in &results {
+            let (time, nodes) =
+                recorded_by_task.entry(discriminant(&result.job.question)).or_default();
+            (*time, *nodes) =
+                (time.saturating_add(result.seconds), nodes.saturating_add(result.nodes));
+        }
         let results = results.into_iter().map(|it| ((it.job.position, it.job.question), it));
         let recorded_time = dealer.spent.time;
-        Ok(Self { position, aim, job_nodes, recorded_time, results: results.collect() })
+        Ok(Self {
+            position,
+            aim,
+            job_nodes,
+            recorded_time,
+            recorded_by_task,
+            results: results.collect(),
+        })
     }
 
     /// Solves on so many `workers`, which get jobs and give results without delay. The `engine`
@@ -88,7 +106,16 @@ impl Simulation {
             {
                 let key = (job.position, job.question);
                 if let Entry::Vacant(missing) = self.results.entry(key) {
-                    missing.insert(job.run(engine, control).ok_or(ProverError::Unfinished)?);
+                    let mut result = job.run(engine, control).ok_or(ProverError::Unfinished)?;
+                    if let Some(&(time, nodes)) =
+                        self.recorded_by_task.get(&discriminant(&job.question))
+                    {
+                        let seconds =
+                            time.as_secs_f64() * result.nodes as f64 / nodes.max(1) as f64;
+                        result.seconds =
+                            Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+                    }
+                    missing.insert(result);
                     unrecorded += 1;
                 }
                 let time = self.results[&key].seconds;

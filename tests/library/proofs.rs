@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use outflank::prover::{Forecast, JobResult, Prover, ProverError, ProverSettings, Simulation};
+use outflank::prover::{Forecast, Prover, ProverError, ProverSettings, Simulation};
 use outflank::verify::{Proof, ProofError};
 use outflank::{Confidence, Control, Engine, Event, Game, Limits, Position, Report};
 use proptest::prelude::*;
@@ -257,6 +257,7 @@ fn a_damaged_checkpoint_is_refused_with_the_line_and_left_as_it_is() {
     opposed["found"] = json!({"proven": [wipe_out, wipe_out]});
     for (text, cause) in [
         (whole.replacen("estimates", "estimat", 1), "line 2 is damaged".into()),
+        (whole.replacen("position", "board", 1), "line 1 is damaged".into()),
         ([lines[0], lines[2]].concat(), "line 2: the result is of no job".into()),
         (format!("{whole}{opposed}\n"), format!("line {}: exact results", lines.len() + 1)),
         (whole.replace("\"checkpoint\":1", "\"checkpoint\":2"), "version 1, not 2".into()),
@@ -272,24 +273,24 @@ fn a_damaged_checkpoint_is_refused_with_the_line_and_left_as_it_is() {
 }
 
 #[test]
-fn a_job_that_meets_its_time_makes_later_ones_smaller() {
-    let mut prover = open(Position::START, &ProverSettings::default()).unwrap();
-    let split = json!(prover.next_job());
-    assert_eq!(split["max_seconds"], 9);
-    let moves = ["d3", "c4", "f5", "e6"].map(|choice| json!([choice, 0]));
-    let test = json!({
-        "task": "predict", "move": "d3", "at_least": 0, "position": Position::START,
-        "max_nodes": 4 * split["max_nodes"].as_u64().unwrap(),
+fn jobs_shrink_while_the_machine_is_slow_and_grow_again() {
+    let position = "OXXXXXXXOOXXOOX-OOOXXXO-OXOXXXOOOXXXXXOOOXXXXXOOO--XXXXOO--XXX-X O";
+    let (mut limits, mut speeds) = (Vec::new(), [2_000_000_u64, 60_000_000].into_iter());
+    let settings = ProverSettings::default();
+    solve(position.parse().unwrap(), &settings, 1, &mut engine("hash=1"), |result| {
+        assert_eq!(result["job"]["max_seconds"], 9);
+        if result["job"]["task"] == "prove" {
+            limits.push(result["job"]["max_nodes"].as_u64().unwrap() / 1_000_000);
+            if let Some(speed) = speeds.next() {
+                (result["nodes"], result["seconds"]) = (json!(600 * speed), json!(600));
+            }
+        }
     });
-    for (job, found) in [(&split, json!({"estimates": moves})), (&test, json!("overrun"))] {
-        let result = json!({"job": job, "found": found, "nodes": 1000, "seconds": 9});
-        prover.record(&serde_json::from_value::<JobResult>(result).unwrap()).unwrap();
-    }
-    assert_eq!(json!(prover.next_job())["max_nodes"], split["max_nodes"].as_u64().unwrap() / 2);
+    assert_eq!(limits[..3], [250, 18, 250]);
 }
 
 #[test]
-fn a_simulation_repeats_the_record_on_one_worker_and_beats_it_on_many() {
+fn a_simulation_repeats_the_record_on_one_worker_and_overlaps_jobs_on_many() {
     let (folder, mut engine) = (tempfile::tempdir().unwrap(), engine("hash=8"));
     let path = folder.path().join("checkpoint");
     let (whole, ..) = checkpoint_at(&path);
@@ -299,7 +300,8 @@ fn a_simulation_repeats_the_record_on_one_worker_and_beats_it_on_many() {
         (one.speed_up, one.unrecorded, one.jobs as usize),
         (1.0, 0, whole.lines().count() - 1)
     );
-    assert!(many.speed_up > 1.5 && many.speed_up <= 64.0, "{many:?}");
+    let jobs_at_a_time = many.speed_up * many.work;
+    assert!(jobs_at_a_time > 1.001 && jobs_at_a_time <= 64.0, "{many:?}");
     assert!(matches!(Simulation::open(&path, 64, false), Err(ProverError::Unfinished)));
 }
 

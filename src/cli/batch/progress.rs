@@ -73,8 +73,9 @@ impl Progress {
                 return;
             }
             let (nodes, seconds) = (HumanCount(nodes), elapsed.as_secs());
-            let left = left.map_or_else(String::new, describe_time_left);
-            self.tell(&label, format_args!("{finding}{nodes} nodes, {seconds} s{left}"));
+            // First, since a narrow terminal cuts the line short.
+            let left = left.map_or_else(String::new, |left| describe_time_left(left) + ", ");
+            self.tell(&label, format_args!("{left}{finding}{nodes} nodes, {seconds} s"));
         }
     }
 
@@ -124,15 +125,16 @@ impl Screen {
 
 pub(super) fn describe_status(status: &SolveStatus) -> String {
     let likely = status.likely.map(|(choice, score)| format!("likely {choice} {score:+}, "));
+    let plural = if status.jobs == 1 { "" } else { "s" };
     let (lower, upper) = (status.proven.start(), status.proven.end());
     let (jobs, left) = (HumanCount(status.jobs), describe_time_left(status.time_left));
-    format!("{}proven {lower:+}..{upper:+}, {jobs} jobs{left}", likely.unwrap_or_default())
+    format!("{}proven {lower:+}..{upper:+}, {jobs} job{plural}, {left}", likely.unwrap_or_default())
 }
 
 fn describe_time_left(time: Duration) -> String {
     // Far more than this overflows the rounding, and says no more.
     const MILLION_YEARS: Duration = Duration::from_hours(1_000_000 * 365 * 24);
-    format!(", about {} left", HumanDuration(time.min(MILLION_YEARS)))
+    format!("about {} left", HumanDuration(time.min(MILLION_YEARS)))
 }
 
 fn describe(report: &Report) -> String {
