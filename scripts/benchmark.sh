@@ -13,8 +13,7 @@
 set -euo pipefail
 export LC_ALL=C
 
-readonly ORDINARY_POSITIONS=10
-readonly ORDINARY_EMPTIES=24
+readonly ALL_MOVES='all moves'
 
 usage() {
     sed -n '2,12s/^# \{0,1\}//p' "$0" >&2
@@ -52,11 +51,12 @@ trap 'rm -rf "$scratch"' EXIT
 # Outflank's time is that of its whole process, and it fails if it misses a known score. A peer's is
 # the search time that it reports, since loading its weights can take seconds.
 solve() (
-    program=${programs[$1]} began=$EPOCHREALTIME
+    program=${programs[$1]} lines=1 began=$EPOCHREALTIME
+    [[ ${2##*/} != "$ALL_MOVES" ]] || lines=all
     cd "$(dirname "$program")"
     case $1 in
     outflank | release)
-        "$program" solve "$2" --hash 256 --json --threads "${3:-1}" ${4:+--kernel "$4"} |
+        "$program" solve "$2" --hash 256 --json --threads "${3:-1}" ${4:+--kernel "$4"} --multipv "$lines" |
             jq --slurp --join-output '"\(map(.nodes) | add) "' &&
             awk "BEGIN { print $EPOCHREALTIME - $began }"
         ;;
@@ -113,12 +113,20 @@ compare() {
     echo
 }
 
+# self_play GAMES EMPTIES prints the position with so many empty squares from that range of the built-in games.
+self_play() {
+    sed -n "$1p" "$root/src/bench/games.txt" |
+        cut -c1-$((2 * (60 - $2))) |
+        "${programs[outflank]}" analyze - --depth 1 --json |
+        jq --raw-output '.position + ";"'
+}
+
 sed -n 1,10p "$ffo" >"$scratch/FFO 40-49"
-head -n $ORDINARY_POSITIONS "$root/src/bench/games.txt" |
-    cut -c1-$((2 * (60 - ORDINARY_EMPTIES))) |
-    "${programs[outflank]}" analyze - --depth 1 --json |
-    jq --raw-output '.position + ";"' >"$scratch/$ORDINARY_EMPTIES empties"
-sets=("FFO 40-49" "$ORDINARY_EMPTIES empties")
+self_play 1,10 24 >"$scratch/24 empties"
+{ self_play 1,4 20 && self_play 5,7 21 && self_play 8,10 22; } >"$scratch/$ALL_MOVES"
+# 19 empty squares after random moves, and a lead of 38 or more at depth 6.
+cp "$root/scripts/lopsided.obf" "$scratch/lopsided"
+sets=("FFO 40-49" "24 empties" lopsided)
 if [[ -e ${ffo%/*}/hard-20.obf ]]; then
     cp "${ffo%/*}/hard-20.obf" "$scratch/hard-20"
     sets+=(hard-20)
@@ -127,8 +135,11 @@ fi
 for set in "${sets[@]}"; do
     compare "$set" outflank release neural-reversi edax zebra
 done
+compare "$ALL_MOVES" outflank release
 if "${programs[outflank]}" analyze f5 --depth 1 --kernel avx2 &>/dev/null; then
-    compare "FFO 40-49" "outflank 1 avx2" "release 1 avx2"
+    for set in "${sets[@]}" "$ALL_MOVES"; do
+        compare "$set" "outflank 1 avx2" "release 1 avx2"
+    done
 fi
 sed -n 6,10p "$ffo" >"$scratch/FFO 45-49"
 compare "FFO 45-49" "outflank 2" outflank
