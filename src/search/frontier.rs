@@ -43,7 +43,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
                 next = self.take_move(board, &mut moves);
                 self.count_node();
                 let score = -self.evaluator.evaluate_child(&parent, child);
-                self.history.update(board, square, score - before);
+                self.history.update(board, square, child, score - before);
                 best = best.max(score);
             }
             best

@@ -74,7 +74,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         let kernel = self.kernel;
         for place in 0..picker.left() {
             let child = &mut picker.children[place];
-            let gain = self.history.gain(node.board, child.square);
+            let gain = self.history.gain(node.board, child.square, child.board);
             let Some(evaluation) = evaluation else {
                 let replies = weighted_mobility(child.board.moves(kernel));
                 picker.set_cost(place, SHALLOW_REPLY_COST.get() * replies - gain.0);
@@ -139,7 +139,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
         let evaluation = self.evaluator.evaluate(child.board);
         if child.stage == ScoringStage::Unscored && !node.is_solve() {
             let gain = -evaluation - self.evaluator.evaluate(node.board);
-            self.history.update(node.board, child.square, gain);
+            self.history.update(node.board, child.square, child.board, gain);
         }
         let guess;
         (child.stage, guess) = match (child.stage, lookahead_depth(node)) {
