@@ -1,7 +1,7 @@
 //! Fitting how far the results of whole searches are from perfect play.
 //!
-//! Late positions are solved. Earlier ones can only be searched deeper, which shows a part of the
-//! error. The rest is inferred from how errors shrink with depth where the truth is known.
+//! Late positions are solved, or nearly so. Earlier ones can only be searched deeper, which shows a
+//! part of the error. The rest is inferred from how errors shrink with depth where the truth is known.
 
 use crate::board::Position;
 use crate::engine::Engine;
@@ -18,6 +18,11 @@ const SOLVED_EMPTIES: u32 = 22;
 /// Such a position is searched up to this depth, and solved at this many confidences.
 const DEEPEST_SHORT: u32 = 12;
 const SOLVES_PER_POSITION: usize = 3;
+/// Up to this many, it comes from a solve at this confidence, which errs far less than those searches.
+const NEARLY_SOLVED_EMPTIES: u32 = 31;
+const NEARLY_CERTAIN: Confidence = Confidence::whole(90);
+/// Weak weights prune little, and would take hours over such a solve. A lower level then has to do.
+const NEAR_SOLVE_NODES: u64 = 20_000_000;
 /// Before, it is stood in for by the last iteration that this many nodes finish, for those that are
 /// at least so much shallower.
 const REFERENCE_NODES: u64 = 300_000;
@@ -67,6 +72,13 @@ pub(super) fn observe(
             }
             let truth = engine.search(position, Limits::solve()).score().value;
             found.retain(|(it, _)| !it.is_solve() || it.confidence < Confidence::CERTAIN);
+            observations
+                .extend(found.iter().map(|&(it, score)| Observation::new(it, truth - score, None)));
+        } else if empties <= NEARLY_SOLVED_EMPTIES {
+            let solve = Limits::solve().endgame_confidence(NEARLY_CERTAIN).nodes(NEAR_SOLVE_NODES);
+            let last = iterations(&mut engine, position, solve).pop();
+            let Some((_, truth)) = last.filter(|(it, _)| it.is_solve()) else { continue };
+            let found = iterations(&mut engine, position, limits.depth(empties / 2));
             observations
                 .extend(found.iter().map(|&(it, score)| Observation::new(it, truth - score, None)));
         } else {
