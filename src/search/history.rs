@@ -98,7 +98,7 @@ mod tests {
 
     #[test]
     fn moves_on_one_square_are_told_apart_by_their_surroundings() {
-        let square: Square = "b4".parse().unwrap();
+        let square = Square::from_index(25);
         let mut boards = random_positions(1, 30)
             .map(|position| position.board())
             .filter(|board| board.moves(Portable).contains(square));
