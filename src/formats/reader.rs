@@ -202,7 +202,7 @@ impl Iterator for Reader<'_> {
         let is_bad = record.is_err() && !self.is_finite;
         self.bad_in_a_row = if is_bad { self.bad_in_a_row + 1 } else { 0 };
         Some(match record {
-            Ok(record) => Ok(Record { result: record.settled_result(), ..record }),
+            Ok(record) => Ok(record.settled()),
             Err(error) if self.bad_in_a_row < MOST_BAD_IN_A_ROW => Err(error),
             Err(error) => Err(RecordError { cause: FormatError::Hopeless, ..error }),
         })

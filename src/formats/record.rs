@@ -119,6 +119,12 @@ impl Record {
         }
     }
 
+    /// As a reader hands it out, so that two records that say the same are equal.
+    pub(super) fn settled(mut self) -> Self {
+        while self.notes.pop_if(|note| note.is_empty()).is_some() {}
+        Self { result: self.settled_result(), ..self }
+    }
+
     /// The recorded result, or the finished board's where that says more: some programs give only
     /// the winner, and some leave the empty squares out of the margin.
     pub(super) fn settled_result(&self) -> Option<GameResult> {

@@ -17,6 +17,13 @@ fn has(text: &str, format: Format, parts: &[&str]) {
 }
 
 #[test]
+fn a_blank_comment_is_no_note() {
+    for text in ["(;GM[Othello]B[f5]CO[ ];)", "(;GM[2];B[dc]C[ ])", "1. f5 { } *"] {
+        assert_eq!(first(text).notes, [], "{text}");
+    }
+}
+
+#[test]
 fn sgf_comes_back_as_it_was() {
     assert_eq!(convert(NOTED, Format::Sgf), (NOTED.to_owned(), String::new()));
     assert_eq!(convert(&convert(NOTED, Format::Json).0, Format::Sgf).0, NOTED);
