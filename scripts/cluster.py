@@ -14,6 +14,9 @@ Workers need only Dask: the program and the files that the command names are sen
 script is stopped, the same command line goes on from the shards or jobs that were finished.
 """
 
+# This is one file because Dask sends the main module's functions to a worker, but only the names of
+# another module's.
+
 import argparse
 import hashlib
 import json
