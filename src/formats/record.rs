@@ -121,8 +121,10 @@ impl Record {
 
     /// As a reader hands it out, so that two records that say the same are equal.
     pub(super) fn settled(mut self) -> Self {
-        while self.notes.pop_if(|note| note.is_empty()).is_some() {}
-        Self { result: self.settled_result(), ..self }
+        self.result = self.settled_result();
+        let mut line = self.take_line();
+        line.trim_notes();
+        self.with_line(line)
     }
 
     /// The recorded result, or the finished board's where that says more: some programs give only
