@@ -12,6 +12,9 @@ export const ENDGAME = "OXXXXXXXOOXXOOX-OOOXXXO-OXOXXXOOOXXXXXOOOXXXXXOOO--XXXXO
 
 export const SCORED = /legal move, [+−]?\d+\.\d/;
 
+/** Firefox logs this when a worker is terminated inside a JSPI call. No script can catch it. */
+const WORKER_ENDED = "uncaught exception: undefined";
+
 export const test = base.extend({
   site: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
@@ -20,9 +23,11 @@ export const test = base.extend({
   ],
 
   /** Every test also shows that nothing is thrown, and that nothing is asked of another host. */
-  page: async ({ page, site }, use) => {
+  page: async ({ page, site, browserName }, use) => {
     const faults = [];
-    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("pageerror", (error) => {
+      if (browserName !== "firefox" || String(error) !== WORKER_ENDED) faults.push(String(error));
+    });
     page.on(
       "request",
       (request) =>
