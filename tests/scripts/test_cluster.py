@@ -291,6 +291,31 @@ def test_a_proof_goes_on_from_a_single_run_and_survives_the_loss_of_a_worker(clu
     assert client.returncode == 0
 
 
+def test_ctrl_c_ends_a_local_cluster_and_its_engines_without_a_traceback(tmp_path):
+    command = script_command("cluster.py", f"{proving(tmp_path)} --workers 1")
+    options = {"stderr": subprocess.PIPE, "text": True, "start_new_session": True}
+    # A shell's background job inherits that the signal is ignored.
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, **options) as client:
+        running = Path("running")
+        try:
+            _, engine, *_ = wait_for(lambda: running.exists() and running.read_text().split())
+            os.killpg(client.pid, signal.SIGINT)
+            complaint = client.communicate(timeout=120)[1]
+            wait_for(lambda: has_ended(int(engine)))
+        finally:
+            Path("go").touch()
+    assert "cluster: interrupted" in complaint and "Traceback" not in complaint
+    assert client.returncode == 1 and not Path("proof").exists()
+
+
+def has_ended(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 def test_a_proof_waits_for_its_scheduler_to_return(tmp_path):
     def local(port, workers):
         return LocalCluster(
