@@ -136,7 +136,8 @@ for set in "${sets[@]}"; do
     compare "$set" outflank release neural-reversi edax zebra
 done
 compare "$ALL_MOVES" outflank release
-if "${programs[outflank]}" analyze f5 --depth 1 --kernel avx2 &>/dev/null; then
+# On other CPUs avx2 is missing, or is the kernel that was timed above.
+if "${programs[outflank]}" analyze f5 --depth 1 --kernel avx512 &>/dev/null; then
     for set in "${sets[@]}" "$ALL_MOVES"; do
         compare "$set" "outflank 1 avx2" "release 1 avx2"
     done

@@ -1,4 +1,4 @@
-// node measure.mjs SITE PROGRAM PROBLEMS: the timed figures of docs/measurements.md. The first five
+// node measure.mjs SITE PROGRAM PROBLEMS: the timed figures of docs/measurements.md. The first ten
 // positions of the OBF file PROBLEMS are solved by the worker and by the native PROGRAM,
 // if those are given.
 import assert from "node:assert";
@@ -7,13 +7,25 @@ import { readFileSync } from "node:fs";
 import { chromium } from "@playwright/test";
 import { launchOptions, serve } from "./tests/host.mjs";
 
+const ROUNDS = 3;
 const [folder, program, problemFile] = process.argv.slice(2);
 const site = await serve(folder);
 const browser = await chromium.launch(launchOptions);
 const sum = (numbers) => numbers.reduce((total, number) => total + number);
 
+/** Each round has a new worker, so its time includes the browser's warming up. */
 async function solving() {
-  const problems = readFileSync(problemFile, "utf8").split("\n").slice(0, 5);
+  const rounds = [];
+  for (let round = 0; round < ROUNDS; round++) rounds.push(await solveOnce());
+  const [web, native, stop] = ["web", "native", "stop"].map((key) => rounds.map((it) => it[key]));
+  const all = (times) => times.map((time) => time.toFixed(2)).join(", ");
+  const ratio = (Math.min(...web) / Math.min(...native)).toFixed(2);
+  console.log(`solved right in ${all(web)} s; native ${all(native)} s; the best, ${ratio} times`);
+  console.log(`stop answered within ${Math.max(...stop).toFixed(0)} ms`);
+}
+
+async function solveOnce() {
+  const problems = readFileSync(problemFile, "utf8").split("\n").slice(0, 10);
   const flags = ["solve", "-", "--kernel", "avx2", "--threads", "1", "--hash", "128", "--json"];
   const text = execFileSync(program, flags, { input: problems.join("\n") }).toString();
   const rows = text
@@ -61,10 +73,7 @@ async function solving() {
   assert(infos.every((info) => info.includes(" exact ")));
   const web = sum(infos.map((info) => figure(info, "time"))) / 1000;
   const native = sum(rows.map((row) => row.seconds));
-  console.log(
-    `solved right in ${web.toFixed(2)} s; native ${native.toFixed(2)} s; ${(web / native).toFixed(2)} times`,
-  );
-  console.log(`stop answered within ${Math.max(...stops).toFixed(0)} ms`);
+  return { web, native, stop: Math.max(...stops) };
 }
 
 async function responding() {
