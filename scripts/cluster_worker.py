@@ -107,7 +107,6 @@ class ShardResult:
 
 
 def run_shard(job: Job, shard: str) -> ShardResult:
-    """Runs on a worker."""
     with tempfile.TemporaryDirectory(dir=get_worker().local_directory) as folder:
         job.unpack(folder)
         command = [job.program, *job.arguments]
@@ -179,7 +178,6 @@ def ask(process: "subprocess.Popen[str]", line: str) -> str:
 
 
 def run_proof_job(job: Job, fingerprint: str, proof_job: str) -> str:
-    """Runs on a worker."""
     idle: list[Engine] = vars(get_worker()).setdefault(f"outflank_{fingerprint}", [])
     try:
         engine = idle.pop()
