@@ -14,7 +14,7 @@ use crate::tunable::tunables;
 
 tunables! {
     /// What a doubling of the replies, and so of the proof, costs.
-    MIDGAME_DOUBLING_COST: i32 = 350, 0..=1000;
+    MIDGAME_DOUBLING_COST: i32 = 600, 0..=1000;
     SOLVE_DOUBLING_COST: i32 = 1550, 500..=3000;
     /// A move that beats beta by less than a safe lead may well fail. With
     /// `shortfall = max(0, beta + safe lead - score)`, its risk is `shortfall - score` in the midgame,

@@ -18,10 +18,10 @@ tunables! {
     EVALUATED_ORDER_DEPTH: u32 = 3, 2..=6;
     SHALLOW_REPLY_COST: i32 = 200, 0..=600;
     /// Shallower midgame nodes do not count the replies: ProbCut leaves little of any proof there.
-    REPLY_ORDER_DEPTH: u32 = 4, 2..=16;
+    REPLY_ORDER_DEPTH: u32 = 5, 2..=16;
 
     /// For the sake of ordering, each child is searched to a depth of `1 + (depth - FROM) / STEP`.
-    MIDGAME_LOOKAHEAD_FROM: u32 = 14, 6..=24;
+    MIDGAME_LOOKAHEAD_FROM: u32 = 17, 6..=24;
     MIDGAME_LOOKAHEAD_STEP: u32 = 4, 2..=10;
     SOLVE_LOOKAHEAD_FROM: u32 = 20, 14..=26;
     SOLVE_LOOKAHEAD_STEP: u32 = 3, 2..=8;
@@ -33,7 +33,7 @@ tunables! {
     WIPE_OUT_LOOKAHEAD_CUT: i32 = 8, 0..=16;
 
     /// Until a move has an evaluation, it is assumed to score this much more than its history says,
-    MIDGAME_OPTIMISM: Estimate = 7.5, -6..=16;
+    MIDGAME_OPTIMISM: Estimate = 8.5, -6..=16;
     /// or in a solve than its node's evaluation,
     SOLVE_OPTIMISM: Estimate = -1, -10..=10;
     /// and then this much more than that, until it is searched.

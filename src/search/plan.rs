@@ -21,6 +21,9 @@ const FULL_LADDER_EMPTIES: u32 = 22;
 /// Where every move gets its score, the higher levels have no best move to find, and pay only for
 /// this many more empty squares.
 const ALL_MOVES_DELAY: u32 = 4;
+/// Where deepening stops, the ladder's first level is far dearer than the last depth was. So a search for
+/// a move first repeats that depth at these confidences, each from so many empty squares on.
+const REPEATS: [(u16, u32); 4] = [(85, 27), (93, 29), (97, 31), (99, 33)];
 
 tunables! {
     /// At the confidence of the ladder's first level, deepening stops this far from the end,
@@ -141,11 +144,20 @@ impl Plan {
             .filter(|confidence| (lowest..self.endgame_confidence).contains(confidence))
             .chain([self.endgame_confidence]);
         // The first iteration cannot be stopped, so it must be a trivial one.
-        let depths = 1..=self.depth_before_ladder(empties).max(1).min(empties - 1);
-        depths
+        let last_depth = self.depth_before_ladder(empties).max(1).min(empties - 1);
+        (1..=last_depth)
             .map(midgame)
+            .chain(self.repeats(empties).map(|confidence| Effort { depth: last_depth, confidence }))
             .chain(levels.map(|confidence| Effort { depth: empties, confidence }))
             .collect()
+    }
+
+    fn repeats(&self, empties: u32) -> impl Iterator<Item = Confidence> {
+        REPEATS
+            .into_iter()
+            .filter(move |&(_, from)| !self.is_solving && empties >= from)
+            .map(|(percent, _)| Confidence::whole(percent))
+            .filter(|&repeat| self.confidence < repeat && repeat < self.endgame_confidence)
     }
 
     /// The depth that costs about as much as the ladder's first level.

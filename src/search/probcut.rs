@@ -17,11 +17,13 @@ use crate::tunable::tunables;
 tunables! {
     /// The static margins, in percent of ProbCut's own. A cut below alpha claims that no move is good,
     /// which one overlooked move refutes, so it needs more. These are for a cut by the evaluation alone,
-    STATIC_BELOW: i32 = 20, -50..=200;
-    STATIC_ABOVE: i32 = 0, -80..=200;
-    /// and these for one with a probe. A solve has none.
+    STATIC_BELOW: i32 = 15, -50..=200;
+    STATIC_ABOVE: i32 = 5, -80..=200;
+    /// and these for one with a probe.
     PROBE_STATIC_BELOW: i32 = 10, -200..=200;
     PROBE_STATIC_ABOVE: i32 = -20, -200..=200;
+    /// A solve has one for either, and only below alpha.
+    SOLVE_STATIC_BELOW: i32 = 40, 0..=200;
 }
 
 /// A cut that the static evaluation makes likely enough to try.
@@ -121,7 +123,7 @@ impl<K: Kernel> Worker<'_, '_, K> {
 #[inline(always)]
 fn static_margins(node: &Node, prediction: &Prediction) -> [Estimate; 2] {
     let percents = match prediction.shallow_depth {
-        _ if node.is_solve() => [0, 0],
+        _ if node.is_solve() => [SOLVE_STATIC_BELOW.get(), 0],
         0 => [STATIC_BELOW.get(), STATIC_ABOVE.get()],
         _ => [PROBE_STATIC_BELOW.get(), PROBE_STATIC_ABOVE.get()],
     };

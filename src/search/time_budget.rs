@@ -17,7 +17,7 @@ tunables! {
     OPENING_WEIGHT: f64 = 0.17, 0.05..=1.5;
     /// A new iteration starts only within this part of the move's share, since it will about double the
     /// time.
-    START_WITHIN: f64 = 0.7, 0.3..=1.5;
+    START_WITHIN: f64 = 0.75, 0.3..=1.5;
     /// An iteration that has begun may run to this multiple of the share, and this part of the clock.
     OVERRUN: f64 = 5.2, 1.5..=9;
     MAX_CLOCK_SHARE: f64 = 0.5, 0.2..=0.8;

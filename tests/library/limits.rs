@@ -136,6 +136,26 @@ fn options_out_of_range_are_refused_by_kind() {
 }
 
 #[test]
+fn a_search_for_a_move_repeats_its_last_depth_more_confidently_before_the_ladder() {
+    let before_ladder = |limits| {
+        let (position, control) = (positions(29).next().unwrap(), Control::new());
+        let mut finished = Vec::new();
+        engine("").search_with(position, limits, &control, |event| {
+            if let Event::Finished(report) = event {
+                finished.push((report.depth(), report.confidence().percent()));
+                if report.depth() == 29 {
+                    control.stop();
+                }
+            }
+        });
+        finished.split_off(finished.len() - 4)
+    };
+    let for_a_move = before_ladder(Limits::default().nodes(u64::MAX));
+    assert_eq!(for_a_move, [(21, 73.0), (21, 85.0), (21, 93.0), (29, 73.0)]);
+    assert!(before_ladder(Limits::solve()).iter().all(|&(_, confidence)| confidence == 73.0));
+}
+
+#[test]
 fn a_limited_search_climbs_the_ladder_at_a_high_confidence_too() {
     let iterations = |confidence| {
         let (position, mut finished) = (positions(18).next().unwrap(), Vec::new());
