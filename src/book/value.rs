@@ -82,9 +82,11 @@ impl BookLeaf {
         }
     }
 
-    /// Whether this search saw further than the one behind `link`, which began a move later.
+    /// Whether this search saw further than those behind `link`, which began a move later. A deep line
+    /// is no better than the shallow search that chose it over its rivals.
     pub(super) fn outranks(self, link: Value) -> bool {
-        let depth = (link.effort.depth + 1).min(TO_THE_END);
+        let searched = if link.is_exact() { link.effort } else { link.earned };
+        let depth = (searched.depth + 1).min(TO_THE_END);
         self.value.effort > Effort { depth, ..link.effort }
     }
 

@@ -123,7 +123,17 @@ fn a_deep_book_grows_under_shallow_searches_and_keeps_its_values() {
     let deep = build(plan(Position::START, 20, 5));
     let (grown, _) = build_from(Some(&deep), plan(Position::START, 60, 2), usize::MAX);
     assert_eq!(grown.len(), 60);
-    assert!(positions(&deep).all(|position| grown.score(position) == deep.score(position)));
+    for position in positions(&deep) {
+        assert_eq!(grown.score(position), deep.score(position), "{position}");
+    }
+}
+
+#[test]
+fn a_shallow_search_that_leads_into_a_deep_line_does_not_count_as_deep() {
+    let deep = book_of(&[("f5", "d6", 1, 6), ("f5d6c3", "d3", -9, 6)]);
+    // After d6 the deep line is best, but only a search of depth 1 has compared it with the others.
+    let merged = Book::merged([&deep, &book_of(&[("f5d6", "c5", 0, 1)])]);
+    assert_eq!(merged.score(after("f5")), deep.score(after("f5")));
 }
 
 #[test]
