@@ -270,15 +270,18 @@ fn proofs(words: &str, empties: u32) -> Vec<(i32, bool)> {
 
 #[test]
 fn mcts_proves_the_wins_draws_and_losses_of_small_endgames() {
-    let all = [proofs("mcts-leaf=playout", 5), proofs("mcts-leaf=eval", 12)].concat();
+    let all = proofs("mcts-leaf=playout", 5);
     assert_eq!(BTreeSet::from_iter(all), [(-1, true), (0, true), (1, true)].into());
 }
 
-/// Not all: beside a move that draws, one with a tiny prior may never get a simulation.
+/// Not all: beside a move that draws, one that the evaluation takes for lost gets hardly a simulation.
 #[test]
-fn puct_proves_nearly_all_small_endgames() {
-    let all = proofs("mcts-leaf=eval mcts-policy=puct", 12);
-    assert!(all.iter().filter(|(_, is_proven)| *is_proven).count() >= 90, "{all:?}");
+fn with_the_evaluation_mcts_proves_nearly_all_larger_ones() {
+    for (policy, least) in [("ucb1", 97), ("puct", 90)] {
+        let all = proofs(&format!("mcts-leaf=eval mcts-policy={policy}"), 12);
+        let proven = all.iter().filter(|(_, is_proven)| *is_proven).count();
+        assert!(proven >= least, "{policy}: {proven}");
+    }
 }
 
 #[test]
@@ -306,7 +309,7 @@ fn priors_beat_plain_uct_with_as_many_simulations() {
 fn ranges_hold_the_exact_score_nine_times_in_ten_and_narrow_ones_err_less() {
     let mut engine = engine("");
     let mut results = Vec::new();
-    for position in random_positions(11, 14).take(300) {
+    for position in random_positions(11, 14).take(1200) {
         engine.new_game();
         let report = engine.search(position, Limits::default().depth(4));
         let (range, truth) = (report.range(), solve(&mut engine, position));
@@ -314,9 +317,10 @@ fn ranges_hold_the_exact_score_nine_times_in_ten_and_narrow_ones_err_less() {
         results.push((range.end() - range.start(), holds, (truth - report.score().value).0.abs()));
     }
     let held = results.iter().filter(|(_, holds, _)| *holds).count();
-    assert!((240..=291).contains(&held), "{held} of 300");
+    assert!((1020..=1140).contains(&held), "{held} of 1200");
     results.sort_by_key(|(width, ..)| *width);
-    let [narrow, wide] = [&results[..100], &results[200..]]
+    let [narrow, wide] = [&results[..400], &results[800..]]
         .map(|third| third.iter().map(|(.., error)| error).sum::<i32>());
-    assert!(4 * narrow < 3 * wide, "{narrow} {wide}");
+    // By chance the two would differ by some 6%.
+    assert!(10 * narrow < 9 * wide, "{narrow} {wide}");
 }

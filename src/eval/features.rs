@@ -99,35 +99,34 @@ impl Inputs {
         self.counts[0].into()
     }
 
-    /// Calls `visit` with the row that each input of `corner` picks.
+    /// The row that each input of `corner` picks: the count, the disc patterns, the access patterns.
     #[inline(always)]
-    pub(crate) fn for_each_corner_row(&self, corner: usize, mut visit: impl FnMut(usize)) {
+    pub(crate) fn corner_rows(&self, corner: usize) -> [usize; CORNER_INPUTS] {
         const DISC_ROWS: [usize; CORNER_DISCS] = DISCS.corner_rows(0);
         const ACCESS_ROWS: [usize; CORNER_ACCESS] = ACCESS.corner_rows(DISCS.state_count());
-        visit(STATES + usize::from(self.counts[0]));
-        visit_rows(DISC_ROWS, &self.discs.0[corner * CORNER_DISCS..], &mut visit);
-        visit_rows(ACCESS_ROWS, &self.access.0[corner * CORNER_ACCESS..], &mut visit);
+        let mut rows = [STATES + usize::from(self.counts[0]); CORNER_INPUTS];
+        fill(&mut rows[1..], DISC_ROWS, &self.discs.0[corner * CORNER_DISCS..]);
+        fill(&mut rows[1 + CORNER_DISCS..], ACCESS_ROWS, &self.access.0[corner * CORNER_ACCESS..]);
+        rows
     }
 
-    /// Calls `visit` with the row that each input of the centre picks.
+    /// The same for the centre: the disc patterns, and then the counts.
     #[inline(always)]
-    pub(crate) fn for_each_centre_row(&self, mut visit: impl FnMut(usize)) {
+    pub(crate) fn centre_rows(&self) -> [usize; CENTRE_INPUTS] {
         const DISC_ROWS: [usize; CENTRE_DISCS] = DISCS.centre_rows(0);
         const MOVE_ROWS: [usize; 2] = [STATES + ROWS_PER_COUNT, STATES + 2 * ROWS_PER_COUNT];
-        visit_rows(DISC_ROWS, &self.discs.0[CORNERS * CORNER_DISCS..], &mut visit);
-        visit_rows(MOVE_ROWS, &self.counts[1..], &mut visit);
+        let mut rows = [0; CENTRE_INPUTS];
+        fill(&mut rows, DISC_ROWS, &self.discs.0[CORNERS * CORNER_DISCS..]);
+        fill(&mut rows[CENTRE_DISCS..], MOVE_ROWS, &self.counts[1..]);
+        rows
     }
 }
 
 /// A short plain range is sure to be unrolled, which turns the first rows into constants.
 #[inline(always)]
-fn visit_rows<const LANES: usize>(
-    first_rows: [usize; LANES],
-    states: &[u16],
-    visit: &mut impl FnMut(usize),
-) {
+fn fill<const LANES: usize>(rows: &mut [usize], first_rows: [usize; LANES], states: &[u16]) {
     for lane in 0..LANES {
-        visit(first_rows[lane] + usize::from(states[lane]));
+        rows[lane] = first_rows[lane] + usize::from(states[lane]);
     }
 }
 

@@ -7,7 +7,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::features::{ROWS, STATES};
-use super::patterns::{ACCESS, DISCS, Twins};
+use super::patterns::{Shape, Twins, shapes};
 use crate::kernel::layers::{Row, WIDTH};
 
 /// Where a row comes from: twice the number of its kind, plus 1 if its halves are exchanged.
@@ -16,6 +16,9 @@ use crate::kernel::layers::{Row, WIDTH};
 pub(crate) struct Source(u32);
 
 impl Source {
+    /// Of a row of zeros that no file holds.
+    pub(super) const NOWHERE: Self = Self(u32::MAX);
+
     #[inline(always)]
     pub(crate) fn kind(self) -> usize {
         self.0 as usize / 2
@@ -47,17 +50,27 @@ pub(crate) struct Folding {
 
 impl Folding {
     pub(crate) fn new() -> Self {
-        let (mut sources, mut count) = (Vec::<Source>::with_capacity(ROWS), 0);
-        let mut add = |Twins { mirrored, reversed }| {
-            let earlier = |row: usize| sources.get(row).copied();
-            let known = earlier(mirrored).or(earlier(reversed).map(Source::exchanged));
-            sources.push(known.unwrap_or(Source(2 * count)));
-            count += u32::from(known.is_none());
-        };
-        DISCS.for_each_twins(0, &mut add);
-        ACCESS.for_each_twins(DISCS.state_count(), &mut add);
-        (STATES..ROWS).for_each(|row| add(Twins { mirrored: row, reversed: row }));
-        Self { sources, count: count as usize }
+        Self::of(&Vec::from_iter(shapes()))
+    }
+
+    /// For a table that has the rows of `shapes`, and then those of the counts.
+    pub(super) fn of<'a>(shapes: impl IntoIterator<Item = &'a Shape>) -> Self {
+        let mut folding = Self { sources: Vec::with_capacity(ROWS), count: 0 };
+        for shape in shapes {
+            shape.for_each_twins(folding.sources.len(), |twins| folding.add(twins));
+        }
+        for row in (folding.sources.len()..).take(ROWS - STATES) {
+            folding.add(Twins { mirrored: row, reversed: row });
+        }
+        folding
+    }
+
+    #[inline(always)]
+    fn add(&mut self, Twins { mirrored, reversed }: Twins) {
+        let earlier = |row: usize| self.sources.get(row).copied();
+        let known = earlier(mirrored).or(earlier(reversed).map(Source::exchanged));
+        self.sources.push(known.unwrap_or(Source(2 * self.count as u32)));
+        self.count += usize::from(known.is_none());
     }
 }
 
@@ -75,11 +88,8 @@ mod tests {
         let sources = |board: Board| {
             let [moves, threats] = [board, board.pass()].map(|board| board.moves(Portable));
             let inputs = extractor.inputs(&extractor.features(board), moves, threats);
-            let mut sources = Vec::new();
-            for corner in 0..CORNERS {
-                inputs.for_each_corner_row(corner, |row| sources.push(folding.sources[row]));
-            }
-            sources
+            let rows = (0..CORNERS).flat_map(|corner| inputs.corner_rows(corner));
+            Vec::from_iter(rows.map(|row| folding.sources[row]))
         };
         for position in random_positions(1, 12).take(50) {
             let (own, other) = (sources(position.board()), sources(position.board().pass()));

@@ -6,9 +6,11 @@ mod digits;
 pub(crate) mod error_model;
 pub(crate) mod features;
 pub(crate) mod folding;
+mod former;
 pub(crate) mod margins;
 pub(crate) mod network;
 mod patterns;
+mod sums;
 pub(crate) mod uncertainty;
 mod weights;
 

@@ -4,18 +4,13 @@
 //! own, so that patterns that lie together can act together. The head for the stage of the game
 //! turns that, and the sum of all rows, into a score.
 
-use super::features::{
-    CENTRE_INPUTS, CORNER_INPUTS, CORNERS, Extractor, Features, Inputs, Parent, ROWS,
-};
+use super::features::{Extractor, Features, Inputs, Parent};
+use super::sums::Rows;
 use super::uncertainty::{Uncertainty, UncertaintyHead};
 use crate::board::Board;
-use crate::kernel::layers::{Head, PackedRow, PackedSums, Terms, WIDTH};
+use crate::kernel::layers::Head;
 use crate::kernel::{Kernel, accelerate};
 use crate::score::Estimate;
-
-/// With room for any 16-bit state after the last row, no lookup needs a bounds check. The spare
-/// rows are never touched, and so take no memory.
-pub(super) const ROW_SPACE: usize = ROWS + (1 << u16::BITS);
 
 /// The output is an [`Estimate`] with this many more bits.
 pub(crate) const OUTPUT_SHIFT: i32 = 10;
@@ -51,7 +46,7 @@ impl Assessment {
 /// A view of the weights that is cheap to copy and to call.
 #[derive(Clone, Copy)]
 pub(crate) struct Evaluator<'a> {
-    pub(super) rows: &'a [PackedRow; ROW_SPACE],
+    pub(super) rows: Rows<'a>,
     pub(super) heads: &'a [Head; HEADS],
     pub(super) uncertainty_heads: &'a [UncertaintyHead; SPANS],
     pub(super) extractor: &'static Extractor,
@@ -75,9 +70,14 @@ impl Evaluator<'_> {
     }
 
     /// What the heads read of `board`; none if the mover has no move.
-    #[cfg(feature = "tools")]
-    pub(crate) fn terms_of(&self, kernel: impl Kernel, board: Board) -> Option<Terms> {
-        Some(self.terms(kernel, &self.inputs(kernel, &self.extractor.features(board))?))
+    #[cfg(any(test, feature = "tools"))]
+    pub(crate) fn terms_of(
+        &self,
+        kernel: impl Kernel,
+        board: Board,
+    ) -> Option<crate::kernel::layers::Terms> {
+        let inputs = self.inputs(kernel, &self.extractor.features(board))?;
+        Some(self.rows.read(kernel, &inputs, |terms| *terms))
     }
 
     /// What the evaluations of the children of `board` have in common.
@@ -123,38 +123,21 @@ impl Evaluator<'_> {
 
     #[inline(always)]
     fn infer(&self, kernel: impl Kernel, inputs: &Inputs) -> Assessment {
-        let (terms, head) = (self.terms(kernel, inputs), head_index(inputs.empties()));
-        let output = kernel.apply(&self.heads[head], &terms);
+        let head = head_index(inputs.empties());
         // A real wipe-out must outrank any guess.
         let limit = Estimate::MAX.0 - 1;
-        Assessment {
-            estimate: Estimate((output >> OUTPUT_SHIFT).clamp(-limit, limit)),
-            uncertainty: self.uncertainty_heads[head / 2].read(kernel, &terms),
-        }
-    }
-
-    #[inline(always)]
-    fn terms(&self, kernel: impl Kernel, inputs: &Inputs) -> Terms {
-        // Reading the states back from memory is faster than picking them out of registers.
-        let inputs = std::hint::black_box(inputs);
-        let mut centre = const { PackedSums::before(CENTRE_INPUTS) };
-        inputs.for_each_centre_row(
+        self.rows.read(
+            kernel,
+            inputs,
             #[inline(always)]
-            |row| centre = kernel.add_row(centre, &self.rows[row]),
-        );
-        let (mut sums, mut corner_squares) = (kernel.unpack(centre), [0; WIDTH]);
-        for corner in 0..CORNERS {
-            let mut own = const { PackedSums::before(CORNER_INPUTS) };
-            inputs.for_each_corner_row(
-                corner,
-                #[inline(always)]
-                |row| own = kernel.add_row(own, &self.rows[row]),
-            );
-            let own = kernel.unpack(own);
-            corner_squares = kernel.add_squares(corner_squares, own);
-            sums = kernel.add_lanes(sums, own);
-        }
-        Terms { sums, squares: kernel.add_squares([0; WIDTH], sums), corner_squares }
+            |terms| {
+                let output = kernel.apply(&self.heads[head], terms);
+                Assessment {
+                    estimate: Estimate((output >> OUTPUT_SHIFT).clamp(-limit, limit)),
+                    uncertainty: self.uncertainty_heads[head / 2].read(kernel, terms),
+                }
+            },
+        )
     }
 }
 

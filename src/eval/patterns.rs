@@ -34,10 +34,10 @@ pub(super) const DISCS: Family = Family {
         ("a2 b2 c2 d2 e2 f2 g2 h2", 2),
         ("a1 b2 c3 d4 e5 f6 g7 h8", 1),
         ("b1 c2 d3 e4 f5 g6 h7", 2),
-        ("g1 f2 e3 d4 c5 b6 a7", 1),
-        ("f1 e2 d3 c4 b5 a6", 1),
-        ("e1 d2 c3 b4 a5", 1),
-        ("d1 c2 b3 a4", 1),
+        ("g1 f2 e3 d4 c5 b6 a7 d3 c4", 1),
+        ("f1 e2 d3 c4 b5 a6 d2 c3 b4", 1),
+        ("e1 d2 c3 b4 a5 c2 b3 d3 c4", 1),
+        ("d1 c2 b3 a4 e1 d2 c3 b4 a5", 1),
     ]),
     centre: Patterns(&[("a3 b3 c3 d3 e3 f3 g3 h3", 4), ("a4 b4 c4 d4 e4 f4 g4 h4", 4)]),
 };
@@ -50,6 +50,7 @@ pub(super) const ACCESS: Family = Family {
         ("a1 b1 c1 a2 b2 a3", 1),
         ("b1 c1 d1 b2 c2 d2", 2),
         ("b2 c2 d2 b3 c3 b4", 1),
+        ("a1 b1 c1 d1 e1 f1", 2),
     ]),
     centre: Patterns(&[]),
 };
@@ -91,37 +92,59 @@ impl Patterns {
         }
         all
     }
+}
 
-    /// Visits the twins of each state from row `first` on, where `symmetries` may map a pattern
-    /// onto itself.
-    fn for_each_twins(
-        &self,
-        reversed_digits: &[u32],
-        symmetries: &[Symmetry],
-        mut first: usize,
-        visit: &mut impl FnMut(Twins),
-    ) {
+/// One pattern, as far as its rows go.
+pub(super) struct Shape {
+    /// Lowest digit first.
+    squares: Vec<Square>,
+    /// The same squares as its one mirror image has them, or as they are if it has none.
+    mirror: Vec<Square>,
+    reversed_digits: &'static [u32],
+}
+
+/// Every pattern, in the order of their rows.
+pub(super) fn shapes() -> impl Iterator<Item = Shape> {
+    [DISCS, ACCESS].into_iter().flat_map(|Family { reversed_digits, corner, centre }| {
+        let parts = [(corner, onto(CORNER_SQUARES[0])), (centre, Vec::from_iter(Symmetry::all()))];
+        parts.into_iter().flat_map(move |(patterns, symmetries)| {
+            patterns.0.iter().map(move |(pattern, _)| {
+                let mut images = images(pattern, &symmetries);
+                let squares = images[0].clone();
+                images.retain(|image| cover(image) == cover(&squares));
+                assert!(images.len() <= 2, "{pattern} has more than one mirror image");
+                Shape { squares, mirror: images.swap_remove(images.len() - 1), reversed_digits }
+            })
+        })
+    })
+}
+
+impl Shape {
+    pub(super) fn state_count(&self) -> usize {
+        self.reversed_digits.len().pow(self.squares.len() as u32)
+    }
+
+    /// The pattern of its first `count` squares, which must be their own mirror image if all are.
+    pub(super) fn cut_to(mut self, count: usize) -> Option<Self> {
+        self.squares.truncate(count);
+        self.mirror.truncate(count);
+        (count > 0).then_some(self)
+    }
+
+    /// Visits the twins of each state in turn, if the pattern begins at row `first`.
+    pub(super) fn for_each_twins(&self, first: usize, mut visit: impl FnMut(Twins)) {
+        let Self { squares, mirror, reversed_digits } = self;
         let same_digits = Vec::from_iter(0..reversed_digits.len() as u32);
-        for (pattern, _) in self.0 {
-            let images = images(pattern, symmetries);
-            let squares = &images[0];
-            let mirrors = Vec::from_iter(images.iter().filter(|it| cover(it) == cover(squares)));
-            assert!(mirrors.len() <= 2, "{pattern} has more than one mirror image");
-            let views = [&same_digits, reversed_digits].map(|digits| {
-                [squares, mirrors[mirrors.len() - 1]]
-                    .map(|mirror| View::new(squares, mirror, digits))
+        let views = [&same_digits[..], reversed_digits]
+            .map(|digits| [squares, mirror].map(|mirror| View::new(squares, mirror, digits)));
+        for high in 0..views[0][0].highs.len() {
+            let [mirrored, reversed] = views.each_ref().map(|[plain, mirror]| {
+                let states = zip(plain.states_with(high), mirror.states_with(high));
+                states.map(|(one, other)| first + one.min(other) as usize)
             });
-            let View { lows, highs } = &views[0][0];
-            for high in 0..highs.len() {
-                let [mirrored, reversed] = views.each_ref().map(|[plain, mirror]| {
-                    let states = zip(plain.states_with(high), mirror.states_with(high));
-                    states.map(|(one, other)| first + one.min(other) as usize)
-                });
-                for (mirrored, reversed) in zip(mirrored, reversed) {
-                    visit(Twins { mirrored, reversed });
-                }
+            for (mirrored, reversed) in zip(mirrored, reversed) {
+                visit(Twins { mirrored, reversed });
             }
-            first += highs.len() * lows.len();
         }
     }
 }
@@ -209,13 +232,6 @@ impl Family {
     pub(super) fn placements(&self) -> Vec<Vec<Square>> {
         let in_corners = CORNER_SQUARES.map(|corner| self.corner.placements(&onto(corner)));
         [in_corners.concat(), self.centre.placements(&Vec::from_iter(Symmetry::all()))].concat()
-    }
-
-    /// Visits the twins of each state in turn, if the family begins at `offset`.
-    pub(super) fn for_each_twins(&self, offset: usize, visit: &mut impl FnMut(Twins)) {
-        let (digits, all) = (self.reversed_digits, Vec::from_iter(Symmetry::all()));
-        self.corner.for_each_twins(digits, &onto(CORNER_SQUARES[0]), offset, visit);
-        self.centre.for_each_twins(digits, &all, offset + self.corner_state_count(), visit);
     }
 }
 

@@ -16,8 +16,10 @@ use bytemuck::{bytes_of, cast_ref, cast_slice, pod_read_unaligned};
 use super::calibration::Calibration;
 use super::features::Extractor;
 use super::folding::Folding;
-use super::network::{Evaluator, HEADS, ROW_SPACE};
-use crate::kernel::layers::{Head, PackedRow, Row, WIDTH};
+use super::former;
+use super::network::{Evaluator, HEADS};
+use super::sums::{Addition, ROW_SPACE, Rows};
+use crate::kernel::layers::{HalfRow, Head, PackedRow, Row};
 use crate::platform::memory::{Block, HUGE_PAGE};
 use crate::platform::threads;
 
@@ -25,8 +27,9 @@ use crate::platform::threads;
 compile_error!("the weights are read in place, which needs a little-endian CPU");
 
 const MAGIC: &[u8; 8] = b"OUTFLNKW";
-const VERSION: u32 = 4;
-/// From this one on they have the same network, and differ in their calibration.
+const VERSION: u32 = 5;
+/// The last one with the [`former`] patterns. The older ones differ from it in their calibration.
+const FORMER_VERSION: u32 = 4;
 const OLDEST_VERSION: u32 = 2;
 /// Far above any real file; it keeps a wrong path from filling the memory.
 const LARGEST_FILE: u64 = 64 << 20;
@@ -40,6 +43,7 @@ type Header = [u32; 2];
 /// [`Engine::with_weights`](crate::Engine::with_weights).
 pub struct Weights {
     rows: Block<PackedRow>,
+    pub(super) addition: Addition,
     heads: Box<[Head; HEADS]>,
     pub(crate) calibration: Box<Calibration>,
     /// Of the file that they were read from, which may be of an older version.
@@ -96,12 +100,12 @@ impl Weights {
         // This is most of the program's start-up, and it mostly waits for memory.
         threads::share_with_one(pages, |(rows, sources)| {
             for (row, source) in rows.iter_mut().zip(sources) {
-                let halves: &[[i8; WIDTH / 2]; 2] = cast_ref(&folded[source.kind()]);
+                let halves: &[HalfRow; 2] = cast_ref(folded.get(source.kind()).unwrap_or(&[0; _]));
                 let [first, second] = source.halves();
                 *row = PackedRow::of_halves(&halves[first], &halves[second]);
             }
         });
-        Ok(Self { rows, heads, calibration, file_checksum: None })
+        Ok(Self { rows, addition: Addition::InBytes, heads, calibration, file_checksum: None })
     }
 
     /// The same rows with other heads and another calibration.
@@ -114,25 +118,26 @@ impl Weights {
         let mut rows = Block::zeroed(ROW_SPACE)?;
         let used = ..super::features::ROWS;
         rows[used].copy_from_slice(&self.rows[used]);
-        Ok(Self { rows, heads, calibration, file_checksum: None })
+        Ok(Self { rows, addition: self.addition, heads, calibration, file_checksum: None })
     }
 
     pub(crate) fn evaluator(&self) -> Evaluator<'_> {
-        let rows = self.rows.first_chunk().expect("the block has room for every row");
+        let table = self.rows.first_chunk().expect("the block has room for every row");
+        let rows = Rows { table, addition: self.addition };
         let uncertainty_heads = &self.calibration.uncertainty_heads;
         Evaluator { rows, heads: &self.heads, uncertainty_heads, extractor: Extractor::get() }
     }
 
-    /// The bytes of their file, in the newest format.
+    /// The bytes of their file, in the newest format that holds them.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let body = self.body();
-        [MAGIC, &VERSION.to_le_bytes()[..], &crc32fast::hash(&body).to_le_bytes(), &body].concat()
+        let (header, body) = self.encode();
+        [&MAGIC[..], bytes_of(&header), &body].concat()
     }
 
     /// The checksum of the file, which names these weights.
     #[cfg(feature = "tools")]
     pub(crate) fn checksum(&self) -> u32 {
-        self.file_checksum.unwrap_or_else(|| crc32fast::hash(&self.body()))
+        self.file_checksum.unwrap_or_else(|| self.encode().0[1])
     }
 
     #[cfg(feature = "tools")]
@@ -144,14 +149,21 @@ impl Weights {
     pub(crate) fn folded_rows(&self, folding: &Folding) -> Vec<Row> {
         let mut folded: Vec<Row> = bytemuck::zeroed_vec(folding.count);
         for (row, source) in self.rows.iter().zip(&folding.sources) {
-            folded[source.kind()] = source.arrange(row.row());
+            if let Some(kind) = folded.get_mut(source.kind()) {
+                *kind = source.arrange(row.row());
+            }
         }
         folded
     }
 
-    fn body(&self) -> Vec<u8> {
-        let rows = self.folded_rows(&Folding::new());
-        [bytes_of(&*self.heads), &self.calibration.encode(), cast_slice(&rows)].concat()
+    fn encode(&self) -> (Header, Vec<u8>) {
+        let (version, folding) = match self.addition {
+            Addition::InBytes => (VERSION, Folding::new()),
+            Addition::InWords => (FORMER_VERSION, former::folding()),
+        };
+        let rows = self.folded_rows(&folding);
+        let body = [bytes_of(&*self.heads), &self.calibration.encode(), cast_slice(&rows)].concat();
+        ([version, crc32fast::hash(&body)], body)
     }
 
     /// The weights in the `bytes` of a file that `outflank train` wrote.
@@ -168,12 +180,15 @@ impl Weights {
             rest.split_at_checked(size_of::<Header>()).ok_or(WeightsError::Damaged("cut short"))?;
         let [version, checksum]: Header = pod_read_unaligned(header);
         let (calibration_bytes, decode): (_, fn(&[u8]) -> _) = match version {
-            VERSION => (Calibration::BYTES, Calibration::decode),
+            VERSION | FORMER_VERSION => (Calibration::BYTES, Calibration::decode),
             3 => (Calibration::VERSION_3_BYTES, Calibration::decode_version_3),
             2 => (Calibration::VERSION_2_BYTES, Calibration::decode_version_2),
             _ => return Err(WeightsError::Version(version)),
         };
-        let folding = Folding::new();
+        let (addition, folding) = match version {
+            VERSION => (Addition::InBytes, Folding::new()),
+            _ => (Addition::InWords, former::folding()),
+        };
         let sizes =
             [size_of::<[Head; HEADS]>(), calibration_bytes, folding.count * size_of::<Row>()];
         if body.len() != sizes.iter().sum::<usize>() {
@@ -186,7 +201,7 @@ impl Weights {
         let (calibration, rows) = rest.split_at(sizes[1]);
         let heads = Box::new(pod_read_unaligned(heads));
         let weights = Self::new(&folding, cast_slice(rows), heads, decode(calibration))?;
-        Ok(Self { file_checksum: Some(checksum), ..weights })
+        Ok(Self { addition, file_checksum: Some(checksum), ..weights })
     }
 }
 
@@ -209,7 +224,7 @@ mod tests {
         for (bytes, cause) in [
             (Vec::new(), "not an Outflank weights file"),
             (flipped(0), "not an Outflank weights file"),
-            (flipped(8), "format version 6"),
+            (flipped(8), "format version 7"),
             (flipped(FILE.len() / 2), "checksum"),
             (FILE[..10].to_vec(), "cut short"),
             (FILE[..FILE.len() - 1].to_vec(), "wrong length"),

@@ -11,8 +11,7 @@ use bytemuck::{cast, cast_ref};
 
 use super::geometry::{ByAxis, INSIDE, RAYS, Rays, STEPS};
 use super::layers::{
-    BEFORE_SQUARING, HIDDEN, HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, PackedRow, PackedSums,
-    Terms, WIDTH,
+    BEFORE_SQUARING, HIDDEN, HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, PackedRow, Terms, WIDTH,
 };
 use super::rules::{Bridges, Masks, span_up};
 use super::{CallSite, Kernel};
@@ -59,15 +58,16 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn add_row(self, sums: PackedSums, row: &PackedRow) -> PackedSums {
+    fn add_rows(self, row: PackedRow, other: PackedRow) -> PackedRow {
+        let [[a0, a1], [b0, b1]]: [[__m256i; 2]; 2] = [cast(row), cast(other)];
         // SAFETY: `self` proves AVX2.
-        unsafe { add_row(sums, row) }
+        cast(unsafe { [_mm256_adds_epi8(a0, b0), _mm256_adds_epi8(a1, b1)] })
     }
 
     #[inline(always)]
-    fn unpack(self, sums: PackedSums) -> Lanes {
+    fn widen_sum(self, row: PackedRow, other: PackedRow) -> Lanes {
         // SAFETY: `self` proves AVX2.
-        unsafe { unpack(sums) }
+        unsafe { widen_sum(row, other) }
     }
 
     #[inline(always)]
@@ -99,38 +99,18 @@ impl Kernel for Avx2 {
     }
 }
 
-/// Half of the lanes.
-type Half = [__m256i; WIDTH / 32];
-
+/// Each lane meets its partner, and a multiply-add by ones sums the pair.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn add_row(sums: PackedSums, row: &PackedRow) -> PackedSums {
-    let ([mut words, mut highs], row): ([Half; 2], Half) = (cast(sums), cast(*row));
-    for block in 0..WIDTH / 32 {
-        words[block] = _mm256_add_epi16(words[block], row[block]);
-        highs[block] = _mm256_add_epi16(highs[block], _mm256_srai_epi16::<8>(row[block]));
-        // Left to itself, the compiler loads all rows first, and has to keep them on the stack.
-        // SAFETY: it is only a comment.
-        unsafe {
-            std::arch::asm!(
-                "/* {} {} */",
-                inout(ymm_reg) words[block],
-                inout(ymm_reg) highs[block],
-                options(nomem, nostack, preserves_flags),
-            );
-        }
-    }
-    cast([words, highs])
-}
-
-#[inline]
-#[target_feature(enable = "avx2")]
-fn unpack(sums: PackedSums) -> Lanes {
-    let [mut words, highs]: [Half; 2] = cast(sums);
-    for block in 0..WIDTH / 32 {
-        words[block] = _mm256_sub_epi16(words[block], _mm256_slli_epi16::<8>(highs[block]));
-    }
-    cast([words, highs])
+fn widen_sum(row: PackedRow, other: PackedRow) -> Lanes {
+    let [[a0, a1], [b0, b1]]: [[__m256i; 2]; 2] = [cast(row), cast(other)];
+    let ones = _mm256_set1_epi8(1);
+    cast([
+        _mm256_maddubs_epi16(ones, _mm256_unpacklo_epi8(a0, b0)),
+        _mm256_maddubs_epi16(ones, _mm256_unpacklo_epi8(a1, b1)),
+        _mm256_maddubs_epi16(ones, _mm256_unpackhi_epi8(a0, b0)),
+        _mm256_maddubs_epi16(ones, _mm256_unpackhi_epi8(a1, b1)),
+    ])
 }
 
 #[inline]

@@ -9,7 +9,7 @@ use bytemuck::{cast, cast_ref};
 use super::avx2::{Avx2, Axes, flips_and_replies};
 use super::geometry::{RAYS, Rays};
 use super::layers::{
-    BEFORE_SQUARING, HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, PackedRow, PackedSums, Terms, WIDTH,
+    BEFORE_SQUARING, HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, PackedRow, Terms, WIDTH,
 };
 use super::rules::{Masks, span_up};
 use super::{CallSite, Kernel};
@@ -54,18 +54,22 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn add_row(self, sums: PackedSums, row: &PackedRow) -> PackedSums {
-        let words: __m512i = cast(*row);
+    fn add_rows(self, row: PackedRow, other: PackedRow) -> PackedRow {
         // SAFETY: `self` proves AVX-512 BW.
-        let highs = unsafe { _mm512_srai_epi16::<8>(words) };
-        cast(self.add_lanes(cast(sums), cast([words, highs])))
+        cast(unsafe { _mm512_adds_epi8(cast(row), cast(other)) })
     }
 
     #[inline(always)]
-    fn unpack(self, sums: PackedSums) -> Lanes {
-        let [words, highs]: [__m512i; 2] = cast(sums);
+    fn widen_sum(self, row: PackedRow, other: PackedRow) -> Lanes {
+        let [a, b]: [__m512i; 2] = [cast(row), cast(other)];
         // SAFETY: `self` proves AVX-512 BW.
-        cast([unsafe { _mm512_sub_epi16(words, _mm512_slli_epi16::<8>(highs)) }, highs])
+        cast(unsafe {
+            let ones = _mm512_set1_epi8(1);
+            [
+                _mm512_maddubs_epi16(ones, _mm512_unpacklo_epi8(a, b)),
+                _mm512_maddubs_epi16(ones, _mm512_unpackhi_epi8(a, b)),
+            ]
+        })
     }
 
     #[inline(always)]

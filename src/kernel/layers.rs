@@ -9,53 +9,26 @@ pub(crate) const HIDDEN: usize = 16;
 pub(crate) type Row = [i8; WIDTH];
 pub(crate) type Lanes = [i16; WIDTH];
 
-/// A [`Row`] in the form that is quickest to add up. Widening bytes takes a shuffle, of which a CPU
-/// does one a cycle. So each word holds a lane of the second half in its high byte, and the lane
-/// of the first half, made unsigned, in its low byte:
-///
-/// ```text
-///   word = 256 * high + low + 128        sum of highs = sum of (word >> 8)
-///                                        sum of lows  = sum of words - 256 * sum of highs - 128 * rows
-/// ```
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub(crate) struct PackedRow(pub [i16; WIDTH / 2]);
-
-/// While rows are added: the sums of their words, then the sums of their high bytes.
+/// A [`Row`] in the order that is quickest to widen. Vector instructions do that to the lower or to
+/// the upper half of each 16 bytes, so those hold eight lanes of the row's first half, and eight of
+/// its second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-#[repr(transparent)]
-pub(crate) struct PackedSums(pub [[i16; WIDTH / 2]; 2]);
+#[repr(C, align(64))]
+pub(crate) struct PackedRow(pub [[Eight; 2]; WIDTH / 16]);
+
+type Eight = [i8; 8];
+pub(crate) type HalfRow = [Eight; WIDTH / 16];
 
 impl PackedRow {
-    const LOW_OFFSET: i16 = 128;
-
-    #[cfg(test)]
-    pub(crate) fn new(row: Row) -> Self {
-        let [lows, highs]: &[[i8; WIDTH / 2]; 2] = bytemuck::cast_ref(&row);
-        Self::of_halves(lows, highs)
+    #[inline(always)]
+    pub(crate) fn of_halves(first: &HalfRow, second: &HalfRow) -> Self {
+        Self(std::array::from_fn(|block| [first[block], second[block]]))
     }
 
-    /// Inlined into a loop over rows, this is not vectorised, and start-up takes longer.
-    #[inline(never)]
-    pub(crate) fn of_halves(lows: &[i8; WIDTH / 2], highs: &[i8; WIDTH / 2]) -> Self {
-        let mut words = [0; WIDTH / 2];
-        for lane in 0..WIDTH / 2 {
-            words[lane] =
-                i16::from(highs[lane]) << u8::BITS | (i16::from(lows[lane]) + Self::LOW_OFFSET);
-        }
-        Self(words)
-    }
-
+    #[inline(always)]
     pub(crate) fn row(self) -> Row {
-        let lows = self.0.map(|word| word.wrapping_sub(Self::LOW_OFFSET) as i8);
-        bytemuck::cast([lows, self.0.map(|word| (word >> u8::BITS) as i8)])
-    }
-}
-
-impl PackedSums {
-    /// The sums to start from, if `count` rows are to be added.
-    pub(crate) const fn before(count: usize) -> Self {
-        Self([[-PackedRow::LOW_OFFSET * count as i16; WIDTH / 2], [0; WIDTH / 2]])
+        let [[a, e], [b, f], [c, g], [d, h]] = self.0;
+        bytemuck::cast([a, b, c, d, e, f, g, h])
     }
 }
 

@@ -25,7 +25,7 @@ mod tests;
 
 pub(crate) use call_site::{CallSite, accelerate};
 pub use choice::KernelChoice;
-use layers::{Head, Lanes, PackedRow, PackedSums, Terms};
+use layers::{Head, Lanes, PackedRow, Terms};
 pub(crate) use portable::Portable;
 
 /// The operations that each instruction set provides. All give the same results on every kernel.
@@ -49,11 +49,11 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
         [flips, self.moves(opponent ^ flips, mover ^ flips ^ 1 << square)]
     }
 
-    /// `sums` with `row` added.
-    fn add_row(self, sums: PackedSums, row: &PackedRow) -> PackedSums;
+    /// The sum of two rows, in bytes that saturate.
+    fn add_rows(self, row: PackedRow, other: PackedRow) -> PackedRow;
 
-    /// The sum of each lane.
-    fn unpack(self, sums: PackedSums) -> Lanes;
+    /// The exact sum of two rows.
+    fn widen_sum(self, row: PackedRow, other: PackedRow) -> Lanes;
 
     /// `sums` with `more` added.
     fn add_lanes(self, sums: Lanes, more: Lanes) -> Lanes;

@@ -14,8 +14,7 @@ use bytemuck::{cast, cast_ref};
 use super::Kernel;
 use super::geometry::{INSIDE, RAYS, STEPS};
 use super::layers::{
-    BEFORE_SQUARING, HIDDEN, HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, PackedRow, PackedSums,
-    Terms, WIDTH,
+    BEFORE_SQUARING, HIDDEN, HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, PackedRow, Terms, WIDTH,
 };
 use super::rules::{Bridges, Masks, span_up};
 
@@ -23,6 +22,7 @@ use super::rules::{Bridges, Masks, span_up};
 pub(crate) struct Neon;
 
 type Blocks = [int16x8_t; WIDTH / 8];
+type Bytes = [int8x16_t; WIDTH / 16];
 type Half = [int16x8_t; WIDTH / 16];
 
 impl Kernel for Neon {
@@ -46,26 +46,27 @@ impl Kernel for Neon {
     }
 
     #[inline(always)]
-    fn add_row(self, sums: PackedSums, row: &PackedRow) -> PackedSums {
-        let ([mut words, mut highs], row): ([Half; 2], Half) = (cast(sums), cast(*row));
+    fn add_rows(self, row: PackedRow, other: PackedRow) -> PackedRow {
+        let [mut row, other]: [Bytes; 2] = [cast(row), cast(other)];
         for block in 0..WIDTH / 16 {
             // SAFETY: the target has NEON.
-            unsafe {
-                words[block] = vaddq_s16(words[block], row[block]);
-                highs[block] = vsraq_n_s16::<8>(highs[block], row[block]);
-            }
+            row[block] = unsafe { vqaddq_s8(row[block], other[block]) };
         }
-        cast([words, highs])
+        cast(row)
     }
 
     #[inline(always)]
-    fn unpack(self, sums: PackedSums) -> Lanes {
-        let [mut words, highs]: [Half; 2] = cast(sums);
+    fn widen_sum(self, row: PackedRow, other: PackedRow) -> Lanes {
+        let [row, other]: [Bytes; 2] = [cast(row), cast(other)];
+        let [mut first, mut second]: [Half; 2] = cast([0_i16; WIDTH]);
         for block in 0..WIDTH / 16 {
             // SAFETY: the target has NEON.
-            words[block] = unsafe { vsubq_s16(words[block], vshlq_n_s16::<8>(highs[block])) };
+            unsafe {
+                first[block] = vaddl_s8(vget_low_s8(row[block]), vget_low_s8(other[block]));
+                second[block] = vaddl_high_s8(row[block], other[block]);
+            }
         }
-        cast([words, highs])
+        cast([first, second])
     }
 
     #[inline(always)]

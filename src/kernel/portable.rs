@@ -3,7 +3,7 @@
 use super::Kernel;
 use super::geometry::{INSIDE, RAYS, STEPS};
 use super::layers::{
-    HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, PackedRow, PackedSums, SQUARE_SHIFT, Terms, WIDTH,
+    HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, PackedRow, Row, SQUARE_SHIFT, Terms, WIDTH,
 };
 use super::rules::{Bridges, span_down, span_up};
 
@@ -32,17 +32,15 @@ impl Kernel for Portable {
     }
 
     #[inline]
-    fn add_row(self, PackedSums([words, highs]): PackedSums, row: &PackedRow) -> PackedSums {
-        PackedSums([
-            std::array::from_fn(|lane| words[lane].wrapping_add(row.0[lane])),
-            std::array::from_fn(|lane| highs[lane].wrapping_add(row.0[lane] >> u8::BITS)),
-        ])
+    fn add_rows(self, row: PackedRow, other: PackedRow) -> PackedRow {
+        let [row, other]: [Row; 2] = bytemuck::cast([row, other]);
+        bytemuck::cast::<Row, _>(std::array::from_fn(|lane| row[lane].saturating_add(other[lane])))
     }
 
     #[inline]
-    fn unpack(self, PackedSums([words, highs]): PackedSums) -> Lanes {
-        let lows = std::array::from_fn(|lane| words[lane].wrapping_sub(highs[lane] << u8::BITS));
-        bytemuck::cast([lows, highs])
+    fn widen_sum(self, row: PackedRow, other: PackedRow) -> Lanes {
+        let (row, other) = (row.row(), other.row());
+        std::array::from_fn(|lane| i16::from(row[lane]) + i16::from(other[lane]))
     }
 
     #[inline]

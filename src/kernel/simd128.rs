@@ -13,8 +13,7 @@ use bytemuck::{cast, cast_ref};
 use super::Kernel;
 use super::geometry::{INSIDE, RAYS, STEPS};
 use super::layers::{
-    BEFORE_SQUARING, HIDDEN, HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, PackedRow, PackedSums,
-    Terms, WIDTH,
+    BEFORE_SQUARING, HIDDEN, HIDDEN_SHIFT, Head, LARGEST_INPUT, Lanes, PackedRow, Terms, WIDTH,
 };
 use super::rules::{Bridges, Masks, span_down, span_up};
 
@@ -48,22 +47,23 @@ impl Kernel for Simd128 {
     }
 
     #[inline(always)]
-    fn add_row(self, sums: PackedSums, row: &PackedRow) -> PackedSums {
-        let ([mut words, mut highs], row): ([Half; 2], Half) = (cast(sums), cast(*row));
+    fn add_rows(self, row: PackedRow, other: PackedRow) -> PackedRow {
+        let [mut row, other]: [Half; 2] = [cast(row), cast(other)];
         for block in 0..WIDTH / 16 {
-            words[block] = i16x8_add(words[block], row[block]);
-            highs[block] = i16x8_add(highs[block], i16x8_shr(row[block], u8::BITS));
+            row[block] = i8x16_add_sat(row[block], other[block]);
         }
-        cast([words, highs])
+        cast(row)
     }
 
     #[inline(always)]
-    fn unpack(self, sums: PackedSums) -> Lanes {
-        let [mut words, highs]: [Half; 2] = cast(sums);
+    fn widen_sum(self, row: PackedRow, other: PackedRow) -> Lanes {
+        let [mut first, mut second]: [Half; 2] = [cast(row), cast(other)];
         for block in 0..WIDTH / 16 {
-            words[block] = i16x8_sub(words[block], i16x8_shl(highs[block], u8::BITS));
+            let (a, b) = (first[block], second[block]);
+            first[block] = i16x8_add(i16x8_extend_low_i8x16(a), i16x8_extend_low_i8x16(b));
+            second[block] = i16x8_add(i16x8_extend_high_i8x16(a), i16x8_extend_high_i8x16(b));
         }
-        cast([words, highs])
+        cast([first, second])
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::geometry::STEPS;
-use super::layers::{Lanes, PackedRow, PackedSums, Row};
+use super::layers::{Lanes, PackedRow, Row};
 use super::{AnyKernel, Kernel, KernelChoice, KernelTask, Portable};
 
 /// Boards of every density, most of which no game reaches.
@@ -95,26 +95,25 @@ impl KernelTask for CompareWithPortable {
             }
             let weights = &head.direct_weights;
             assert_eq!(kernel.weigh(weights, &terms), Portable.weigh(weights, &terms));
-            let (sums, row) = (bytemuck::cast(inputs), PackedRow::new(rng.random()));
-            assert_eq!(kernel.add_row(sums, &row), Portable.add_row(sums, &row));
-            assert_eq!(kernel.unpack(sums), Portable.unpack(sums));
+            let [row, other] = rng.random::<[Row; 2]>().map(packed);
+            assert_eq!(kernel.add_rows(row, other), Portable.add_rows(row, other));
+            assert_eq!(kernel.widen_sum(row, other), Portable.widen_sum(row, other));
         }
     }
 }
 
+fn packed(row: Row) -> PackedRow {
+    let [first, second] = bytemuck::cast(row);
+    PackedRow::of_halves(&first, &second)
+}
+
 #[test]
 fn packed_rows_add_up_lane_by_lane() {
-    let mut rng = Pcg64Mcg::seed_from_u64(3);
-    let mut rows: Vec<Row> = (0..20).map(|_| rng.random()).collect();
-    rows.extend([[i8::MIN; _], [i8::MAX; _]]);
-    let mut sums = PackedSums::before(rows.len());
-    for &row in &rows {
-        assert_eq!(PackedRow::new(row).row(), row);
-        sums = Portable.add_row(sums, &PackedRow::new(row));
-    }
-    let expected: Lanes =
-        std::array::from_fn(|lane| rows.iter().map(|row| i16::from(row[lane])).sum());
-    assert_eq!(Portable.unpack(sums), expected);
+    let [row, other]: [Row; 2] = Pcg64Mcg::seed_from_u64(3).random();
+    let exact: Lanes = std::array::from_fn(|lane| i16::from(row[lane]) + i16::from(other[lane]));
+    assert_eq!(Portable.widen_sum(packed(row), packed(other)), exact);
+    let saturated = exact.map(|sum| sum.clamp(i8::MIN.into(), i8::MAX.into()) as i8);
+    assert_eq!(Portable.add_rows(packed(row), packed(other)).row(), saturated);
 }
 
 #[test]

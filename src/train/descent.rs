@@ -99,7 +99,9 @@ impl KernelTask for Descent<'_> {
             merged.merge(kernel, &mut trainers, &index, &blends)?;
             done += round.len() as u64;
         }
-        let (rows, heads) = quantise(&merged.rows, &merged.heads);
+        let share =
+            |kind: usize| index.classes[usize::from(index.class_of[kind])].count / positions;
+        let (rows, heads) = quantise(&merged.rows, &merged.heads, share);
         Ok((Weights::new(&index.folding, &rows, heads, Calibration::blank())?, done == steps))
     }
 }

@@ -1,6 +1,6 @@
 //! Rows in 16-bit fixed point, in which the threads train.
 //!
-//! A position reads and writes 86 rows, and the CPU's stores bound the speed, so half the bytes take
+//! A position reads and writes 94 rows, and the CPU's stores bound the speed, so half the bytes take
 //! half the time. The steps of common rows are smaller than the last bit. They are rounded
 //! stochastically, which keeps their mean.
 

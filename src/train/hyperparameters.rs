@@ -36,14 +36,14 @@ pub struct Hyperparameters {
 impl Default for Hyperparameters {
     fn default() -> Self {
         Self {
-            head_rate: 0.016,
+            head_rate: 0.002,
             head_decay: 0.01,
-            row_rate: 0.045,
-            row_decay: 0.001,
+            row_rate: 0.14,
+            row_decay: 0.0003,
             common_count: 3000.0,
-            prior_count: 10.0,
+            prior_count: 4.0,
             first_noise: 0.01,
-            huber_discs: 5.0,
+            huber_discs: 7.0,
         }
     }
 }

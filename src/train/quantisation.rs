@@ -14,13 +14,20 @@ const HUNDREDTHS: f32 = DISCS_PER_UNIT * Estimate::PER_DISC as f32;
 const OUTPUT_UNIT: f32 = HUNDREDTHS * (1 << OUTPUT_SHIFT) as f32;
 const HIDDEN_UNIT: f32 = (1 << (HIDDEN_SHIFT + OUTPUT_SHIFT)) as f32;
 
-/// About what a row's lanes are multiplied by when they are rounded.
-const USUAL_SCALE: f32 = 400.0;
+/// The root mean square of the weights of the corners' squares, after a fit from nothing.
+const USUAL_SQUARE_WEIGHT: f32 = 0.25;
 /// With more, the sums of lopsided boards would be cut off before they are squared.
-const LARGEST_SCALE: f32 = 500.0;
+const LARGEST_SCALE: f32 = 250.0;
 
-/// A few rows reach far beyond the rest. Clipping this share of them buys precision for all.
-const CLIPPED_SHARE: f64 = 1e-5;
+/// All but this share of a lane's values are scaled to at most `USUAL_REACH`. With more, rounding would
+/// lose less than the sums that then saturate, and the file would compress less.
+const OUTLYING_SHARE: f64 = 1e-5;
+const USUAL_REACH: f32 = 64.0;
+
+/// A row that a position picks less often than this is rounded to multiples of the step. Most rows are
+/// that rare, so the file compresses by a quarter more, yet a position has only one or two of them.
+const RARE_SHARE: f32 = 1e-4;
+const RARE_STEP: f32 = 4.0;
 
 impl FloatHead {
     /// The head that [`rounded`](Self::rounded) plies into `head`, if every scale is `scale`.
@@ -85,26 +92,41 @@ fn square_scale(scale: f32) -> f32 {
 }
 
 /// The inverse of [`quantise`], up to a factor in each lane that the heads make up for.
+///
+/// The scale is the one that gives the heads their usual size. Under a fixed one they would grow from
+/// fit to fit as the rows shrank, until they no longer fitted their integers.
 pub(super) fn restore(rounded: &[Row], heads: &[Head], rows: &mut [FloatRow]) -> Vec<FloatHead> {
+    let weights = heads.iter().flat_map(|head| head.direct_weights.corner_squares);
+    let squares: f32 = weights.map(|weight| f32::from(weight).powi(2)).sum();
+    let size = (squares / (heads.len() * WIDTH) as f32).sqrt() / OUTPUT_UNIT;
+    let scale = (USUAL_SQUARE_WEIGHT / size / square_scale(1.0)).sqrt();
+    let scale = scale.clamp(f32::from(i8::MAX), 2.0 * LARGEST_SCALE);
     for (row, rounded) in rows.iter_mut().zip(rounded) {
-        row.lanes_mut().copy_from_slice(&rounded.map(|lane| f32::from(lane) / USUAL_SCALE));
+        row.lanes_mut().copy_from_slice(&rounded.map(|lane| f32::from(lane) / scale));
     }
-    heads.iter().map(|head| FloatHead::restored(head, USUAL_SCALE)).collect()
+    heads.iter().map(|head| FloatHead::restored(head, scale)).collect()
 }
 
-/// The network in the integers that the engine runs.
-pub(super) fn quantise(rows: &[FloatRow], heads: &[FloatHead]) -> (Vec<Row>, Box<[Head; HEADS]>) {
+/// The network in the integers that the engine runs. `share` tells how often a position picks a row.
+pub(super) fn quantise(
+    rows: &[FloatRow],
+    heads: &[FloatHead],
+    share: impl Fn(usize) -> f32,
+) -> (Vec<Row>, Box<[Head; HEADS]>) {
     // A lane shares its scale with the one that it changes places with.
     let half_scales: [f32; WIDTH / 2] = from_fn(|lane| {
         let values = rows.iter().flat_map(|row| [row[lane], row[lane + WIDTH / 2]]);
         let mut sizes: Vec<f32> = values.map(f32::abs).collect();
-        let rank = (sizes.len() as f64 * (1.0 - CLIPPED_SHARE)) as usize;
-        LARGEST_SCALE
-            .min(f32::from(i8::MAX) / *sizes.select_nth_unstable_by(rank, f32::total_cmp).1)
+        let rank = (sizes.len() as f64 * (1.0 - OUTLYING_SHARE)) as usize;
+        LARGEST_SCALE.min(USUAL_REACH / *sizes.select_nth_unstable_by(rank, f32::total_cmp).1)
     });
     let scales = from_fn(|lane| half_scales[lane % (WIDTH / 2)]);
-    let round_row = |row: &FloatRow| from_fn(|lane| (row[lane] * scales[lane]).round() as i8);
-    (rows.iter().map(round_row).collect(), Box::new(from_fn(|index| heads[index].rounded(&scales))))
+    let round_row = |(kind, row): (usize, &FloatRow)| {
+        let step = if share(kind) < RARE_SHARE { RARE_STEP } else { 1.0 };
+        from_fn(|lane| ((row[lane] * scales[lane] / step).round() * step) as i8)
+    };
+    let heads = Box::new(from_fn(|index| heads[index].rounded(&scales)));
+    (rows.iter().enumerate().map(round_row).collect(), heads)
 }
 
 #[cfg(test)]
@@ -120,7 +142,7 @@ mod tests {
         let (old, folding) = (Weights::embedded(), Folding::new());
         let mut rows = vec![FloatRow::ZERO; folding.count];
         let heads = restore(&old.folded_rows(&folding), old.heads(), &mut rows);
-        let (rows, heads) = quantise(&rows, &heads);
+        let (rows, heads) = quantise(&rows, &heads, |_| 1.0);
         let new = Weights::new(&folding, &rows, heads, Calibration::blank()).unwrap();
         for position in (1..60).flat_map(|empties| random_positions(1, empties).take(2)) {
             let [old, new] = [&*old, &new]

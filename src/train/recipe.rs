@@ -61,6 +61,9 @@ struct FitStep {
     lambda: f32,
     learning_rate: f32,
     epochs: u32,
+    /// Whether it starts from nothing, and not from the latest weights.
+    #[serde(default)]
+    afresh: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -150,7 +153,8 @@ impl Recipe {
                 |window| (1..=number).rev().take(window).map(|at| file("games", at)).collect();
             if let Some(step) = generation.fit {
                 // Blank weights are no place to start from: their gradients are all zero.
-                let weights = (!std::mem::take(&mut knows_nothing)).then_some(teacher);
+                let afresh = std::mem::take(&mut knows_nothing) || step.afresh;
+                let weights = (!afresh).then_some(teacher);
                 let (games, scratch) = (latest(step.window), folder.into());
                 let fit = Fit { games, weights, threads, scratch, ..self.fit(step) };
                 teacher = file("fitted", number);

@@ -105,20 +105,16 @@ impl RowIndex {
         // Reading the states back from memory is faster than picking them out of registers.
         let (inputs, mut picks) = (std::hint::black_box(&inputs), Picks::zeroed());
         for (corner, rows) in picks.corners.iter_mut().enumerate() {
-            inputs.for_each_corner_row(corner, self.filler(rows));
+            self.fill(rows, inputs.corner_rows(corner));
         }
-        inputs.for_each_centre_row(self.filler(&mut picks.centre));
+        self.fill(&mut picks.centre, inputs.centre_rows());
         picks
     }
 
-    /// Fills `picked` with the rows that it is given.
     #[inline(always)]
-    fn filler(&self, picked: &mut [Pick]) -> impl FnMut(usize) {
-        let (picks, mut count) = (&*self.picks, 0);
-        #[inline(always)]
-        move |row| {
-            picked[count] = picks[row];
-            count += 1;
+    fn fill<const N: usize>(&self, picked: &mut [Pick; N], rows: [usize; N]) {
+        for place in 0..N {
+            picked[place] = self.picks[rows[place]];
         }
     }
 }

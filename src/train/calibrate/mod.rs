@@ -43,7 +43,7 @@ const TEMPO_STRIDE: usize = 5;
 const SCALED_PER_POSITION: usize = 200;
 /// The uncertainty is fitted to one position in this many, of up to so many games for each position.
 const UNCERTAINTY_STRIDE: usize = 7;
-const UNCERTAINTY_GAMES_PER_POSITION: usize = 50;
+const UNCERTAINTY_GAMES_PER_POSITION: usize = 250;
 /// Ranges are fitted to the searched positions, and to as many with so many empty squares. Each of
 /// those has [uneven] ones beside it.
 const LATE_EMPTIES: [u32; 12] = [4, 7, 10, 13, 14, 15, 16, 17, 18, 19, 20, 21];
