@@ -2,11 +2,13 @@
 
 use std::ops::Add;
 
+use bytemuck::Zeroable;
+
 use super::patterns::Family;
 use crate::board::{Square, SquareSet};
 
 /// A number for each placement of a family.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
 #[repr(C, align(16))]
 pub(super) struct Digits<const LANES: usize>(pub [u16; LANES]);
 
@@ -24,18 +26,23 @@ impl<const LANES: usize> Add for Digits<LANES> {
 
 /// The digits of every set of squares within one row of the board. Any set takes eight lookups,
 /// with no branch to mispredict.
+#[derive(Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct DigitTable<const LANES: usize>([[Digits<LANES>; 256]; 8]);
 
 impl<const LANES: usize> DigitTable<LANES> {
     pub(super) fn new(family: &Family) -> Box<Self> {
-        let mut table = Box::new(Self([[Digits([0; LANES]); 256]; 8]));
+        let mut table: Box<Self> = bytemuck::zeroed_box();
         for (lane, squares) in family.placements().iter().enumerate() {
             for (digit, square) in (0..).zip(squares) {
-                let row = &mut table.0[usize::from(square.row())];
-                for byte in (0..256).filter(|byte| byte >> square.column() & 1 != 0) {
-                    row[byte].0[lane] += family.base().pow(digit);
-                }
+                table.0[usize::from(square.row())][1 << square.column()].0[lane] =
+                    family.base().pow(digit);
+            }
+        }
+        for row in &mut table.0 {
+            for squares in 1..row.len() {
+                let lowest = 1 << squares.trailing_zeros();
+                row[squares] = row[lowest] + row[squares ^ lowest];
             }
         }
         table

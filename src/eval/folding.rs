@@ -9,6 +9,7 @@ use bytemuck::{Pod, Zeroable};
 use super::features::{ROWS, STATES};
 use super::patterns::{Shape, Twins, shapes};
 use crate::kernel::layers::{Row, WIDTH};
+use crate::platform::memory::{Block, HUGE_PAGE};
 
 /// Where a row comes from: twice the number of its kind, plus 1 if its halves are exchanged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -43,8 +44,10 @@ impl Source {
 }
 
 pub(crate) struct Folding {
-    /// One for each row. Kinds are numbered in order of first appearance.
-    pub sources: Vec<Source>,
+    /// It fills a huge page. Faulting in small ones would take a tenth of the program's start-up.
+    sources: Block<Source>,
+    rows: usize,
+    /// Of the kinds.
     pub count: usize,
 }
 
@@ -55,22 +58,43 @@ impl Folding {
 
     /// For a table that has the rows of `shapes`, and then those of the counts.
     pub(super) fn of<'a>(shapes: impl IntoIterator<Item = &'a Shape>) -> Self {
-        let mut folding = Self { sources: Vec::with_capacity(ROWS), count: 0 };
+        let mut folding = Self::of_sources([], 0);
         for shape in shapes {
-            shape.for_each_twins(folding.sources.len(), |twins| folding.add(twins));
+            shape.for_each_twins(folding.rows, |twins| folding.add(twins));
         }
-        for row in (folding.sources.len()..).take(ROWS - STATES) {
+        for row in (folding.rows..).take(ROWS - STATES) {
             folding.add(Twins { mirrored: row, reversed: row });
         }
         folding
     }
 
+    /// With `count` kinds.
+    pub(super) fn of_sources(sources: impl IntoIterator<Item = Source>, count: usize) -> Self {
+        let room = ROWS.next_multiple_of(HUGE_PAGE / size_of::<Source>());
+        let block = Block::zeroed(room).expect("there is memory for one page");
+        let mut folding = Self { sources: block, rows: 0, count };
+        sources.into_iter().for_each(|source| folding.push(source));
+        folding
+    }
+
+    /// One for each row. Kinds are numbered in order of first appearance.
+    #[inline(always)]
+    pub(crate) fn sources(&self) -> &[Source] {
+        &self.sources[..self.rows]
+    }
+
     #[inline(always)]
     fn add(&mut self, Twins { mirrored, reversed }: Twins) {
-        let earlier = |row: usize| self.sources.get(row).copied();
+        let earlier = |row: usize| self.sources().get(row).copied();
         let known = earlier(mirrored).or(earlier(reversed).map(Source::exchanged));
-        self.sources.push(known.unwrap_or(Source(2 * self.count as u32)));
+        self.push(known.unwrap_or(Source(2 * self.count as u32)));
         self.count += usize::from(known.is_none());
+    }
+
+    #[inline(always)]
+    fn push(&mut self, source: Source) {
+        self.sources[self.rows] = source;
+        self.rows += 1;
     }
 }
 
@@ -89,7 +113,7 @@ mod tests {
             let [moves, threats] = [board, board.pass()].map(|board| board.moves(Portable));
             let inputs = extractor.inputs(&extractor.features(board), moves, threats);
             let rows = (0..CORNERS).flat_map(|corner| inputs.corner_rows(corner));
-            Vec::from_iter(rows.map(|row| folding.sources[row]))
+            Vec::from_iter(rows.map(|row| folding.sources()[row]))
         };
         for position in random_positions(1, 12).take(50) {
             let (own, other) = (sources(position.board()), sources(position.board().pass()));

@@ -96,7 +96,7 @@ impl Weights {
         calibration: Box<Calibration>,
     ) -> io::Result<Self> {
         let mut rows = Block::zeroed(ROW_SPACE)?;
-        let pages = rows.chunks_mut(ROWS_PER_PAGE).zip(folding.sources.chunks(ROWS_PER_PAGE));
+        let pages = rows.chunks_mut(ROWS_PER_PAGE).zip(folding.sources().chunks(ROWS_PER_PAGE));
         // This is most of the program's start-up, and it mostly waits for memory.
         threads::share_with_one(pages, |(rows, sources)| {
             for (row, source) in rows.iter_mut().zip(sources) {
@@ -148,7 +148,7 @@ impl Weights {
     /// One row of each kind of `folding`.
     pub(crate) fn folded_rows(&self, folding: &Folding) -> Vec<Row> {
         let mut folded: Vec<Row> = bytemuck::zeroed_vec(folding.count);
-        for (row, source) in self.rows.iter().zip(&folding.sources) {
+        for (row, source) in self.rows.iter().zip(folding.sources()) {
             if let Some(kind) = folded.get_mut(source.kind()) {
                 *kind = source.arrange(row.row());
             }

@@ -85,7 +85,7 @@ impl RowIndex {
         let class = |kind| (count(kind).max(1.0).log2() * CLASSES_PER_DOUBLING).round() as u8;
         let class_of: Vec<u8> = (0..folding.count).map(class).collect();
         let mut picks: Box<[Pick; _]> = bytemuck::zeroed_box();
-        for (pick, source) in picks.iter_mut().zip(&folding.sources) {
+        for (pick, source) in picks.iter_mut().zip(folding.sources()) {
             let first_half = 2 * source.kind() + source.halves()[0];
             *pick = Pick(u32::from(class_of[source.kind()]) << CLASS_SHIFT | first_half as u32);
         }
