@@ -135,42 +135,40 @@ fn options_out_of_range_are_refused_by_kind() {
     assert!(matches!(missing, EngineError::Weights { .. }));
 }
 
+/// The depth and confidence of each iteration, up to the first solve at `last` percent or more.
+fn iterations(words: &str, empties: u32, limits: Limits, last: f64) -> Vec<(u32, f64)> {
+    let (position, control) = (positions(empties).next().unwrap(), Control::new());
+    let mut finished = Vec::new();
+    engine(words).search_with(position, limits, &control, |event| {
+        if let Event::Finished(report) = event {
+            let (depth, confidence) = (report.depth(), report.confidence().percent());
+            finished.push((depth, confidence));
+            if depth == empties && confidence >= last {
+                control.stop();
+            }
+        }
+    });
+    finished
+}
+
 #[test]
 fn a_search_for_a_move_repeats_its_last_depth_more_confidently_before_the_ladder() {
-    let before_ladder = |limits| {
-        let (position, control) = (positions(29).next().unwrap(), Control::new());
-        let mut finished = Vec::new();
-        engine("").search_with(position, limits, &control, |event| {
-            if let Event::Finished(report) = event {
-                finished.push((report.depth(), report.confidence().percent()));
-                if report.depth() == 29 {
-                    control.stop();
-                }
-            }
-        });
-        finished.split_off(finished.len() - 4)
-    };
-    let for_a_move = before_ladder(Limits::default().nodes(u64::MAX));
-    assert_eq!(for_a_move, [(21, 73.0), (21, 85.0), (21, 93.0), (29, 73.0)]);
-    assert!(before_ladder(Limits::solve()).iter().all(|&(_, confidence)| confidence == 73.0));
+    let for_a_move = iterations("", 29, Limits::default().nodes(u64::MAX), 73.0);
+    assert_eq!(for_a_move.last_chunk(), Some(&[(21, 73.0), (21, 85.0), (21, 93.0), (29, 73.0)]));
+    let for_a_solve = iterations("", 29, Limits::solve(), 73.0);
+    assert!(for_a_solve.iter().all(|&(_, confidence)| confidence == 73.0));
 }
 
 #[test]
 fn a_limited_search_climbs_the_ladder_at_a_high_confidence_too() {
-    let iterations = |confidence| {
-        let (position, mut finished) = (positions(18).next().unwrap(), Vec::new());
-        let limits = Limits::default().nodes(u64::MAX);
-        engine(confidence).search_with(position, limits, &Control::new(), |event| {
-            if let Event::Finished(report) = event {
-                finished.push((report.depth(), report.confidence().percent()));
-            }
-        });
+    let depth_and_ladder = |words| {
+        let finished = iterations(words, 18, Limits::default().nodes(u64::MAX), 100.0);
         let (deepening, ladder) = finished.split_at(finished.partition_point(|it| it.0 < 18));
         (deepening.len(), Vec::from_iter(ladder.iter().map(|it| it.1)))
     };
-    let [usual, high] = ["confidence=73", "confidence=99"].map(iterations);
+    let [usual, high] = ["confidence=73", "confidence=99"].map(depth_and_ladder);
     assert!(high.0 < usual.0, "{high:?} {usual:?}");
     assert_eq!([usual.1, high.1], [[73.0, 100.0]; 2]);
-    assert_eq!(iterations("confidence=60").1, [60.0, 100.0]);
-    assert_eq!(iterations("confidence=100").1, [100.0]);
+    assert_eq!(depth_and_ladder("confidence=60").1, [60.0, 100.0]);
+    assert_eq!(depth_and_ladder("confidence=100").1, [100.0]);
 }
