@@ -34,11 +34,12 @@ const NARROW_MOVE_COST: f64 = 0.15;
 /// A step adds at most one move to each line.
 const NARROW_STEPS: usize = 40;
 
-/// The score of the start comes from a single search at the end of the best line, which may be a
-/// disc off. So the best line is searched this much deeper, until it ends in a solve.
+/// A score comes from a single search at the end of the best line, which may be a disc off. So after
+/// each of White's two sound replies that line is searched this much deeper, until it ends in a solve.
 const FURTHER: u32 = 8;
+const SOUND_REPLIES: [&str; 2] = ["f5d6", "f5f6"];
 /// That may show another line to be best. At most one is followed for so many positions.
-const POSITIONS_PER_BEST_LINE: usize = 700;
+const POSITIONS_PER_BEST_LINE: usize = 200;
 
 struct Recipe {
     folder: PathBuf,
@@ -54,7 +55,10 @@ fn main() -> Result<()> {
     fs::create_dir_all(&folder)?;
     let recipe = Recipe { folder, positions: positions.parse()?, depth: depth.parse()? };
 
-    let book = recipe.best_lines(recipe.narrow_lines(recipe.main_lines()?)?)?;
+    let mut book = recipe.narrow_lines(recipe.main_lines()?)?;
+    for opening in SOUND_REPLIES {
+        book = recipe.best_lines(book, opening)?;
+    }
     let (path, summary) = (recipe.folder.join("book.bin"), book.summary());
     Destination::claim(&path, true)?.write(Book::merged([&*book]).to_bytes())?;
     println!("{}: {summary:?}", path.display());
@@ -142,10 +146,10 @@ impl Recipe {
         Ok(roots)
     }
 
-    fn best_lines(&self, mut book: Arc<Book>) -> Result<Arc<Book>> {
+    fn best_lines(&self, mut book: Arc<Book>, opening: &str) -> Result<Arc<Book>> {
         let deep = self.depth + FURTHER;
         for number in 0..self.positions / POSITIONS_PER_BEST_LINE {
-            let (mut game, mut is_solved) = ("f5".parse::<Game>()?, false);
+            let (mut game, mut is_solved) = (opening.parse::<Game>()?, false);
             while let Some(best) = book.moves(game.position()).first() {
                 is_solved = best.depth() >= game.position().empties();
                 game.play(best.choice())?;
@@ -158,11 +162,11 @@ impl Recipe {
             let positions = Some(1 + end.empties().saturating_sub(deep) as usize);
             let line =
                 BookBuild { roots, positions, move_cost: Some(0.0), ..deep_on_all_cores(deep) };
-            let line = self.build(&format!("line-{number}"), line)?;
+            let line = self.build(&format!("{opening}-line-{number}"), line)?;
 
             let from = Some(Arc::new(Book::merged([&*book, &*line])));
             book = self.build(
-                &format!("with-line-{number}"),
+                &format!("{opening}-with-line-{number}"),
                 BookBuild { from, ..deep_on_all_cores(self.depth) },
             )?;
         }
