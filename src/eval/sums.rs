@@ -141,8 +141,9 @@ mod tests {
     use super::*;
     use crate::board::samples::random_positions;
     use crate::board::{Board, Symmetry};
+    use crate::eval::Weights;
+    use crate::eval::calibration::Calibration;
     use crate::eval::folding::Folding;
-    use crate::eval::{Calibration, Weights};
     use crate::kernel::Portable;
 
     /// The terms of boards under random rows whose lanes go up to `most`.
