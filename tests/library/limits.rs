@@ -135,15 +135,14 @@ fn options_out_of_range_are_refused_by_kind() {
     assert!(matches!(missing, EngineError::Weights { .. }));
 }
 
-/// The depth and confidence of each iteration, up to the first solve at `last` percent or more.
-fn iterations(words: &str, empties: u32, limits: Limits, last: f64) -> Vec<(u32, f64)> {
+/// The depth and confidence of each iteration, up to the first of depth `stop_at` if that is given.
+fn iterations(words: &str, empties: u32, limits: Limits, stop_at: Option<u32>) -> Vec<(u32, f64)> {
     let (position, control) = (positions(empties).next().unwrap(), Control::new());
     let mut finished = Vec::new();
     engine(words).search_with(position, limits, &control, |event| {
         if let Event::Finished(report) = event {
-            let (depth, confidence) = (report.depth(), report.confidence().percent());
-            finished.push((depth, confidence));
-            if depth == empties && confidence >= last {
+            finished.push((report.depth(), report.confidence().percent()));
+            if Some(report.depth()) == stop_at {
                 control.stop();
             }
         }
@@ -153,16 +152,16 @@ fn iterations(words: &str, empties: u32, limits: Limits, last: f64) -> Vec<(u32,
 
 #[test]
 fn a_search_for_a_move_repeats_its_last_depth_more_confidently_before_the_ladder() {
-    let for_a_move = iterations("", 29, Limits::default().nodes(u64::MAX), 73.0);
+    let for_a_move = iterations("", 29, Limits::default().nodes(u64::MAX), Some(29));
     assert_eq!(for_a_move.last_chunk(), Some(&[(21, 73.0), (21, 85.0), (21, 93.0), (29, 73.0)]));
-    let for_a_solve = iterations("", 29, Limits::solve(), 73.0);
+    let for_a_solve = iterations("", 29, Limits::solve(), Some(29));
     assert!(for_a_solve.iter().all(|&(_, confidence)| confidence == 73.0));
 }
 
 #[test]
 fn a_limited_search_climbs_the_ladder_at_a_high_confidence_too() {
     let depth_and_ladder = |words| {
-        let finished = iterations(words, 18, Limits::default().nodes(u64::MAX), 100.0);
+        let finished = iterations(words, 18, Limits::default().nodes(u64::MAX), None);
         let (deepening, ladder) = finished.split_at(finished.partition_point(|it| it.0 < 18));
         (deepening.len(), Vec::from_iter(ladder.iter().map(|it| it.1)))
     };
